@@ -1,0 +1,46 @@
+// Frontier engine, forwards: an invocation plays one step from one tile of parents.
+//
+// It reserves room for its successors and notes where. Read in the order of those notes, each
+// step's successors are sorted as their parents were, so the host only has to merge. If the
+// output is too small, `reserved` ends above its capacity and the host runs the batch again.
+
+@group(0) @binding(4) var<storage, read_write> reserved: atomic<u32>;
+// A start and a length, by step and then by tile.
+@group(0) @binding(5) var<storage, read_write> notes: array<vec2<u32>>;
+@group(0) @binding(6) var<storage, read_write> successors: array<u32>;
+
+const TILE: u32 = 32u;
+
+// Returns 1 if the tile was finished.
+fn expand(s: Step, first: u32, note: u32) -> u32 {
+    var legal = 0u;
+    var parent = first;
+    let end = min(first + TILE, params.count);
+    for (; parent < end; parent++) {
+        legal |= u32(is_legal(s, parent)) << (parent - first);
+    }
+    let count = countOneBits(legal);
+    let start = atomicAdd(&reserved, count);
+    notes[note] = vec2(start, count);
+    if start + count > params.capacity {
+        return u32(parent == end);
+    }
+    var at = start * params.width;
+    for (; legal != 0u; legal &= legal - 1u) {
+        for (var word = 0u; word < params.width; word++) {
+            successors[at] = child_word(s, first + firstTrailingBit(legal), word);
+            at++;
+        }
+    }
+    return u32(parent == end && at == (start + count) * params.width);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let tiles = (params.count + TILE - 1u) / TILE;
+    var done = Report();
+    if id.x < tiles * params.step_count {
+        done.work = expand(step_at(id.x / tiles), id.x % tiles * TILE, id.x);
+    }
+    report(lane, done);
+}

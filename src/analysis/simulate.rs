@@ -1,0 +1,225 @@
+//! Plays games instead of enumerating them. Game i draws from stream i of the seed, so a result
+//! does not depend on which thread plays what.
+
+use crate::{
+    engine::Solver,
+    error::{Result, bail},
+    game::{Problem, Rules, Strategy, Variant},
+};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// One such game would take an hour.
+const MAX_TURNS: u128 = 100_000_000_000;
+
+#[derive(Clone, Copy)]
+pub struct Simulation {
+    pub games: u64,
+    pub seed: u64,
+    /// Each game starts from a position of n drawn uniformly.
+    pub random_start: bool,
+    /// In place of turns drawn uniformly.
+    pub strategy: Option<Strategy>,
+}
+
+pub fn screen(problem: &Problem) -> Result<()> {
+    if problem.rules.length_bound(&problem.start) > MAX_TURNS {
+        bail!(
+            TooLarge,
+            "a game from {problem} may take over 10^11 turns, the limit for a simulation"
+        );
+    }
+    Ok(())
+}
+
+impl Solver {
+    /// How many games had each length.
+    pub(crate) fn simulate(
+        &self,
+        problem: &Problem,
+        simulation: Simulation,
+    ) -> Result<BTreeMap<u64, u64>> {
+        screen(problem)?;
+        let (rules, bars) = (&problem.rules, Bars::new(&problem.rules));
+        let starts = simulation.random_start.then(|| Starts::new(rules));
+        let play = |game: u64| {
+            let mut random = ChaCha8Rng::seed_from_u64(simulation.seed);
+            random.set_stream(game);
+            let counts = starts
+                .as_ref()
+                .map_or_else(|| problem.start.clone(), |starts| starts.draw(&mut random));
+            let length = match simulation.strategy {
+                Some(strategy) => strategy.play(rules, &counts).count() as u64,
+                None if rules.variant == Variant::Accelerated => {
+                    play_plainly(rules, counts, &mut random)
+                }
+                None if rules.moves.len() <= 64 => bars.play::<1>(rules, counts, &mut random),
+                None => bars.play::<WORDS>(rules, counts, &mut random),
+            };
+            self.observer.tick(1).map(|()| length)
+        };
+        self.observer.begin(problem, Some(simulation.games));
+        let count = |mut all: BTreeMap<u64, u64>, (length, games)| {
+            *all.entry(length).or_default() += games;
+            all
+        };
+        self.pool.install(|| {
+            let parts = (0..simulation.games)
+                .into_par_iter()
+                .try_fold(BTreeMap::new, |all, game| Ok(count(all, (play(game)?, 1))));
+            parts.try_reduce(BTreeMap::new, |a, b| Ok(b.into_iter().fold(a, count)))
+        })
+    }
+}
+
+fn play_plainly(rules: &Rules, mut counts: Vec<u64>, random: &mut ChaCha8Rng) -> u64 {
+    let mut length = 0;
+    while let degree @ 1.. = rules.degree(&counts) {
+        let mut drawn = random.random_range(0..degree);
+        for one in &rules.moves {
+            let turns = rules.turns_of(one, &counts);
+            if drawn < turns {
+                one.play(&mut counts, drawn + 1);
+                break;
+            }
+            drawn -= turns;
+        }
+        length += 1;
+    }
+    length
+}
+
+/// Enough bits for the moves of any game.
+const WORDS: usize = 3;
+
+/// For each term, the moves that are barred by holding fewer than 1, c and c + 1 copies of it.
+/// Only the terms that a move touches need a new look after it.
+struct Bars(Vec<[(u64, [u64; WORDS]); 3]>);
+
+impl Bars {
+    fn new(rules: &Rules) -> Self {
+        let c = u64::from(rules.game.c());
+        let mut terms = vec![[1, c, c + 1].map(|count| (count, [0; WORDS])); rules.terms.len()];
+        for (which, one) in rules.moves.iter().enumerate() {
+            for pile in &one.takes {
+                let bars = terms[pile.term].iter_mut().filter(|bar| bar.0 == pile.count);
+                bars.for_each(|bar| bar.1[which / 64] |= 1 << (which % 64));
+            }
+        }
+        Self(terms)
+    }
+
+    fn play<const W: usize>(
+        &self,
+        rules: &Rules,
+        mut counts: Vec<u64>,
+        random: &mut ChaCha8Rng,
+    ) -> u64 {
+        let barred_by = |term: usize, count: u64| -> [u64; W] {
+            let word = |word: usize| {
+                self.0[term]
+                    .iter()
+                    .fold(0, |all, bar| all | (bar.1[word] * u64::from(count < bar.0)))
+            };
+            std::array::from_fn(word)
+        };
+        let all: [u64; W] = std::array::from_fn(|word| {
+            ((1u128 << rules.moves.len().saturating_sub(64 * word).min(64)) - 1) as u64
+        });
+        let mut barred: Vec<[u64; W]> =
+            counts.iter().enumerate().map(|(term, &count)| barred_by(term, count)).collect();
+        for length in 0.. {
+            let legal = barred
+                .iter()
+                .fold(all, |legal, barred| std::array::from_fn(|word| legal[word] & !barred[word]));
+            let (mut choices, mut count) = ([0u8; 64 * WORDS], 0);
+            for (word, mut bits) in legal.into_iter().enumerate() {
+                while bits != 0 {
+                    choices[count] = (64 * word) as u8 + bits.trailing_zeros() as u8;
+                    (count, bits) = (count + 1, bits & (bits - 1));
+                }
+            }
+            if count == 0 {
+                return length;
+            }
+            let one =
+                &rules.moves[usize::from(choices[random.random_range(0..count as u32) as usize])];
+            one.play(&mut counts, 1);
+            one.takes
+                .iter()
+                .chain(&one.gives)
+                .for_each(|pile| barred[pile.term] = barred_by(pile.term, counts[pile.term]));
+        }
+        unreachable!("every game ends")
+    }
+}
+
+/// Draws positions of n uniformly, by Boltzmann sampling with rejection.
+///
+/// Each term S above the first gets j copies with probability proportional to x^(jS). Ones make
+/// up the rest, and the draw is kept with probability x^ones, which leaves every position with
+/// weight x^n. Any x will do; the one at which the mean sum is n wastes the fewest draws.
+struct Starts<'a> {
+    rules: &'a Rules,
+    /// −ln x
+    decay: f64,
+}
+
+impl<'a> Starts<'a> {
+    fn new(rules: &'a Rules) -> Self {
+        let mean = |decay: f64| {
+            rules
+                .terms
+                .iter()
+                .map(|&term| term as f64 / (decay * term as f64).exp_m1())
+                .sum::<f64>()
+        };
+        let mut decays = std::iter::successors(Some(1.0), |decay| Some(decay * 0.97));
+        Self { rules, decay: decays.find(|&decay| mean(decay) >= rules.n as f64).unwrap_or(1.0) }
+    }
+
+    fn draw(&self, random: &mut ChaCha8Rng) -> Vec<u64> {
+        let mut exponential = || -(1.0 - random.random::<f64>()).ln() / self.decay;
+        loop {
+            let mut counts: Vec<u64> =
+                self.rules.terms.iter().map(|&term| (exponential() / term as f64) as u64).collect();
+            let mut piles = counts.iter().zip(&self.rules.terms).skip(1);
+            let ones = piles.try_fold(self.rules.n, |rest, (count, &term)| {
+                rest.checked_sub(count.checked_mul(term)?)
+            });
+            // The first draw is at least `ones` with probability x^ones.
+            if let Some(ones) = ones.filter(|&ones| counts[0] >= ones) {
+                counts[0] = ones;
+                return counts;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+    use itertools::Itertools;
+
+    #[test]
+    fn random_starts_are_uniform() {
+        let rules = Rules::new(Game::FIBONACCI, Variant::Standard, 14);
+        let (starts, mut random) = (Starts::new(&rules), ChaCha8Rng::seed_from_u64(1));
+        let seen = (0..49 * 2000).map(|_| starts.draw(&mut random)).counts();
+        let chi_squared: f64 =
+            seen.values().map(|&count| (count as f64 - 2000.0).powi(2) / 2000.0).sum();
+        // With 48 degrees of freedom, one fair sample in a thousand exceeds 84.
+        assert!(seen.len() == 49 && chi_squared < 84.0, "{chi_squared}");
+    }
+
+    #[test]
+    fn wide_and_narrow_masks_play_the_same_game() {
+        let rules = Rules::new(Game::new(2, 2).unwrap(), Variant::Standard, 5000);
+        let (bars, random) = (Bars::new(&rules), ChaCha8Rng::seed_from_u64(2));
+        let narrow = bars.play::<1>(&rules, rules.ones(), &mut random.clone());
+        assert_eq!(narrow, bars.play::<WORDS>(&rules, rules.ones(), &mut random.clone()));
+    }
+}

@@ -1,0 +1,259 @@
+//! `bench`: every solver on this machine, side by side.
+//!
+//! All solvers first run one small n. Each then climbs to the largest n that it can do in the time
+//! limit, because a size that suits the slowest says nothing about the fastest.
+
+mod rehearse;
+mod standings;
+mod trial;
+
+pub use trial::Trial;
+
+use super::{
+    args::{GameArgs, Machine, Output, Plot, seconds},
+    numbers::number,
+    session::Session,
+};
+use crate::{
+    engine::{Solver, options::Device, refusal::largest_n},
+    error::{Error, Result, bail},
+    game::{Problem, Rules, count},
+    gpu::{self, Gpu},
+    report::plot,
+};
+use clap::Args;
+use itertools::Itertools;
+use rayon::prelude::*;
+use standings::{Figures, Standings};
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+use trial::{Method, Timing};
+
+/// The positions in the n that every solver runs.
+const COMMON: f64 = 1e5;
+/// By how much the positions may grow from one rung to the next.
+const RUNG: f64 = 30.0;
+
+/// Time every solver on this machine, and check that they agree
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame bench
+  zeckgame bench 1000 --time-limit 20 --format json > my-gpu.json
+  zeckgame bench 300 --external './my-solver {n}' --plot bench.svg
+  zeckgame bench 1000 --rehearse")]
+pub struct Bench {
+    /// The n to aim for; a solver that would be too slow stops at a smaller one
+    #[arg(default_value = "600", value_parser = number, allow_negative_numbers = true)]
+    n: u64,
+    /// About the longest that one run should take
+    #[arg(long, value_name = "SECONDS", default_value = "4", value_parser = seconds)]
+    time_limit: Duration,
+    /// The runs behind each median
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// Also time this shell command, with {n} replaced; a fingerprint that it prints is checked
+    #[arg(long, value_name = "COMMAND")]
+    external: Vec<String>,
+    /// Only plan and encode a GPU run, and count the bytes that its kernels would move
+    #[arg(long, conflicts_with_all = ["external", "plot"])]
+    rehearse: bool,
+    /// Only this device's solvers, beside the reference; auto means all
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
+    device: Device,
+    /// Only this GPU, by its index in `devices` or a part of its name
+    #[arg(long, value_name = "INDEX|NAME")]
+    adapter: Option<String>,
+    /// CPU threads [default: all cores]
+    #[arg(long)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    plot: Plot,
+}
+
+enum Contender {
+    Ours(Trial),
+    /// A shell command.
+    External(String),
+}
+
+/// A solver on a device.
+struct Entrant {
+    solver: Contender,
+    device: String,
+    /// Bytes a second.
+    bandwidth: Option<f64>,
+}
+
+impl Entrant {
+    fn name(&self) -> String {
+        match &self.solver {
+            Contender::Ours(trial) => trial.method.name(),
+            Contender::External(command) => command.clone(),
+        }
+    }
+
+    fn time(&self, n: u64) -> Result<Timing> {
+        match &self.solver {
+            Contender::Ours(trial) => Trial { n, ..trial.clone() }.spawn(),
+            Contender::External(command) => trial::external(command, n),
+        }
+    }
+}
+
+impl Bench {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let goal = self.rules.problem(self.n)?;
+        if self.rehearse {
+            return rehearse::run(&self, session, &goal);
+        }
+        self.plot.check()?;
+        if let Some(command) = self.external.iter().find(|command| !command.contains("{n}")) {
+            bail!(Input, "the command {command:?} has no {{n}} to replace");
+        }
+        let solver = session.solver(&Machine {
+            threads: self.threads,
+            device: Device::Cpu,
+            ..Machine::default()
+        })?;
+        self.rules.echo(session, &format!("n up to {}", self.n));
+        let entrants = self.entrants(&solver, &goal)?;
+        let mut table = Standings::open(&self, session, &entrants)?;
+        let common = rung(&goal.rules, COMMON);
+        let mut latest = Vec::new();
+        for entrant in &entrants {
+            latest.push(table.add(entrant, common, self.median(entrant, common, None)?)?);
+        }
+        for (entrant, latest) in entrants.iter().zip(&mut latest) {
+            if let Some((n, timing)) = self.climb(entrant, &goal.rules, common, latest.seconds)? {
+                *latest = table.add(entrant, n, self.median(entrant, n, Some(timing))?)?;
+            }
+        }
+        let bar = |(entrant, last): (&Entrant, &Figures)| {
+            (format!("{}, {}, n = {}", entrant.name(), entrant.device, last.n), last.rate)
+        };
+        self.plot.write(|| {
+            plot::rates(&self.rules.title(), &entrants.iter().zip(&latest).map(bar).collect_vec())
+        })
+    }
+
+    fn entrants(&self, solver: &Solver, goal: &Problem) -> Result<Vec<Entrant>> {
+        let dense = goal.rules.repeat_limit() == 1;
+        let entrant = |method, adapter, device: &str, bandwidth| {
+            let trial =
+                Trial { method, n: 1, adapter, threads: self.threads, rules: self.rules.clone() };
+            let able = dense || matches!(method, Method::Reference | Method::Frontier);
+            able.then(|| Entrant {
+                solver: Contender::Ours(trial),
+                device: device.into(),
+                bandwidth: Some(bandwidth),
+            })
+        };
+        let (one, all) = (
+            host_bandwidth(1),
+            solver.pool.install(|| host_bandwidth(rayon::current_num_threads())),
+        );
+        let cores = format!("CPU, {} threads", solver.pool.current_num_threads())
+            .replace(", 1 threads", ", 1 thread");
+        let mut entrants = Vec::from_iter(entrant(Method::Reference, None, "CPU, 1 thread", one));
+        if self.device != Device::Gpu {
+            entrants.extend(entrant(Method::Ranked, None, "CPU, 1 thread", one));
+            entrants.extend(
+                [Method::Frontier, Method::Dense]
+                    .into_iter()
+                    .filter_map(|method| entrant(method, None, &cores, all)),
+            );
+        }
+        if self.device != Device::Cpu {
+            let wanted = self.device == Device::Gpu || self.adapter.is_some();
+            let chosen = wanted
+                .then(|| gpu::choose(self.adapter.as_deref(), 0))
+                .transpose()?
+                .filter(|_| self.adapter.is_some());
+            for (index, adapter) in gpu::adapters().into_iter().enumerate() {
+                if chosen.as_ref().is_none_or(|chosen| chosen.info == adapter.info) {
+                    let (name, bandwidth) = (adapter.to_string(), Gpu::open(adapter)?.bandwidth()?);
+                    entrants.extend(
+                        [Method::Frontier, Method::Dense]
+                            .into_iter()
+                            .filter_map(|method| entrant(method, Some(index), &name, bandwidth)),
+                    );
+                }
+            }
+        }
+        entrants.extend(self.external.iter().map(|command| Entrant {
+            solver: Contender::External(command.clone()),
+            device: "external".into(),
+            bandwidth: None,
+        }));
+        Ok(entrants)
+    }
+
+    fn median(&self, entrant: &Entrant, n: u64, first: Option<Timing>) -> Result<Timing> {
+        let more = std::iter::repeat_with(|| entrant.time(n));
+        let mut runs: Vec<Timing> =
+            first.map(Ok).into_iter().chain(more).take(self.runs.into()).try_collect()?;
+        if !runs.iter().map(|run| &run.fingerprint).all_equal() {
+            bail!(
+                Check,
+                "{} gave different fingerprints for n = {n} from run to run",
+                entrant.name()
+            );
+        }
+        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        Ok(runs.swap_remove(runs.len() / 2))
+    }
+
+    /// The largest n above `n` that the entrant does in time, with one run of it.
+    fn climb(
+        &self,
+        entrant: &Entrant,
+        goal: &Rules,
+        mut n: u64,
+        mut seconds: f64,
+    ) -> Result<Option<(u64, Timing)>> {
+        let mut reached = None;
+        loop {
+            let positions = count::positions_at_least(&self.rules.problem(n)?.rules);
+            let growth = (self.time_limit.as_secs_f64() / seconds).min(RUNG);
+            let next = rung(goal, positions * growth);
+            if next <= n || growth < 2.0 && next < goal.n {
+                return Ok(reached);
+            }
+            let timing = match entrant.time(next) {
+                Err(Error::TooLarge(_)) => return Ok(reached),
+                timing => timing?,
+            };
+            (n, seconds, reached) = (next, timing.seconds, Some((next, timing)));
+        }
+    }
+}
+
+/// The goal, or else a round n with at most about this many positions.
+fn rung(goal: &Rules, positions: f64) -> u64 {
+    match largest_n(goal, |rules| count::positions_at_least(rules) <= positions).unwrap_or(1) {
+        n if n == goal.n => n,
+        n => n - n % 10u64.pow(n.ilog10().saturating_sub(1)),
+    }
+}
+
+/// Bytes a second that these many threads read from memory far larger than the caches.
+fn host_bandwidth(threads: usize) -> f64 {
+    let words = vec![1u64; 32 << 20];
+    let timed = |_| {
+        let began = Instant::now();
+        black_box(
+            black_box(&words)
+                .par_chunks(words.len().div_ceil(threads))
+                .map(|part| part.iter().fold(0, |a, b| a | b))
+                .max(),
+        );
+        began.elapsed()
+    };
+    size_of_val(&words[..]) as f64 / (0..4).map(timed).min().unwrap_or_default().as_secs_f64()
+}

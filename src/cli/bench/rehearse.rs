@@ -1,0 +1,39 @@
+//! `bench --rehearse`: the host's share of a GPU run, at any n and on any adapter.
+
+use super::Bench;
+use crate::{
+    cli::session::Session,
+    engine::dense::gpu::rehearse,
+    error::{Result, bail},
+    game::Problem,
+    gpu::{self, Gpu},
+    report::table::{Cell, Column},
+};
+
+pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
+    if problem.rules.repeat_limit() > 1 {
+        bail!(Input, "--rehearse is for the dense engine, which cannot do the accelerated variant");
+    }
+    let counts =
+        ["n", "states", "dispatches", "submissions", "bytes_sent", "bytes_read"].map(Column::whole);
+    bench.output.open(
+        session,
+        &[&counts[..], &["host_seconds", "kernel_bytes_per_position"].map(Column::real)].concat(),
+        Some("n"),
+    )?;
+    let gpu = Gpu::open(gpu::choose(bench.adapter.as_deref(), 0)?)?;
+    session.console.say(&format!("planning and encoding for {}; nothing is run", gpu.adapter));
+    let found = rehearse(&problem.rules, &gpu)?;
+    let traffic = found.traffic;
+    let counts = [
+        problem.n(),
+        found.states,
+        traffic.dispatches,
+        traffic.submissions,
+        traffic.bytes_sent,
+        traffic.bytes_read,
+    ];
+    let figures = [found.host.as_secs_f64(), found.kernel_bytes as f64 / found.states as f64]
+        .map(|figure| Cell::real(figure, 3));
+    session.rows(&[[&counts.map(Cell::from)[..], &figures].concat()])
+}

@@ -1,0 +1,150 @@
+//! One timed solve, in a process of its own so that its peak memory is its own.
+
+use crate::{
+    cli::{args::GameArgs, session::print},
+    engine::{
+        Solution, Solver,
+        options::{Device, Engine, Options},
+        ranked,
+    },
+    error::{At, Error, Result, bail},
+    gpu::Traffic,
+};
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+use std::{
+    env, fs,
+    process::{Command, Output, Stdio},
+    time::Instant,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Method {
+    Reference,
+    Ranked,
+    Frontier,
+    Dense,
+}
+
+impl Method {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct Trial {
+    pub method: Method,
+    pub n: u64,
+    #[arg(long)]
+    pub adapter: Option<usize>,
+    #[arg(long)]
+    pub threads: Option<usize>,
+    #[command(flatten)]
+    pub rules: GameArgs,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Timing {
+    pub seconds: f64,
+    /// An external solver has one only if it prints 16 hexadecimal digits.
+    pub fingerprint: Option<String>,
+    pub peak_bytes: Option<u64>,
+    pub traffic: Option<Traffic>,
+}
+
+impl Trial {
+    /// The child's side. Opening the device and compiling the shaders are left out of the time.
+    pub fn run(self) -> Result<()> {
+        let engine = match self.method {
+            Method::Reference => Engine::Reference,
+            Method::Frontier => Engine::Frontier,
+            Method::Ranked | Method::Dense => Engine::Dense,
+        };
+        let device = if self.adapter.is_some() { Device::Gpu } else { Device::Cpu };
+        let adapter = self.adapter.map(|index| index.to_string());
+        let solver = Solver::new(Options {
+            engine,
+            device,
+            adapter,
+            threads: self.threads,
+            ..Options::default()
+        })?;
+        let (problem, gpu) =
+            (self.rules.problem(self.n)?, self.adapter.map(|_| solver.gpu()).transpose()?);
+        if let Some(gpu) = &gpu {
+            solver.test_gpu(gpu)?;
+            *gpu.traffic() = Traffic::default();
+        }
+        let began = Instant::now();
+        let Solution { fingerprint, .. } = match self.method {
+            Method::Ranked => ranked::solve(&problem, solver.memory)?,
+            _ => solver.solve(&problem)?,
+        };
+        let (seconds, traffic) = (began.elapsed().as_secs_f64(), gpu.map(|gpu| *gpu.traffic()));
+        let timing = Timing {
+            seconds,
+            fingerprint: Some(fingerprint.to_string()),
+            peak_bytes: peak_memory(),
+            traffic,
+        };
+        print(&serde_json::to_vec(&timing).expect("a timing is plain data"))
+    }
+
+    /// The parent's side.
+    pub fn spawn(&self) -> Result<Timing> {
+        let game = self.rules.game();
+        let mut command = Command::new(env::current_exe().at("this program")?);
+        command.args(["bench-trial", &self.method.name(), &self.n.to_string()]);
+        command.args([
+            format!("--game={},{}", game.c(), game.k()),
+            format!("--variant={}", self.rules.variant()),
+        ]);
+        command.args(self.adapter.map(|index| format!("--adapter={index}")));
+        command.args(self.threads.map(|threads| format!("--threads={threads}")));
+        let output = finish(command, &format!("the {} solver", self.method.name()))?;
+        serde_json::from_slice(&output)
+            .map_err(|error| Error::Check(format!("a trial gave no result: {error}")))
+    }
+}
+
+/// Times a shell command, from its start to its end.
+pub fn external(template: &str, n: u64) -> Result<Timing> {
+    let (line, (shell, flag)) = (
+        template.replace("{n}", &n.to_string()),
+        if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") },
+    );
+    let mut command = Command::new(shell);
+    command.args([flag, &line]);
+    let began = Instant::now();
+    let output = String::from_utf8_lossy(&finish(command, &format!("`{line}`"))?).into_owned();
+    let seconds = began.elapsed().as_secs_f64();
+    // A count of 16 digits would not have a letter.
+    let is_fingerprint = |word: &&str| {
+        word.len() == 16 && u64::from_str_radix(word, 16).is_ok() && word.parse::<u64>().is_err()
+    };
+    let fingerprint = output
+        .rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '.')
+        .find(is_fingerprint)
+        .map(str::to_lowercase);
+    Ok(Timing { seconds, fingerprint, peak_bytes: None, traffic: None })
+}
+
+fn finish(mut command: Command, what: &str) -> Result<Vec<u8>> {
+    let Output { status, stdout, stderr } = command.stdin(Stdio::null()).output().at(what)?;
+    let complaint = String::from_utf8_lossy(&stderr);
+    let complaint =
+        complaint.lines().last().unwrap_or("it gave no reason").trim_start_matches("error: ");
+    match status.code() {
+        Some(0) => Ok(stdout),
+        Some(2) if complaint.contains("memory") => bail!(TooLarge, "{what} refused: {complaint}"),
+        _ => bail!(Check, "{what} failed ({status}): {complaint}"),
+    }
+}
+
+/// Known only on Linux.
+fn peak_memory() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(1024 * line.split_whitespace().next()?.parse::<u64>().ok()?)
+}

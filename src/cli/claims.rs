@@ -1,0 +1,88 @@
+//! `claims`: checks the published claims by computation.
+
+use super::{
+    args::{Machine, Output},
+    numbers::number,
+    session::Session,
+};
+use crate::{
+    analysis::claims::{self, Claim, Finding, Status},
+    error::{Result, bail},
+    report::table::{Cell, Column, Format, Style},
+};
+use clap::{Args, builder::PossibleValuesParser};
+use itertools::Itertools;
+
+/// Check the published claims by computation
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame claims
+  zeckgame claims multi-1.10 --max-n 320
+  zeckgame claims --max-n 60 --format csv")]
+pub struct Claims {
+    /// The claims to check [default: all]
+    #[arg(value_name = "CLAIM", value_parser = PossibleValuesParser::new(claims::all().map(|claim| claim.name)))]
+    names: Vec<String>,
+    /// Check every n up to this [default: for each claim, what a few seconds reach]
+    #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
+    max_n: Option<u64>,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    output: Output,
+}
+
+const MAX_N: u64 = 100_000;
+
+impl Claims {
+    pub fn run(self, session: &Session) -> Result<()> {
+        if self.max_n > Some(MAX_N) {
+            bail!(TooLarge, "--max-n passes the limit of {MAX_N}");
+        }
+        let solver = session.solver(&self.machine)?;
+        let columns = [
+            "claim",
+            "status",
+            "range",
+            "exceptions",
+            "threshold",
+            "statement",
+            "source",
+            "detail",
+        ]
+        .map(Column::text);
+        self.output.open(session, &columns, None)?;
+        if self.output.format == Format::Table {
+            session.open(Style::Paragraphs, &columns)?;
+        }
+        let chosen = claims::all().filter(|claim| {
+            self.names.is_empty() || self.names.iter().any(|name| name == claim.name)
+        });
+        let mut failed = Vec::new();
+        for claim @ Claim { name, threshold, statement, source, .. } in chosen {
+            let Finding { status, range, exceptions, mut detail } =
+                claim.check(&solver, self.max_n)?;
+            match status {
+                Status::Fails if claim.known_false => detail += " (known to be false)",
+                Status::Fails => failed.push(name),
+                _ => {}
+            }
+            let row = [
+                *name,
+                &status.to_string(),
+                &range,
+                &exceptions,
+                threshold,
+                statement,
+                source,
+                &detail,
+            ]
+            .map(Cell::text);
+            session.rows(&[row.to_vec()])?;
+        }
+        if !failed.is_empty() {
+            bail!(Check, "failed, and not known to be false: {}", failed.iter().join(", "));
+        }
+        Ok(())
+    }
+}

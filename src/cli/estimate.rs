@@ -1,0 +1,96 @@
+//! `estimate`: size and memory, without solving.
+
+use super::{
+    args::{GameArgs, Machine, Output},
+    numbers::Numbers,
+    session::Session,
+};
+use crate::{
+    analysis::estimate::{Estimate as Size, RankEstimate},
+    bytes::Bytes,
+    error::Result,
+    report::table::{Cell, Column, Row},
+};
+use clap::Args;
+
+/// Count the positions and the memory, and say where the labels would live
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame estimate 600..1500:100
+  zeckgame estimate 1200 --memory 8G --scratch /var/tmp
+  zeckgame estimate 2000 --ranks 64")]
+pub struct Estimate {
+    /// A number, a range (3..200, 10..500:10) or a list of those (16,30..32)
+    #[arg(allow_negative_numbers = true)]
+    n: Numbers,
+    /// A row for each of this many MPI ranks: its memory, and all the bytes that it sends
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    ranks: Option<u16>,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Estimate {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let solver = session.solver(&self.machine)?;
+        let more = match self.ranks {
+            Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
+            None => vec![Column::text("engine"), Column::text("window")],
+        };
+        let columns = [
+            &[
+                Column::whole("n"),
+                Column::whole("states"),
+                Column::whole("bytes"),
+                Column::text("size"),
+            ],
+            &more[..],
+        ]
+        .concat();
+        self.output.open(session, &columns, self.ranks.is_none().then_some("n"))?;
+        self.rules.echo(session, &format!("n = {}", self.n));
+        let rows = |n: u64| -> Result<Vec<Row>> {
+            let problem = self.rules.problem(n)?;
+            let Some(ranks) = self.ranks else {
+                let Size { states, engine, bytes, planned, home } = solver.estimate(&problem)?;
+                let size = format!(
+                    "{}{}",
+                    if planned { "" } else { "over " },
+                    Bytes(bytes.try_into().unwrap_or(u64::MAX))
+                );
+                return Ok(vec![vec![
+                    n.into(),
+                    Cell::number(states),
+                    Cell::number(bytes),
+                    Cell::text(size),
+                    Cell::text(engine),
+                    Cell::text(home),
+                ]]);
+            };
+            let shares = solver.estimate_ranks(&problem, ranks.into())?;
+            let all: u64 = shares.iter().map(|share| share.states).sum();
+            let row = |(rank, &RankEstimate { states, bytes, sent }): (u64, _)| {
+                vec![
+                    n.into(),
+                    all.into(),
+                    bytes.into(),
+                    Cell::text(Bytes(bytes)),
+                    rank.into(),
+                    states.into(),
+                    sent.into(),
+                ]
+            };
+            Ok((0..).zip(&shares).map(row).collect())
+        };
+        // The largest n is refused before the first row, and sets the columns' widths.
+        let largest = rows(self.n.largest())?;
+        session.make_room(&largest)?;
+        self.n.iter().try_for_each(|n| {
+            if n == self.n.largest() { session.rows(&largest) } else { session.rows(&rows(n)?) }
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! The command line: one small file for each command, around a shared [`Session`].
+
+mod args;
+mod bench;
+mod claims;
+mod console;
+mod devices;
+mod draw;
+mod estimate;
+mod launch;
+mod layers;
+mod lengths;
+mod numbers;
+mod play;
+mod position;
+mod selftest;
+mod session;
+mod simulate;
+mod solve;
+mod verify;
+
+use crate::error::{Error, Result, bail};
+use clap::{CommandFactory, Parser, Subcommand};
+use launch::Launch;
+use session::Session;
+use std::{io, process::ExitCode};
+
+/// Solves the Zeckendorf game exhaustively, on the GPU or on every CPU core
+#[derive(Parser)]
+#[command(
+    name = "zeckgame",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  zeckgame solve 600
+  zeckgame solve 2..250 --variant reversed --format csv
+  zeckgame position '1^3+2^2+5'
+  zeckgame help solve"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Estimate(estimate::Estimate),
+    Layers(layers::Layers),
+    Lengths(lengths::Lengths),
+    Simulate(simulate::Simulate),
+    Position(position::Examine),
+    Play(play::Play),
+    Draw(draw::Draw),
+    Claims(claims::Claims),
+    Verify(verify::Verify),
+    Selftest(selftest::Selftest),
+    Bench(bench::Bench),
+    Devices(devices::Devices),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Examples:
+  zeckgame completions bash > ~/.local/share/bash-completion/completions/zeckgame
+  zeckgame completions fish | source")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    #[command(hide = true)]
+    BenchTrial(bench::Trial),
+}
+
+impl Command {
+    fn run(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Solve(command) => command.run(session),
+            _ if session.peers.ranks() > 1 => bail!(Input, "only `solve` runs on several ranks"),
+            Self::Estimate(command) => command.run(session),
+            Self::Layers(command) => command.run(session),
+            Self::Lengths(command) => command.run(session),
+            Self::Simulate(command) => command.run(session),
+            Self::Position(command) => command.run(session),
+            Self::Play(command) => command.run(session),
+            Self::Draw(command) => command.run(session),
+            Self::Claims(command) => command.run(session),
+            Self::Verify(command) => command.run(session),
+            Self::Selftest(command) => command.run(session),
+            Self::Bench(command) => command.run(session),
+            Self::Devices(command) => command.run(session),
+            Self::BenchTrial(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "zeckgame", &mut script);
+                session::print(&script)
+            }
+        }
+    }
+}
+
+/// The whole program. Not part of the library's interface.
+pub fn main() -> ExitCode {
+    let launch = match Launch::detect() {
+        Ok(launch) => launch,
+        Err(error) => {
+            console::say(&format!("error: {error}"));
+            return 2.into();
+        }
+    };
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => {
+            if launch.peers().rank() == 0 {
+                drop(usage.print());
+            }
+            return (usage.exit_code() as u8).into();
+        }
+    };
+    let session = Session::new(launch.peers());
+    let outcome = cli.command.run(&session);
+    let (code, error) = match outcome.and(session.close()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Error::Interrupted) => return session.console.signal_code().into(),
+        Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => (0, None),
+        Err(error @ (Error::Input(_) | Error::TooLarge(_))) => (2, Some(error)),
+        Err(error) => (1, Some(error)),
+    };
+    launch.fail(code, error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_help_has_examples_that_parse() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands().filter(|command| !command.is_hide_set()).chain([&cli])
+        {
+            let help = command.get_after_help().expect(command.get_name()).to_string();
+            let examples: Vec<_> =
+                help.lines().filter_map(|line| Some(&line[line.find("zeckgame ")?..])).collect();
+            assert!(!examples.is_empty());
+            for example in examples {
+                let words = shlex::split(example)
+                    .unwrap()
+                    .into_iter()
+                    .take_while(|word| word != ">" && word != "|");
+                if let Err(error) = Cli::try_parse_from(words) {
+                    assert_eq!(error.exit_code(), 0, "{example}: {error}");
+                }
+            }
+        }
+    }
+}

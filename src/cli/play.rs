@@ -1,0 +1,203 @@
+//! `play`: a game in the terminal against perfect play.
+
+use super::{
+    args::{Machine, Subject, check_table},
+    session::Session,
+};
+use crate::{
+    analysis::oracle::Oracle,
+    error::{At, Result},
+    game::{Pile, Position, Problem, Turn},
+};
+use clap::Args;
+use itertools::Itertools;
+use std::{
+    io::{self, BufRead, Write},
+    path::PathBuf,
+};
+
+const HELP: &str =
+    "Type a move by number (1), by name (C1) or as a sum (1+1=2); or hint, undo, help or quit.";
+
+/// Play against perfect play
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame play 20
+  zeckgame play 30 --seat 2 --game tribonacci
+  zeckgame play 300 --table n300.table")]
+pub struct Play {
+    /// Your seat; seat 1 moves first
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
+    seat: u8,
+    /// Look the labels up in a table from `solve --save`
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Play {
+    pub fn run(mut self, session: &Session) -> Result<()> {
+        self.subject.require_single("play")?;
+        let table = self.subject.rules.adopt(self.table.as_deref())?;
+        let (solver, problem) = (session.solver(&self.machine)?, self.subject.largest()?);
+        self.subject.echo(session)?;
+        let oracle = match table {
+            Some(table) => check_table(&table, &problem).map(|()| Oracle::Table(table))?,
+            None => solver.oracle(&problem)?,
+        };
+        session.console.clear();
+        let (counts, out) = (problem.start.clone(), &mut io::stdout());
+        Match { problem: &problem, oracle: &oracle, counts, earlier: Vec::new(), out }
+            .play(self.seat == 1, io::stdin().lock())
+    }
+}
+
+struct Match<'a> {
+    problem: &'a Problem,
+    oracle: &'a Oracle,
+    counts: Vec<u64>,
+    /// The positions that the user has moved from.
+    earlier: Vec<Vec<u64>>,
+    out: &'a mut dyn Write,
+}
+
+impl Match<'_> {
+    fn say(&mut self, text: &str) -> Result<()> {
+        self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()).at("standard output")
+    }
+
+    fn describe(&self, turn: Turn) -> String {
+        format!("{} ({})", self.problem.rules.name(turn), self.problem.rules.equation(turn))
+    }
+
+    fn play(mut self, mut users_turn: bool, input: impl BufRead) -> Result<()> {
+        let (rules, mut lines) = (&self.problem.rules, input.split(b'\n'));
+        self.say(&format!(
+            "You are Player {}, and whoever moves last wins.\n{HELP}\n",
+            if users_turn { 1 } else { 2 }
+        ))?;
+        while let Some(best) = self.oracle.best_turn(rules, &self.counts)? {
+            let turn = if users_turn { self.ask(&mut lines)? } else { Some(best) };
+            let Some(turn) = turn else { return self.say("\nGoodbye.\n") };
+            self.say(&format!(
+                "{} play {}.\n",
+                if users_turn { "You" } else { "I" },
+                self.describe(turn)
+            ))?;
+            self.earlier.extend(users_turn.then(|| self.counts.clone()));
+            (self.counts, users_turn) = (rules.after(&self.counts, turn), !users_turn);
+        }
+        self.say(&format!(
+            "\nNo move is left at {}. {} win.\n",
+            self.problem.position(&self.counts),
+            if users_turn { "I" } else { "You" }
+        ))
+    }
+
+    /// `None` if the user leaves.
+    fn ask(
+        &mut self,
+        lines: &mut impl Iterator<Item = io::Result<Vec<u8>>>,
+    ) -> Result<Option<Turn>> {
+        loop {
+            let turns = self.problem.rules.turns(&self.counts).collect_vec();
+            let menu = (1..)
+                .zip(&turns)
+                .map(|(number, &turn)| format!("  {number}. {}\n", self.describe(turn)))
+                .join("");
+            self.say(&format!("\n{}\n{menu}> ", self.problem.position(&self.counts)))?;
+            let Some(line) = lines.next().transpose().at("standard input")? else {
+                return Ok(None);
+            };
+            let reply = match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
+                "q" | "quit" | "exit" => return Ok(None),
+                "" | "?" | "help" => HELP.into(),
+                "h" | "hint" => self.hint()?,
+                "u" | "undo" => self.undo().into(),
+                typed => {
+                    match (1..).zip(&turns).find(|&(number, &turn)| self.names(typed, number, turn))
+                    {
+                        Some((_, &turn)) => return Ok(Some(turn)),
+                        None => format!("That is not a legal move here. {HELP}"),
+                    }
+                }
+            };
+            self.say(&format!("{reply}\n"))?;
+        }
+    }
+
+    fn hint(&self) -> Result<String> {
+        Ok(match &self.oracle.winning_turns(&self.problem.rules, &self.counts)?[..] {
+            [] => "Every move loses against perfect play.".into(),
+            turns => format!(
+                "You win by {}.",
+                turns.iter().map(|&turn| self.describe(turn)).join(" or ")
+            ),
+        })
+    }
+
+    fn undo(&mut self) -> &'static str {
+        let Some(earlier) = self.earlier.pop() else { return "There is nothing to undo." };
+        self.counts = earlier;
+        "Your last move and my reply are taken back."
+    }
+
+    /// A sum may be in any order, and may leave out its right side.
+    fn names(&self, typed: &str, number: usize, turn: Turn) -> bool {
+        let rules = &self.problem.rules;
+        if let Ok(typed) = typed.parse::<usize>() {
+            return typed == number;
+        }
+        let is = |text: &str, piles: &[Pile]| {
+            let mut counts = vec![0; rules.terms.len()];
+            piles.iter().for_each(|pile| counts[pile.term] = pile.count * turn.times);
+            Position::parse(rules.game, text)
+                .is_ok_and(|side| side == self.problem.position(&counts))
+        };
+        let one = &rules.moves[turn.which];
+        typed.eq_ignore_ascii_case(&rules.name(turn))
+            || match typed.split_once('=') {
+                Some((left, right)) => is(left, &one.takes) && is(right, &one.gives),
+                // As a position, S2 would be the second term.
+                None => typed.starts_with(|c: char| c.is_ascii_digit()) && is(typed, &one.takes),
+            }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Options, Solver, Variant};
+
+    /// Returns the number of games that begin with these moves by the user.
+    fn try_every_reply(problem: &Problem, oracle: &Oracle, moves: &str) -> usize {
+        let mut out = Vec::new();
+        Match { problem, oracle, counts: problem.start.clone(), earlier: vec![], out: &mut out }
+            .play(true, moves.as_bytes())
+            .unwrap();
+        let screen = String::from_utf8(out).unwrap();
+        if !screen.ends_with("Goodbye.\n") {
+            assert!(screen.ends_with("I win.\n"), "{screen}");
+            return 1;
+        }
+        let choices =
+            screen.lines().rev().skip(2).take_while(|line| line.starts_with("  ")).count();
+        (1..=choices)
+            .map(|choice| try_every_reply(problem, oracle, &format!("{moves}{choice}\n")))
+            .sum()
+    }
+
+    #[test]
+    fn player_two_beats_every_opponent() {
+        let solver = Solver::new(Options::default()).unwrap();
+        let games = (3..=18).map(|n| {
+            let problem = Problem::new(Game::FIBONACCI, Variant::Standard, n).unwrap();
+            try_every_reply(&problem, &solver.oracle(&problem).unwrap(), "")
+        });
+        let games = games.collect_vec();
+        assert!(games.iter().all(|&count| count > 0) && games[15] > 100, "{games:?}");
+    }
+}

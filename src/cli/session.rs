@@ -1,0 +1,119 @@
+//! What every command shares: the report on standard output, the console, and the signals that
+//! must leave both in order.
+
+use super::{args::Machine, console::Console};
+use crate::{
+    engine::{Solver, peers::Peers},
+    error::{At, Result},
+    report::table::{Column, Report, Row, Style},
+};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::{
+    io::{self, Write},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+const INTERRUPTED: u8 = 130;
+const TERMINATED: u8 = 143;
+const POLL: Duration = Duration::from_millis(20);
+
+#[derive(Clone)]
+pub struct Session {
+    pub console: Arc<Console>,
+    pub peers: Arc<dyn Peers>,
+    report: Arc<Mutex<Option<Report>>>,
+    /// Whether the command has something to save before it may end.
+    saves: Arc<AtomicBool>,
+}
+
+pub fn print(bytes: &[u8]) -> Result<()> {
+    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).at("standard output")
+}
+
+impl Session {
+    pub fn new(peers: Arc<dyn Peers>) -> Self {
+        let console = Arc::new(Console::new(peers.rank() > 0));
+        let session = Self { console, peers, report: Arc::default(), saves: Arc::default() };
+        let caught = Arc::new(AtomicUsize::new(0));
+        for (signal, code) in [(SIGINT, INTERRUPTED), (SIGTERM, TERMINATED)] {
+            // If this fails, the signal keeps its usual effect.
+            drop(signal_hook::flag::register_usize(signal, caught.clone(), code.into()));
+        }
+        let watcher = session.clone();
+        thread::spawn(move || watcher.watch(&caught));
+        session
+    }
+
+    fn watch(&self, caught: &AtomicUsize) -> ! {
+        let mut asked = false;
+        let code = loop {
+            thread::sleep(POLL);
+            match caught.swap(0, Relaxed) as u8 {
+                0 => {}
+                INTERRUPTED if asked => break INTERRUPTED,
+                code if self.saves.load(Relaxed) => {
+                    self.console.stop(code);
+                    if !std::mem::replace(&mut asked, true) {
+                        self.console.say("stopping at the next point that can be saved; Ctrl-C again stops at once");
+                    }
+                }
+                code => break code,
+            }
+        };
+        // Closing blocks if nobody reads the output, so it gets only a moment.
+        let session = self.clone();
+        let closing = thread::spawn(move || session.close());
+        for _ in (0..50).take_while(|_| !closing.is_finished()) {
+            thread::sleep(POLL);
+        }
+        std::process::exit(code.into())
+    }
+
+    /// From now on a signal asks the run to stop, where it would have ended the process.
+    pub fn defer_signals(&self) {
+        self.saves.store(true, Relaxed);
+    }
+
+    pub fn solver(&self, machine: &Machine) -> Result<Solver> {
+        Solver::among(machine.options(), self.console.clone(), self.peers.clone())
+    }
+
+    fn with_report(&self, action: impl FnOnce(&mut Option<Report>) -> Result<()>) -> Result<()> {
+        self.console.clear();
+        action(&mut self.report.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn open(&self, style: Style, columns: &[Column]) -> Result<()> {
+        let out: Box<dyn Write + Send> =
+            if self.peers.rank() == 0 { Box::new(io::stdout()) } else { Box::new(io::sink()) };
+        self.with_report(|report| {
+            *report = Some(Report::new(out, style, columns));
+            Ok(())
+        })
+    }
+
+    pub fn rows(&self, rows: &[Row]) -> Result<()> {
+        self.with_report(|report| report.iter_mut().try_for_each(|report| report.rows(rows)))
+    }
+
+    /// Widens the columns for rows that will come later.
+    pub fn make_room(&self, rows: &[Row]) -> Result<()> {
+        self.with_report(|report| {
+            report.iter_mut().for_each(|report| report.make_room(rows));
+            Ok(())
+        })
+    }
+
+    pub fn summary(&self, lines: &[String]) -> Result<()> {
+        self.with_report(|report| report.iter_mut().try_for_each(|report| report.summary(lines)))
+    }
+
+    pub fn close(&self) -> Result<()> {
+        self.with_report(|report| report.take().map_or(Ok(()), Report::close))
+    }
+}

@@ -1,0 +1,94 @@
+//! `simulate`: random or deterministic games, for n beyond enumeration.
+
+use super::{
+    args::{Machine, Output, Plot, Subject},
+    lengths::Seats,
+    session::Session,
+};
+use crate::{
+    analysis::{
+        moments::Distribution,
+        simulate::{Simulation, screen},
+    },
+    error::Result,
+    game::Strategy,
+    report::{
+        plot,
+        table::{Cell, Column},
+    },
+};
+use clap::Args;
+use itertools::Itertools;
+
+/// Play seeded random games on all cores, or a deterministic one
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame simulate 10000 --games 10000 --seed 7 --plot lengths.svg
+  zeckgame simulate 1000000 --random-start --games 100
+  zeckgame simulate 100..1000:100 --strategy split-smallest")]
+pub struct Simulate {
+    /// How many games [default: 10000, or 1 for a strategy from a fixed start]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
+    games: Option<u64>,
+    /// The same seed gives the same games, on any number of threads
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Start each game from a position of n drawn uniformly
+    #[arg(long, conflicts_with = "from")]
+    random_start: bool,
+    /// Play by this rule, in place of uniformly random turns
+    #[arg(long)]
+    strategy: Option<Strategy>,
+    /// CPU threads [default: all cores]
+    #[arg(long)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    seats: Seats,
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    plot: Plot,
+}
+
+impl Simulate {
+    pub fn run(self, session: &Session) -> Result<()> {
+        self.plot.check_single(&self.subject)?;
+        let Self { seed, random_start, strategy, threads, .. } = self;
+        let solver = session.solver(&Machine { threads, ..Machine::default() })?;
+        let games =
+            self.games.unwrap_or(if strategy.is_some() && !random_start { 1 } else { 10_000 });
+        let largest = self.subject.largest()?;
+        let n = Column::whole("n").wide(largest.n().to_string().len());
+        let index =
+            if games == 1 { Some("n") } else { self.subject.is_single().then_some("length") };
+        self.output.open(session, &[n, Column::whole("length"), Column::whole("games")], index)?;
+        self.subject.echo(session)?;
+        screen(&largest)?;
+        session.console.say(&format!("games: {games}; seed: {seed}"));
+        for problem in self.subject.problems() {
+            let problem = problem?;
+            let lengths =
+                solver.simulate(&problem, Simulation { games, seed, random_start, strategy })?;
+            session.rows(
+                &lengths
+                    .iter()
+                    .map(|(&length, games)| {
+                        vec![problem.n().into(), length.into(), Cell::text(games)]
+                    })
+                    .collect_vec(),
+            )?;
+            let seen = Distribution::from_weights(
+                lengths.into_iter().map(|(length, games)| (length, games as f64)),
+            );
+            if games > 1 {
+                session.summary(&self.seats.summary(&[("these games", &seen)]))?;
+            }
+            self.plot.write(|| {
+                plot::lengths(&format!("{}, {games} games", self.subject.title()?), &seen)
+            })?;
+        }
+        Ok(())
+    }
+}

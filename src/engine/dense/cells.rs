@@ -1,0 +1,204 @@
+//! A sweep on the dense plan that gives each position a small value, a *cell*, instead of a bit.
+//! It serves teams, depths and game lengths, far beyond what stored keys would allow.
+
+use super::{
+    labels,
+    links::Tap,
+    plan::{GroupId, Plan},
+    shapes::{Row, Shape},
+    sizes::Timeline,
+    survey::{CHUNK, Entries, Survey, Surveyor, ones},
+    window::Window,
+};
+use crate::{engine::watch::Observer, error::Result};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// How a position's cell follows from those of its children.
+pub trait Fold: Sync {
+    type Cell: Copy + PartialEq + Send + Sync;
+    /// What [`Fold::join`] starts from.
+    const NOTHING: Self::Cell;
+
+    fn join(a: Self::Cell, b: Self::Cell) -> Self::Cell;
+
+    /// The cell of a position with no move.
+    fn terminal(&self) -> Self::Cell;
+
+    /// The cell of a position whose children were joined, or `None` to have a closer look.
+    fn finish(&self, joined: Self::Cell) -> Option<Self::Cell>;
+
+    /// The closer look.
+    fn finish_from(&self, children: Vec<Self::Cell>) -> Result<Self::Cell> {
+        let joined = children.into_iter().fold(Self::NOTHING, Self::join);
+        Ok(self.finish(joined).unwrap_or(joined))
+    }
+}
+
+/// The memory for a sweep with cells of this size.
+pub fn bytes(plan: &Plan, cell: usize) -> u64 {
+    let mut timeline = Timeline::new(plan);
+    for id in plan.all_groups() {
+        let bytes = plan.positions(id) * cell as u64 + 4 * u64::from(plan.group(id).slabs) + 256;
+        timeline.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
+    }
+    plan.bytes() + timeline.peak() / 10 * 11
+}
+
+/// Shows each group's cells to `visit`, slab after slab and row after row, and returns the cell of
+/// `start`.
+pub fn sweep<F: Fold>(
+    plan: &Plan,
+    start: &[u64],
+    fold: &F,
+    observer: &dyn Observer,
+    visit: impl Fn(GroupId, &[F::Cell]) + Sync,
+) -> Result<F::Cell> {
+    let (surveyor, mut window) = (Surveyor::new(plan), Window::new(plan));
+    for step in 0..plan.steps() {
+        if let Some(done) = step.checked_sub(1) {
+            drop(window.expire(plan, done));
+        }
+        let groups: Vec<GroupId> = plan.groups(step).collect();
+        let filled = groups.par_iter().with_max_len(1).map(|&id| {
+            let group = fill_group(plan, &surveyor, &window, fold, id)?;
+            visit(id, &group.1);
+            Ok((id, group))
+        });
+        for (id, group) in filled.collect::<Result<Vec<_>>>()? {
+            window.insert(id, group);
+        }
+        observer.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
+    }
+    let (id, ..) = labels::address(plan, start);
+    let count = |term: usize| start.get(term).copied().unwrap_or(0);
+    let row = plan.shape(id).row(count(2) as i64).zip(window.get(id));
+    let (row, (_, cells)) = row.expect("the start's slab is the last");
+    Ok(cells[row.positions.start + count(1) as usize])
+}
+
+/// One move out of one slab.
+struct Exit<'a, C> {
+    tap: Tap,
+    shape: Shape<'a>,
+    /// The child slab's cells, or `None` if the move stays in its slab.
+    cells: Option<&'a [C]>,
+    aligned: bool,
+}
+
+impl<C> Exit<'_, C> {
+    /// The values of t in `row` that allow the move, and where their children start.
+    #[inline]
+    fn span(&self, row: &Row) -> Option<(Range<usize>, usize)> {
+        let child = self.shape.row(i64::from(row.third) + self.tap.third)?.positions;
+        let start = (-self.tap.second).max(0);
+        let end = (child.len() as i64 - self.tap.second).min(row.positions.len() as i64);
+        (start < end).then(|| {
+            (start as usize..end as usize, child.start + (start + self.tap.second) as usize)
+        })
+    }
+}
+
+fn fill_group<F: Fold>(
+    plan: &Plan,
+    surveyor: &Surveyor,
+    window: &Window<(Entries, Vec<F::Cell>)>,
+    fold: &F,
+    id: GroupId,
+) -> Result<(Entries, Vec<F::Cell>)> {
+    let (shape, reversed, mut survey) =
+        (plan.shape(id), plan.rules.is_reversed(), Survey::default());
+    let entries = surveyor.survey(plan, id, &mut survey);
+    let mut links: Vec<_> = ones(survey.links)
+        .filter_map(|index| {
+            let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;
+            let (entries, cells) =
+                window.get(child).expect("children are held before their parents");
+            Some((index, plan.shape(child), entries.cursor(index), cells))
+        })
+        .collect();
+    let rows: Vec<Row> = shape.rows(reversed).collect();
+    let (mut all, mut exits, mut joined) =
+        (Vec::with_capacity(plan.positions(id) as usize), vec![], vec![]);
+    for slab in 0..plan.group(id).slabs as usize {
+        exits.clear();
+        exits.extend(plan.links.inner.iter().map(|&tap| Exit {
+            tap,
+            shape,
+            cells: None,
+            aligned: false,
+        }));
+        for (index, shape, cursor, cells) in &mut links {
+            if survey.exits[slab / CHUNK][*index] >> (slab % CHUNK) & 1 == 1 {
+                let (shape, size) = (*shape, shape.positions() as usize);
+                let (cells, aligned) = (
+                    Some(&cells[cursor.advance(|_| 1).start * size..][..size]),
+                    *index < plan.links.aligned,
+                );
+                exits.extend(plan.links.outer[*index].taps.iter().map(|&tap| Exit {
+                    tap,
+                    shape,
+                    cells,
+                    aligned,
+                }));
+            }
+        }
+        let start = all.len();
+        all.resize(start + shape.positions() as usize, F::NOTHING);
+        let own = &mut all[start..];
+        exits
+            .iter()
+            .filter(|exit| exit.aligned)
+            .for_each(|exit| join_all::<F>(own, exit.cells.unwrap_or_default()));
+        for row in &rows {
+            joined.clear();
+            joined.extend_from_slice(&own[row.positions.clone()]);
+            for exit in exits.iter().filter(|exit| !exit.aligned) {
+                if let Some((ts, first)) = exit.span(row) {
+                    join_all::<F>(&mut joined[ts], &exit.cells.unwrap_or(own)[first..]);
+                }
+            }
+            finish_row(fold, row, reversed, &exits, &joined, own)?;
+        }
+    }
+    Ok((entries, all))
+}
+
+#[inline]
+fn join_all<F: Fold>(cells: &mut [F::Cell], children: &[F::Cell]) {
+    cells.iter_mut().zip(children).for_each(|(cell, &child)| *cell = F::join(*cell, child));
+}
+
+/// Adds combine 1, which leads to the cell finished just before.
+#[inline]
+fn finish_row<F: Fold>(
+    fold: &F,
+    row: &Row,
+    reversed: bool,
+    exits: &[Exit<'_, F::Cell>],
+    joined: &[F::Cell],
+    own: &mut [F::Cell],
+) -> Result<()> {
+    let mut before = F::NOTHING;
+    for nth in 0..joined.len() {
+        let t = if reversed { nth } else { joined.len() - 1 - nth };
+        let children = || {
+            let spans =
+                exits.iter().filter_map(|exit| Some((exit.span(row)?, exit.cells.unwrap_or(own))));
+            let legal = spans.filter(|((ts, _), _)| ts.contains(&t));
+            legal
+                .map(|((ts, first), cells)| cells[first + t - ts.start])
+                .chain((nth > 0).then_some(before))
+        };
+        let all = F::join(joined[t], before);
+        before = if nth == 0 && all == F::NOTHING && children().next().is_none() {
+            fold.terminal()
+        } else if let Some(cell) = fold.finish(all) {
+            cell
+        } else {
+            fold.finish_from(children().collect())?
+        };
+        own[row.positions.start + t] = before;
+    }
+    Ok(())
+}

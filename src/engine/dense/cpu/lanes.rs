@@ -1,0 +1,249 @@
+//! The fast kernel: eight slabs at a time, one in each lane of a vector.
+//!
+//! Aligned links are ORed in along the slabs, where the words are contiguous. The sweep is serial
+//! along a slab, but the same for all slabs of a group, so it runs across slabs: they are
+//! transposed into a plane, swept, and transposed back.
+
+use super::{
+    Task,
+    block::{Builder, Reader},
+    program::{Program, Programs, Word},
+    rows::alternate,
+    simd::{LANES, Simd, Vector, zip},
+};
+use crate::{
+    engine::dense::{
+        links::Tap,
+        survey::{CHUNK, without},
+    },
+    game::fingerprint::Tally,
+};
+use bytemuck::{Pod, Zeroable};
+use std::array::from_fn;
+
+const ZERO: Vector = [0; LANES];
+
+/// The bytes of scratch for each word of a slab.
+pub const SCRATCH_PER_WORD: u64 = 4 * (CHUNK + 2 * LANES + 1) as u64;
+
+/// Keeps vectors from straddling cache lines.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Aligned(Vector);
+
+#[derive(Default)]
+pub struct Scratch {
+    space: Vec<Aligned>,
+    /// Stands in for the child of a lane that has none.
+    zeros: Vec<u32>,
+}
+
+impl Scratch {
+    /// Three buffers of these lengths, holding anything, and as many zero words as the last has.
+    #[inline(always)]
+    fn carve(&mut self, lengths: [usize; 3]) -> ([&mut [Vector]; 3], &[u32]) {
+        let total = lengths[0] + lengths[1] + lengths[2];
+        if self.space.len() < total || self.zeros.len() < lengths[2] {
+            self.space.resize(total.max(self.space.len()), Aligned(ZERO));
+            self.zeros.resize(lengths[2].max(self.zeros.len()), 0);
+        }
+        let (first, rest) =
+            bytemuck::cast_slice_mut(&mut self.space[..total]).split_at_mut(lengths[0]);
+        let (second, third) = rest.split_at_mut(lengths[1]);
+        ([first, second, third], &self.zeros)
+    }
+}
+
+#[inline(always)]
+pub fn label(
+    simd: impl Simd,
+    task: Task<'_, '_>,
+    programs: &Programs,
+    scratch: &mut Scratch,
+    out: &mut Builder,
+) -> Tally {
+    let Task { plan, shape, survey, readers } = task;
+    let (words, program) = (shape.words(), programs.get(shape.remainder));
+    let (aligned, shifted) =
+        readers.split_at_mut(readers.partition_point(|r| r.index < plan.links.aligned));
+    // A plane has a word of zeros, then the slab in whole vectors, then zeros for missing rows.
+    let plane = 1 + LANES + words + programs.overhang;
+    let ([staging, own, child], zeros) = scratch.carve([CHUNK * words / LANES + 1, plane, plane]);
+    let staging = staging.as_flattened_mut();
+    let mut tally =
+        Tally { states: survey.factors.len() as u64 * shape.positions(), ..Tally::default() };
+    for (factors, exits) in survey.factors.chunks(CHUNK).zip(&survey.exits) {
+        staging[..factors.len().next_multiple_of(LANES) * words].fill(0);
+        for reader in aligned.iter_mut() {
+            or_aligned(simd, reader, exits[reader.index], words, staging);
+        }
+        for (batch, factors) in factors.chunks(LANES).enumerate() {
+            let slabs = &staging[batch * LANES * words..];
+            let mut lanes = [slabs; LANES];
+            (1..LANES).for_each(|lane| lanes[lane] = &slabs[lane * words..]);
+            transpose_in(simd, lanes, words, own);
+            for reader in shifted.iter_mut() {
+                let parents = exits[reader.index] >> (batch * LANES) & 0xff;
+                if parents != 0 {
+                    transpose_in(simd, children(reader, parents, zeros), reader.words, child);
+                    or_shifted(program, reader, child, &mut own[1..=words]);
+                }
+            }
+            let (steps, inner) = (program.words[..words].iter().enumerate(), &plan.links.inner);
+            let sums = match plan.rules.is_reversed() {
+                false => sweep(steps, inner, own),
+                true => sweep(steps.rev(), inner, own),
+            };
+            for (sum, factor) in sums.iter().zip(factors) {
+                tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
+            }
+            let slabs = child.as_flattened_mut();
+            transpose_out(simd, &own[1..], words, slabs);
+            tally.losing += count_ones(&slabs[..factors.len() * words]);
+            out.push(&slabs[..factors.len() * words]);
+        }
+    }
+    tally
+}
+
+#[inline(always)]
+fn count_ones(words: &[u32]) -> u64 {
+    let (pairs, odd) = words.as_chunks::<2>();
+    let mut count = odd.first().map_or(0, |word| word.count_ones().into());
+    for &pair in pairs {
+        count += u64::from(bytemuck::cast::<_, u64>(pair).count_ones());
+    }
+    count
+}
+
+/// ORs the children by one aligned link into the staged slabs, a run of neighbours at a time.
+#[inline(always)]
+fn or_aligned(
+    simd: impl Simd,
+    reader: &mut Reader<'_>,
+    mut parents: u32,
+    words: usize,
+    staging: &mut [u32],
+) {
+    const MASKS: [u32; 2 * LANES] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
+    // A child may have a few rows more or fewer than its parent.
+    let (child_words, common) = (reader.words, words.min(reader.words));
+    while parents != 0 {
+        let first = parents.trailing_zeros() as usize;
+        let (count, labels) = reader.advance((parents >> first).trailing_ones() as usize);
+        parents = without(parents, first + count);
+        let (pieces, length) =
+            if child_words == words { (1, count * words) } else { (count, common) };
+        let (whole, rest) = (length / LANES, length % LANES);
+        let mask: Vector = from_fn(|lane| MASKS[LANES - rest + lane]);
+        for piece in 0..pieces {
+            let labels = &labels[piece * child_words..].as_chunks::<LANES>().0[..=whole];
+            let wins = &mut staging[(first + piece) * words..].as_chunks_mut::<LANES>().0[..=whole];
+            for i in 0..whole {
+                simd.prefetch(labels[i].as_ptr().wrapping_add(AHEAD));
+                wins[i] = zip(wins[i], labels[i], |a, b| a | b);
+            }
+            wins[whole] = zip(wins[whole], zip(labels[whole], mask, |a, b| a & b), |a, b| a | b);
+        }
+    }
+}
+const AHEAD: usize = 256;
+
+/// The child of each lane by one link.
+#[inline(always)]
+fn children<'a, 'b: 'a>(
+    reader: &mut Reader<'b>,
+    mut parents: u32,
+    zeros: &'a [u32],
+) -> [&'a [u32]; LANES] {
+    let mut children = [zeros; LANES];
+    while parents != 0 {
+        let first = parents.trailing_zeros() as usize;
+        let (count, labels) = reader.advance((parents >> first).trailing_ones() as usize);
+        parents = without(parents, first + count);
+        for nth in 0..count {
+            children[first + nth] = &labels[nth * reader.words..];
+        }
+    }
+    children
+}
+
+/// Puts word w of each slab in `plane[1 + w]`, and zeros in the rest of the plane.
+#[inline(always)]
+fn transpose_in(simd: impl Simd, slabs: [&[u32]; LANES], words: usize, plane: &mut [Vector]) {
+    let vectors = words.div_ceil(LANES);
+    let mut rows: [&[Vector]; LANES] = [&[]; LANES];
+    for lane in 0..LANES {
+        rows[lane] = &slabs[lane].as_chunks().0[..vectors];
+    }
+    let blocks = &mut plane[1..].as_chunks_mut().0[..vectors];
+    for (i, block) in blocks.iter_mut().enumerate() {
+        // The next batch's slabs most likely follow these.
+        for line in 0..4 {
+            simd.prefetch(slabs[LANES - 1].as_ptr().wrapping_add(words + (4 * i + line) * 16));
+        }
+        *block = simd.transpose(from_fn(|lane| &rows[lane][i]));
+    }
+    plane[0] = ZERO;
+    plane[1 + words..].fill(ZERO);
+}
+
+/// The reverse, into slabs that lie side by side. A slab's last vector runs into the slabs after
+/// it, so it is written first.
+#[inline(always)]
+fn transpose_out(simd: impl Simd, plane: &[Vector], words: usize, slabs: &mut [u32]) {
+    let blocks = &plane.as_chunks::<LANES>().0[..words.div_ceil(LANES)];
+    for (i, block) in blocks.iter().enumerate().rev() {
+        for (lane, vector) in simd.transpose(block.each_ref()).iter().enumerate() {
+            slabs[lane * words + i * LANES..][..LANES].copy_from_slice(vector);
+        }
+    }
+}
+
+/// [`Tap::join`], for a shift that is not zero.
+#[inline(always)]
+fn join(shift: u32, left: Vector, right: Vector) -> Vector {
+    zip(left, right, |left, right| left << shift | right >> (32 - shift))
+}
+
+#[inline(always)]
+fn or_shifted(program: &Program, reader: &Reader<'_>, child: &[Vector], own: &mut [Vector]) {
+    for (tap, sources) in reader.link.taps.iter().zip(&program.outer[reader.index]) {
+        let words = own.iter_mut().zip(sources);
+        if tap.shift == 0 {
+            for (wins, &[left, _]) in words {
+                *wins = zip(*wins, child[left as usize], |a, b| a | b);
+            }
+        } else {
+            for (wins, &[left, right]) in words {
+                let children = join(tap.shift, child[left as usize], child[right as usize]);
+                *wins = zip(*wins, children, |a, b| a | b);
+            }
+        }
+    }
+}
+
+/// Turns a plane of wins by outer moves into a plane of losing positions. Returns each slab's
+/// fingerprint, but for the factor of its prefix.
+#[inline(always)]
+fn sweep<'a>(
+    words: impl Iterator<Item = (usize, &'a Word)>,
+    inner: &[Tap],
+    plane: &mut [Vector],
+) -> [u64; LANES] {
+    let (combine, split) = (inner[0].shift, inner[1].shift);
+    let (mut losing, mut sums) = (ZERO, [0u64; LANES]);
+    for (index, word) in words {
+        let (left, right) = (plane[word.inner[0] as usize], plane[word.inner[1] as usize]);
+        let inner = zip(join(combine, left, right), join(split, left, right), |a, b| a | b);
+        let wins = zip(plane[1 + index], inner, |a, b| a | b);
+        losing = zip(wins, losing, |wins, before| {
+            alternate(!(wins | before >> 31 & word.continues) & word.mask)
+        });
+        plane[1 + index] = losing;
+        sums = from_fn(|lane| {
+            sums[lane].wrapping_add(u64::from(losing[lane]) * u64::from(word.factor))
+        });
+    }
+    sums
+}

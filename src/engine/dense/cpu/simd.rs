@@ -1,0 +1,107 @@
+//! Vectors of eight words, and the choice of instructions at run time.
+//!
+//! Lane-wise work is written on plain arrays, which the compiler turns into whatever the
+//! enclosing function may use. Only the transposition needs spelling out.
+
+use std::array::from_fn;
+
+pub const LANES: usize = 8;
+pub type Vector = [u32; LANES];
+
+#[inline(always)]
+pub fn zip(a: Vector, b: Vector, f: impl Fn(u32, u32) -> u32) -> Vector {
+    from_fn(|lane| f(a[lane], b[lane]))
+}
+
+#[derive(Clone, Copy)]
+pub enum Isa {
+    /// What every processor of the target has: SSE2 or NEON.
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(pulp::x86::V3),
+}
+
+/// Code to be compiled once for each instruction set. `run` must be `#[inline(always)]`.
+pub trait Kernel {
+    type Output;
+
+    fn run(self, simd: impl Simd) -> Self::Output;
+}
+
+impl Isa {
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = pulp::x86::V3::try_new() {
+            return Self::Avx2(avx2);
+        }
+        Self::Portable
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable vectors",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "AVX2",
+        }
+    }
+
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self {
+            Self::Portable => kernel.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.vectorize(
+                #[inline(always)]
+                || kernel.run(avx2),
+            ),
+        }
+    }
+}
+
+pub trait Simd: Copy {
+    fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES];
+
+    /// Hints that the cache line at this address will be read soon.
+    fn prefetch(self, _address: *const u32) {}
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+impl Simd for Portable {
+    #[inline(always)]
+    fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES] {
+        from_fn(|i| from_fn(|j| rows[j][i]))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Simd for pulp::x86::V3 {
+    #[inline(always)]
+    fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES] {
+        use bytemuck::cast;
+        use std::arch::x86_64::{__m128i, __m256i};
+        let mut columns = [[0; LANES]; LANES];
+        for half in 0..2 {
+            // Pairing rows i and i + 4 while loading leaves only shuffles within 128 bits.
+            let mut pairs: [__m256i; 4] = cast([0u32; 32]);
+            for (i, pair) in pairs.iter_mut().enumerate() {
+                let (low, high): ([__m128i; 2], [__m128i; 2]) =
+                    (cast(*rows[i]), cast(*rows[i + 4]));
+                *pair = self.avx._mm256_set_m128i(high[half], low[half]);
+            }
+            let ([a, b, c, d], avx2) = (pairs, self.avx2);
+            let (ab01, ab23) = (avx2._mm256_unpacklo_epi32(a, b), avx2._mm256_unpackhi_epi32(a, b));
+            let (cd01, cd23) = (avx2._mm256_unpacklo_epi32(c, d), avx2._mm256_unpackhi_epi32(c, d));
+            columns[4 * half] = cast(avx2._mm256_unpacklo_epi64(ab01, cd01));
+            columns[4 * half + 1] = cast(avx2._mm256_unpackhi_epi64(ab01, cd01));
+            columns[4 * half + 2] = cast(avx2._mm256_unpacklo_epi64(ab23, cd23));
+            columns[4 * half + 3] = cast(avx2._mm256_unpackhi_epi64(ab23, cd23));
+        }
+        columns
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u32) {
+        self.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+}

@@ -1,0 +1,163 @@
+//! Every prefix of n, as one shared decision diagram.
+//!
+//! A node is the set of prefixes with one value and one level, using terms up to some bound. It
+//! is the disjoint union of those that lack its highest term (`skip`) and those that hold it
+//! (`take`), in that order. Prefixes thus sort by their counts from the highest term down, an
+//! order that moves preserve. Only sets that are not empty get a node, so the diagram stays small
+//! however sparse a large c makes the values.
+
+use crate::{
+    error::{Result, bail},
+    game::Rules,
+};
+use bytemuck::{Pod, Zeroable};
+use itertools::{EitherOrBoth, Itertools};
+
+/// The first term that belongs to the prefix. The three below it belong to the slab.
+pub const FIRST: usize = 3;
+const MAX_LEVELS: i128 = 1 << 20;
+const MAX_NODES: usize = 1 << 25;
+
+pub type NodeId = u32;
+
+/// Laid out as `shaders/dense_common.wgsl` reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Node {
+    /// How many prefixes lack the term. If none do, `skip` means nothing.
+    skipped: u32,
+    skip: NodeId,
+    /// What is left of the others, once `copies` of the term are taken out.
+    take: NodeId,
+    /// `copies << 8 | term`
+    pile: u32,
+}
+
+impl Node {
+    fn term(self) -> usize {
+        (self.pile & 0xff) as usize
+    }
+
+    fn copies(self) -> u32 {
+        self.pile >> 8
+    }
+}
+
+/// The prefixes of one level that have one value.
+#[derive(Clone, Copy)]
+pub struct Set {
+    pub value: u32,
+    pub root: NodeId,
+    pub size: u32,
+}
+
+pub struct Prefixes {
+    /// By rising term. Node 0 is the set that holds only the empty prefix.
+    pub nodes: Vec<Node>,
+    firsts: Vec<NodeId>,
+}
+
+impl Prefixes {
+    /// Builds the diagram, and lists for each level its sets by rising value.
+    pub fn new(rules: &Rules, weights: &[i128]) -> Result<(Self, Vec<Vec<Set>>)> {
+        let reach = |i: usize| weights[i] * i128::from(rules.n) / i128::from(rules.terms[i]);
+        let top = (0..weights.len()).map(reach).max().unwrap_or(0);
+        if top >= MAX_LEVELS {
+            bail!(
+                TooLarge,
+                "n = {} has over {MAX_LEVELS} levels, the dense engine's limit",
+                rules.n
+            );
+        }
+        let mut prefixes = Self { nodes: vec![Node::zeroed()], firsts: vec![1; FIRST] };
+        let mut levels = vec![Vec::new(); top as usize + 1];
+        levels[0].push(Set { value: 0, root: 0, size: 1 });
+        for (term, (&value, &weight)) in rules.terms.iter().zip(weights).enumerate().skip(FIRST) {
+            prefixes.firsts.push(prefixes.nodes.len() as NodeId);
+            for level in weight as usize..levels.len() {
+                let holding = levels[level - weight as usize]
+                    .iter()
+                    .take_while(|set| u64::from(set.value) + value <= rules.n)
+                    .map(|set| Set { value: set.value + value as u32, ..*set });
+                let lacking = levels[level].iter().copied();
+                let merged = lacking.merge_join_by(holding, |a, b| a.value.cmp(&b.value));
+                levels[level] = merged.map(|parts| prefixes.union(term, parts)).collect();
+                if prefixes.nodes.len() > MAX_NODES
+                    || levels[level].iter().any(|set| set.size == u32::MAX)
+                {
+                    bail!(
+                        TooLarge,
+                        "the plan for n = {} passes the dense engine's limits",
+                        rules.n
+                    );
+                }
+            }
+        }
+        while levels.pop_if(|sets| sets.is_empty()).is_some() {}
+        Ok((prefixes, levels))
+    }
+
+    fn union(&mut self, term: usize, parts: EitherOrBoth<Set>) -> Set {
+        let (lacking, holding) = match parts {
+            EitherOrBoth::Left(lacking) => return lacking,
+            EitherOrBoth::Right(holding) => (Set { size: 0, ..holding }, holding),
+            EitherOrBoth::Both(lacking, holding) => (lacking, holding),
+        };
+        // Copies that leave no choice are taken in one stride.
+        let next = self.nodes[holding.root as usize];
+        let forced = next.term() == term && next.skipped == 0;
+        let (take, copies) =
+            if forced { (next.take, next.copies() + 1) } else { (holding.root, 1) };
+        let root = self.nodes.len() as NodeId;
+        let pile = copies << 8 | term as u32;
+        self.nodes.push(Node { skipped: lacking.size, skip: lacking.root, take, pile });
+        Set { value: holding.value, root, size: lacking.size.saturating_add(holding.size) }
+    }
+
+    /// Visits a set's prefixes in order, as far down as the nodes below `stop`. Each visit gets
+    /// such a node, and `state` with `add(state, term, count)` applied for the terms above it.
+    pub fn walk<S: Copy>(
+        &self,
+        mut root: NodeId,
+        stop: NodeId,
+        mut state: S,
+        add: &impl Fn(S, usize, u32) -> S,
+        visit: &mut impl FnMut(S, NodeId),
+    ) {
+        while root >= stop {
+            let mut node = self.nodes[root as usize];
+            let (term, mut count) = (node.term(), 0);
+            loop {
+                if node.skipped > 0 {
+                    let state = if count > 0 { add(state, term, count) } else { state };
+                    if node.skip < stop {
+                        visit(state, node.skip);
+                    } else {
+                        self.walk(node.skip, stop, state, add, visit);
+                    }
+                }
+                count += node.copies();
+                root = node.take;
+                if root < self.firsts[term] {
+                    break;
+                }
+                node = self.nodes[root as usize];
+            }
+            state = add(state, term, count);
+        }
+        visit(state, root);
+    }
+
+    /// The first node whose highest term is `term` or more.
+    pub fn first_node(&self, term: usize) -> NodeId {
+        self.firsts.get(term).map_or(self.nodes.len() as NodeId, |&first| first)
+    }
+
+    /// The highest terms that occur in a set, falling, each with the rank of the first prefix
+    /// that reaches it. The empty prefix has term 0.
+    pub fn highest_terms(&self, root: NodeId) -> impl Iterator<Item = (usize, u32)> {
+        let lower = |node: &Node| (node.skipped > 0).then(|| self.nodes[node.skip as usize]);
+        std::iter::successors(Some(self.nodes[root as usize]), lower)
+            .map(|node| (node.term(), node.skipped))
+    }
+}

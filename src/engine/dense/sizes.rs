@@ -1,0 +1,75 @@
+//! How much memory labels take over the course of a sweep.
+
+use super::{
+    cpu,
+    plan::{GroupId, Part, Plan},
+    prefixes::FIRST,
+};
+use crate::game::{Rules, count};
+use itertools::Either;
+
+/// Where labels are held.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// Each band is freed after its last use.
+    Cpu,
+    /// Each group stays whole for the depth of the window.
+    Gpu,
+}
+
+/// The bytes in use at each step.
+pub struct Timeline {
+    changes: Vec<i64>,
+}
+
+impl Timeline {
+    pub fn new(plan: &Plan) -> Self {
+        Self { changes: vec![0; plan.steps() + plan.links.depth() + 2] }
+    }
+
+    pub fn add(&mut self, bytes: u64, first_step: usize, last_step: usize) {
+        self.changes[first_step] += bytes as i64;
+        self.changes[last_step.max(first_step) + 1] -= bytes as i64;
+    }
+
+    /// Holds `part` from the age `arrives`, until the age `leaves` at the latest.
+    pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
+        let allocations = match place {
+            Place::Cpu => Either::Left(cpu::footprint(plan, part)),
+            Place::Gpu => {
+                Either::Right([(4 * plan.words(part.group), plan.links.depth())].into_iter())
+            }
+        };
+        let step = part.group.step as usize;
+        allocations.for_each(|(bytes, lifetime)| {
+            self.add(bytes, step + arrives, step + lifetime.min(leaves))
+        });
+    }
+
+    pub fn peak(&self) -> u64 {
+        let running = self.changes.iter().scan(0, |held, change| {
+            *held += change;
+            Some(*held)
+        });
+        running.max().unwrap_or(0) as u64
+    }
+}
+
+/// The most bytes held at once by a sweep that keeps the chosen groups.
+pub fn window(plan: &Plan, place: Place, kept: impl Fn(GroupId) -> bool) -> u64 {
+    let mut timeline = Timeline::new(plan);
+    for id in plan.all_groups().filter(|&id| kept(id)) {
+        timeline.hold(plan, place, id.into(), 0, usize::MAX);
+    }
+    timeline.peak()
+}
+
+/// A lower bound on any window that needs no plan: the bytes of an average level.
+pub fn floor(rules: &Rules) -> f64 {
+    let steepest = rules
+        .weights(FIRST)
+        .into_iter()
+        .zip(&rules.terms)
+        .map(|(weight, &term)| weight as f64 / term as f64);
+    count::positions_at_least(rules) / 8.0 / (1.0 + steepest.fold(0.0, f64::max) * rules.n as f64)
+}

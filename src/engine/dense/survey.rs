@@ -1,0 +1,227 @@
+//! Finds child slabs without searching.
+//!
+//! A link pairs the slabs of a group that hold what it takes (its *exits*) with the slabs of the
+//! child group that hold what it gives (its *entries*), and keeps their order. So a bit for each
+//! slab and link is enough: the n-th exit leads to the n-th entry.
+
+use super::{
+    plan::{GroupId, MAX_TERMS, Plan},
+    prefixes::{FIRST, NodeId},
+};
+use crate::game::fingerprint::PrefixHash;
+use smallvec::SmallVec;
+use std::{array::from_fn, ops::Range};
+
+/// Slabs are taken this many at a time, a bit each. It is also the most links there can be.
+pub const CHUNK: usize = 32;
+
+/// Prefixes in the terms below this one are listed ahead of time. They are few, yet walking them
+/// over and over would be most of a survey's work.
+const LISTED: usize = FIRST + 3;
+const MAX_LISTED: usize = 1 << 21;
+
+/// What a survey needs to know of a prefix, or of some of its terms.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    /// Bit j is set if link j cannot leave this prefix, and bit 32 + j if it cannot arrive.
+    barred: u64,
+    hash: PrefixHash,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Term {
+    /// What is barred by holding fewer than 1, c and c + 1 copies. No link asks for other counts.
+    bars: [(u32, u64); 3],
+    hash: PrefixHash,
+}
+
+pub struct Surveyor {
+    links: usize,
+    terms: [Term; MAX_TERMS],
+    /// `lacking[end][start]` is what is barred by holding none of the terms in `start..end`.
+    lacking: [[u64; MAX_TERMS + 1]; MAX_TERMS + 1],
+    /// Node i has the prefixes `listed[starts[i]..starts[i + 1]]`, in the terms below `listed_end`.
+    starts: Vec<u32>,
+    listed: Vec<Summary>,
+    listed_end: usize,
+}
+
+/// What is known of the group that is being labelled.
+#[derive(Default)]
+pub struct Survey {
+    /// By chunk, then by link.
+    pub exits: Vec<[u32; CHUNK]>,
+    /// The links that leave some slab.
+    pub links: u32,
+    /// The fingerprint's factor for each slab.
+    pub factors: Vec<u64>,
+    summaries: Vec<Summary>,
+}
+
+impl Surveyor {
+    pub fn new(plan: &Plan) -> Self {
+        let c = plan.rules.game.c();
+        let mut terms: [Term; MAX_TERMS] = from_fn(|term| Term {
+            bars: [1, c, c.saturating_add(1)].map(|count| (count, 0)),
+            hash: PrefixHash::of(term),
+        });
+        for (index, link) in plan.links.outer.iter().enumerate() {
+            for (piles, bit) in [(&link.takes, index), (&link.gives, CHUNK + index)] {
+                for pile in piles {
+                    let bars = terms[pile.term].bars.iter_mut();
+                    bars.filter(|bar| u64::from(bar.0) <= pile.count)
+                        .for_each(|bar| bar.1 |= 1 << bit);
+                }
+            }
+        }
+        let lacking =
+            from_fn(|end| from_fn(|start| (start..end).fold(0, |all, i| all | terms[i].bars[0].1)));
+        let (links, starts, listed) =
+            (plan.links.outer.len(), vec![0, 1], vec![Summary::default()]);
+        let mut surveyor = Self { links, terms, lacking, starts, listed, listed_end: FIRST };
+        for end in FIRST + 1..=LISTED {
+            let (mut starts, mut listed) = (vec![0], vec![]);
+            for node in 0..plan.prefixes.first_node(end) {
+                surveyor.list(plan, node, end, &mut listed);
+                starts.push(listed.len() as u32);
+                if listed.len() > MAX_LISTED {
+                    return surveyor;
+                }
+            }
+            (surveyor.starts, surveyor.listed, surveyor.listed_end) = (starts, listed, end);
+        }
+        surveyor
+    }
+
+    /// Appends the prefixes of a node, as far as the terms below `end` go.
+    #[inline(always)]
+    fn list(&self, plan: &Plan, root: NodeId, end: usize, all: &mut Vec<Summary>) {
+        let add = |(Summary { barred, hash }, end): (Summary, usize), index: usize, count: u32| {
+            let term = &self.terms[index];
+            let [_, few, fewer] =
+                term.bars.map(|(least, bars)| if count < least { bars } else { 0 });
+            let barred = barred | self.lacking[end][index + 1] | few | fewer;
+            (Summary { barred, hash: hash.plus(term.hash, count) }, index)
+        };
+        let stop = self.starts.len() as NodeId - 1;
+        plan.prefixes.walk(
+            root,
+            stop,
+            (Summary::default(), end),
+            &add,
+            &mut |(high, end), node| {
+                let barred = high.barred | self.lacking[end][self.listed_end];
+                for i in self.starts[node as usize]..self.starts[node as usize + 1] {
+                    let low = self.listed[i as usize];
+                    all.push(Summary {
+                        barred: barred | low.barred,
+                        hash: high.hash.plus(low.hash, 1),
+                    });
+                }
+            },
+        );
+    }
+
+    /// Fills `survey` for a group, and returns what its parents will need.
+    #[inline(always)]
+    pub fn survey(&self, plan: &Plan, id: GroupId, survey: &mut Survey) -> Entries {
+        let Survey { exits, links, factors, summaries } = survey;
+        summaries.clear();
+        self.list(plan, plan.group(id).root, MAX_TERMS, summaries);
+        factors.resize(summaries.len(), 0);
+        *links = 0;
+        for (factor, summary) in factors.iter_mut().zip(&*summaries) {
+            *factor = summary.hash.factor();
+            *links |= !summary.barred as u32;
+        }
+        *links &= !without(u32::MAX, self.links);
+        let chunks = summaries.len().div_ceil(CHUNK);
+        let mut entries = SmallVec::from_elem(0, chunks * self.links);
+        exits.clear();
+        for (chunk, summaries) in summaries.chunks(CHUNK).enumerate() {
+            let mut open = [0; CHUNK];
+            open.iter_mut().zip(summaries).for_each(|(open, summary)| *open = !summary.barred);
+            transpose(&mut open);
+            exits.push(from_fn(|link| open[link] as u32));
+            for (link, both) in open[..self.links].iter().enumerate() {
+                entries[link * chunks + chunk] = (both >> CHUNK) as u32;
+            }
+        }
+        Entries { bits: entries, chunks }
+    }
+}
+
+/// Transposes the low and the high 32 x 32 bits at once, by swapping ever smaller corners.
+#[inline(always)]
+fn transpose(rows: &mut [u64; CHUNK]) {
+    #[inline(always)]
+    fn swap_corners<const SIDE: usize>(rows: &mut [u64; CHUNK]) {
+        let low_halves = u64::MAX / ((1 << SIDE) + 1);
+        for block in 0..CHUNK / (2 * SIDE) {
+            for row in 2 * SIDE * block..2 * SIDE * block + SIDE {
+                let differ = (rows[row] >> SIDE ^ rows[row + SIDE]) & low_halves;
+                rows[row] ^= differ << SIDE;
+                rows[row + SIDE] ^= differ;
+            }
+        }
+    }
+    swap_corners::<16>(rows);
+    swap_corners::<8>(rows);
+    swap_corners::<4>(rows);
+    swap_corners::<2>(rows);
+    swap_corners::<1>(rows);
+}
+
+/// Which slabs of a group each link leads to.
+pub struct Entries {
+    /// By link, then by chunk.
+    bits: SmallVec<[u32; 24]>,
+    chunks: usize,
+}
+
+impl Entries {
+    #[inline(always)]
+    pub fn cursor(&self, link: usize) -> Cursor<'_> {
+        Cursor { chunks: &self.bits[link * self.chunks..][..self.chunks], next_chunk: 0, bits: 0 }
+    }
+}
+
+/// Goes through one link's entries.
+pub struct Cursor<'a> {
+    chunks: &'a [u32],
+    next_chunk: usize,
+    bits: u32,
+}
+
+impl Cursor<'_> {
+    /// The next entries: at least one, and up to `most(first)` if they are consecutive. There is
+    /// one for each exit.
+    #[inline(always)]
+    pub fn advance(&mut self, most: impl FnOnce(usize) -> usize) -> Range<usize> {
+        while self.bits == 0 {
+            self.bits = self.chunks[self.next_chunk];
+            self.next_chunk += 1;
+        }
+        let skipped = self.bits.trailing_zeros() as usize;
+        let first = (self.next_chunk - 1) * CHUNK + skipped;
+        let count = most(first).min((self.bits >> skipped).trailing_ones() as usize);
+        self.bits = without(self.bits, skipped + count);
+        first..first + count
+    }
+}
+
+/// `bits` less the lowest `count`, which may be all 32.
+#[inline(always)]
+pub fn without(bits: u32, count: usize) -> u32 {
+    bits & (u64::MAX << count) as u32
+}
+
+/// The indices of the set bits, rising.
+#[inline(always)]
+pub fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(index)
+    })
+}

@@ -1,0 +1,124 @@
+//! The frontier engine: any variant and any start, on positions that are stored as packed keys.
+//!
+//! Every move advances a position's *level*, so expanding the levels in order meets each position
+//! exactly once, and labelling them in reverse finds every child done. A move adds a constant to
+//! a key, and so keeps keys in order: duplicates are removed by merging, and children are found
+//! by walking forwards.
+
+mod fold;
+pub mod gpu;
+mod graph;
+mod keys;
+mod merge;
+#[cfg(test)]
+mod tests;
+
+pub use fold::{Direction, Weighed};
+pub use graph::Graph;
+
+use super::{Solution, refusal, watch::Observer};
+use crate::{
+    bytes::Bytes,
+    error::{Result, bail},
+    game::{Problem, Rules, contest::Contest, count, fingerprint::Tally},
+};
+use gpu::Device;
+use keys::Packing;
+use rayon::prelude::*;
+
+/// What a run has to work with.
+#[derive(Clone, Copy)]
+pub struct Resources<'a> {
+    pub memory: u64,
+    pub gpu: Option<Device<'a>>,
+    pub observer: &'a dyn Observer,
+}
+
+impl Resources<'_> {
+    /// What is left after setting aside `bytes` for each position of a graph.
+    pub fn less(self, graph: &Graph, bytes: usize) -> Result<Self> {
+        let aside = (graph.len() * bytes) as u64;
+        check_memory(graph.bytes() + aside, self.memory, graph.len())?;
+        Ok(Self { memory: self.memory - aside, ..self })
+    }
+}
+
+/// The bytes for each position: its key, its label, and its share of the levels at work.
+pub fn bytes_per_position(problem: &Problem, on_gpu: bool) -> u64 {
+    let width =
+        Packing::new(problem).map_or(problem.rules.terms.len(), |packing| packing.width) as u64;
+    let all_labels = on_gpu || problem.rules.repeat_limit() > 1;
+    5 * width + if all_labels { 10 } else { 2 }
+}
+
+/// Refuses at once a game from the usual start that cannot fit.
+pub fn screen(problem: &Problem, memory: u64, on_gpu: bool) -> Result<()> {
+    let each = bytes_per_position(problem, on_gpu);
+    refusal::screen(problem, memory, |rules: &Rules| count::positions_at_least(rules) * each as f64)
+}
+
+/// Every reachable position, with who wins there.
+pub struct Solved {
+    pub graph: Graph,
+    /// By the graph's index.
+    pub losing: Vec<bool>,
+}
+
+impl Solved {
+    pub fn new(problem: &Problem, resources: Resources<'_>) -> Result<Self> {
+        let graph = Graph::expand(problem, resources)?;
+        let mut losing = vec![false; graph.len()];
+        label(&graph, Contest::TWO_PLAYERS, resources, &mut |first, labels| {
+            losing[first..]
+                .iter_mut()
+                .zip(labels)
+                .for_each(|(losing, &label)| *losing = label == 1);
+        })?;
+        Ok(Self { graph, losing })
+    }
+
+    pub fn solution(&self) -> Solution {
+        let Self { graph, losing } = self;
+        let rules = &graph.problem.rules;
+        let count = |counts: &mut Vec<u64>, index: usize| {
+            graph.unpack(index, counts);
+            (Tally::of(rules, counts, losing[index]), rules.degree(counts))
+        };
+        let all = (0..graph.len()).into_par_iter().with_min_len(1 << 12).map_init(Vec::new, count);
+        let (tally, edges) = all.reduce(Default::default, |a, b| (a.0 + b.0, a.1 + b.1));
+        Solution::new(&graph.problem, losing[0], tally, edges)
+    }
+}
+
+/// Labels every position, shows `visit` each run of labels with its first index, and returns the
+/// start's label.
+pub fn label(
+    graph: &Graph,
+    contest: Contest,
+    resources: Resources<'_>,
+    visit: &mut (dyn FnMut(usize, &[u64]) + Send),
+) -> Result<u64> {
+    resources.observer.begin(&graph.problem, Some(graph.len() as u64));
+    if let Some(device) = resources.gpu {
+        resources.less(graph, size_of::<u64>())?;
+        let labels = gpu::label(graph, contest, device, resources.observer)?;
+        visit(0, &labels);
+        return Ok(labels[0]);
+    }
+    let label = |children: &[&u64]| match children {
+        [] => contest.terminal(),
+        _ => contest.label(children.iter().fold(0, |all, &&child| all | child)),
+    };
+    graph.fold(Direction::FromChildren, resources, label, visit)
+}
+
+fn check_memory(used: u64, memory: u64, positions: usize) -> Result<()> {
+    if used > memory {
+        bail!(
+            TooLarge,
+            "the job outgrew the memory budget of {} at {positions} positions; raise --memory",
+            Bytes(memory)
+        );
+    }
+    Ok(())
+}

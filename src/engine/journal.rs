@@ -1,0 +1,222 @@
+//! What a job has done so far, and when that is saved. A job is a list of n; the journal holds the
+//! results of the finished ones, and the window of a dense sweep through the next.
+
+use super::{Solution, pace::Pace, peers::Peers, watch::Observer};
+use crate::{
+    error::{Error, Result, bail},
+    game::{Variant, fingerprint::Tally},
+    store::checkpoint::{Folder, Payload, PayloadWriter, Saved},
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+/// Unless told otherwise, no more often than this.
+const LEAST_INTERVAL: Duration = Duration::from_secs(10);
+/// The seconds for a byte, until a save has been timed.
+const SLOW_DISK: f64 = 1.0 / 200e6;
+
+/// All that decides a job's results.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    pub c: u32,
+    pub k: u32,
+    pub variant: Variant,
+    /// The list of n, or the start.
+    pub starts: String,
+    pub seats: Option<String>,
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} --game {},{} --variant {}", self.starts, self.c, self.k, self.variant)?;
+        self.seats.iter().try_for_each(|seats| write!(f, " --seats {seats}"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Solution(Solution),
+    /// The winning team of each seating.
+    Teams(Vec<Option<String>>),
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Solution(Solution { winner, losing, fingerprint, .. }) => {
+                write!(f, "winner {}, {losing} losing, fingerprint {fingerprint}", winner.number())
+            }
+            Self::Teams(winners) => winners
+                .iter()
+                .try_for_each(|winner| write!(f, "[{}]", winner.as_deref().unwrap_or("none"))),
+        }
+    }
+}
+
+/// A finished n.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub outcome: Outcome,
+    /// The second engine or device that agreed.
+    pub confirmed_by: Option<String>,
+}
+
+/// How far a dense sweep has got.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Midway {
+    /// The next step to label.
+    pub step: usize,
+    pub tally: Tally,
+    /// Whether every label so far is in an unfinished table.
+    pub with_table: bool,
+}
+
+/// The header of a checkpoint.
+#[derive(Serialize, Deserialize)]
+struct Ledger {
+    program: String,
+    job: Job,
+    finished: Vec<Entry>,
+    midway: Option<Midway>,
+}
+
+pub struct Journal {
+    pub path: PathBuf,
+    /// Only the first rank has the folder, and writes.
+    folder: Option<Folder>,
+    ledger: Ledger,
+    /// The file that `ledger.midway` describes.
+    saved: Option<Saved>,
+    unsaved_outcomes: bool,
+    pace: Pace,
+    /// The window in the last save, and the one about to be saved.
+    saved_bytes: u64,
+    window_bytes: u64,
+    pub saving: Duration,
+}
+
+impl Journal {
+    pub fn open(
+        path: &Path,
+        job: Job,
+        every: Option<Duration>,
+        peers: &dyn Peers,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let opened =
+            (peers.rank() == 0).then(|| Folder::open(path, |warning| observer.warn(warning)));
+        let (folder, saved) = opened.transpose()?.unzip();
+        let shared = peers.broadcast(
+            serde_json::to_vec(&saved.flatten())
+                .map_err(|error| Error::Input(error.to_string()))?,
+        );
+        let saved: Option<Saved> =
+            serde_json::from_slice(&shared).expect("the first rank has just written this");
+        let mut ledger =
+            Ledger { program: crate::PROGRAM.into(), job, finished: Vec::new(), midway: None };
+        if let Some(saved) = &saved {
+            let Ok(Ledger { job, finished, midway, .. }) = serde_json::from_str(&saved.header)
+            else {
+                bail!(Check, "{} has a malformed header", saved.path().display());
+            };
+            if job != ledger.job {
+                bail!(
+                    Input,
+                    "{} holds a checkpoint of another job (solve {job}); use another folder",
+                    path.display()
+                );
+            }
+            (ledger.finished, ledger.midway) = (finished, midway);
+        }
+        Ok(Self {
+            path: path.into(),
+            folder,
+            ledger,
+            saved,
+            unsaved_outcomes: false,
+            pace: every.map_or(Pace::thrifty(LEAST_INTERVAL), Pace::every),
+            saved_bytes: 0,
+            window_bytes: 0,
+            saving: Duration::ZERO,
+        })
+    }
+
+    pub fn finished(&self) -> &[Entry] {
+        &self.ledger.finished
+    }
+
+    /// Forgets the results, so that they are computed again.
+    pub fn forget_finished(&mut self) {
+        self.ledger.finished.clear();
+    }
+
+    pub fn midway(&self) -> Option<Midway> {
+        self.ledger.midway
+    }
+
+    /// The window that goes with [`Journal::midway`].
+    pub fn payload(&self) -> Result<Payload> {
+        self.saved.as_ref().expect("a sweep is midway only once it is saved").payload()
+    }
+
+    /// Whether to save now, and whether to stop after that. All ranks get the same answer.
+    pub fn poll(
+        &mut self,
+        peers: &dyn Peers,
+        observer: &dyn Observer,
+        window_bytes: impl FnOnce() -> u64,
+    ) -> (bool, bool) {
+        let due = self.pace.is_due_at(|last| {
+            self.window_bytes = window_bytes();
+            match self.saved_bytes {
+                ..1_000_000 => last + Duration::from_secs_f64(self.window_bytes as f64 * SLOW_DISK),
+                saved => last.mul_f64((self.window_bytes as f64 / saved as f64).max(0.1)),
+            }
+        });
+        let mut votes = [u64::from(due && peers.rank() == 0), observer.is_stopping().into()];
+        peers.sum(&mut votes);
+        (votes != [0, 0], votes[1] > 0)
+    }
+
+    /// `window` gets a writer on the first rank only.
+    pub fn save_midway(
+        &mut self,
+        midway: Midway,
+        window: impl FnOnce(Option<&mut PayloadWriter>) -> Result<()>,
+    ) -> Result<()> {
+        let before = self.ledger.midway.replace(midway);
+        self.save(window).inspect_err(|_| self.ledger.midway = before)
+    }
+
+    /// Notes the next result.
+    pub fn record(&mut self, entry: Entry) {
+        self.ledger.finished.push(entry);
+        (self.ledger.midway, self.unsaved_outcomes) = (None, true);
+    }
+
+    /// Saves the results that are not yet on the disk.
+    pub fn save_finished(&mut self) -> Result<()> {
+        if self.unsaved_outcomes { self.save(|_| Ok(())) } else { Ok(()) }
+    }
+
+    fn save(
+        &mut self,
+        window: impl FnOnce(Option<&mut PayloadWriter>) -> Result<()>,
+    ) -> Result<()> {
+        let began = Instant::now();
+        let header = serde_json::to_string(&self.ledger).expect("a ledger is plain data");
+        match &mut self.folder {
+            Some(folder) => self.saved = Some(folder.save(&header, |out| window(Some(out)))?),
+            None => window(None)?,
+        }
+        self.pace.spent(began.elapsed());
+        self.saving += began.elapsed();
+        (self.saved_bytes, self.unsaved_outcomes) = (self.window_bytes, false);
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! The definition, as code: a position loses when no turn leads to one that loses.
+//! It is slow on purpose, and every other solver is tested against it.
+
+use super::{Solution, refusal, watch::Observer};
+use crate::{
+    bytes::Bytes,
+    error::{Result, bail},
+    game::{Problem, Rules, count, fingerprint::Tally},
+};
+use std::collections::HashMap;
+
+/// Whether each reachable position is losing.
+pub type Labels = HashMap<Vec<u64>, bool>;
+
+/// With the map at its emptiest, while it grows.
+pub fn bytes_per_position(rules: &Rules) -> u64 {
+    8 * rules.terms.len() as u64 + 128
+}
+
+pub fn screen(problem: &Problem, memory: u64) -> Result<()> {
+    refusal::screen(problem, memory, |rules| {
+        count::positions_at_least(rules) * bytes_per_position(rules) as f64
+    })
+}
+
+pub fn label(problem: &Problem, memory: u64, observer: &dyn Observer) -> Result<Labels> {
+    screen(problem, memory)?;
+    observer.begin(problem, None);
+    let (rules, mut losing) = (&problem.rules, Labels::new());
+    // Games are too long for recursion.
+    let mut stack = vec![problem.start.clone()];
+    while let Some(position) = stack.last() {
+        if (losing.len() + stack.len()) as u64 * bytes_per_position(rules) > memory {
+            bail!(
+                TooLarge,
+                "the job outgrew the memory budget of {}; raise --memory",
+                Bytes(memory)
+            );
+        }
+        let children: Vec<_> =
+            rules.turns(position).map(|turn| rules.after(position, turn)).collect();
+        if let Some(unknown) = children.iter().find(|&child| !losing.contains_key(child)) {
+            stack.push(unknown.clone());
+        } else {
+            losing.insert(position.clone(), children.iter().all(|child| !losing[child]));
+            stack.pop();
+            observer.tick(1)?;
+        }
+    }
+    Ok(losing)
+}
+
+pub fn solution(problem: &Problem, labels: &Labels) -> Solution {
+    let rules = &problem.rules;
+    let tally = labels.iter().map(|(position, &losing)| Tally::of(rules, position, losing)).sum();
+    let edges = labels.keys().map(|position| rules.degree(position)).sum();
+    Solution::new(problem, labels[&problem.start], tally, edges)
+}

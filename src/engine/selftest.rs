@@ -1,0 +1,107 @@
+//! Compares a GPU with the CPU, on games that between them reach every path of the kernels.
+
+use super::{
+    Solution,
+    dense::{
+        fit::{Budget, GpuBudget},
+        gpu::Grain,
+        plan::Plan,
+        run::Run,
+    },
+    frontier::{Resources, Solved, gpu::Device},
+    options::Engine,
+    peers::Alone,
+    watch::Unobserved,
+};
+use crate::{
+    error::{Result, bail},
+    game::{Game, Problem, Variant},
+    gpu::Gpu,
+};
+use std::time::Duration;
+
+const MEMORY: u64 = 1 << 30;
+
+pub struct Case {
+    pub name: &'static str,
+    pub engine: Engine,
+    game: (u32, u32),
+    variant: Variant,
+    pub n: u64,
+    /// Cuts the work as finely as a record run would have to.
+    fine: bool,
+}
+
+const fn case(
+    name: &'static str,
+    engine: Engine,
+    game: (u32, u32),
+    variant: Variant,
+    n: u64,
+    fine: bool,
+) -> Case {
+    Case { name, engine, game, variant, n, fine }
+}
+
+/// The short form is the first three.
+pub const CASES: [Case; 9] = [
+    case("Fibonacci", Engine::Dense, (1, 1), Variant::Standard, 160, false),
+    case("reversed, in small batches", Engine::Dense, (1, 1), Variant::Reversed, 130, true),
+    case("stored keys", Engine::Frontier, (1, 1), Variant::Standard, 40, false),
+    case("Fibonacci, many workgroups", Engine::Dense, (1, 1), Variant::Standard, 300, false),
+    case("Tribonacci, in small batches", Engine::Dense, (1, 2), Variant::Standard, 250, true),
+    case("(2,1), reversed", Engine::Dense, (2, 1), Variant::Reversed, 900, false),
+    case("(40,1), long slabs", Engine::Dense, (40, 1), Variant::Standard, 400_000, false),
+    case("two-word keys, reversed", Engine::Frontier, (1, 1), Variant::Reversed, 100, true),
+    case("accelerated", Engine::Frontier, (1, 1), Variant::Accelerated, 50, false),
+];
+
+impl Case {
+    pub fn solve(&self, gpu: Option<&Gpu>) -> Result<Solution> {
+        let problem = Problem::new(Game::new(self.game.0, self.game.1)?, self.variant, self.n)?;
+        if self.engine == Engine::Frontier {
+            let gpu =
+                gpu.map(|gpu| Device { gpu, bytes: if self.fine { 1 << 18 } else { MEMORY } });
+            return Ok(Solved::new(
+                &problem,
+                Resources { memory: MEMORY, gpu, observer: &Unobserved },
+            )?
+            .solution());
+        }
+        let on_gpu = |gpu: &Gpu| {
+            let grain = Grain::new(gpu.binding, MEMORY);
+            let fine =
+                Grain { arena: 1 << 13, batch: 1 << 11, gather_span: 16, sweep_span: 40, ..grain };
+            GpuBudget { bytes: MEMORY, grain: if self.fine { fine } else { grain }, shared: false }
+        };
+        let budget =
+            Budget { host: MEMORY, gpu: gpu.map(on_gpu), disk: None, threads: 1, ranks: 1 };
+        let (problem, plan) = (&problem, &Plan::new(&problem.rules)?);
+        let spot_checks = Duration::MAX;
+        Run {
+            problem,
+            plan,
+            budget,
+            gpu,
+            scratch: None,
+            peers: &Alone,
+            observer: &Unobserved,
+            spot_checks,
+        }
+        .solve(None, None)
+    }
+}
+
+pub fn short(gpu: &Gpu) -> Result<()> {
+    for case in &CASES[..3] {
+        if case.solve(Some(gpu))? != case.solve(None)? {
+            bail!(
+                Check,
+                "{} failed its self-test: it disagrees with the CPU on \"{}\"; use --device cpu",
+                gpu.adapter,
+                case.name
+            );
+        }
+    }
+    Ok(())
+}

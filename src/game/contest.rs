@@ -1,0 +1,102 @@
+//! Team games as bit arithmetic, so that one pass labels many seats and seatings.
+//!
+//! Asking whether a team wins splits the p seats into two sides. A position gets p bits: bit s
+//! says that, with seat s to move, the side of seat s − 1 wins. The side of seat s wins if some
+//! child has bit s + 1 set, and seat s − 1 shares that fate unless the sides change between them:
+//!
+//! ```text
+//! label = rotate(OR of the children's labels) XOR changes
+//! ```
+//!
+//! Only the pattern of changes matters, and its rotations are the same bits read from another
+//! seat. The two-player game is the case p = 1 with a change at every turn: its bit is "losing".
+
+use super::Seating;
+use itertools::Itertools;
+use std::collections::BTreeMap;
+
+/// As many patterns of `seats` bits as fit in a label of 64.
+#[derive(Clone, Copy, Debug)]
+pub struct Contest {
+    pub seats: u32,
+    /// The bit of the last seat in each pattern.
+    pub last_seats: u64,
+    pub changes: u64,
+}
+
+impl Contest {
+    pub const TWO_PLAYERS: Self = Self { seats: 1, last_seats: 1, changes: 1 };
+
+    /// The label of a position with no move: whoever moved last has won.
+    pub fn terminal(self) -> u64 {
+        u64::MAX >> self.last_seats.leading_zeros()
+    }
+
+    /// The label of a position that has moves, from the OR of its children's labels.
+    pub fn label(self, children: u64) -> u64 {
+        let wrapped = children << (self.seats - 1) & self.last_seats;
+        (children >> 1 & !self.last_seats | wrapped) ^ self.changes
+    }
+}
+
+/// Where a pattern's bits lie: which contest, and from which bit.
+type Place = (usize, u32);
+
+/// The contests that settle a list of seatings.
+pub struct Tournament<'a> {
+    seatings: &'a [Seating],
+    pub contests: Vec<Contest>,
+    /// By number of seats and pattern.
+    places: BTreeMap<(u32, u64), Place>,
+}
+
+impl<'a> Tournament<'a> {
+    pub fn new(seatings: &'a [Seating]) -> Self {
+        let mut places = BTreeMap::new();
+        for seating in seatings {
+            for &team in seating.teams().iter().unique() {
+                places.insert(least_rotation(seating, team).0, (0, 0));
+            }
+        }
+        let mut contests: Vec<Contest> = Vec::new();
+        for (&(seats, pattern), place) in &mut places {
+            let has_room =
+                |last: &Contest| last.seats == seats && last.last_seats.leading_zeros() >= seats;
+            if !contests.last().is_some_and(has_room) {
+                contests.push(Contest { seats, last_seats: 0, changes: 0 });
+            }
+            let index = contests.len() - 1;
+            let contest = &mut contests[index];
+            let at = 64 - contest.last_seats.leading_zeros();
+            contest.changes |= pattern << at;
+            contest.last_seats |= 1 << (at + seats - 1);
+            *place = (index, at);
+        }
+        Self { seatings, contests, places }
+    }
+
+    /// The winning team of each seating, given the start's label in each contest.
+    pub fn winners(&self, labels: &[u64]) -> Vec<Option<u8>> {
+        let wins = |seating: &Seating, team: u8| {
+            let (key, first_seat) = least_rotation(seating, team);
+            let (contest, at) = self.places[&key];
+            let last_seat_wins = labels[contest] >> (at + first_seat) & 1 == 1;
+            last_seat_wins == (seating.teams().last() == Some(&team))
+        };
+        let winner = |seating| {
+            Seating::teams(seating).iter().copied().unique().find(|&team| wins(seating, team))
+        };
+        self.seatings.iter().map(winner).collect()
+    }
+}
+
+/// The least rotation of the changes between `team` and the rest, and where it puts seat 0.
+fn least_rotation(seating: &Seating, team: u8) -> ((u32, u64), u32) {
+    let teams = seating.teams();
+    let seats = teams.len() as u32;
+    let rotate = |bits: u128, by: u32| (bits << by | bits >> (seats - by)) & ((1 << seats) - 1);
+    let members = teams.iter().positions(|&other| other == team).map(|seat| 1 << seat).sum();
+    let changes = members ^ rotate(members, 1);
+    let by = (0..seats).min_by_key(|&by| rotate(changes, by)).unwrap_or(0);
+    ((seats, rotate(changes, by) as u64), by)
+}

@@ -1,0 +1,54 @@
+//! How many positions n has, without visiting them.
+
+use super::Rules;
+
+/// The most cells that exact counting may fill.
+const MAX_CELLS: u64 = 1 << 22;
+
+/// `table[v]` is the number of ways to write `v <= n` as a sum of `terms`. Counts saturate.
+pub fn partitions(terms: &[u64], n: usize) -> Vec<u128> {
+    let mut table = vec![0u128; n + 1];
+    table[0] = 1;
+    for &term in terms {
+        for v in term as usize..=n {
+            table[v] = table[v].saturating_add(table[v - term as usize]);
+        }
+    }
+    table
+}
+
+/// The number of positions with sum n, where that is quick to find and fits the type.
+pub fn positions(rules: &Rules) -> Option<u128> {
+    (rules.n.saturating_mul(rules.terms.len() as u64) <= MAX_CELLS)
+        .then(|| partitions(&rules.terms, rules.n as usize)[rules.n as usize])
+        .filter(|&count| count < u128::MAX)
+}
+
+/// A lower bound on the number of positions with sum n, exact where [`positions`] answers.
+pub fn positions_at_least(rules: &Rules) -> f64 {
+    positions(rules).map_or_else(|| volume(&rules.terms[1..], rules.n), |count| count as f64)
+}
+
+/// A lower bound on the number of multisets of `terms` with sum at most `n`: the unit cubes at
+/// the lattice points of a simplex cover it, and leaving out large terms only loses points.
+pub fn volume(terms: &[u64], n: u64) -> f64 {
+    let volumes = terms.iter().zip(1..).scan(1.0, |volume, (&term, dimension)| {
+        *volume *= n as f64 / term as f64 / f64::from(dimension);
+        Some(*volume)
+    });
+    volumes.fold(1.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Variant};
+
+    #[test]
+    fn the_volume_is_a_lower_bound() {
+        for (c, k, n) in [(1, 1, 1), (1, 1, 1000), (1, 9, 700), (7, 2, 50_000), (300, 1, 200_000)] {
+            let rules = Rules::new(Game::new(c, k).unwrap(), Variant::Standard, n);
+            assert!(volume(&rules.terms[1..], n) <= positions(&rules).unwrap() as f64);
+        }
+    }
+}

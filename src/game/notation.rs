@@ -1,0 +1,200 @@
+//! Reads positions as people write them, in plain text or LaTeX.
+//!
+//! ```text
+//! list = item (separator? item)*         separator = + , ∧ \wedge \land
+//! item = ( "{" list "}" | value | count? letter _? index ) ( ^ count )?
+//! ```
+//! An index or a count after `^` may stand in braces or parentheses.
+
+use super::{Game, MAX_TOTAL, Pile};
+use crate::error::{Error, Result};
+
+const SEPARATORS: [&str; 5] = ["+", ",", "∧", "\\wedge", "\\land"];
+const LETTERS: [char; 8] = ['F', 'S', 'R', 'G', 'f', 's', 'r', 'g'];
+/// Bounds the recursion.
+const MAX_NESTING: usize = 8;
+
+/// The count of each term.
+pub fn parse(game: Game, text: &str) -> Result<Vec<u64>> {
+    let terms: Vec<u64> = game.terms().collect();
+    let text = text.trim().trim_matches('$');
+    let mut parser = Parser { game, terms: &terms, text, rest: text };
+    let piles = parser.list(0)?;
+    if !parser.rest.is_empty() {
+        return Err(parser.fault(parser.rest, "this brace closes nothing"));
+    }
+    let (mut counts, mut total) = (vec![0; terms.len()], 0u64);
+    for Pile { term, count } in piles {
+        total = total.saturating_add(terms[term].saturating_mul(count));
+        if total > MAX_TOTAL {
+            return Err(parser.fault(text, "the pieces add up to more than the limit of 10^18"));
+        }
+        counts[term] += count;
+    }
+    if total == 0 {
+        return Err(parser.fault(text, "a position needs at least one piece"));
+    }
+    Ok(counts)
+}
+
+struct Parser<'a> {
+    game: Game,
+    terms: &'a [u64],
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl Parser<'_> {
+    /// An error with a caret under the start of `from`, which is a suffix of the text.
+    fn fault(&self, from: &str, what: &str) -> Error {
+        let column = self.text[..self.text.len() - from.len()].chars().count();
+        let line = self.text.replace(char::is_control, " ");
+        Error::Input(format!(
+            "cannot read the position: {what}\n  {line}\n  {}^",
+            " ".repeat(column)
+        ))
+    }
+
+    fn eat(&mut self, tokens: &[&str]) -> bool {
+        self.rest = self.rest.trim_start();
+        let rest = tokens.iter().find_map(|token| self.rest.strip_prefix(token));
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
+    }
+
+    fn list(&mut self, nesting: usize) -> Result<Vec<Pile>> {
+        let mut piles = self.item(nesting)?;
+        while self.eat(&SEPARATORS)
+            || !(self.rest.is_empty() || self.rest.starts_with('}') || self.rest.starts_with("\\}"))
+        {
+            piles.extend(self.item(nesting)?);
+        }
+        Ok(piles)
+    }
+
+    fn item(&mut self, nesting: usize) -> Result<Vec<Pile>> {
+        let start = self.rest.trim_start();
+        let mut piles = if nesting < MAX_NESTING && self.eat(&["{", "\\{"]) {
+            let piles = self.list(nesting + 1)?;
+            if !self.eat(&["}", "\\}"]) {
+                return Err(self.fault(start, "this brace is never closed"));
+            }
+            piles
+        } else {
+            vec![self.pile()?]
+        };
+        if self.eat(&["^"]) {
+            let times = self.bracketed("a multiplicity")?;
+            piles.iter_mut().for_each(|pile| pile.count = pile.count.saturating_mul(times));
+        }
+        Ok(piles)
+    }
+
+    fn pile(&mut self) -> Result<Pile> {
+        self.rest = self.rest.trim_start();
+        let start = self.rest;
+        let number = if start.starts_with(LETTERS) { 1 } else { self.number("a term")? };
+        let Some(rest) = self.rest.strip_prefix(LETTERS) else {
+            return Ok(Pile { term: self.term_of(number, start)?, count: 1 });
+        };
+        self.rest = rest;
+        self.eat(&["_"]);
+        let index = self.bracketed("an index")?;
+        if index == 0 || index > self.terms.len() as u64 {
+            let last = self.terms.partition_point(|&term| term <= MAX_TOTAL);
+            return Err(self.fault(start, &format!("indices run from 1 to {last}")));
+        }
+        Ok(Pile { term: index as usize - 1, count: number })
+    }
+
+    fn term_of(&self, value: u64, start: &str) -> Result<usize> {
+        self.terms.binary_search(&value).map_err(|above| {
+            let beside = match self.terms[above.saturating_sub(1)..] {
+                [below, next, ..] if above > 0 => format!("it lies between {below} and {next}"),
+                _ if above == 0 => "the first is 1".into(),
+                _ => format!("the one below is {}", self.terms[above - 1]),
+            };
+            self.fault(start, &format!("{value} is not a term of the {} game; {beside}", self.game))
+        })
+    }
+
+    fn bracketed(&mut self, what: &str) -> Result<u64> {
+        let (brace, parenthesis) = (self.eat(&["{"]), self.eat(&["("]));
+        let number = self.number(what)?;
+        for (opened, close) in [(parenthesis, ")"), (brace, "}")] {
+            if opened && !self.eat(&[close]) {
+                return Err(self.fault(self.rest, &format!("expected {close}")));
+            }
+        }
+        Ok(number)
+    }
+
+    fn number(&mut self, what: &str) -> Result<u64> {
+        let start = self.rest.trim_start();
+        self.rest = start.trim_start_matches(|c: char| c.is_ascii_digit());
+        match &start[..start.len() - self.rest.len()] {
+            "" => Err(self.fault(start, &format!("expected {what}"))),
+            digits if digits.len() > 1 && digits.starts_with('0') => {
+                Err(self.fault(start, "a number starts with 0; commas part pieces, not thousands"))
+            }
+            digits => {
+                digits.parse().map_err(|_| self.fault(start, "this passes the limit of 10^18"))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Game, Position, testing::seeded};
+    use proptest::prelude::*;
+
+    #[test]
+    fn every_notation_reads_the_same() {
+        for text in [
+            "1^3+2^2+5",
+            "{1^3 ∧ 2^2 ∧ 5}",
+            r"1^{3} \wedge 2^{(2)} \wedge 5",
+            r"$\{{F_{1}}^{3}\wedge{F_{2}}^{2}\wedge F_4\}$",
+            "F1^3+F2^2+F4",
+            "{F_1}^3 + {F_2}^2 + F_4",
+            "3F1+2F2+F4",
+            "3s1 + 2r2 + g4 + 8^0",
+            "1 1 1 2 2 5",
+            "5,2,2,1,1,1",
+        ] {
+            assert_eq!(Position::parse(Game::FIBONACCI, text).unwrap().to_string(), "1^3+2^2+5");
+        }
+    }
+
+    #[test]
+    fn a_fault_is_pointed_at() {
+        for (text, column, words) in [
+            ("1^3+4", 4, "4 is not a term of the Fibonacci game; it lies between 3 and 5"),
+            ("1 ∧ 2^", 6, "expected a multiplicity"),
+            ("1++2", 2, "expected a term"),
+            ("1+{2", 2, "never closed"),
+            ("1+2}", 3, "closes nothing"),
+            ("1,000", 2, "starts with 0"),
+            ("1+F0", 2, "indices run from 1"),
+            ("1^0", 0, "at least one piece"),
+            ("8^999999999999999999", 0, "limit"),
+            ("", 0, "expected a term"),
+        ] {
+            let message = Position::parse(Game::FIBONACCI, text).unwrap_err().to_string();
+            assert!(message.contains(words), "{message}");
+            assert!(message.ends_with(&format!("\n  {}^", " ".repeat(column))), "{message}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(5000))]
+
+        #[test]
+        fn any_text_is_refused_or_survives_printing(text in r"[0-3589F_^+,∧{}() \\$]{0,12}") {
+            if let Ok(position) = Position::parse(Game::FIBONACCI, &text) {
+                prop_assert_eq!(Position::parse(Game::FIBONACCI, &position.to_string())?, position);
+            }
+        }
+    }
+}

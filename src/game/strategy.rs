@@ -1,0 +1,41 @@
+//! The deterministic games of the literature: each always plays its first legal move from a list.
+
+use super::{Kind, Rules, Turn};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Strategy {
+    /// Move on the largest movable term, combining if there is a choice
+    Greedy,
+    /// The highest combine, or else the highest split
+    CombineLargest,
+    /// The lowest combine, or else the lowest split
+    CombineSmallest,
+    /// The highest split, or else the highest combine
+    SplitLargest,
+    /// The lowest split, or else the lowest combine
+    SplitSmallest,
+}
+
+impl Strategy {
+    /// The turns of this strategy's game from `start`. Each plays its move once.
+    pub fn play<'a>(self, rules: &'a Rules, start: &[u64]) -> impl Iterator<Item = Turn> + use<'a> {
+        let mut order: Vec<usize> = (0..rules.moves.len()).collect();
+        order.sort_by_key(|&which| {
+            let one = &rules.moves[which];
+            let (split, index) = (i64::from(one.kind == Kind::Split), one.index as i64);
+            match self {
+                Self::Greedy => (-index, split),
+                Self::CombineLargest => (split, -index),
+                Self::CombineSmallest => (split, index),
+                Self::SplitLargest => (-split, -index),
+                Self::SplitSmallest => (-split, index),
+            }
+        });
+        let mut counts = start.to_vec();
+        std::iter::from_fn(move || {
+            let &which = order.iter().find(|&&which| rules.moves[which].is_legal(&counts))?;
+            rules.moves[which].play(&mut counts, 1);
+            Some(Turn { which, times: 1 })
+        })
+    }
+}

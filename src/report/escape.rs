@@ -1,0 +1,61 @@
+//! Keeps text as text in each format.
+
+fn escape(text: &str, special: impl Fn(char) -> Option<String>) -> String {
+    let plain = |c: char| if c.is_control() { ' ' } else { c }.to_string();
+    text.chars().map(|c| special(c).unwrap_or_else(|| plain(c))).collect()
+}
+
+/// With no control character, so that it stays on its line.
+pub fn line(text: &str) -> String {
+    escape(text, |_| None)
+}
+
+pub fn latex(text: &str) -> String {
+    escape(text, |c| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => Some(format!("\\{c}")),
+        '\\' => Some("\\textbackslash{}".into()),
+        '^' => Some("\\textasciicircum{}".into()),
+        '~' => Some("\\textasciitilde{}".into()),
+        '|' => Some("\\textbar{}".into()),
+        '<' => Some("\\textless{}".into()),
+        '>' => Some("\\textgreater{}".into()),
+        // At the start of a row, the line break before it would take these as its arguments.
+        '[' | '*' => Some(format!("{{{c}}}")),
+        _ => None,
+    })
+}
+
+pub fn markdown(text: &str) -> String {
+    escape(text, |c| "\\|*_`<[&".contains(c).then(|| format!("\\{c}")))
+}
+
+pub fn xml(text: &str) -> String {
+    escape(text, |c| "<>&\"".contains(c).then(|| format!("&#{};", c as u32)))
+}
+
+pub fn dot(text: &str) -> String {
+    escape(text, |c| "\\\"".contains(c).then(|| format!("\\{c}")))
+}
+
+/// A spreadsheet would run text that starts like a formula.
+pub fn spreadsheet(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_is_disarmed() {
+        assert_eq!(latex("a_1|\\x{%}\n"), r"a\_1\textbar{}\textbackslash{}x\{\%\} ");
+        assert_eq!(xml("<a&b>"), "&#60;a&#38;b&#62;");
+        assert_eq!(dot(r#"a"\N"#), r#"a\"\\N"#);
+        assert_eq!(markdown("1|2"), r"1\|2");
+        assert_eq!(spreadsheet("=1+1"), "'=1+1");
+    }
+}

@@ -1,0 +1,205 @@
+//! Plots, as SVG.
+
+use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape};
+use crate::{
+    analysis::{layers::Layer, moments::Distribution},
+    error::{Error, Result},
+    game::Player,
+};
+use itertools::Itertools;
+use plotters::{coord::Shift, prelude::*};
+
+const FONT: &str = "sans-serif";
+type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = Result<(), Box<dyn std::error::Error>>;
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Line,
+    Bars,
+    Dots,
+}
+
+struct Series {
+    name: String,
+    mark: Mark,
+    colour: [u8; 3],
+    points: Vec<(f64, f64)>,
+}
+
+fn series(
+    name: &str,
+    mark: Mark,
+    colour: [u8; 3],
+    points: impl IntoIterator<Item = (f64, f64)>,
+) -> Series {
+    Series { name: name.into(), mark, colour, points: points.into_iter().collect() }
+}
+
+pub fn layers(title: &str, index: &str, layers: &[Layer]) -> Result<String> {
+    let of = |count: fn(&Layer) -> u64| {
+        layers.iter().map(move |layer| (layer.index as f64, count(layer) as f64))
+    };
+    chart(
+        title,
+        [index, "positions"],
+        &[
+            series("all", Mark::Line, BLACK, of(|layer| layer.states)),
+            series("winning", Mark::Line, ORANGE, of(|layer| layer.states - layer.losing)),
+            series("losing", Mark::Line, BLUE, of(|layer| layer.losing)),
+        ],
+    )
+}
+
+pub fn lengths(title: &str, lengths: &Distribution) -> Result<String> {
+    // The tails would squeeze all that can be seen into a sliver.
+    let peak = lengths.0.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
+    let seen = lengths.0.iter().filter(|&&(_, chance)| chance >= peak * 1e-4);
+    let bars = series(
+        "lengths",
+        Mark::Bars,
+        SKY_BLUE,
+        seen.map(|&(length, chance)| (length as f64, chance)),
+    );
+    let (first, last) =
+        bars.points.iter().map(|point| point.0).minmax().into_option().unwrap_or_default();
+    let (gaussian, xs) =
+        (lengths.gaussian(), (0..=200).map(|i| first + (last - first) * f64::from(i) / 200.0));
+    // In some games only every second or third length occurs.
+    let spacing =
+        lengths.0.iter().tuple_windows().map(|(a, b)| b.0 - a.0).min().unwrap_or(1) as f64;
+    let name = format!("Gaussian, mean {:.2}, variance {:.2}", lengths.mean(), lengths.variance());
+    let fitted = (last > first)
+        .then(|| series(&name, Mark::Line, BLACK, xs.map(|x| (x, spacing * gaussian(x)))));
+    chart(title, ["length", "probability"], &[bars].into_iter().chain(fitted).collect_vec())
+}
+
+pub fn winners(title: &str, winners: &[(u64, Player)]) -> Result<String> {
+    let winners = winners.iter().copied().sorted_by_key(|&(n, _)| n).dedup().collect_vec();
+    let won = |player, y| {
+        winners.iter().filter(move |won| won.1 == player).map(move |won| (won.0 as f64, y))
+    };
+    let share = winners.iter().zip(1..).scan(0.0, |wins, (&(n, winner), count)| {
+        *wins += f64::from(winner == Player::One);
+        Some((n as f64, *wins / f64::from(count)))
+    });
+    chart(
+        title,
+        ["n", "share of Player 1"],
+        &[
+            series("Player 1 wins", Mark::Dots, ORANGE, won(Player::One, 1.0)),
+            series("Player 2 wins", Mark::Dots, BLUE, won(Player::Two, 0.0)),
+            series("Player 1's running share", Mark::Line, BLACK, share),
+        ],
+    )
+}
+
+/// One bar for each name, on a logarithmic scale.
+pub fn rates(title: &str, rates: &[(String, f64)]) -> Result<String> {
+    render((900, 130 + 48 * rates.len() as u32), |canvas| {
+        let (least, most) =
+            rates.iter().map(|(_, rate)| rate.log10()).minmax().into_option().unwrap_or_default();
+        let (left, rows) = ((least - 0.2).floor(), rates.len() as f64);
+        let mut chart = frame(canvas, title)
+            .build_cartesian_2d(left..most.ceil().max(left + 1.0), 0.0..rows)?;
+        let power = |x: &f64| if x.fract() == 0.0 { format!("1e{x}") } else { String::new() };
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_y_mesh()
+            .disable_y_axis()
+            .max_light_lines(0)
+            .bold_line_style(RGBColor(225, 225, 225));
+        mesh.x_label_formatter(&power)
+            .label_style((FONT, 16))
+            .x_desc("positions a second")
+            .draw()?;
+        for ((name, rate), row) in rates.iter().zip(0..) {
+            let top = rows - f64::from(row);
+            let label =
+                format!("{}: {rate:.2e}", escape::line(name).chars().take(100).collect::<String>());
+            chart.draw_series([Rectangle::new(
+                [(left, top - 0.5), (rate.log10(), top - 0.9)],
+                colour(BLUE).filled(),
+            )])?;
+            chart.draw_series([Text::new(label, (left, top - 0.18), (FONT, 16))])?;
+        }
+        Ok(())
+    })
+}
+
+fn colour([red, green, blue]: [u8; 3]) -> RGBColor {
+    RGBColor(red, green, blue)
+}
+
+fn render(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Drawn) -> Result<String> {
+    let mut svg = String::new();
+    let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    let drawn = canvas
+        .fill(&WHITE)
+        .map_err(Into::into)
+        .and_then(|()| draw(&canvas))
+        .and_then(|()| Ok(canvas.present()?));
+    drop(canvas);
+    drawn.map(|()| svg).map_err(|error| Error::Check(format!("cannot draw the plot: {error}")))
+}
+
+fn frame<'a, 'b>(canvas: &'a Canvas<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
+    let mut builder = ChartBuilder::on(canvas);
+    builder
+        .caption(escape::line(title), (FONT, 22))
+        .margin(16)
+        .margin_right(32)
+        .x_label_area_size(48);
+    builder
+}
+
+fn tick(value: &f64) -> String {
+    let digits =
+        |value: f64| format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').to_owned();
+    match value.abs().log10().floor() {
+        power if power >= 6.0 => format!("{}e{power}", digits(value / 10f64.powf(power))),
+        _ => digits(*value + 0.0),
+    }
+}
+
+fn chart(title: &str, [x_name, y_name]: [&str; 2], all: &[Series]) -> Result<String> {
+    let points = || all.iter().flat_map(|series| &series.points);
+    let (left, right) = points().map(|point| point.0).minmax().into_option().unwrap_or_default();
+    let top = points().map(|point| point.1).fold(1e-9, f64::max);
+    render((900, 520), |canvas| {
+        // The space above the data holds the legend.
+        let mut chart = frame(canvas, title)
+            .y_label_area_size(80)
+            .build_cartesian_2d(left - 1.0..right + 1.0, -0.02 * top..1.3 * top)?;
+        let whole = |x: &f64| if x.fract() == 0.0 { format!("{x}") } else { String::new() };
+        let reached = |y: &f64| if *y <= 1.1 * top { tick(y) } else { String::new() };
+        let mut mesh = chart.configure_mesh();
+        mesh.max_light_lines(0).bold_line_style(RGBColor(225, 225, 225)).label_style((FONT, 16));
+        mesh.x_label_formatter(&whole)
+            .y_label_formatter(&reached)
+            .x_desc(x_name)
+            .y_desc(y_name)
+            .draw()?;
+        for Series { name, mark, colour: rgb, points } in all {
+            let (ink, points) = (colour(*rgb), points.iter().copied());
+            let drawn = match mark {
+                Mark::Line => chart.draw_series(LineSeries::new(points, ink.stroke_width(2)))?,
+                Mark::Dots => {
+                    chart.draw_series(points.map(|point| Circle::new(point, 2, ink.filled())))?
+                }
+                Mark::Bars => chart
+                    .draw_series(points.map(|(x, y)| {
+                        Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], ink.filled())
+                    }))?,
+            };
+            drawn
+                .label(name)
+                .legend(move |(x, y)| Rectangle::new([(x, y - 3), (x + 18, y + 3)], ink.filled()));
+        }
+        let mut legend = chart.configure_series_labels();
+        Ok(legend
+            .position(SeriesLabelPosition::UpperRight)
+            .label_font((FONT, 16))
+            .background_style(WHITE)
+            .draw()?)
+    })
+}

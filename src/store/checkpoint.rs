@@ -1,0 +1,223 @@
+//! A folder of checkpoints: the latest, and the one before. docs/formats.md has the format.
+//!
+//! A save is written under another name and renamed once it is on the disk, so that a kill at any
+//! moment leaves at least one whole file.
+
+use super::{read_words, sync_folder_of, write_words};
+use crate::error::{At, Error, Result, bail};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write},
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+const MAGIC: [u8; 8] = *b"ZECKCKPT";
+const VERSION: u32 = 1;
+/// The magic, the version and the header's length.
+const PREAMBLE: u64 = 16;
+const DIGEST: u64 = blake3::OUT_LEN as u64;
+
+const LATEST: &str = "latest.ckpt";
+const PREVIOUS: &str = "previous.ckpt";
+const WRITING: &str = "writing.ckpt";
+
+/// A checkpoint that has passed its checksum.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Saved {
+    pub header: String,
+    path: PathBuf,
+    payload: Range<u64>,
+}
+
+pub struct Folder {
+    path: PathBuf,
+    /// The system lets go of the lock when the process ends, however it ends.
+    _lock: File,
+    /// A damaged latest file must not push out a sound previous one.
+    latest_is_sound: bool,
+}
+
+impl Folder {
+    /// Locks the folder, and finds its newest sound checkpoint. Changes no checkpoint.
+    pub fn open(path: &Path, warn: impl Fn(&str)) -> Result<(Self, Option<Saved>)> {
+        fs::create_dir_all(path).at(path)?;
+        let lock = File::options().create(true).append(true).open(path.join("lock")).at(path)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                bail!(Input, "{}: another run is using this folder", path.display())
+            }
+            outcome => outcome.map_err(io::Error::from).at(path)?,
+        }
+        // Better to learn now than hours into a run.
+        tempfile::tempfile_in(path).at(path)?;
+        let (mut faults, mut found) = (Vec::new(), None);
+        for file in [LATEST, PREVIOUS].map(|name| path.join(name)) {
+            match Saved::check(&file) {
+                Ok(saved) => {
+                    found = Some(saved);
+                    break;
+                }
+                Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::NotFound => {}
+                Err(Error::Check(fault)) => faults.push(fault),
+                Err(other) => return Err(other),
+            }
+        }
+        match (&found, faults.join("; ")) {
+            (_, faults) if faults.is_empty() => {}
+            (Some(_), faults) => {
+                warn(&format!("{faults}; falling back to the checkpoint before it"))
+            }
+            (None, faults) => bail!(
+                Check,
+                "{faults}; no sound checkpoint is left. Empty the folder to start over"
+            ),
+        }
+        let latest_is_sound = found.as_ref().is_some_and(|saved| saved.path.ends_with(LATEST));
+        Ok((Self { path: path.into(), _lock: lock, latest_is_sound }, found))
+    }
+
+    pub fn save(
+        &mut self,
+        header: &str,
+        payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
+    ) -> Result<Saved> {
+        let [writing, latest, previous] =
+            [WRITING, LATEST, PREVIOUS].map(|name| self.path.join(name));
+        let length =
+            write(&writing, header, payload).inspect_err(|_| drop(fs::remove_file(&writing)))?;
+        if self.latest_is_sound {
+            fs::rename(&latest, &previous).at(&previous)?;
+        }
+        fs::rename(&writing, &latest).and_then(|()| sync_folder_of(&latest)).at(&latest)?;
+        self.latest_is_sound = true;
+        Ok(Saved {
+            header: header.into(),
+            path: latest,
+            payload: PREAMBLE + header.len() as u64..length,
+        })
+    }
+}
+
+/// Returns the length without the digest.
+fn write(
+    path: &Path,
+    header: &str,
+    payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
+) -> Result<u64> {
+    let Ok(length) = u32::try_from(header.len()) else {
+        bail!(TooLarge, "too many rows for one checkpoint")
+    };
+    let file = BufWriter::with_capacity(
+        1 << 18,
+        Hashing(File::create(path).at(path)?, blake3::Hasher::new()),
+    );
+    let mut out = PayloadWriter { path: path.into(), file };
+    let preamble = [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), header.as_bytes()];
+    out.file.write_all(&preamble.concat()).at(path)?;
+    payload(&mut out)?;
+    let Hashing(mut file, hasher) =
+        out.file.into_inner().map_err(|error| error.into_error()).at(path)?;
+    file.write_all(hasher.finalize().as_bytes()).and_then(|()| file.sync_all()).at(path)?;
+    Ok(hasher.count())
+}
+
+struct Hashing(File, blake3::Hasher);
+
+impl Write for Hashing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&written| _ = self.1.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub struct PayloadWriter {
+    path: PathBuf,
+    file: BufWriter<Hashing>,
+}
+
+impl PayloadWriter {
+    pub fn write(&mut self, words: &[u32]) -> Result<()> {
+        write_words(&mut self.file, words).at(&self.path)
+    }
+}
+
+impl Saved {
+    /// Believes no length in the file before the digest has matched.
+    fn check(path: &Path) -> Result<Self> {
+        let damaged = |how: &str| Error::Check(format!("{} is damaged ({how})", path.display()));
+        let mut file = File::open(path).at(path)?;
+        let length = file.metadata().at(path)?.len().saturating_sub(DIGEST);
+        if length < PREAMBLE {
+            return Err(damaged("it is too short"));
+        }
+        let (mut hasher, mut digest) = (blake3::Hasher::new(), [0; DIGEST as usize]);
+        hasher
+            .update_reader((&file).take(length))
+            .and_then(|_| file.read_exact(&mut digest))
+            .at(path)?;
+        if hasher.finalize() != digest {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let preamble = file.rewind().and_then(|()| read_words(&mut file, 4)).at(path)?;
+        let (version, header_end) = (preamble[2], PREAMBLE + u64::from(preamble[3]));
+        if [preamble[0], preamble[1]].map(u32::to_le_bytes).as_flattened() != MAGIC
+            || header_end > length
+        {
+            return Err(damaged("it is no checkpoint"));
+        }
+        if version != VERSION {
+            bail!(
+                Input,
+                "{} has format version {version}; it needs a newer zeckgame",
+                path.display()
+            );
+        }
+        let header = io::read_to_string(file.take(header_end - PREAMBLE))
+            .map_err(|_| damaged("its header is not text"))?;
+        Ok(Self { header, path: path.into(), payload: header_end..length })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn payload(&self) -> Result<Payload> {
+        let mut file = BufReader::new(File::open(&self.path).at(&self.path)?);
+        file.seek(SeekFrom::Start(self.payload.start)).at(&self.path)?;
+        Ok(Payload { path: self.path.clone(), file, bytes: self.payload.end - self.payload.start })
+    }
+}
+
+pub struct Payload {
+    path: PathBuf,
+    file: BufReader<File>,
+    bytes: u64,
+}
+
+impl Payload {
+    pub fn expect_words(&self, words: u64) -> Result<()> {
+        if self.bytes != 4 * words {
+            bail!(
+                Check,
+                "{} holds {} bytes of labels where {} belong",
+                self.path.display(),
+                self.bytes,
+                4 * words
+            );
+        }
+        Ok(())
+    }
+
+    pub fn read(&mut self, words: u64) -> Result<Vec<u32>> {
+        read_words(&mut self.file, words as usize).at(&self.path)
+    }
+
+    pub fn skip(&mut self, words: u64) -> Result<()> {
+        self.file.seek_relative(4 * words as i64).at(&self.path)
+    }
+}

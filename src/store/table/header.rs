@@ -1,0 +1,49 @@
+//! The first 4 KiB of a table: what it is a table of, and what the run found.
+
+use crate::game::Variant;
+use serde::{Deserialize, Serialize};
+
+pub const SIZE: usize = 4096;
+const MAGIC: &[u8; 8] = b"ZECKTABL";
+const VERSION: u32 = 1;
+const TEXT: std::ops::Range<usize> = 12..SIZE - blake3::OUT_LEN;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub c: u32,
+    pub k: u32,
+    pub variant: Variant,
+    pub n: u64,
+    pub winner: u64,
+    pub states: u64,
+    pub edges: u64,
+    pub losing: u64,
+    pub fingerprint: String,
+    pub program: String,
+    pub device: String,
+}
+
+impl Header {
+    pub fn encode(&self) -> Vec<u8> {
+        let short = Self { device: self.device.chars().take(256).collect(), ..self.clone() };
+        let text = serde_json::to_vec(&short).expect("a header is plain data");
+        let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], &text].concat();
+        bytes.resize(TEXT.end, b' ');
+        [&bytes[..], blake3::hash(&bytes).as_bytes()].concat()
+    }
+
+    /// An error is a phrase to follow the file's name.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        if !bytes.starts_with(MAGIC) {
+            return Err("is not a finished zeckgame table".into());
+        }
+        if bytes.len() != SIZE || blake3::hash(&bytes[..TEXT.end]) != bytes[TEXT.end..] {
+            return Err("is damaged: its header's checksum is wrong".into());
+        }
+        match u32::from_le_bytes([bytes[8], bytes[9], bytes[10], bytes[11]]) {
+            VERSION => serde_json::from_slice(&bytes[TEXT])
+                .map_err(|error| format!("has a malformed header: {error}")),
+            version => Err(format!("has format version {version}; it needs a newer zeckgame")),
+        }
+    }
+}

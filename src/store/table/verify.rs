@@ -1,0 +1,164 @@
+//! Checks a table, one position at a time: a position loses exactly when none of its children
+//! does. Every game ends, so only the true labels pass that test everywhere.
+
+use super::{
+    BLOCK, Table,
+    index::{Group, Index, LOW, Row},
+    reader::Reader,
+};
+use crate::{
+    error::{Result, bail},
+    game::{Fingerprint, Player, fingerprint::Tally},
+};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+/// The groups that one thread takes at a time.
+const CHUNK: usize = 32;
+
+/// Each slab is checked with this probability.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub share: f64,
+    pub seed: u64,
+}
+
+#[derive(Default)]
+struct Findings {
+    tally: Tally,
+    edges: u64,
+    /// The first position whose label contradicts its children's, and whether that is "losing".
+    wrong: Option<(Vec<u64>, bool)>,
+}
+
+/// Returns the number of positions checked. `progress` hears of them as they are.
+pub fn verify(table: &Table, sample: Option<Sample>, progress: impl Fn(u64) + Sync) -> Result<u64> {
+    let (index, name) = (&table.index, table.path.display());
+    let blocks = index.words.div_ceil(BLOCK);
+    (0..blocks.div_ceil(1024)).into_par_iter().try_for_each(|run| {
+        let mut reader = table.reader()?;
+        (1024 * run..blocks.min(1024 * (run + 1)))
+            .try_for_each(|block| reader.block(block).map(drop))
+    })?;
+
+    // Children go first, so the first contradiction is a wrong label and not the parent of one.
+    let mut order: Vec<(u64, &Group)> = (0..).zip(&index.groups).collect();
+    if !index.rules.is_reversed() {
+        order.reverse();
+    }
+    let (mut tally, mut edges) = (Tally::default(), 0);
+    for batch in order.chunks(CHUNK * 4 * rayon::current_num_threads()) {
+        let check = |groups: &[(u64, &Group)]| {
+            let (mut reader, mut findings) = (table.reader()?, Findings::default());
+            for &(number, group) in groups {
+                let mut random = ChaCha8Rng::seed_from_u64(sample.map_or(0, |sample| sample.seed));
+                random.set_stream(number);
+                for rank in (0..group.slabs)
+                    .filter(|_| sample.is_none_or(|sample| random.random_bool(sample.share)))
+                {
+                    check_slab(index, &mut reader, group, rank, &mut findings)?;
+                    if findings.wrong.is_some() {
+                        return Ok(findings);
+                    }
+                }
+            }
+            Ok(findings)
+        };
+        for findings in batch.par_chunks(CHUNK).map(check).collect::<Result<Vec<_>>>()? {
+            if let Some((counts, losing)) = &findings.wrong {
+                let (position, label) =
+                    (table.problem.position(counts), if *losing { "losing" } else { "winning" });
+                let reason =
+                    if *losing { "one of its moves leads" } else { "none of its moves leads" };
+                bail!(
+                    Check,
+                    "{name}: {position} is labelled {label}, but {reason} to a losing position"
+                );
+            }
+            progress(findings.tally.states);
+            (tally, edges) = (tally + findings.tally, edges + findings.edges);
+        }
+    }
+
+    let header = &table.header;
+    let winner = Player::winning(table.is_losing(&table.problem.start)?).number();
+    let totals = (tally.states, edges, tally.losing, Fingerprint(tally.fingerprint).to_string());
+    if winner != header.winner
+        || sample.is_none()
+            && totals != (header.states, header.edges, header.losing, header.fingerprint.clone())
+    {
+        bail!(Check, "{name}: the labels do not give the result that the header records");
+    }
+    Ok(tally.states)
+}
+
+/// A slab that one move leads to.
+struct Child {
+    changes: [i64; LOW],
+    labels: Vec<u32>,
+    /// By count of the third term.
+    rows: Vec<Row>,
+}
+
+fn check_slab(
+    index: &Index,
+    reader: &mut Reader<'_>,
+    group: &Group,
+    rank: u64,
+    findings: &mut Findings,
+) -> Result<()> {
+    let (rules, reversed) = (&index.rules, index.rules.is_reversed());
+    let (slab, prefix) = (index.slab(group, rank), index.prefix(group, rank));
+    let labels = reader.slab(slab)?;
+    let mut children = Vec::new();
+    for one in &rules.moves {
+        let moved =
+            (LOW..).zip(&prefix).map(|(term, count)| count.checked_add_signed(one.change(term)));
+        if let Some(child) =
+            moved.collect::<Option<Vec<u64>>>().and_then(|prefix| index.slab_of(&prefix))
+        {
+            let mut rows: Vec<Row> = index.rows(child.remainder).collect();
+            rows.reverse();
+            children.push(Child {
+                changes: [0, 1, 2].map(|term| one.change(term)),
+                labels: reader.slab(child)?,
+                rows,
+            });
+        }
+    }
+    let mut counts = [&[0; LOW], &prefix[..]].concat();
+    let mut rows: Vec<Row> = index.rows(slab.remainder).collect();
+    if reversed {
+        rows.reverse();
+    }
+    for row in rows {
+        for nth in 0..row.positions {
+            let t = if reversed { nth } else { row.positions - 1 - nth };
+            let low =
+                [slab.remainder - row.third * index.term(2) - t * index.term(1), t, row.third];
+            let mut wins = false;
+            for child in &children {
+                let [first, second, third] =
+                    [0, 1, 2].map(|term| low[term] as i64 + child.changes[term]);
+                if first >= 0 && second >= 0 && third >= 0 {
+                    findings.edges += 1;
+                    wins |= child.rows[third as usize].is_losing(
+                        &child.labels,
+                        reversed,
+                        second as u64,
+                    );
+                }
+            }
+            counts[..LOW].copy_from_slice(&low);
+            let (counts, losing) =
+                (&counts[..rules.terms.len()], row.is_losing(&labels, reversed, t));
+            if losing == wins {
+                findings.wrong = Some((counts.to_vec(), losing));
+                return Ok(());
+            }
+            findings.tally = findings.tally + Tally::of(rules, counts, losing);
+        }
+    }
+    Ok(())
+}
