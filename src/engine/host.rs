@@ -1,6 +1,8 @@
 //! What the machine has.
 
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use sysinfo::{
+    CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
+};
 
 fn cpus() -> Option<System> {
     System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok()
@@ -18,11 +20,18 @@ pub fn free_memory() -> Option<u64> {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let mut system = System::new_with_specifics(memory).ok()?;
     let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
         system.process(pid)?.cgroup_limits()
     });
     let limits = own.into_iter().chain(system.cgroup_limits());
-    limits.map(|limits| limits.total_memory.saturating_sub(limits.rss)).chain([system.available_memory()]).min()
+    limits
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss))
+        .chain([system.available_memory()])
+        .min()
 }
 
 pub fn description() -> String {

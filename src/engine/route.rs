@@ -72,8 +72,8 @@ impl std::fmt::Display for Route {
 #[derive(Default)]
 pub struct GpuState {
     pub open: Option<Arc<Gpu>>,
-    /// `auto` has looked, and there is no real one.
-    absent: bool,
+    /// Whether there is a real one, once `auto` has looked.
+    hardware: Option<bool>,
     tested: bool,
 }
 
@@ -174,12 +174,7 @@ impl Solver {
     }
 
     pub(crate) fn real_gpu(&self) -> Option<Arc<Gpu>> {
-        let known = {
-            let state = self.gpu_state();
-            (state.absent, state.open.is_some())
-        };
-        if known.0 || !known.1 && gpu::adapters().iter().all(gpu::Adapter::is_software) {
-            self.gpu_state().absent = true;
+        if !*self.gpu_state().hardware.get_or_insert_with(gpu::has_hardware) {
             return None;
         }
         let unusable = |error: &Error| self.observer.warn(&format!("{error}; using the CPU"));

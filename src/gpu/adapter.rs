@@ -3,7 +3,7 @@
 use super::MAX_BINDING;
 use crate::error::{Result, bail};
 use itertools::Itertools;
-use std::fmt;
+use std::{fmt, path::Path};
 use wgpu::DeviceType;
 
 /// Past this share of the driver's own budget an allocation fails, where it would otherwise page.
@@ -60,6 +60,15 @@ pub fn adapters() -> Vec<Adapter> {
     adapters
         .sorted_by_key(|a| (a.is_software(), a.info.device_type != DeviceType::DiscreteGpu))
         .collect()
+}
+
+/// Whether some adapter is real hardware.
+pub fn has_hardware() -> bool {
+    // Looking loads every driver, and the software one alone takes 50 MiB. On Linux a card has a
+    // device file, so a machine with none is spared that.
+    let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"];
+    let possible = !cfg!(target_os = "linux") || files.iter().any(|file| Path::new(file).exists());
+    possible && !adapters().iter().all(Adapter::is_software)
 }
 
 /// The adapter with this index, or the first with this in its name. With no wish, the processes of

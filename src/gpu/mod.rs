@@ -5,7 +5,7 @@ mod device;
 mod shader;
 mod stream;
 
-pub use adapter::{Adapter, adapters, choose};
+pub use adapter::{Adapter, adapters, choose, has_hardware};
 #[cfg(test)]
 pub use device::Sabotage;
 pub use device::{Gpu, Traffic};

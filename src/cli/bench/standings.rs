@@ -111,7 +111,8 @@ impl<'a> Standings<'a> {
             });
             row.extend((0..4).map(|index| Cell::from(counts.map(|counts| counts[index]))));
             row.extend(
-                [self.bench.rules.title(), crate::PROGRAM.into(), host::description()].map(Cell::text),
+                [self.bench.rules.title(), crate::PROGRAM.into(), host::description()]
+                    .map(Cell::text),
             );
         }
         self.session.rows(&[row])?;

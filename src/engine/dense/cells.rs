@@ -7,7 +7,7 @@ use super::{
     plan::{GroupId, Plan},
     shapes::{Row, Shape},
     sizes::Timeline,
-    survey::{CHUNK, Entries, Survey, Surveyor, ones},
+    survey::{CHUNK, Cursor, Survey, Surveyor, ones},
     window::Window,
 };
 use crate::{engine::watch::Observer, error::Result};
@@ -77,6 +77,9 @@ pub fn sweep<F: Fold>(
     Ok(cells[row.positions.start + count(1) as usize])
 }
 
+/// Which slabs of a group each link leads to, as its survey found.
+type Entries = Vec<u32>;
+
 /// One move out of one slab.
 struct Exit<'a, C> {
     tap: Tap,
@@ -108,13 +111,18 @@ fn fill_group<F: Fold>(
 ) -> Result<(Entries, Vec<F::Cell>)> {
     let (shape, reversed, mut survey) =
         (plan.shape(id), plan.rules.is_reversed(), Survey::default());
-    let entries = surveyor.survey(plan, id, &mut survey);
+    surveyor.survey(plan, id, &mut survey);
     let mut links: Vec<_> = ones(survey.links)
         .filter_map(|index| {
             let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;
             let (entries, cells) =
                 window.get(child).expect("children are held before their parents");
-            Some((index, plan.shape(child), entries.cursor(index), cells))
+            Some((
+                index,
+                plan.shape(child),
+                Cursor::new(entries, plan.group(child).slabs, index),
+                cells,
+            ))
         })
         .collect();
     let rows: Vec<Row> = shape.rows(reversed).collect();
@@ -161,7 +169,7 @@ fn fill_group<F: Fold>(
             finish_row(fold, row, reversed, &exits, &joined, own)?;
         }
     }
-    Ok((entries, all))
+    Ok((survey.entries, all))
 }
 
 #[inline]

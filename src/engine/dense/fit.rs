@@ -36,8 +36,8 @@ pub struct GpuBudget {
 
 /// How a run will use its budget.
 pub struct Fit {
-    /// The whole window, as the device that labels would hold it.
-    pub window: u64,
+    /// The most bytes of labels on the device that labels.
+    pub held: u64,
     pub host: u64,
     pub disk: u64,
     pub layout: Option<Layout>,
@@ -55,7 +55,7 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
     (budget.gpu.map_or(budget.host, |gpu| gpu.bytes.min(budget.host)) / 64).min(64 << 20)
 }
 
-/// The allocator's waste, as measured with glibc's.
+/// Allows for pages that are part full.
 fn with_waste(bytes: u64) -> u64 {
     bytes + bytes / 10
 }
@@ -80,7 +80,7 @@ impl Budget {
         let layout = self.gpu.map(|gpu| Layout::new(plan, gpu.grain, window)).transpose()?;
         let host =
             self.overhead(plan) + layout.map_or(with_waste(window), |layout| self.hosted(layout));
-        Ok(Fit { window, host, disk: 0, layout, spill: None })
+        Ok(Fit { held: window, host, disk: 0, layout, spill: None })
     }
 
     fn hosted(&self, layout: Layout) -> u64 {
@@ -100,10 +100,13 @@ impl Budget {
         Ok(())
     }
 
-    /// Whether the CPU could keep every label twice over, which spares small games the sums.
-    pub fn is_ample_for(&self, plan: &Plan) -> bool {
-        let all = plan.all_groups().map(|id| 8 * plan.words(id) + 512).sum::<u64>();
-        self.gpu.is_none() && all + self.overhead(plan) <= self.host
+    /// A rough fit for a small game on the CPU, for which the exact sums would be a real cost.
+    pub fn quick_fit(&self, plan: &Plan) -> Option<Fit> {
+        const SMALL: u64 = 64 << 20;
+        let all = plan.all_groups().map(|id| 4 * plan.words(id) + 256).sum::<u64>();
+        let host = 2 * all + self.overhead(plan);
+        let fit = Fit { held: all / 16, host, disk: 0, layout: None, spill: None };
+        (self.gpu.is_none() && all <= SMALL && host <= self.host).then_some(fit)
     }
 
     /// For a run that starts at the step `first`.
@@ -115,14 +118,14 @@ impl Budget {
             return Ok(whole);
         }
         let can_spill = self.ranks == 1
-            && (self.disk.is_some() || self.gpu.is_some() && whole.window / 2 < self.host);
-        match if can_spill { self.spilled(plan, first, whole.window)? } else { None } {
+            && (self.disk.is_some() || self.gpu.is_some() && whole.held / 2 < self.host);
+        match if can_spill { self.spilled(plan, first)? } else { None } {
             Some(fit) => Ok(fit),
             None => Err(self.refusal(&plan.rules, self.needed(&whole) as f64)),
         }
     }
 
-    fn spilled(&self, plan: &Plan, first: usize, window: u64) -> Result<Option<Fit>> {
+    fn spilled(&self, plan: &Plan, first: usize) -> Result<Option<Fit>> {
         // A transfer is copied once on its way.
         let fixed = self.overhead(plan) + 2 * transfer_bytes(self);
         let (capacity, layout) = match self.gpu {
@@ -152,7 +155,7 @@ impl Budget {
             if layout.is_some() { self.host.saturating_sub(host).min(tiling.shelved) } else { 0 };
         let disk = tiling.shelved - memory;
         let fit = Fit {
-            window,
+            held: capacity,
             host: host + memory,
             disk,
             layout,

@@ -2,7 +2,7 @@
 
 use super::{
     cpu::CpuLabeller,
-    fit::{self, Budget},
+    fit::{self, Budget, Fit},
     gpu::GpuLabeller,
     labels,
     plan::Plan,
@@ -146,13 +146,11 @@ impl Run<'_> {
                 plan.steps()
             );
         }
-        let (layout, spill) = match self.budget.is_ample_for(plan) {
-            true => (None, None),
-            false => self.budget.fit(plan, step).map(|fit| (fit.layout, fit.spill))?,
-        };
+        let Fit { held, layout, spill, .. } =
+            self.budget.quick_fit(plan).map_or_else(|| self.budget.fit(plan, step), Ok)?;
         let labeller: Box<dyn Labeller> = match self.gpu.zip(layout) {
             Some((gpu, layout)) => Box::new(GpuLabeller::new(plan, gpu, layout)?),
-            None => Box::new(CpuLabeller::new(plan)),
+            None => Box::new(CpuLabeller::new(plan, held)),
         };
         let spilling = spill.map(|spill| {
             let shelf = Shelf::new(spill.memory, self.scratch)?;

@@ -9,7 +9,6 @@ use super::{
     prefixes::{FIRST, NodeId},
 };
 use crate::game::fingerprint::PrefixHash;
-use smallvec::SmallVec;
 use std::{array::from_fn, ops::Range};
 
 /// Slabs are taken this many at a time, a bit each. It is also the most links there can be.
@@ -51,6 +50,8 @@ pub struct Surveyor {
 pub struct Survey {
     /// By chunk, then by link.
     pub exits: Vec<[u32; CHUNK]>,
+    /// By link, then by chunk. The group's parents will need these.
+    pub entries: Vec<u32>,
     /// The links that leave some slab.
     pub links: u32,
     /// The fingerprint's factor for each slab.
@@ -122,10 +123,9 @@ impl Surveyor {
         );
     }
 
-    /// Fills `survey` for a group, and returns what its parents will need.
     #[inline(always)]
-    pub fn survey(&self, plan: &Plan, id: GroupId, survey: &mut Survey) -> Entries {
-        let Survey { exits, links, factors, summaries } = survey;
+    pub fn survey(&self, plan: &Plan, id: GroupId, survey: &mut Survey) {
+        let Survey { exits, entries, links, factors, summaries } = survey;
         summaries.clear();
         self.list(plan, plan.group(id).root, MAX_TERMS, summaries);
         factors.resize(summaries.len(), 0);
@@ -136,7 +136,7 @@ impl Surveyor {
         }
         *links &= !without(u32::MAX, self.links);
         let chunks = summaries.len().div_ceil(CHUNK);
-        let mut entries = SmallVec::from_elem(0, chunks * self.links);
+        entries.resize(chunks * self.links, 0);
         exits.clear();
         for (chunk, summaries) in summaries.chunks(CHUNK).enumerate() {
             let mut open = [0; CHUNK];
@@ -147,7 +147,6 @@ impl Surveyor {
                 entries[link * chunks + chunk] = (both >> CHUNK) as u32;
             }
         }
-        Entries { bits: entries, chunks }
     }
 }
 
@@ -172,20 +171,6 @@ fn transpose(rows: &mut [u64; CHUNK]) {
     swap_corners::<1>(rows);
 }
 
-/// Which slabs of a group each link leads to.
-pub struct Entries {
-    /// By link, then by chunk.
-    bits: SmallVec<[u32; 24]>,
-    chunks: usize,
-}
-
-impl Entries {
-    #[inline(always)]
-    pub fn cursor(&self, link: usize) -> Cursor<'_> {
-        Cursor { chunks: &self.bits[link * self.chunks..][..self.chunks], next_chunk: 0, bits: 0 }
-    }
-}
-
 /// Goes through one link's entries.
 pub struct Cursor<'a> {
     chunks: &'a [u32],
@@ -193,7 +178,14 @@ pub struct Cursor<'a> {
     bits: u32,
 }
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
+    /// `entries` starts with those of a group of so many slabs.
+    #[inline(always)]
+    pub fn new(entries: &'a [u32], slabs: u32, link: usize) -> Self {
+        let chunks = (slabs as usize).div_ceil(CHUNK);
+        Self { chunks: &entries[link * chunks..][..chunks], next_chunk: 0, bits: 0 }
+    }
+
     /// The next entries: at least one, and up to `most(first)` if they are consecutive. There is
     /// one for each exit.
     #[inline(always)]

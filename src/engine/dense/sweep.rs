@@ -17,7 +17,7 @@ use crate::{
     },
 };
 use itertools::Itertools;
-use std::{mem, time::Instant, vec};
+use std::{time::Instant, vec};
 
 /// Receives the labels of every group, once each.
 pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
@@ -88,12 +88,7 @@ impl Sweep<'_> {
         if self.peers.ranks() > 1 {
             let halo = plan.groups(step).flat_map(|id| stripes.readers(plan, id));
             let arrived = self.deliver(&halo.collect_vec())?;
-            self.labeller.import(&arrived)?;
-            if let Some(spent) = step.checked_sub(stripes.halo_depth) {
-                self.labeller.release(
-                    &plan.groups(spent).filter(|&id| stripes.owner(plan, id) != me).collect_vec(),
-                );
-            }
+            self.labeller.import(&arrived, stripes.halo_depth)?;
         }
         self.labeller.retire(step);
         self.observer.advance(plan.groups(step).map(|id| plan.positions(id)).sum());
@@ -122,17 +117,16 @@ impl Sweep<'_> {
         shelf: &mut Shelf<GroupId>,
         sink: &mut Option<&mut Sink<'_>>,
     ) -> Result<()> {
-        let plan = self.plan;
+        let (plan, depth) = (self.plan, self.plan.links.depth());
         let mut imports = tile.imports(plan).into_group_map();
-        let mut held = Vec::new();
         for step in tile.steps.clone() {
             for parts in
                 in_transfers(plan, imports.remove(&step).unwrap_or_default(), self.transfer)
             {
                 let fetch =
                     |&part: &Part| Ok((part, shelf.tail(&part.group, plan.words(part) as usize)?));
-                self.labeller.import(&parts.iter().map(fetch).collect::<Result<Vec<_>>>()?)?;
-                held.extend(parts.iter().map(|part| part.group));
+                self.labeller
+                    .import(&parts.iter().map(fetch).collect::<Result<Vec<_>>>()?, depth)?;
             }
             let groups = tile.groups(plan, step).collect_vec();
             self.label(&groups, sink)?;
@@ -147,9 +141,8 @@ impl Sweep<'_> {
             }
             self.labeller.retire(step);
             self.observer.advance(groups.iter().map(|&id| plan.positions(id)).sum());
-            held.extend(groups);
         }
-        self.labeller.release(&held);
+        self.labeller.clear();
         shelf.retain(|&id| tile.is_outlived_by(plan, id));
         Ok(())
     }
@@ -186,8 +179,9 @@ impl Sweep<'_> {
         let hops = plan.links.hops.iter();
         let children =
             hops.filter_map(|&hop| plan.part(plan.child(id, hop)?, hop.age)).collect_vec();
-        let mut cpu = CpuLabeller::new(plan);
-        cpu.import(&children.iter().copied().zip(self.labeller.export(&children)?).collect_vec())?;
+        let mut cpu = CpuLabeller::new(plan, 0);
+        let labels = children.iter().copied().zip(self.labeller.export(&children)?).collect_vec();
+        cpu.import(&labels, plan.links.depth())?;
         cpu.label(&[id])?;
         if cpu.export(&[id.into()])? != self.labeller.export(&[id.into()])? {
             bail!(
@@ -236,8 +230,8 @@ impl Sweep<'_> {
     pub fn load(&mut self, mut payload: Payload) -> Result<()> {
         let (plan, stripes, me) = (self.plan, self.stripes, self.peers.rank());
         payload.expect_words(plan.window(self.step).map(|part| plan.words(part)).sum())?;
-        let mut loaded = Vec::new();
         for parts in in_transfers(plan, plan.window(self.step), self.transfer) {
+            let (mut own, mut halo) = (Vec::new(), Vec::new());
             for part in parts {
                 let in_halo = self.step - part.group.step as usize <= stripes.halo_depth
                     && stripes.readers(plan, part.group).iter().any(|&(rank, _)| rank == me);
@@ -246,10 +240,12 @@ impl Sweep<'_> {
                 } else if let Some(spilling) = &mut self.spilling {
                     spilling.shelf.put(part.group, payload.read(plan.words(part))?)?;
                 } else {
-                    loaded.push((part, payload.read(plan.words(part))?));
+                    if in_halo { &mut halo } else { &mut own }
+                        .push((part, payload.read(plan.words(part))?));
                 }
             }
-            self.labeller.import(&mem::take(&mut loaded))?;
+            self.labeller.import(&own, plan.links.depth())?;
+            self.labeller.import(&halo, stripes.halo_depth)?;
         }
         Ok(())
     }

@@ -16,10 +16,11 @@ pub trait Labeller {
 
     fn export(&mut self, parts: &[Part]) -> Result<Vec<Vec<u32>>>;
 
-    fn import(&mut self, parts: &[(Part, Vec<u32>)]) -> Result<()>;
+    /// Takes in labels, to be held no longer than until the age `last_age`.
+    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()>;
 
-    /// Frees those of the groups that are held.
-    fn release(&mut self, groups: &[GroupId]);
+    /// Frees everything.
+    fn clear(&mut self);
 
     /// Says that `step` is done, so that whatever no later step reads can go.
     fn retire(&mut self, step: usize);
@@ -47,17 +48,9 @@ impl<T> Window<T> {
         step[index] = Some(value);
     }
 
-    pub fn remove(&mut self, id: GroupId) -> Option<T> {
-        self.steps[id.step as usize].get_mut(id.index as usize)?.take()
-    }
-
     /// Takes out the values of the step that is read for the last time by `step`.
     pub fn expire(&mut self, plan: &Plan, step: usize) -> impl Iterator<Item = T> + use<T> {
         let oldest = step.checked_sub(plan.links.depth());
         oldest.map(|old| std::mem::take(&mut self.steps[old])).into_iter().flatten().flatten()
-    }
-
-    pub fn steps_mut(&mut self) -> &mut [Vec<Option<T>>] {
-        &mut self.steps
     }
 }

@@ -1,127 +1,122 @@
-//! A group's labels in host memory, in bands that are freed as soon as nothing can read them.
+//! A group's labels in host memory. Each band of slabs is freed as soon as nothing can read it.
 
-use super::simd::LANES;
+use super::pages::{Address, Pages, Writer};
 use crate::engine::dense::{
     links::Link,
-    plan::{Part, Plan},
+    plan::{GroupId, Part, Plan},
     shapes::Shape,
-    survey::{Cursor, Entries},
+    survey::{CHUNK, Cursor},
 };
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// A band with fewer words than this is not worth an allocation of its own.
-const MIN_BAND_WORDS: usize = 512;
+/// A group with fewer words than this is kept whole: trimming it would cost more than it saves.
+const MIN_TRIMMED_WORDS: u64 = 1024;
 
-/// Consecutive slabs that are freed together.
-struct Band {
+/// Slabs that lie side by side.
+struct Extent {
     slabs: Range<u32>,
-    lifetime: usize,
-    /// Ends with a vector's worth of padding, so that any slab can be read in whole vectors.
-    words: Vec<u32>,
+    address: Address,
 }
-
-/// Small groups, which are most, have one band.
-type Bands = SmallVec<[Band; 1]>;
 
 pub struct Block {
-    entries: Entries,
-    /// The last slabs, which live longest, come first.
-    bands: Bands,
+    /// Which slabs each link leads to; see [`Cursor`].
+    entries: Address,
+    /// In the order of slabs. The first ones may have been freed, and are then not asked for.
+    extents: SmallVec<[Extent; 2]>,
 }
 
-/// The plan's bands within `part`, each joined by the ones before it until it is large enough.
+/// The plan's bands within `part`, last first.
 fn bands(plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
-    let words = plan.shape(part.group).words();
-    let mut bands = plan.bands(part.group).take_while(move |(slabs, _)| slabs.end > part.first);
-    std::iter::from_fn(move || {
-        let (mut slabs, lifetime) = bands.next()?;
-        if (slabs.end - part.first) as usize * words < 2 * MIN_BAND_WORDS {
-            slabs.start = bands.by_ref().last().map_or(slabs.start, |(first, _)| first.start);
-        }
-        while slabs.len() * words < MIN_BAND_WORDS
-            && let Some((earlier, _)) = bands.next()
-        {
-            slabs.start = earlier.start;
-        }
-        Some((slabs.start.max(part.first)..slabs.end, lifetime))
+    let whole = plan.words(part) < MIN_TRIMMED_WORDS;
+    let bands = plan.bands(part.group).take(if whole { 1 } else { usize::MAX });
+    bands.take_while(move |(slabs, _)| slabs.end > part.first).map(move |(slabs, lifetime)| {
+        (if whole { part.first } else { slabs.start.max(part.first) }..slabs.end, lifetime)
     })
 }
 
-/// The allocations that hold `part`: the bytes of each, and the last age at which it exists.
+/// The memory that holds `part`: so many bytes, each until such an age.
 pub fn footprint(plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
     let words = plan.shape(part.group).words();
-    // The entries and the records stay as long as the first band.
-    let mut records = 256 + plan.group(part.group).slabs as usize * plan.links.outer.len() / 8;
+    let chunks = (plan.group(part.group).slabs as usize).div_ceil(CHUNK);
+    // The entries and the records stay as long as the last band.
+    let mut records = 4 * chunks * plan.links.outer.len() + 256;
     bands(plan, part).map(move |(slabs, lifetime)| {
-        let bytes = 4 * (slabs.len() * words + LANES) + size_of::<Band>();
-        ((bytes + std::mem::take(&mut records)) as u64, lifetime)
+        ((4 * slabs.len() * words + std::mem::take(&mut records)) as u64, lifetime)
     })
 }
 
 impl Block {
-    pub fn export(&self, plan: &Plan, part: Part) -> Vec<u32> {
+    pub fn export(&self, plan: &Plan, pages: &Pages, part: Part) -> Vec<u32> {
         let words = plan.shape(part.group).words();
         let mut all = Vec::with_capacity(plan.words(part) as usize);
-        for band in self.bands.iter().rev().filter(|band| band.slabs.end > part.first) {
-            let skipped = part.first.saturating_sub(band.slabs.start) as usize;
-            all.extend_from_slice(&band.words[skipped * words..band.slabs.len() * words]);
+        for Extent { slabs, address } in
+            self.extents.iter().filter(|extent| extent.slabs.end > part.first)
+        {
+            let skipped = part.first.saturating_sub(slabs.start) as usize;
+            all.extend_from_slice(&pages.read(*address)[skipped * words..slabs.len() * words]);
         }
-        assert_eq!(all.len() as u64, plan.words(part), "a freed band was asked for");
         all
-    }
-
-    /// Frees what nothing reads after `age`.
-    pub fn trim(slot: &mut Option<Self>, age: usize) {
-        let Some(block) = slot else { return };
-        while block.bands.last().is_some_and(|band| band.lifetime <= age) {
-            block.bands.pop();
-        }
-        if block.bands.is_empty() {
-            *slot = None;
-        }
     }
 }
 
 /// Fills a block, slab by slab.
-pub struct Builder {
-    bands: Bands,
-    /// How many bands are not yet full.
-    open: usize,
+pub struct Builder<'a> {
+    pages: &'a Pages,
+    writer: &'a mut Writer,
     words: usize,
+    /// The slabs yet to come, last first, with the step at which they expire.
+    bands: SmallVec<[(Range<u32>, usize); 16]>,
+    block: Block,
 }
 
-impl Builder {
-    pub fn new(plan: &Plan, part: Part) -> Self {
-        let words = plan.shape(part.group).words();
-        let band = |(slabs, lifetime): (Range<u32>, usize)| Band {
-            words: Vec::with_capacity(slabs.len() * words + LANES),
-            slabs,
-            lifetime,
-        };
-        let bands: Bands = bands(plan, part).map(band).collect();
-        Self { open: bands.len(), bands, words }
+impl<'a> Builder<'a> {
+    /// Nothing is kept beyond the age `last_age`.
+    #[inline(always)]
+    pub fn new(
+        plan: &Plan,
+        pages: &'a Pages,
+        writer: &'a mut Writer,
+        part: Part,
+        entries: &[u32],
+        last_age: usize,
+    ) -> Self {
+        let mut expiries = SmallVec::<[_; 16]>::new();
+        for (slabs, lifetime) in bands(plan, part) {
+            expiries.push((slabs, part.group.step as usize + lifetime.min(last_age)));
+        }
+        let (entries, _) = writer.write(pages, expiries[0].1, entries, entries.len().max(1));
+        let block = Block { entries, extents: SmallVec::new() };
+        Self { pages, writer, words: plan.shape(part.group).words(), bands: expiries, block }
     }
 
     /// Appends whole slabs.
     #[inline(always)]
-    pub fn push(&mut self, mut slabs: &[u32]) {
-        while !slabs.is_empty() {
-            let band = &mut self.bands[self.open - 1];
-            let room = band.slabs.len() * self.words - band.words.len();
-            let (fitting, rest) = slabs.split_at(room.min(slabs.len()));
-            band.words.extend_from_slice(fitting);
-            if fitting.len() == room {
-                band.words.extend_from_slice(&[0; LANES]);
-                self.open -= 1;
+    pub fn push(&mut self, mut labels: &[u32]) {
+        while !labels.is_empty()
+            && let Some((slabs, expires)) = self.bands.last_mut()
+        {
+            let offered = &labels[..labels.len().min(slabs.len() * self.words)];
+            let (address, taken) = self.writer.write(self.pages, *expires, offered, self.words);
+            let stored = slabs.start..slabs.start + taken as u32 / self.words as u32;
+            (slabs.start, labels) = (stored.end, &labels[taken..]);
+            if slabs.start == slabs.end {
+                self.bands.pop();
             }
-            slabs = rest;
+            match self.block.extents.last_mut() {
+                Some(last)
+                    if last.address.is_followed_by(last.slabs.len() * self.words, address) =>
+                {
+                    last.slabs.end = stored.end
+                }
+                _ => self.block.extents.push(Extent { slabs: stored, address }),
+            }
         }
     }
 
-    pub fn finish(self, entries: Entries) -> Block {
-        debug_assert_eq!(self.open, 0);
-        Block { entries, bands: self.bands }
+    pub fn finish(self) -> Block {
+        debug_assert!(self.bands.is_empty());
+        self.block
     }
 }
 
@@ -132,18 +127,36 @@ pub struct Reader<'a> {
     pub link: &'a Link,
     pub shape: Shape<'a>,
     pub words: usize,
+    pages: &'a Pages,
     children: Cursor<'a>,
-    /// The band being read, and the bands after it.
+    /// The extent being read, and those after it.
     slabs: Range<usize>,
     labels: &'a [u32],
-    later: &'a [Band],
+    later: &'a [Extent],
 }
 
 impl<'a> Reader<'a> {
     #[inline(always)]
-    pub fn new(index: usize, link: &'a Link, block: &'a Block, shape: Shape<'a>) -> Self {
-        let (children, words) = (block.entries.cursor(index), shape.words());
-        Self { index, link, shape, words, children, slabs: 0..0, labels: &[], later: &block.bands }
+    pub fn new(
+        plan: &'a Plan,
+        pages: &'a Pages,
+        index: usize,
+        child: GroupId,
+        block: &'a Block,
+    ) -> Self {
+        let (link, shape) = (&plan.links.outer[index], plan.shape(child));
+        let children = Cursor::new(pages.read(block.entries), plan.group(child).slabs, index);
+        Self {
+            index,
+            link,
+            shape,
+            words: shape.words(),
+            pages,
+            children,
+            slabs: 0..0,
+            labels: &[],
+            later: &block.extents,
+        }
     }
 
     /// The next children, up to `most` if they lie side by side: how many they are, and their
@@ -151,10 +164,15 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn advance(&mut self, most: usize) -> (usize, &'a [u32]) {
         let slabs = self.children.advance(|first| {
-            while first >= self.slabs.end {
-                let (band, later) = self.later.split_last().expect("every child lies in a band");
-                self.slabs = band.slabs.start as usize..band.slabs.end as usize;
-                (self.labels, self.later) = (&band.words, later);
+            if first >= self.slabs.end {
+                let skipped = self
+                    .later
+                    .iter()
+                    .take_while(|extent| first >= extent.slabs.end as usize)
+                    .count();
+                let Extent { slabs, address } = &self.later[skipped];
+                self.slabs = slabs.start as usize..slabs.end as usize;
+                (self.labels, self.later) = (self.pages.read(*address), &self.later[skipped + 1..]);
             }
             most.min(self.slabs.end - first)
         });

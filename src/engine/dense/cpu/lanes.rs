@@ -60,7 +60,7 @@ pub fn label(
     task: Task<'_, '_>,
     programs: &Programs,
     scratch: &mut Scratch,
-    out: &mut Builder,
+    out: &mut Builder<'_>,
 ) -> Tally {
     let Task { plan, shape, survey, readers } = task;
     let (words, program) = (shape.words(), programs.get(shape.remainder));

@@ -2,6 +2,7 @@
 
 mod block;
 mod lanes;
+mod pages;
 mod program;
 mod rows;
 mod simd;
@@ -16,18 +17,27 @@ use super::{
 };
 use crate::{error::Result, game::fingerprint::Tally};
 use block::{Block, Builder, Reader};
+use pages::{Pages, Writer};
 use program::Programs;
 use rayon::prelude::*;
 use simd::{Isa, Kernel, Simd};
 use smallvec::SmallVec;
-use std::{cell::RefCell, mem};
+use std::{
+    mem,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 pub struct CpuLabeller<'a> {
     plan: &'a Plan,
     surveyor: Surveyor,
     programs: Option<Programs>,
     isa: Isa,
+    pages: Pages,
     blocks: Window<Block>,
+    workers: Vec<Mutex<Worker>>,
     tally: Tally,
 }
 
@@ -57,54 +67,59 @@ struct Task<'a, 'b> {
     readers: &'b mut [Reader<'a>],
 }
 
-thread_local! {
-    static SCRATCH: RefCell<(Survey, lanes::Scratch)> = RefCell::default();
+/// What each thread keeps to itself, on cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct Worker {
+    survey: Survey,
+    scratch: lanes::Scratch,
+    writer: Writer,
+    built: Vec<(GroupId, Block)>,
+    tally: Tally,
 }
 
 /// Labels one group.
 struct Job<'a> {
     labeller: &'a CpuLabeller<'a>,
     id: GroupId,
-    scratch: &'a mut (Survey, lanes::Scratch),
+    worker: &'a mut Worker,
 }
 
 impl Kernel for Job<'_> {
-    type Output = (Block, Tally);
-
     #[inline(always)]
-    fn run(self, simd: impl Simd) -> Self::Output {
-        let Self {
-            labeller: CpuLabeller { plan, surveyor, programs, blocks, .. },
-            id,
-            scratch: (survey, scratch),
-        } = self;
-        let entries = surveyor.survey(plan, id, survey);
+    fn run(self, simd: impl Simd) {
+        let CpuLabeller { plan, surveyor, programs, pages, blocks, .. } = self.labeller;
+        let (id, Worker { survey, scratch, writer, built, tally }) = (self.id, self.worker);
+        surveyor.survey(plan, id, survey);
         let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
         for index in ones(survey.links) {
-            let link = &plan.links.outer[index];
-            if let Some(child) = plan.child(id, plan.links.hops[link.hop]) {
+            if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
                 let block = blocks.get(child).expect("children are held before their parents");
-                readers.push(Reader::new(index, link, block, plan.shape(child)));
+                readers.push(Reader::new(plan, pages, index, child, block));
             }
         }
         let task = Task { plan, shape: plan.shape(id), survey, readers: &mut readers };
-        let mut builder = Builder::new(plan, id.into());
-        let tally = match programs {
-            Some(programs) => lanes::label(simd, task, programs, scratch, &mut builder),
-            None => rows::label(task, &mut builder),
-        };
-        (builder.finish(entries), tally)
+        let mut builder = Builder::new(plan, pages, writer, id.into(), &survey.entries, usize::MAX);
+        *tally = *tally
+            + match programs {
+                Some(programs) => lanes::label(simd, task, programs, scratch, &mut builder),
+                None => rows::label(task, &mut builder),
+            };
+        built.push((id, builder.finish()));
     }
 }
 
 impl<'a> CpuLabeller<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    /// `window` is about the most bytes of labels that it will hold.
+    pub fn new(plan: &'a Plan, window: u64) -> Self {
         Self {
             plan,
             surveyor: Surveyor::new(plan),
             programs: Programs::suit(plan).then(|| Programs::new(plan)),
             isa: Isa::detect(),
+            pages: Pages::new(window, plan.steps()),
             blocks: Window::new(plan),
+            workers: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
             tally: Tally::default(),
         }
     }
@@ -112,23 +127,34 @@ impl<'a> CpuLabeller<'a> {
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
     #[cfg(test)]
     pub fn every_kernel(plan: &'a Plan) -> [Self; 3] {
-        let new = || Self::new(plan);
+        let new = || Self::new(plan, 0);
         [new(), Self { isa: Isa::Portable, ..new() }, Self { programs: None, ..new() }]
+    }
+
+    /// Shares out items that each build a block, and then makes the blocks readable.
+    fn build<T: Sync>(&mut self, items: &[T], work: impl Fn(&Self, &T, &mut Worker) + Sync) {
+        // Groups differ widely in size, so each thread takes the next when it is free. Taking a few
+        // neighbours together helps, as they read the same children.
+        let (next, stride) = (AtomicUsize::new(0), items.len() / (32 * self.workers.len()) + 1);
+        self.workers.par_iter().for_each(|worker| {
+            let worker = &mut *worker.lock().unwrap_or_else(PoisonError::into_inner);
+            while let Some(rest @ [_, ..]) = items.get(next.fetch_add(stride, Ordering::Relaxed)..)
+            {
+                rest.iter().take(stride).for_each(|item| work(self, item, worker));
+            }
+        });
+        for worker in &mut self.workers {
+            let worker = worker.get_mut().unwrap_or_else(PoisonError::into_inner);
+            self.pages.close(&mut worker.writer);
+            worker.built.drain(..).for_each(|(id, block)| self.blocks.insert(id, block));
+            self.tally = self.tally + mem::take(&mut worker.tally);
+        }
     }
 }
 
 impl Labeller for CpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        // Groups differ widely in size, so none is tied to its neighbours.
-        let labelled: Vec<_> = (groups.par_iter().with_max_len(2))
-            .map(|&id| {
-                SCRATCH.with_borrow_mut(|scratch| self.isa.run(Job { labeller: self, id, scratch }))
-            })
-            .collect();
-        for (&id, (block, tally)) in groups.iter().zip(labelled) {
-            self.blocks.insert(id, block);
-            self.tally = self.tally + tally;
-        }
+        self.build(groups, |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }));
         Ok(())
     }
 
@@ -138,38 +164,36 @@ impl Labeller for CpuLabeller<'_> {
 
     fn export(&mut self, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
         let export = |&part: &Part| {
-            self.blocks
-                .get(part.group)
-                .expect("only what is held is exported")
-                .export(self.plan, part)
+            let block = self.blocks.get(part.group).expect("only what is held is exported");
+            block.export(self.plan, &self.pages, part)
         };
-        Ok(parts.par_iter().map(export).collect())
+        Ok(parts.iter().map(export).collect())
     }
 
-    fn import(&mut self, parts: &[(Part, Vec<u32>)]) -> Result<()> {
-        let import = |(part, words): &(Part, Vec<u32>)| {
-            let mut builder = Builder::new(self.plan, *part);
-            builder.push(words);
-            let entries = SCRATCH
-                .with_borrow_mut(|(survey, _)| self.surveyor.survey(self.plan, part.group, survey));
-            (part.group, builder.finish(entries))
-        };
-        for (id, block) in parts.par_iter().map(import).collect::<Vec<_>>() {
-            self.blocks.insert(id, block);
-        }
+    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()> {
+        self.build(parts, |Self { plan, surveyor, pages, .. }, (part, labels), worker| {
+            surveyor.survey(plan, part.group, &mut worker.survey);
+            let mut builder = Builder::new(
+                plan,
+                pages,
+                &mut worker.writer,
+                *part,
+                &worker.survey.entries,
+                last_age,
+            );
+            builder.push(labels);
+            worker.built.push((part.group, builder.finish()));
+        });
         Ok(())
     }
 
-    fn release(&mut self, groups: &[GroupId]) {
-        groups.iter().for_each(|&id| drop(self.blocks.remove(id)));
+    fn clear(&mut self) {
+        self.pages.clear();
+        self.blocks = Window::new(self.plan);
     }
 
     fn retire(&mut self, step: usize) {
-        let oldest = step.saturating_sub(self.plan.links.depth());
-        let recent = self.blocks.steps_mut()[oldest..=step].par_iter_mut().rev();
-        recent
-            .enumerate()
-            .for_each(|(age, slots)| slots.iter_mut().for_each(|slot| Block::trim(slot, age)));
+        self.pages.expire(step);
         drop(self.blocks.expire(self.plan, step));
     }
 }

@@ -17,7 +17,7 @@ pub fn alternate(open: u32) -> u32 {
     ((open << 1 | ODD).wrapping_sub(open) ^ ODD) & open
 }
 
-pub fn label(task: Task<'_, '_>, out: &mut Builder) -> Tally {
+pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
     let (shape, reversed) = (task.shape, task.plan.rules.is_reversed());
     let mut tally = Tally::default();
     let (mut slab, mut wins) = (vec![0; shape.words()], Vec::new());

@@ -23,9 +23,7 @@ pub enum Isa {
 
 /// Code to be compiled once for each instruction set. `run` must be `#[inline(always)]`.
 pub trait Kernel {
-    type Output;
-
-    fn run(self, simd: impl Simd) -> Self::Output;
+    fn run(self, simd: impl Simd);
 }
 
 impl Isa {
@@ -45,7 +43,7 @@ impl Isa {
         }
     }
 
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run(self, kernel: impl Kernel) {
         match self {
             Self::Portable => kernel.run(Portable),
             #[cfg(target_arch = "x86_64")]

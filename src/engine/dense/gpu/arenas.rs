@@ -21,6 +21,8 @@ pub struct Arenas {
     /// How many there were at first.
     planned: usize,
     homes: Window<Home>,
+    /// By the last step that reads them.
+    expiring: Vec<Vec<Home>>,
 }
 
 /// The number of arenas, and the words in each, that hold `peak` words of groups.
@@ -34,7 +36,12 @@ pub fn layout(peak: u64, largest_group: u64, binding_words: u64) -> (u64, u64) {
 impl Arenas {
     pub fn new(plan: &Plan, (count, words): (u64, u64)) -> Self {
         let spaces = (0..count).map(|_| RangeAllocator::new(0..words as u32)).collect();
-        Self { spaces, planned: count as usize, homes: Window::new(plan) }
+        Self {
+            spaces,
+            planned: count as usize,
+            homes: Window::new(plan),
+            expiring: vec![Vec::new(); plan.steps() + plan.links.depth()],
+        }
     }
 
     /// The words in each arena.
@@ -50,8 +57,13 @@ impl Arenas {
         self.find(id).expect("a group is placed before it is used")
     }
 
-    /// Finds room for some groups, adding an arena if the free space is too scattered.
-    pub fn place(&mut self, plan: &Plan, groups: impl Iterator<Item = GroupId> + Clone) {
+    /// Finds room for some groups until the age `last_age`, adding an arena if the free space is too scattered.
+    pub fn place(
+        &mut self,
+        plan: &Plan,
+        groups: impl Iterator<Item = GroupId> + Clone,
+        last_age: usize,
+    ) {
         let total: u64 = groups.clone().map(|id| plan.words(id)).sum();
         let mut before = 0;
         for id in groups {
@@ -67,6 +79,7 @@ impl Arenas {
                 self.allocate(self.spaces.len() - 1, words as u32)
                     .expect("the new arena is large enough")
             });
+            self.expiring[id.step as usize + last_age].push(home.clone());
             self.homes.insert(id, home);
         }
     }
@@ -76,15 +89,16 @@ impl Arenas {
         Some(Home { arena: arena as u32, words })
     }
 
-    pub fn release(&mut self, id: GroupId) {
-        if let Some(home) = self.homes.remove(id) {
-            self.spaces[home.arena as usize].free_range(home.words);
+    pub fn retire(&mut self, plan: &Plan, step: usize) {
+        for Home { arena, words } in std::mem::take(&mut self.expiring[step]) {
+            self.spaces[arena as usize].free_range(words);
         }
+        drop(self.homes.expire(plan, step));
     }
 
-    pub fn retire(&mut self, plan: &Plan, step: usize) {
-        for home in self.homes.expire(plan, step) {
-            self.spaces[home.arena as usize].free_range(home.words);
-        }
+    pub fn clear(&mut self, plan: &Plan) {
+        self.spaces.iter_mut().for_each(RangeAllocator::reset);
+        self.expiring.iter_mut().for_each(Vec::clear);
+        self.homes = Window::new(plan);
     }
 }

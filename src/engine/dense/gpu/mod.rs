@@ -103,8 +103,12 @@ impl<'a> GpuLabeller<'a> {
         })
     }
 
-    fn place(&mut self, groups: impl Iterator<Item = GroupId> + Clone) -> Result<()> {
-        self.arenas.place(self.plan, groups);
+    fn place(
+        &mut self,
+        groups: impl Iterator<Item = GroupId> + Clone,
+        last_age: usize,
+    ) -> Result<()> {
+        self.arenas.place(self.plan, groups, last_age);
         for words in self.arenas.sizes().skip(self.buffers.arenas.len()) {
             self.buffers.arenas.push(self.gpu.storage(if self.stream.rehearsal {
                 0
@@ -159,7 +163,7 @@ impl<'a> GpuLabeller<'a> {
 
 impl Labeller for GpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        self.place(groups.iter().copied())?;
+        self.place(groups.iter().copied(), self.plan.links.depth())?;
         for batch in schedule::batches(self.plan, &self.tables, &self.arenas, self.grain, groups) {
             let all = || self.queued.iter().chain([&batch]);
             if all().map(|batch| batch.words).sum::<u64>() > self.grain.batch
@@ -209,13 +213,13 @@ impl Labeller for GpuLabeller<'_> {
         Ok(stored.collect_vec().into_par_iter().zip(parts).map(by_slab).collect())
     }
 
-    fn import(&mut self, parts: &[(Part, Vec<u32>)]) -> Result<()> {
+    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()> {
         if parts.is_empty() {
             return Ok(());
         }
         // Queued batches may still read the space that these groups are about to get.
         self.flush()?;
-        self.place(parts.iter().map(|(part, _)| part.group))?;
+        self.place(parts.iter().map(|(part, _)| part.group), last_age)?;
         let plan = self.plan;
         let by_word = |(part, labels): &(Part, Vec<u32>)| {
             let (slabs, words) =
@@ -242,8 +246,8 @@ impl Labeller for GpuLabeller<'_> {
         self.stream.read(&[]).map(drop)
     }
 
-    fn release(&mut self, groups: &[GroupId]) {
-        groups.iter().for_each(|&id| self.arenas.release(id));
+    fn clear(&mut self) {
+        self.arenas.clear(self.plan);
     }
 
     fn retire(&mut self, step: usize) {
@@ -278,7 +282,7 @@ mod tests {
             let mut swept = 0;
             for step in 0..plan.steps() {
                 let groups = plan.groups(step).collect_vec();
-                arenas.place(&plan, groups.iter().copied());
+                arenas.place(&plan, groups.iter().copied(), plan.links.depth());
                 for batch in schedule::batches(&plan, &tables, &arenas, grain, &groups) {
                     assert!(
                         batch.located <= grain.located && batch.jobs.len() as u64 <= grain.jobs
