@@ -11,11 +11,16 @@ struct Params {
     row_ends: u32,
     links: u32,
     inner_taps: u32,
+    bars: u32,
     link_count: u32,
+    // The first links are aligned: a child lies at its parent's word and bit.
+    aligned_count: u32,
     inner_count: u32,
     second_term: u32,
     third_term: u32,
     reversed: u32,
+    c: u32,
+    prefix_terms: u32,
     // Where this batch starts within `jobs`.
     jobs: u32,
     job_count: u32,
@@ -83,7 +88,7 @@ fn tap(at: u32) -> Tap {
     return Tap(tables[at], tables[at + 1u], tables[at + 2u], tables[at + 3u]);
 }
 
-// A link is its hop, its number of taps (0 if aligned), two taps, and the change in each count.
+// A link is its hop, its number of taps, two taps, and the change in each count of the prefix.
 const LINK_SIZE: u32 = 26u;
 const LINK_TAPS: u32 = 2u;
 const LINK_CHANGES: u32 = 10u;
@@ -120,10 +125,10 @@ fn job_of(workgroup: u32, numbering: u32) -> Job {
 }
 
 // What `locate` finds for each slab: the links that leave it, its factor in the fingerprint, and
-// then the rank of the child for each link.
+// then, for each link, where in its arena the child starts.
 const EXITS: u32 = 0u;
 const FACTOR: u32 = 1u;
-const RANKS: u32 = 3u;
+const CHILDREN: u32 = 3u;
 
 fn located_at(job: Job, field: u32, nth: u32) -> u32 {
     return job.located + field * job.count + nth;

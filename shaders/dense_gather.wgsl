@@ -10,6 +10,11 @@
 @group(0) @binding(7) var<storage, read> second: array<u32>;
 @group(0) @binding(8) var<storage, read> third: array<u32>;
 
+// The links that leave any slab of the workgroup. All its invocations go through them in step.
+var<workgroup> any_exits: atomic<u32>;
+// False in the entry point for batches whose children all lie in their own arena.
+var<private> across: bool;
+
 struct Eight {
     a: vec4<u32>,
     b: vec4<u32>,
@@ -33,13 +38,13 @@ fn load(slab: Slab, words: Eight) -> Eight {
     let b = slab.start + min(words.b, vec4(slab.words - 1u)) * slab.stride;
     var got: Eight;
     // The whole workgroup takes the same branch.
-    if slab.arena == params.first_arena {
+    if across && slab.arena == params.first_arena {
         got.a = vec4(first[a.x], first[a.y], first[a.z], first[a.w]);
         got.b = vec4(first[b.x], first[b.y], first[b.z], first[b.w]);
-    } else if slab.arena == params.second_arena {
+    } else if across && slab.arena == params.second_arena {
         got.a = vec4(second[a.x], second[a.y], second[a.z], second[a.w]);
         got.b = vec4(second[b.x], second[b.y], second[b.z], second[b.w]);
-    } else if slab.arena == params.third_arena {
+    } else if across && slab.arena == params.third_arena {
         got.a = vec4(third[a.x], third[a.y], third[a.z], third[a.w]);
         got.b = vec4(third[b.x], third[b.y], third[b.z], third[b.w]);
     } else {
@@ -53,7 +58,7 @@ fn load(slab: Slab, words: Eight) -> Eight {
 }
 
 fn is_bound(arena: u32) -> bool {
-    return (arena == params.own_arena && params.round == 0u)
+    return !across || (arena == params.own_arena && params.round == 0u)
         || any(vec3(arena) == vec3(params.first_arena, params.second_arena, params.third_arena));
 }
 
@@ -101,34 +106,27 @@ fn beside(child: Group, block: Block, rows: u32, columns: u32) -> Eight {
     );
 }
 
-fn read_tap(t: Tap, child: Group, slab: Slab, block: Block) -> Eight {
-    let left = load(slab, beside(child, block, t.third, t.left));
-    if t.shift == 0u {
-        return left;
-    }
-    let right = load(slab, beside(child, block, t.third, t.right));
-    let up = vec4(t.shift);
-    return Eight((left.a << up) | (right.a >> (32u - up)), (left.b << up) | (right.b >> (32u - up)));
-}
-
-fn read_link(job: Job, nth: u32, link: u32, block: Block) -> Eight {
-    let at = params.links + LINK_SIZE * link;
-    let hop = job.hops + 3u * tables[at];
-    if !is_bound(jobs[hop + 1u]) {
-        return Eight();
-    }
-    let child = group(jobs[hop]);
-    let rank = located[located_at(job, RANKS + link, nth)];
-    let slab = Slab(jobs[hop + 1u], jobs[hop + 2u] + rank, child.slabs, child.words);
-    let taps = tables[at + 1u];
-    if taps == 0u {
-        return load(slab, block.words);
-    }
+fn read_tap(t: Tap, child: Child, block: Block) -> Eight {
     var wins = Eight();
-    for (var i = 0u; i < taps; i++) {
-        wins = either(wins, read_tap(tap(at + LINK_TAPS + 4u * i), child, slab, block));
+    // The left word, and then the right one unless the shift is zero.
+    for (var side = 0u; side <= u32(t.shift != 0u); side++) {
+        let got = load(child.slab, beside(child.group, block, t.third, select(t.left, t.right, side == 1u)));
+        let up = vec4(select(t.shift, 0u, side == 1u));
+        let down = vec4(select(0u, 32u - t.shift, side == 1u));
+        wins = either(wins, Eight((got.a << up) >> down, (got.b << up) >> down));
     }
     return wins;
+}
+
+struct Child {
+    group: Group,
+    slab: Slab,
+}
+
+fn child_of(job: Job, nth: u32, link: u32) -> Child {
+    let hop = job.hops + 3u * tables[params.links + LINK_SIZE * link];
+    let g = group(jobs[hop]);
+    return Child(g, Slab(jobs[hop + 1u], located[located_at(job, CHILDREN + link, nth)], g.slabs, g.words));
 }
 
 // Returns how many of the four words the slab has.
@@ -143,38 +141,63 @@ fn store(slab: Slab, words: vec4<u32>, wins: vec4<u32>) -> u32 {
 }
 
 // Returns the number of words finished.
-fn gather(job: Job, nth: u32, start: u32) -> u32 {
+fn gather(job: Job, nth: u32, start: u32, exits: u32, links: u32) -> u32 {
     let own = Slab(params.own_arena, job.home + job.first + nth, job.group.slabs, job.group.words);
-    let exits = located[located_at(job, EXITS, nth)];
+    let aligned = (1u << params.aligned_count) - 1u;
     var row = row_of(job.group, start);
     var finished = 0u;
     for (var word = start; word < min(start + params.span, own.words); word += 8u) {
         let block = block_at(job.group, word, row);
         row = block.thirds.b.w;
         var wins = Eight();
-        if params.round > 0u {
+        if across && params.round > 0u {
             wins = load(own, block.words);
         }
-        var link = 0u;
-        for (; link < params.link_count; link++) {
-            if ((exits >> link) & 1u) == 1u {
-                wins = either(wins, read_link(job, nth, link, block));
+        var rest = links;
+        for (; (rest & aligned) != 0u; rest &= rest - 1u) {
+            let link = firstTrailingBit(rest);
+            let child = child_of(job, nth, link);
+            if ((exits >> link) & 1u) == 1u && is_bound(child.slab.arena) {
+                wins = either(wins, load(child.slab, block.words));
+            }
+        }
+        for (; rest != 0u; rest &= rest - 1u) {
+            let link = firstTrailingBit(rest);
+            let child = child_of(job, nth, link);
+            let at = params.links + LINK_SIZE * link;
+            if ((exits >> link) & 1u) == 1u && is_bound(child.slab.arena) {
+                for (var i = 0u; i < tables[at + 1u]; i++) {
+                    wins = either(wins, read_tap(tap(at + LINK_TAPS + 4u * i), child, block));
+                }
             }
         }
         let stored = store(own, block.words.a, wins.a) + store(own, block.words.b, wins.b);
-        finished += stored * u32(link == params.link_count);
+        finished += stored * u32(rest == 0u);
     }
     return finished;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let job = job_of(workgroup.x, BY_SPAN);
+fn run(workgroup: u32, lane: u32) {
+    let job = job_of(workgroup, BY_SPAN);
     let tiles = (job.count + WORKGROUP - 1u) / WORKGROUP;
     let nth = job.workgroup % tiles * WORKGROUP + lane;
+    let exits = located[located_at(job, EXITS, min(nth, job.count - 1u))];
+    atomicOr(&any_exits, exits);
+    workgroupBarrier();
     var done = Report();
     if nth < job.count {
-        done.work = gather(job, nth, job.workgroup / tiles * params.span);
+        done.work = gather(job, nth, job.workgroup / tiles * params.span, exits, atomicLoad(&any_exits));
     }
     report(lane, done);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    run(workgroup.x, lane);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn across_arenas(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    across = true;
+    run(workgroup.x, lane);
 }

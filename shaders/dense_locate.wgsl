@@ -2,11 +2,15 @@
 // that the rank of each child. Both are walks down the diagram of `engine/dense/prefixes.rs`.
 
 @group(0) @binding(4) var<storage, read_write> located: array<u32>;
+// `tables` again, so that a node is one load.
+@group(0) @binding(5) var<storage, read> nodes: array<vec4<u32>>;
 
 const FIRST_TERM: u32 = 3u;
 const PREFIX_TERMS: u32 = 16u;
 
 var<private> counts: array<u32, PREFIX_TERMS>;
+// Whether some walk stopped short of the diagram's end.
+var<private> lost: bool;
 
 struct Node {
     skipped: u32,
@@ -18,9 +22,8 @@ struct Node {
 }
 
 fn node(id: u32) -> Node {
-    let at = 4u * id;
-    let pile = tables[at + 3u];
-    return Node(tables[at], tables[at + 1u], tables[at + 2u], (pile & 0xffu) - FIRST_TERM, pile >> 8u);
+    let words = nodes[id];
+    return Node(words.x, words.y, words.z, (words.w & 0xffu) - FIRST_TERM, words.w >> 8u);
 }
 
 // Fills `counts`, and returns the prefix's factor in the fingerprint.
@@ -40,15 +43,20 @@ fn unrank(root: u32, slab: u32) -> Wide {
             id = at.take;
         }
     }
+    lost |= id != 0u;
     return Wide(scramble(hash.x) | 1u, scramble(hash.y));
 }
 
-fn is_legal(changes: u32) -> bool {
-    var signs = 0u;
-    for (var term = 0u; term < PREFIX_TERMS; term++) {
-        signs |= counts[term] + tables[changes + term];
+// The links that the prefix can take. Each term has four masks: the links barred by holding
+// none, fewer than c, exactly c, and more copies of it. There are at most 31 links.
+fn open_links() -> u32 {
+    var barred = 0u;
+    for (var term = 0u; term < params.prefix_terms; term++) {
+        let count = counts[term];
+        let bar = params.bars + 4u * term + u32(count > 0u) + u32(count >= params.c) + u32(count > params.c);
+        barred |= tables[bar];
     }
-    return signs >> 31u == 0u;
+    return ~barred & ((1u << params.link_count) - 1u);
 }
 
 // The rank of `counts` plus the changes.
@@ -71,6 +79,7 @@ fn rank_child(root: u32, changes: u32) -> u32 {
             id = at.take;
         }
     }
+    lost |= id != 0u;
     return rank;
 }
 
@@ -80,17 +89,19 @@ fn locate(job: Job, nth: u32) -> u32 {
     located[located_at(job, FACTOR, nth)] = factor.x;
     located[located_at(job, FACTOR + 1u, nth)] = factor.y;
     var exits = 0u;
-    var link = 0u;
-    for (; link < params.link_count; link++) {
+    var open = open_links();
+    for (; open != 0u; open &= open - 1u) {
+        let link = firstTrailingBit(open);
         let at = params.links + LINK_SIZE * link;
-        let child = jobs[job.hops + 3u * tables[at]];
-        if child != NONE && is_legal(at + LINK_CHANGES) {
+        let hop = job.hops + 3u * tables[at];
+        if jobs[hop] != NONE {
             exits |= 1u << link;
-            located[located_at(job, RANKS + link, nth)] = rank_child(group(child).root, at + LINK_CHANGES);
+            let rank = rank_child(group(jobs[hop]).root, at + LINK_CHANGES);
+            located[located_at(job, CHILDREN + link, nth)] = jobs[hop + 2u] + rank;
         }
     }
     located[located_at(job, EXITS, nth)] = exits;
-    return u32(link == params.link_count);
+    return u32(open == 0u && !lost);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -230,7 +230,7 @@ impl Gpu {
             label,
             layout: Some(&layout),
             module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: None,
+            entry_point: Some(shader.entry_point),
             compilation_options: Default::default(),
             cache: None,
         });

@@ -8,6 +8,7 @@ pub enum Access {
 
 pub struct Shader {
     pub name: &'static str,
+    pub entry_point: &'static str,
     pub source: &'static str,
     /// From binding 2 on. Bindings 0 and 1 are the dispatch's parameters and counters.
     pub buffers: &'static [Access],
@@ -18,6 +19,7 @@ macro_rules! shader {
     ($engine:literal, $stage:literal, [$($access:ident),*]) => {
         $crate::gpu::Shader {
             name: concat!($engine, "_", $stage),
+            entry_point: "main",
             source: concat!(
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/common.wgsl")),
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $engine, "_common.wgsl")),

@@ -54,7 +54,7 @@ pub fn sweep<F: Fold>(
     observer: &dyn Observer,
     visit: impl Fn(GroupId, &[F::Cell]) + Sync,
 ) -> Result<F::Cell> {
-    let (surveyor, mut window) = (Surveyor::new(plan), Window::new(plan));
+    let (surveyor, mut window) = (Surveyor::new(plan, plan.bytes() / 4), Window::new(plan));
     for step in 0..plan.steps() {
         if let Some(done) = step.checked_sub(1) {
             drop(window.expire(plan, done));

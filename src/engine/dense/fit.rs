@@ -55,9 +55,9 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
     (budget.gpu.map_or(budget.host, |gpu| gpu.bytes.min(budget.host)) / 64).min(64 << 20)
 }
 
-/// Allows for pages that are part full.
+/// What labels take on the CPU, with the pages that are part full and the surveyor's lists.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 10
+    bytes + bytes / 16 + cpu::list_bytes(bytes)
 }
 
 impl Budget {
@@ -105,7 +105,7 @@ impl Budget {
         const SMALL: u64 = 64 << 20;
         let all = plan.all_groups().map(|id| 4 * plan.words(id) + 256).sum::<u64>();
         let host = 2 * all + self.overhead(plan);
-        let fit = Fit { held: all / 16, host, disk: 0, layout: None, spill: None };
+        let fit = Fit { held: all / 4, host, disk: 0, layout: None, spill: None };
         (self.gpu.is_none() && all <= SMALL && host <= self.host).then_some(fit)
     }
 
@@ -129,7 +129,7 @@ impl Budget {
         // A transfer is copied once on its way.
         let fixed = self.overhead(plan) + 2 * transfer_bytes(self);
         let (capacity, layout) = match self.gpu {
-            None => (self.host.saturating_sub(fixed) / 11 * 10, None),
+            None => (self.host.saturating_sub(fixed) / 16 * 13, None),
             Some(gpu) => {
                 let room = if gpu.shared {
                     gpu.bytes.min(self.host.saturating_sub(fixed))

@@ -14,10 +14,9 @@ use std::{array::from_fn, ops::Range};
 /// Slabs are taken this many at a time, a bit each. It is also the most links there can be.
 pub const CHUNK: usize = 32;
 
-/// Prefixes in the terms below this one are listed ahead of time. They are few, yet walking them
+/// Prefixes in the terms below this one are listed ahead of time, memory permitting. Walking them
 /// over and over would be most of a survey's work.
-const LISTED: usize = FIRST + 3;
-const MAX_LISTED: usize = 1 << 21;
+const LISTED: usize = FIRST + 4;
 
 /// What a survey needs to know of a prefix, or of some of its terms.
 #[derive(Clone, Copy, Default)]
@@ -60,7 +59,8 @@ pub struct Survey {
 }
 
 impl Surveyor {
-    pub fn new(plan: &Plan) -> Self {
+    /// Its lists take up to `bytes`.
+    pub fn new(plan: &Plan, bytes: u64) -> Self {
         let c = plan.rules.game.c();
         let mut terms: [Term; MAX_TERMS] = from_fn(|term| Term {
             bars: [1, c, c.saturating_add(1)].map(|count| (count, 0)),
@@ -85,7 +85,7 @@ impl Surveyor {
             for node in 0..plan.prefixes.first_node(end) {
                 surveyor.list(plan, node, end, &mut listed);
                 starts.push(listed.len() as u32);
-                if listed.len() > MAX_LISTED {
+                if (size_of_val(&listed[..]) + size_of_val(&starts[..])) as u64 > bytes {
                     return surveyor;
                 }
             }

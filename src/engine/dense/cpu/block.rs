@@ -163,19 +163,23 @@ impl<'a> Reader<'a> {
     /// labels followed by at least a vector of other words.
     #[inline(always)]
     pub fn advance(&mut self, most: usize) -> (usize, &'a [u32]) {
-        let slabs = self.children.advance(|first| {
-            if first >= self.slabs.end {
-                let skipped = self
-                    .later
-                    .iter()
-                    .take_while(|extent| first >= extent.slabs.end as usize)
-                    .count();
-                let Extent { slabs, address } = &self.later[skipped];
-                self.slabs = slabs.start as usize..slabs.end as usize;
-                (self.labels, self.later) = (self.pages.read(*address), &self.later[skipped + 1..]);
-            }
-            most.min(self.slabs.end - first)
-        });
+        let slabs = self.children.advance(
+            #[inline(always)]
+            |first| {
+                if first >= self.slabs.end {
+                    let skipped = self
+                        .later
+                        .iter()
+                        .take_while(|extent| first >= extent.slabs.end as usize)
+                        .count();
+                    let Extent { slabs, address } = &self.later[skipped];
+                    self.slabs = slabs.start as usize..slabs.end as usize;
+                    (self.labels, self.later) =
+                        (self.pages.read(*address), &self.later[skipped + 1..]);
+                }
+                most.min(self.slabs.end - first)
+            },
+        );
         (slabs.len(), &self.labels[(slabs.start - self.slabs.start) * self.words..])
     }
 }

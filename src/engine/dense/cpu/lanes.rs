@@ -23,6 +23,19 @@ use std::array::from_fn;
 
 const ZERO: Vector = [0; LANES];
 
+/// How many words ahead of a child's labels memory is asked for more.
+const AHEAD: usize = 256;
+
+/// `TAILS[i]` has its first i lanes set.
+static TAILS: [Vector; LANES] = {
+    let (mut tails, mut cell) = ([ZERO; LANES], 0);
+    while cell < LANES * LANES {
+        tails[cell / LANES][cell % LANES] = if cell % LANES < cell / LANES { u32::MAX } else { 0 };
+        cell += 1;
+    }
+    tails
+};
+
 /// The bytes of scratch for each word of a slab.
 pub const SCRATCH_PER_WORD: u64 = 4 * (CHUNK + 2 * LANES + 1) as u64;
 
@@ -125,7 +138,6 @@ fn or_aligned(
     words: usize,
     staging: &mut [u32],
 ) {
-    const MASKS: [u32; 2 * LANES] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
     // A child may have a few rows more or fewer than its parent.
     let (child_words, common) = (reader.words, words.min(reader.words));
     while parents != 0 {
@@ -135,7 +147,7 @@ fn or_aligned(
         let (pieces, length) =
             if child_words == words { (1, count * words) } else { (count, common) };
         let (whole, rest) = (length / LANES, length % LANES);
-        let mask: Vector = from_fn(|lane| MASKS[LANES - rest + lane]);
+        let mask = TAILS[rest];
         for piece in 0..pieces {
             let labels = &labels[piece * child_words..].as_chunks::<LANES>().0[..=whole];
             let wins = &mut staging[(first + piece) * words..].as_chunks_mut::<LANES>().0[..=whole];
@@ -147,7 +159,6 @@ fn or_aligned(
         }
     }
 }
-const AHEAD: usize = 256;
 
 /// The child of each lane by one link.
 #[inline(always)]
@@ -232,7 +243,8 @@ fn sweep<'a>(
     plane: &mut [Vector],
 ) -> [u64; LANES] {
     let (combine, split) = (inner[0].shift, inner[1].shift);
-    let (mut losing, mut sums) = (ZERO, [0u64; LANES]);
+    // Even and odd lanes are summed apart, which needs no shuffles.
+    let (mut losing, mut even, mut odd) = (ZERO, [0u64; LANES / 2], [0u64; LANES / 2]);
     for (index, word) in words {
         let (left, right) = (plane[word.inner[0] as usize], plane[word.inner[1] as usize]);
         let inner = zip(join(combine, left, right), join(split, left, right), |a, b| a | b);
@@ -241,9 +253,10 @@ fn sweep<'a>(
             alternate(!(wins | before >> 31 & word.continues) & word.mask)
         });
         plane[1 + index] = losing;
-        sums = from_fn(|lane| {
-            sums[lane].wrapping_add(u64::from(losing[lane]) * u64::from(word.factor))
-        });
+        let (pairs, factor): ([u64; LANES / 2], u64) = (bytemuck::cast(losing), word.factor.into());
+        even = from_fn(|pair| even[pair].wrapping_add((pairs[pair] & 0xffff_ffff) * factor));
+        odd = from_fn(|pair| odd[pair].wrapping_add((pairs[pair] >> 32) * factor));
     }
-    sums
+    let (first, second) = if cfg!(target_endian = "little") { (even, odd) } else { (odd, even) };
+    from_fn(|lane| if lane % 2 == 0 { first[lane / 2] } else { second[lane / 2] })
 }

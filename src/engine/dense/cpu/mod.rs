@@ -5,6 +5,7 @@ mod lanes;
 mod pages;
 mod program;
 mod rows;
+mod shares;
 mod simd;
 
 pub use block::footprint;
@@ -20,14 +21,12 @@ use block::{Block, Builder, Reader};
 use pages::{Pages, Writer};
 use program::Programs;
 use rayon::prelude::*;
+use shares::Shares;
 use simd::{Isa, Kernel, Simd};
 use smallvec::SmallVec;
 use std::{
     mem,
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::{Mutex, PoisonError},
 };
 
 pub struct CpuLabeller<'a> {
@@ -46,15 +45,18 @@ pub fn instructions() -> &'static str {
     Isa::detect().name()
 }
 
+/// The memory for the surveyor's lists, beside so many bytes of labels.
+pub fn list_bytes(window: u64) -> u64 {
+    (window / 7).min(128 << 20)
+}
+
 /// The most working memory that one thread needs, and that all share.
 pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     let largest = plan.all_groups().map(|id| plan.shape(id).words()).max().unwrap_or(0) as u64;
-    // The surveyor's lists, and the records of a step.
-    let shared = plan.bytes() / 5;
     if Programs::suit(plan) {
-        (largest * lanes::SCRATCH_PER_WORD, shared + largest * Programs::bytes_per_word(plan))
+        (largest * lanes::SCRATCH_PER_WORD, largest * Programs::bytes_per_word(plan))
     } else {
-        (largest * 4, shared)
+        (largest * 4, 0)
     }
 }
 
@@ -114,7 +116,7 @@ impl<'a> CpuLabeller<'a> {
     pub fn new(plan: &'a Plan, window: u64) -> Self {
         Self {
             plan,
-            surveyor: Surveyor::new(plan),
+            surveyor: Surveyor::new(plan, list_bytes(window)),
             programs: Programs::suit(plan).then(|| Programs::new(plan)),
             isa: Isa::detect(),
             pages: Pages::new(window, plan.steps()),
@@ -132,15 +134,18 @@ impl<'a> CpuLabeller<'a> {
     }
 
     /// Shares out items that each build a block, and then makes the blocks readable.
-    fn build<T: Sync>(&mut self, items: &[T], work: impl Fn(&Self, &T, &mut Worker) + Sync) {
-        // Groups differ widely in size, so each thread takes the next when it is free. Taking a few
-        // neighbours together helps, as they read the same children.
-        let (next, stride) = (AtomicUsize::new(0), items.len() / (32 * self.workers.len()) + 1);
-        self.workers.par_iter().for_each(|worker| {
-            let worker = &mut *worker.lock().unwrap_or_else(PoisonError::into_inner);
-            while let Some(rest @ [_, ..]) = items.get(next.fetch_add(stride, Ordering::Relaxed)..)
-            {
-                rest.iter().take(stride).for_each(|item| work(self, item, worker));
+    fn build<T: Sync>(
+        &mut self,
+        items: &[T],
+        cost: impl Fn(&T) -> u64,
+        work: impl Fn(&Self, &T, &mut Worker) + Sync,
+    ) {
+        let shares = Shares::new(items.iter().map(cost), self.workers.len());
+        (0..self.workers.len()).into_par_iter().for_each(|_| {
+            let thread = rayon::current_thread_index().unwrap_or(0);
+            let worker = &mut *self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            while let Some(index) = shares.take(thread) {
+                work(self, &items[index], worker);
             }
         });
         for worker in &mut self.workers {
@@ -154,7 +159,12 @@ impl<'a> CpuLabeller<'a> {
 
 impl Labeller for CpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        self.build(groups, |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }));
+        let plan = self.plan;
+        // A slab's bookkeeping is worth some words.
+        let cost = |&id: &GroupId| plan.words(id) + 16 * u64::from(plan.group(id).slabs) + 256;
+        self.build(groups, cost, |labeller, &id, worker| {
+            labeller.isa.run(Job { labeller, id, worker })
+        });
         Ok(())
     }
 
@@ -171,19 +181,23 @@ impl Labeller for CpuLabeller<'_> {
     }
 
     fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()> {
-        self.build(parts, |Self { plan, surveyor, pages, .. }, (part, labels), worker| {
-            surveyor.survey(plan, part.group, &mut worker.survey);
-            let mut builder = Builder::new(
-                plan,
-                pages,
-                &mut worker.writer,
-                *part,
-                &worker.survey.entries,
-                last_age,
-            );
-            builder.push(labels);
-            worker.built.push((part.group, builder.finish()));
-        });
+        self.build(
+            parts,
+            |(_, labels)| labels.len() as u64,
+            |Self { plan, surveyor, pages, .. }, (part, labels), worker| {
+                surveyor.survey(plan, part.group, &mut worker.survey);
+                let mut builder = Builder::new(
+                    plan,
+                    pages,
+                    &mut worker.writer,
+                    *part,
+                    &worker.survey.entries,
+                    last_age,
+                );
+                builder.push(labels);
+                worker.built.push((part.group, builder.finish()));
+            },
+        );
         Ok(())
     }
 

@@ -25,7 +25,9 @@ use schedule::{Batch, SOURCES, Stage};
 use std::mem;
 use tables::Tables;
 
-pub static LOCATE: Shader = shader!("dense", "locate", [Read, Read, Write]);
+pub static LOCATE: Shader = shader!("dense", "locate", [Read, Read, Write, Read]);
+pub static GATHER_ACROSS: Shader =
+    Shader { name: "dense_gather_across", entry_point: "across_arenas", ..GATHER };
 pub static GATHER: Shader = shader!("dense", "gather", [Read, Read, Read, Write, Read, Read, Read]);
 pub static SWEEP: Shader = shader!("dense", "sweep", [Read, Read, Read, Write]);
 
@@ -134,7 +136,8 @@ impl<'a> GpuLabeller<'a> {
             for pass in batch.passes(self.grain) {
                 let (shader, sources) = match pass.stage {
                     Stage::Locate => (&LOCATE, [schedule::NONE; SOURCES]),
-                    Stage::Gather { sources } => (&GATHER, sources),
+                    Stage::Gather { sources: sources @ [schedule::NONE, ..] } => (&GATHER, sources),
+                    Stage::Gather { sources } => (&GATHER_ACROSS, sources),
                     Stage::Sweep => (&SWEEP, [schedule::NONE; SOURCES]),
                 };
                 if matches!(pass.stage, Stage::Gather { .. }) && pass.round > 0 {
@@ -143,8 +146,12 @@ impl<'a> GpuLabeller<'a> {
                 // A binding that is not read still needs some buffer.
                 let [first, second, third] =
                     sources.map(|arena| arenas.get(arena as usize).unwrap_or(tables));
-                let buffers =
-                    [tables, jobs, located, &arenas[batch.arena as usize], first, second, third];
+                let labels = if pass.stage == Stage::Locate {
+                    tables
+                } else {
+                    &arenas[batch.arena as usize]
+                };
+                let buffers = [tables, jobs, located, labels, first, second, third];
                 let own =
                     [first_job, batch.job_count(), job_size, pass.span, pass.round, batch.arena];
                 self.stream.dispatch(Dispatch {

@@ -57,8 +57,8 @@ impl Grain {
         // A walk takes one node for each term, and one for each copy beyond the lowest two terms.
         let walk =
             rules.terms.len() as u64 + rules.terms.get(FIRST + 2).map_or(0, |term| rules.n / term);
-        let locate = (links + 1) * (walk + (MAX_TERMS - FIRST) as u64 + 3);
-        let gather = u64::from(self.gather_span / 8) * (4 * links + 2);
+        let locate = (links + 1) * (walk + 2) + MAX_TERMS as u64;
+        let gather = u64::from(self.gather_span / 8) * (10 * links + 4);
         // Two binary searches come on top.
         locate.max(gather).max(self.sweep_span.into()) + 2 * 33
     }

@@ -6,6 +6,8 @@ use crate::engine::dense::{
     prefixes::FIRST,
 };
 
+use itertools::Itertools;
+
 const GROUP_SIZE: usize = 6;
 const LINK_SIZE: usize = 26;
 const TAP_SIZE: usize = 4;
@@ -16,6 +18,7 @@ pub struct Tables {
     row_ends: usize,
     links: usize,
     inner_taps: usize,
+    bars: usize,
     /// The number of groups before each step.
     steps: Vec<u32>,
 }
@@ -27,17 +30,13 @@ impl Tables {
         let groups = size_of_val(&plan.prefixes.nodes[..]) / 4;
         let row_ends = groups + GROUP_SIZE * steps[plan.steps()] as usize;
         let links = row_ends + plan.shapes.words.len();
-        Self {
-            groups,
-            row_ends,
-            links,
-            inner_taps: links + LINK_SIZE * plan.links.outer.len(),
-            steps,
-        }
+        let inner_taps = links + LINK_SIZE * plan.links.outer.len();
+        Self { groups, row_ends, links, inner_taps, bars: inner_taps + 2 * TAP_SIZE, steps }
     }
 
     pub fn words(&self) -> u64 {
-        (self.inner_taps + 2 * TAP_SIZE) as u64
+        // `locate` also reads the tables four words at a time.
+        (self.bars + 4 * (MAX_TERMS - FIRST)).next_multiple_of(4) as u64
     }
 
     pub fn number(&self, id: GroupId) -> u32 {
@@ -45,18 +44,14 @@ impl Tables {
     }
 
     /// The fields of `Params` that never change.
-    pub fn params(&self, plan: &Plan) -> [u32; 9] {
-        let (links, shapes) = (&plan.links, &plan.shapes);
-        let [a, b, c, d, e, f] = [
-            self.groups,
-            self.row_ends,
-            self.links,
-            self.inner_taps,
-            links.outer.len(),
-            links.inner.len(),
-        ]
-        .map(|number| number as u32);
-        [a, b, c, d, e, f, shapes.second, shapes.third, plan.rules.is_reversed().into()]
+    pub fn params(&self, plan: &Plan) -> Vec<u32> {
+        let Plan { links, shapes, rules, .. } = plan;
+        let starts = [self.groups, self.row_ends, self.links, self.inner_taps, self.bars];
+        let counts = [links.outer.len(), links.aligned, links.inner.len()];
+        let prefix_terms = rules.terms.len().saturating_sub(FIRST) as u32;
+        let game =
+            [shapes.second, shapes.third, rules.is_reversed().into(), rules.game.c(), prefix_terms];
+        starts.into_iter().chain(counts).map(|number| number as u32).chain(game).collect()
     }
 
     pub fn encode(&self, plan: &Plan) -> Vec<u32> {
@@ -70,9 +65,20 @@ impl Tables {
         words.extend(&plan.shapes.words);
         words.extend(plan.links.outer.iter().flat_map(link));
         words.extend(two_taps(&plan.links.inner));
-        debug_assert_eq!(words.len() as u64, self.words());
+        let c = u64::from(plan.rules.game.c());
+        words.extend(
+            (FIRST..MAX_TERMS)
+                .flat_map(|term| [0, 1, c, c + 1].map(|count| barred(plan, term, count))),
+        );
+        words.resize(self.words() as usize, 0);
         words
     }
+}
+
+/// The links that take more of a term than `count`.
+fn barred(plan: &Plan, term: usize, count: u64) -> u32 {
+    let bars = |link: &Link| link.takes.iter().any(|pile| pile.term == term && pile.count > count);
+    plan.links.outer.iter().positions(bars).map(|index| 1 << index).sum()
 }
 
 /// Negative numbers wrap, here and in the shaders' sums.
@@ -91,6 +97,5 @@ fn link(link: &Link) -> impl Iterator<Item = u32> + use<> {
         .iter()
         .for_each(|pile| changes[pile.term - FIRST] = (pile.count as u32).wrapping_neg());
     link.gives.iter().for_each(|pile| changes[pile.term - FIRST] = pile.count as u32);
-    let taps = if link.is_aligned() { 0 } else { link.taps.len() as u32 };
-    [link.hop as u32, taps].into_iter().chain(two_taps(&link.taps)).chain(changes)
+    [link.hop as u32, link.taps.len() as u32].into_iter().chain(two_taps(&link.taps)).chain(changes)
 }
