@@ -15,7 +15,6 @@ struct Params {
     link_count: u32,
     // The first links are aligned: a child lies at its parent's word and bit.
     aligned_count: u32,
-    inner_count: u32,
     second_term: u32,
     third_term: u32,
     reversed: u32,
@@ -25,8 +24,10 @@ struct Params {
     jobs: u32,
     job_count: u32,
     job_size: u32,
-    // Gather and sweep: how many words of its slab an invocation takes.
+    // How many words of its slab an invocation takes.
     span: u32,
+    // A slab of up to this many words is settled by its gather, and skipped by the sweep.
+    short: u32,
     // Gather: which pass over the arenas this is. Sweep: which span of each slab.
     round: u32,
     // Gather: the arenas bound as `labels` and `first` to `third`, if this pass reads them.
@@ -56,24 +57,6 @@ fn group(id: u32) -> Group {
         tables[at], tables[at + 1u], tables[at + 2u],
         params.row_ends + tables[at + 3u], tables[at + 4u], tables[at + 5u],
     );
-}
-
-// The count of the third term in the row that holds a word.
-fn row_of(g: Group, word: u32) -> u32 {
-    var low = 0u;
-    var high = g.rows - 1u;
-    while low < high {
-        let middle = (low + high) / 2u;
-        if tables[g.shape - middle - 1u] <= word { high = middle; } else { low = middle + 1u; }
-    }
-    return low;
-}
-
-// Where a slab keeps this column of this row, or NONE. A negative index has wrapped to a huge one.
-fn word_at(g: Group, third: u32, column: u32) -> u32 {
-    let row = g.shape - min(third, g.rows - 1u);
-    let end = tables[row];
-    return select(NONE, end - 1u - column, (third < g.rows) & (column < end - tables[row - 1u]));
 }
 
 // How a move reads its child: the changes in row and column, and a shift below 32.

@@ -2,10 +2,9 @@
 //
 // An invocation takes a span of one slab, eight words at a time. The eight loads of a link stand
 // together, free of branches, so that they wait for memory once. If the children lie in more
-// arenas than can be bound, the host runs further rounds, which OR into the same words.
+// arenas than can be bound, the host runs further rounds, which OR into the same words. Most
+// slabs are one span, and the last round settles their words without storing the wins at all.
 
-@group(0) @binding(4) var<storage, read> located: array<u32>;
-@group(0) @binding(5) var<storage, read_write> labels: array<u32>;
 @group(0) @binding(6) var<storage, read> first: array<u32>;
 @group(0) @binding(7) var<storage, read> second: array<u32>;
 @group(0) @binding(8) var<storage, read> third: array<u32>;
@@ -14,6 +13,8 @@
 var<workgroup> any_exits: atomic<u32>;
 // False in the entry point for batches whose children all lie in their own arena.
 var<private> across: bool;
+// Whether the driver ended some loop early.
+var<private> cut_short: bool;
 
 struct Eight {
     a: vec4<u32>,
@@ -62,60 +63,55 @@ fn is_bound(arena: u32) -> bool {
         || any(vec3(arena) == vec3(params.first_arena, params.second_arena, params.third_arena));
 }
 
-// Eight consecutive words of a slab, with the row and column of each.
+// Eight words of a slab in the order of the sweep, with the row and column of each.
 struct Block {
     words: Eight,
     thirds: Eight,
     columns: Eight,
+    next: Cursor,
 }
 
-// The row and column of a word, given the row of the word before it.
-fn place(g: Group, word: u32, before: u32) -> vec2<u32> {
-    let row = before - u32((word >= tables[g.shape - before]) & (before > 0u));
-    return vec2(row, tables[g.shape - row] - 1u - word);
-}
-
-fn block_at(g: Group, word: u32, before: u32) -> Block {
-    let p0 = place(g, word, before);
-    let p1 = place(g, word + 1u, p0.x);
-    let p2 = place(g, word + 2u, p1.x);
-    let p3 = place(g, word + 3u, p2.x);
-    let p4 = place(g, word + 4u, p3.x);
-    let p5 = place(g, word + 5u, p4.x);
-    let p6 = place(g, word + 6u, p5.x);
-    let p7 = place(g, word + 7u, p6.x);
+fn block_at(g: Group, swept: u32, c0: Cursor) -> Block {
+    let c1 = advance(g, c0);
+    let c2 = advance(g, c1);
+    let c3 = advance(g, c2);
+    let c4 = advance(g, c3);
+    let c5 = advance(g, c4);
+    let c6 = advance(g, c5);
+    let c7 = advance(g, c6);
+    let a = swept + vec4(0u, 1u, 2u, 3u);
+    let b = a + 4u;
     return Block(
-        Eight(word + vec4(0u, 1u, 2u, 3u), word + vec4(4u, 5u, 6u, 7u)),
-        Eight(vec4(p0.x, p1.x, p2.x, p3.x), vec4(p4.x, p5.x, p6.x, p7.x)),
-        Eight(vec4(p0.y, p1.y, p2.y, p3.y), vec4(p4.y, p5.y, p6.y, p7.y)),
+        Eight(select(a, g.words - 1u - a, is_reversed()), select(b, g.words - 1u - b, is_reversed())),
+        Eight(vec4(c0.third, c1.third, c2.third, c3.third), vec4(c4.third, c5.third, c6.third, c7.third)),
+        Eight(vec4(c0.column, c1.column, c2.column, c3.column), vec4(c4.column, c5.column, c6.column, c7.column)),
+        advance(g, c7),
     );
 }
 
-fn words_at(g: Group, rows: vec4<u32>, columns: vec4<u32>) -> vec4<u32> {
-    return vec4(
-        word_at(g, rows.x, columns.x), word_at(g, rows.y, columns.y),
-        word_at(g, rows.z, columns.z), word_at(g, rows.w, columns.w),
-    );
+// Four rows of a child slab: their ends in `a`, and their lengths in `b`.
+fn rows_with(g: Group, thirds: vec4<u32>) -> Eight {
+    let x = row_with(g, thirds.x);
+    let y = row_with(g, thirds.y);
+    let z = row_with(g, thirds.z);
+    let w = row_with(g, thirds.w);
+    return Eight(vec4(x.end, y.end, z.end, w.end), vec4(x.words, y.words, z.words, w.words));
 }
 
-// The child's words that lie so many rows and columns from the block's.
-fn beside(child: Group, block: Block, rows: u32, columns: u32) -> Eight {
-    return Eight(
-        words_at(child, block.thirds.a + rows, block.columns.a + columns),
-        words_at(child, block.thirds.b + rows, block.columns.b + columns),
-    );
+fn words_in(rows: Eight, columns: vec4<u32>) -> vec4<u32> {
+    return select(vec4(NONE), rows.a - 1u - columns, columns < rows.b);
 }
 
 fn read_tap(t: Tap, child: Child, block: Block) -> Eight {
-    var wins = Eight();
-    // The left word, and then the right one unless the shift is zero.
-    for (var side = 0u; side <= u32(t.shift != 0u); side++) {
-        let got = load(child.slab, beside(child.group, block, t.third, select(t.left, t.right, side == 1u)));
-        let up = vec4(select(t.shift, 0u, side == 1u));
-        let down = vec4(select(0u, 32u - t.shift, side == 1u));
-        wins = either(wins, Eight((got.a << up) >> down, (got.b << up) >> down));
+    let a = rows_with(child.group, block.thirds.a + t.third);
+    let b = rows_with(child.group, block.thirds.b + t.third);
+    let left = load(child.slab, Eight(words_in(a, block.columns.a + t.left), words_in(b, block.columns.b + t.left)));
+    if t.shift == 0u {
+        return left;
     }
-    return wins;
+    let right = load(child.slab, Eight(words_in(a, block.columns.a + t.right), words_in(b, block.columns.b + t.right)));
+    let up = vec4(t.shift);
+    return Eight((left.a << up) | (right.a >> (32u - up)), (left.b << up) | (right.b >> (32u - up)));
 }
 
 struct Child {
@@ -140,41 +136,60 @@ fn store(slab: Slab, words: vec4<u32>, wins: vec4<u32>) -> u32 {
     return dot(vec4<u32>(present), vec4(1u));
 }
 
-// Returns the number of words finished.
-fn gather(job: Job, nth: u32, start: u32, exits: u32, links: u32) -> u32 {
-    let own = Slab(params.own_arena, job.home + job.first + nth, job.group.slabs, job.group.words);
-    let aligned = (1u << params.aligned_count) - 1u;
-    var row = row_of(job.group, start);
-    var finished = 0u;
-    for (var word = start; word < min(start + params.span, own.words); word += 8u) {
-        let block = block_at(job.group, word, row);
-        row = block.thirds.b.w;
+// Adds to `known` the wins by this slab's exits, among the links that its workgroup uses.
+fn read_links(job: Job, nth: u32, block: Block, exits: u32, links: u32, known: Eight) -> Eight {
+    var wins = known;
+    var rest = links;
+    for (; (rest & ((1u << params.aligned_count) - 1u)) != 0u; rest &= rest - 1u) {
+        let link = firstTrailingBit(rest);
+        if ((exits >> link) & 1u) == 1u {
+            let child = child_of(job, nth, link);
+            if is_bound(child.slab.arena) {
+                wins = either(wins, load(child.slab, block.words));
+            }
+        }
+    }
+    for (; rest != 0u; rest &= rest - 1u) {
+        let link = firstTrailingBit(rest);
+        if ((exits >> link) & 1u) == 1u {
+            let child = child_of(job, nth, link);
+            let at = params.links + LINK_SIZE * link;
+            let taps = select(0u, tables[at + 1u], is_bound(child.slab.arena));
+            var read = 0u;
+            for (; read < taps; read++) {
+                wins = either(wins, read_tap(tap(at + LINK_TAPS + 4u * read), child, block));
+            }
+            cut_short |= read != taps;
+        }
+    }
+    cut_short |= rest != 0u;
+    return wins;
+}
+
+// The work done is the number of words stored.
+fn gather(job: Job, nth: u32, start: u32, exits: u32, links: u32) -> Report {
+    var s = begin_sweep(job, nth, start);
+    let own = Slab(params.own_arena, s.start, job.group.slabs, job.group.words);
+    var at = s.at;
+    for (var swept = start; swept < min(start + params.span, own.words); swept += 8u) {
+        let block = block_at(job.group, swept, at);
+        at = block.next;
         var wins = Eight();
         if across && params.round > 0u {
             wins = load(own, block.words);
         }
-        var rest = links;
-        for (; (rest & aligned) != 0u; rest &= rest - 1u) {
-            let link = firstTrailingBit(rest);
-            let child = child_of(job, nth, link);
-            if ((exits >> link) & 1u) == 1u && is_bound(child.slab.arena) {
-                wins = either(wins, load(child.slab, block.words));
+        wins = read_links(job, nth, block, exits, links, wins);
+        if own.words <= params.short {
+            while s.done.work < min(swept + 8u, own.words) {
+                s = settle(s, wins.a.x);
+                wins = Eight(vec4(wins.a.yzw, wins.b.x), wins.b.yzww);
             }
+        } else {
+            s.done.work += store(own, block.words.a, wins.a) + store(own, block.words.b, wins.b);
         }
-        for (; rest != 0u; rest &= rest - 1u) {
-            let link = firstTrailingBit(rest);
-            let child = child_of(job, nth, link);
-            let at = params.links + LINK_SIZE * link;
-            if ((exits >> link) & 1u) == 1u && is_bound(child.slab.arena) {
-                for (var i = 0u; i < tables[at + 1u]; i++) {
-                    wins = either(wins, read_tap(tap(at + LINK_TAPS + 4u * i), child, block));
-                }
-            }
-        }
-        let stored = store(own, block.words.a, wins.a) + store(own, block.words.b, wins.b);
-        finished += stored * u32(rest == 0u);
     }
-    return finished;
+    s.done.work *= u32(!cut_short);
+    return end_sweep(job, nth, s.done);
 }
 
 fn run(workgroup: u32, lane: u32) {
@@ -186,7 +201,7 @@ fn run(workgroup: u32, lane: u32) {
     workgroupBarrier();
     var done = Report();
     if nth < job.count {
-        done.work = gather(job, nth, job.workgroup / tiles * params.span, exits, atomicLoad(&any_exits));
+        done = gather(job, nth, job.workgroup / tiles * params.span, exits, atomicLoad(&any_exits));
     }
     report(lane, done);
 }

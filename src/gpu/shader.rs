@@ -14,19 +14,18 @@ pub struct Shader {
     pub buffers: &'static [Access],
 }
 
-/// The file `shaders/ENGINE_STAGE.wgsl`, after what all kernels and that engine's kernels share.
+/// The named files of `shaders/`, after `common.wgsl`. The last one names the shader.
 macro_rules! shader {
-    ($engine:literal, $stage:literal, [$($access:ident),*]) => {
+    ([$($shared:literal),*], $name:literal, [$($access:ident),*]) => {
         $crate::gpu::Shader {
-            name: concat!($engine, "_", $stage),
+            name: $name,
             entry_point: "main",
-            source: concat!(
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/common.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $engine, "_common.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $engine, "_", $stage, ".wgsl")),
-            ),
+            source: $crate::gpu::shader!(@files "common", $($shared,)* $name),
             buffers: &[$($crate::gpu::Access::$access),*],
         }
+    };
+    (@files $($file:literal),*) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),*)
     };
 }
 pub(crate) use shader;

@@ -18,9 +18,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use std::{collections::BTreeMap, ops::Range};
 
-pub static EXPAND: Shader = shader!("frontier", "expand", [Read, Read, Write, Write, Write]);
-pub static LABEL: Shader = shader!("frontier", "label", [Read, Read, Read, Read, Write]);
-pub static SETTLE: Shader = shader!("frontier", "settle", [Read, Read, Write, Write]);
+pub static EXPAND: Shader =
+    shader!(["frontier_common"], "frontier_expand", [Read, Read, Write, Write, Write]);
+pub static LABEL: Shader =
+    shader!(["frontier_common"], "frontier_label", [Read, Read, Read, Read, Write]);
+pub static SETTLE: Shader =
+    shader!(["frontier_common"], "frontier_settle", [Read, Read, Write, Write]);
 
 /// The parents for one invocation of `EXPAND`.
 const TILE: usize = 32;

@@ -25,11 +25,16 @@ use schedule::{Batch, SOURCES, Stage};
 use std::mem;
 use tables::Tables;
 
-pub static LOCATE: Shader = shader!("dense", "locate", [Read, Read, Write, Read]);
+pub static LOCATE: Shader = shader!(["dense_common"], "dense_locate", [Read, Read, Write, Read]);
 pub static GATHER_ACROSS: Shader =
     Shader { name: "dense_gather_across", entry_point: "across_arenas", ..GATHER };
-pub static GATHER: Shader = shader!("dense", "gather", [Read, Read, Read, Write, Read, Read, Read]);
-pub static SWEEP: Shader = shader!("dense", "sweep", [Read, Read, Read, Write]);
+pub static GATHER: Shader = shader!(
+    ["dense_common", "dense_slab"],
+    "dense_gather",
+    [Read, Read, Read, Write, Read, Read, Read]
+);
+pub static SWEEP: Shader =
+    shader!(["dense_common", "dense_slab"], "dense_sweep", [Read, Read, Read, Write]);
 
 /// The device memory that a run takes.
 #[derive(Clone, Copy)]
@@ -152,8 +157,15 @@ impl<'a> GpuLabeller<'a> {
                     &arenas[batch.arena as usize]
                 };
                 let buffers = [tables, jobs, located, labels, first, second, third];
-                let own =
-                    [first_job, batch.job_count(), job_size, pass.span, pass.round, batch.arena];
+                let own = [
+                    first_job,
+                    batch.job_count(),
+                    job_size,
+                    pass.span,
+                    pass.short,
+                    pass.round,
+                    batch.arena,
+                ];
                 self.stream.dispatch(Dispatch {
                     shader,
                     buffers: &buffers[..shader.buffers.len()],
@@ -286,7 +298,7 @@ mod tests {
             assert!(grain.iterations(&plan) <= MAX_ITERATIONS);
             assert!(4 * tables.words().max(grain.located).max(grain.jobs) <= binding);
             let mut arenas = Arenas::new(&plan, layout.arenas);
-            let mut swept = 0;
+            let mut gathered = 0;
             for step in 0..plan.steps() {
                 let groups = plan.groups(step).collect_vec();
                 arenas.place(&plan, groups.iter().copied(), plan.links.depth());
@@ -298,16 +310,25 @@ mod tests {
                         assert!((1..=MAX_WORKGROUPS).contains(&pass.workgroups));
                         // Even if every position of the dispatch were losing.
                         assert!(32 * pass.work <= u32::MAX.into());
-                        swept += if pass.stage == Stage::Sweep { pass.work } else { 0 };
+                        gathered += if matches!(pass.stage, Stage::Gather { .. }) && pass.round == 0
+                        {
+                            pass.work
+                        } else {
+                            0
+                        };
                     }
                 }
                 arenas.retire(&plan, step);
             }
-            assert_eq!(swept, plan.all_groups().map(|id| plan.words(id)).sum::<u64>());
+            assert_eq!(gathered, plan.all_groups().map(|id| plan.words(id)).sum::<u64>());
             assert!(arenas.sizes().all(|words| 4 * words <= binding));
             assert_eq!(arenas.sizes().len() as u64, layout.arenas.0, "the estimate must hold");
         }
         // The counters are a storage buffer too.
-        assert!([&LOCATE, &GATHER, &SWEEP].iter().all(|shader| shader.buffers.len() < 8));
+        assert!(
+            [&LOCATE, &GATHER, &GATHER_ACROSS, &SWEEP]
+                .iter()
+                .all(|shader| shader.buffers.len() < 8)
+        );
     }
 }

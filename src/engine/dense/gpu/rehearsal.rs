@@ -54,8 +54,9 @@ fn run(plan: &Plan, gpu: &Gpu) -> Result<u64> {
 fn words_moved(plan: &Plan, id: GroupId) -> u64 {
     let (group, words) = (plan.group(id), plan.shape(id).words() as u64);
     let spans = words.div_ceil(Grain::new(MAX_BINDING, u64::MAX).gather_span.into());
-    // The gather writes each word, and the sweep reads and writes it.
-    let mut moved = u64::from(group.slabs) * (3 * words + 2 * LOCATED_FIELDS + spans - 1);
+    // The gather writes each word. If the slab is long, the sweep reads and writes it again.
+    let own = if spans > 1 { 3 * words } else { words };
+    let mut moved = u64::from(group.slabs) * (own + LOCATED_FIELDS * (2 + spans));
     for link in &plan.links.outer {
         // The slabs that hold what a link takes are as many as the prefixes without it.
         let sum = |of: &dyn Fn(usize) -> i64| {

@@ -46,7 +46,7 @@ impl Grain {
             batch: 1 << 26,
             located: buffer(1 << 24),
             jobs: buffer(1 << 18),
-            gather_span: 256,
+            gather_span: 384,
             sweep_span: 8192,
         }
     }
@@ -58,7 +58,7 @@ impl Grain {
         let walk =
             rules.terms.len() as u64 + rules.terms.get(FIRST + 2).map_or(0, |term| rules.n / term);
         let locate = (links + 1) * (walk + 2) + MAX_TERMS as u64;
-        let gather = u64::from(self.gather_span / 8) * (10 * links + 4);
+        let gather = u64::from(self.gather_span / 8) * (4 * links + 12);
         // Two binary searches come on top.
         locate.max(gather).max(self.sweep_span.into()) + 2 * 33
     }
@@ -98,6 +98,8 @@ pub enum Stage {
 pub struct Pass {
     pub stage: Stage,
     pub span: u32,
+    /// Slabs of up to this many words are settled by a gather: by this pass, if it is one.
+    pub short: u32,
     pub round: u32,
     pub workgroups: u32,
     pub work: u64,
@@ -190,26 +192,34 @@ impl Batch {
     }
 
     pub fn passes(&self, grain: Grain) -> impl Iterator<Item = Pass> {
-        let slabs = self.sizes.iter().map(|&(slabs, _)| slabs).sum();
-        let locate =
-            Pass { stage: Stage::Locate, span: 0, round: 0, workgroups: self.tiles, work: slabs };
-        let gathers = (0..self.sources.len().div_ceil(SOURCES).max(1)).map(move |round| {
-            let sources =
-                std::array::from_fn(|i| *self.sources.get(SOURCES * round + i).unwrap_or(&NONE));
-            let (stage, round) = (Stage::Gather { sources }, round as u32);
-            Pass { stage, span: grain.gather_span, round, workgroups: self.spans, work: self.words }
+        let (slabs, short) = (self.sizes.iter().map(|&(slabs, _)| slabs).sum(), grain.gather_span);
+        let locate = Pass {
+            stage: Stage::Locate,
+            span: 0,
+            short,
+            round: 0,
+            workgroups: self.tiles,
+            work: slabs,
+        };
+        let rounds = self.sources.len().div_ceil(SOURCES).max(1);
+        let gathers = (0..rounds).map(move |round| Pass {
+            stage: Stage::Gather {
+                sources: std::array::from_fn(|i| {
+                    *self.sources.get(SOURCES * round + i).unwrap_or(&NONE)
+                }),
+            },
+            span: grain.gather_span,
+            short: if round + 1 == rounds { short } else { 0 },
+            round: round as u32,
+            workgroups: self.spans,
+            work: self.words,
         });
         let sweeps = (0..).map(move |round| {
             let span = u64::from(grain.sweep_span);
             let left = |words: u64| words.saturating_sub(u64::from(round) * span).min(span);
-            let work = self.sizes.iter().map(|&(slabs, words)| slabs * left(words)).sum();
-            Pass {
-                stage: Stage::Sweep,
-                span: grain.sweep_span,
-                round,
-                workgroups: self.tiles,
-                work,
-            }
+            let long = self.sizes.iter().filter(|&&(_, words)| words > short.into());
+            let work = long.map(|&(slabs, words)| slabs * left(words)).sum();
+            Pass { stage: Stage::Sweep, span: grain.sweep_span, round, work, ..locate }
         });
         [locate].into_iter().chain(gathers).chain(sweeps.take_while(|pass| pass.work > 0))
     }

@@ -47,7 +47,7 @@ impl Tables {
     pub fn params(&self, plan: &Plan) -> Vec<u32> {
         let Plan { links, shapes, rules, .. } = plan;
         let starts = [self.groups, self.row_ends, self.links, self.inner_taps, self.bars];
-        let counts = [links.outer.len(), links.aligned, links.inner.len()];
+        let counts = [links.outer.len(), links.aligned];
         let prefix_terms = rules.terms.len().saturating_sub(FIRST) as u32;
         let game =
             [shapes.second, shapes.third, rules.is_reversed().into(), rules.game.c(), prefix_terms];
