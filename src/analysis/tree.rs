@@ -28,11 +28,11 @@ pub struct Tree {
     pub line: Vec<usize>,
 }
 
-/// Each position of each row, with its children.
-type Rows = Vec<Vec<(Vec<u64>, Vec<usize>)>>;
+/// Positions, each with its children.
+type Row = Vec<(Vec<u64>, Vec<usize>)>;
 
-fn unfold(problem: &Problem, depth: usize) -> Result<Rows> {
-    let (rules, mut rows, mut nodes): (_, Rows, _) =
+fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Row>> {
+    let (rules, mut rows, mut nodes): (_, Vec<Row>, _) =
         (&problem.rules, vec![vec![(problem.start.clone(), vec![])]], 1);
     while rows.len() <= depth {
         let (last, mut next) = (rows.len() - 1, Vec::<Vec<u64>>::new());
@@ -78,7 +78,7 @@ impl Solver {
         let (rules, rows) = (&problem.rules, unfold(problem, depth)?);
         let positions = rows.iter().flatten().map(|(counts, _)| counts.clone()).collect_vec();
         let mut losing = self.losing_among(problem, &positions)?.into_iter();
-        let mut row = |(depth, row): (usize, Vec<(Vec<u64>, Vec<usize>)>)| {
+        let mut row = |(depth, row): (usize, Row)| {
             let node = |((counts, children), losing): ((Vec<u64>, _), bool)| Node {
                 position: problem.position(&counts),
                 winner: Player::winning(losing == (depth % 2 == 0)),

@@ -262,7 +262,7 @@ mod tests {
         fn moves_keep_the_sum_and_advance_the_level(
             c in prop_oneof![1..5u32, 1..=u32::MAX],
             k in prop_oneof![1..5u32, 1..=u32::MAX],
-            n in prop_oneof![1..2000, 1..=MAX_TOTAL],
+            n in prop_oneof![1..2000u64, 1..=MAX_TOTAL],
             reversed: bool,
             first in 1..4usize,
         ) {

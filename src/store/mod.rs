@@ -3,6 +3,8 @@
 pub mod checkpoint;
 pub mod shelf;
 pub mod table;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs::File,

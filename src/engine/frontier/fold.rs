@@ -141,11 +141,12 @@ impl Graph {
         direction: Direction,
         value: &impl Fn(&[&T]) -> T,
     ) -> Vec<T> {
-        let cursor = |&(step, level): &(_, usize)| {
-            (step, self.keys_of(self.levels[level].indices.clone()), &values[level], 0)
-        };
-        let mut rays: Vec<Vec<(&Step, &[u32], &Vec<T>, usize)>> =
-            rays.iter().map(|ray| ray.iter().map(cursor).collect()).collect();
+        // For each step: the keys and values that it leads to, and how far its search has got.
+        let keys = |level: usize| self.keys_of(self.levels[level].indices.clone());
+        let rays = rays
+            .iter()
+            .map(|ray| ray.iter().map(|&(step, level)| (step, keys(level), &values[level], 0)));
+        let mut rays: Vec<Vec<_>> = rays.map(Iterator::collect).collect();
         let (mut all, mut found, mut neighbour) =
             (Vec::with_capacity(indices.len()), Vec::new(), vec![0; width]);
         for key in self.keys_of(indices).chunks_exact(width) {

@@ -127,7 +127,7 @@ impl Graph {
 }
 
 /// The successors by each step, in the order of their parents.
-fn expand(steps: &[Step], parents: &[u32], width: usize) -> Vec<Vec<u32>> {
+pub(super) fn expand(steps: &[Step], parents: &[u32], width: usize) -> Vec<Vec<u32>> {
     #[inline(always)]
     fn successors(step: &Step, parents: &[u32], width: usize) -> Vec<u32> {
         let legal = parents.chunks_exact(width).filter(|key| step.is_legal(key));

@@ -1,0 +1,97 @@
+//! Times whole commands, and prints the table of docs/performance.md.
+//!
+//! `cargo bench --bench targets -- WORD…` runs the commands that contain one of the words. Rounds
+//! are interleaved, so that a noisy machine disturbs all commands alike. `ROUNDS` sets their
+//! number, and `RIVALS` adds shell commands, parted by `;`, to be timed side by side.
+
+#[cfg(not(unix))]
+fn main() {
+    eprintln!("this benchmark reads peak memory from wait4, which only Unix has");
+}
+
+#[cfg(unix)]
+fn main() {
+    unix::main();
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::{
+        env,
+        path::Path,
+        process::{Command, Stdio},
+        time::Instant,
+    };
+
+    const COMMANDS: &[&str] = &[
+        "zeckgame solve 600 --device cpu",
+        "zeckgame solve 600 --device cpu --threads 1",
+        "zeckgame solve 600 --device cpu --variant reversed",
+        "zeckgame solve 1040 --device cpu --game tribonacci",
+        "zeckgame solve 2..250 --variant reversed",
+        "zeckgame solve 600 --device cpu --memory 48MiB --scratch spill",
+        "zeckgame solve 250 --engine frontier --device cpu",
+        "zeckgame solve 320 --seats AAAAAAAAAABBBBB",
+        "zeckgame solve 300 --save n300.table",
+        "zeckgame verify n300.table",
+        "zeckgame layers 300",
+        "zeckgame layers 500",
+        "zeckgame lengths 150",
+        "zeckgame lengths 400 --extremes",
+        "zeckgame simulate 10000 --games 10000",
+        "zeckgame claims",
+        "zeckgame solve 500 --device gpu",
+        "zeckgame solve 1000 --device cpu",
+        #[cfg(feature = "mpi")]
+        "mpirun -n 1 zeckgame solve 600 --device cpu --threads 1",
+        #[cfg(feature = "mpi")]
+        "mpirun -n 2 zeckgame solve 600 --device cpu --threads 1",
+    ];
+
+    /// The seconds that a command takes, and the most bytes that any one of its processes holds.
+    #[expect(clippy::zombie_processes, reason = "wait4 reaps the child")]
+    fn measure(command: &str, folder: &Path) -> (f64, u64) {
+        let program = format!("'{}'", env!("CARGO_BIN_EXE_zeckgame"));
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &command.replace("zeckgame ", &format!("{program} "))])
+            .current_dir(folder);
+        let began = Instant::now();
+        let child = shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut status = -1;
+        // SAFETY: `rusage` is plain numbers, for which zeros are valid. Both pointers are to live
+        // locals, and the child is this process's own and has not been waited for.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+            usage
+        };
+        assert_eq!(status, 0, "{command} failed");
+        let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+        (began.elapsed().as_secs_f64(), usage.ru_maxrss as u64 * unit)
+    }
+
+    pub fn main() {
+        let words: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
+        let rounds = env::var("ROUNDS").map_or(3, |rounds| rounds.parse().unwrap());
+        let (rivals, folder) =
+            (env::var("RIVALS").unwrap_or_default(), tempfile::tempdir().unwrap());
+        let chosen =
+            |command: &&str| words.is_empty() || words.iter().any(|word| command.contains(word));
+        let rivals = rivals.split(';').filter(|rival| !rival.is_empty());
+        let commands: Vec<&str> = COMMANDS.iter().copied().filter(chosen).chain(rivals).collect();
+        let mut runs = vec![Vec::new(); commands.len()];
+        for _ in 0..rounds {
+            for (command, runs) in commands.iter().zip(&mut runs) {
+                runs.push(measure(command, folder.path()));
+            }
+        }
+        println!("| Command | Median, s | Range, s | Peak, MiB |\n|---|--:|--:|--:|");
+        for (command, mut runs) in commands.iter().zip(runs) {
+            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let [least, median, most] = [0, rounds / 2, rounds - 1].map(|nth| runs[nth].0);
+            let peak = runs.iter().map(|run| run.1 >> 20).max().unwrap();
+            println!("| `{command}` | {median:.2} | {least:.2}–{most:.2} | {peak} |");
+        }
+    }
+}

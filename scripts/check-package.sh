@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs the program outside the checkout, from its package and from git, and solves a game with
+# each copy on both devices.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+checkout=$PWD
+away=$(mktemp -d)
+trap 'rm -rf "$away"' EXIT
+
+# Sharing the compiled dependencies, and not optimising the rest, keeps this to a minute or two.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} CARGO_PROFILE_DEV_OPT_LEVEL=0
+cargo package --locked
+version=$(cargo pkgid | sed 's/.*[#@]//')
+tar -xzf "$CARGO_TARGET_DIR/package/zeckgame-$version.crate" -C "$away"
+git clone --quiet --bare . "$away/repository"
+
+cd "$away"
+cargo install --locked --debug --root package --path "zeckgame-$version"
+cargo install --locked --debug --root git --git "file://$away/repository"
+rm -rf "zeckgame-$version" repository
+for copy in package git; do
+  for device in cpu gpu; do
+    "$copy/bin/zeckgame" solve 100 --device "$device" --format csv | grep ',f71e9e487356826a$'
+  done
+done

@@ -1,0 +1,123 @@
+//! Each mistake gets one clear message and its exit code.
+
+use crate::support::{Desk, Ran, rows, run};
+
+#[test]
+fn mistakes_are_explained() {
+    let many_seats = format!("solve 9 --seats {}B", "A".repeat(64));
+    for (arguments, words) in [
+        ("solve", "required"),
+        ("solve 0", "out of range"),
+        ("solve -5", "out of range"),
+        ("solve 99999999999999999999999", "out of range"),
+        ("solve fifty", "not a whole number"),
+        ("solve 9..3", "runs backwards"),
+        ("solve 3..9:0", "out of range"),
+        ("solve 1,000", "starts with a zero"),
+        ("solve 9 --game 0,1", "at least 1"),
+        ("solve 9 --game -1,1", "expected fibonacci"),
+        ("solve 9 --variant sideways", "possible values"),
+        ("solve 9 --memory lots", "512MiB"),
+        ("solve 9 --threads 0", "threads"),
+        ("solve 9 --from 1+2", "cannot be used with"),
+        ("solve --from 1^3+4", "between 3 and 5\n  1^3+4\n      ^"),
+        ("solve 9 --engine dense --variant accelerated", "cannot do the accelerated"),
+        ("solve --from 1+2 --engine dense", "cannot do another start"),
+        ("solve 9 --engine reference --device gpu", "only on the CPU"),
+        ("solve 9 --device cpu --adapter 0", "do not go with"),
+        ("solve 9 --seats ''", "empty"),
+        ("solve 9 --seats AAA", "two teams"),
+        ("solve 9 --seats 1,2|2", "named twice"),
+        ("solve 9 --seats 1,2|4", "not 4"),
+        ("solve 9 --seats 10v10", "100000"),
+        ("solve 9 --seats 4v0", "at least one seat"),
+        ("solve 9 --players 1", "two teams"),
+        ("solve 9 --players 65", "limit of 64"),
+        (&many_seats, "limit of 64"),
+        ("solve 8..9 --save t", "single n"),
+        ("solve 9 --save t --engine frontier", "needs the dense engine"),
+        ("solve 9 --checkpoint c --checkpoint-every -1", "seconds"),
+        ("solve 9 --format bfile", "needs --column"),
+        ("solve 9 --format bfile --column prize", "no column"),
+        ("solve 9 --format bfile --column fingerprint", "whole numbers"),
+        ("solve 9 --where winner=2", "go with --format bfile"),
+        ("solve 9 --plot p.png", ".svg"),
+        ("solve 9 --plot no/such/p.svg", "cannot write"),
+        ("layers 9 --engine dense --variant reversed", "only from n ones"),
+        ("layers 9 --engine reference", "reference solver"),
+        ("lengths 9 --engine dense", "only the frontier engine"),
+        ("simulate 999999999999999", "limit"),
+        ("draw 9 --output nine.bmp", "must end in"),
+        ("draw 50 --output big.svg", "--depth"),
+        ("claims gen-9.9", "gen-1.3"),
+        ("bench --external true", "{n}"),
+        ("estimate 99999999999", "too many to count"),
+    ] {
+        let ran = run(arguments).fails(2, words);
+        assert!(
+            ran.out.is_empty() && ran.err.matches("error").count() == 1,
+            "{arguments}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn a_job_too_large_is_refused_before_its_first_row() {
+    for job in [
+        "solve 5000",
+        "solve 99999999999",
+        "solve 3..2000",
+        "solve 700 --memory 50M",
+        "solve 900 --engine frontier",
+        "solve 900 --engine reference",
+        "solve 5,1500 --players 3",
+        "layers 5,2000",
+        "lengths 5,900",
+        "lengths 5,2000 --extremes",
+    ] {
+        let budget = if job.contains("--memory") { "" } else { "--memory 8G" };
+        let ran = run(&format!("{job} {budget}")).fails(2, "needs at least");
+        assert!(ran.out.is_empty() && ran.err.contains("would fit"), "{job}: {}", ran.err);
+    }
+}
+
+#[test]
+fn what_is_said_to_fit_does() {
+    for memory in ["2M", "100M", "16G"] {
+        let refusal =
+            run(&format!("solve 5000 --device cpu --memory {memory}")).fails(2, "would fit").err;
+        let n: u64 =
+            refusal.split("about n = ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        let homes = rows(&format!("estimate {n},{} --device cpu --memory {memory}", n + n / 8));
+        assert_eq!([&homes[0]["window"], &homes[1]["window"]], ["host memory", "too large"]);
+    }
+}
+
+#[test]
+fn a_start_that_outgrows_the_budget_stops() {
+    run("solve --from 1^400+2 --memory 4MiB").fails(2, "outgrew the memory budget");
+    run("lengths 90 --memory 4MiB").fails(2, "outgrew the memory budget");
+}
+
+#[test]
+fn huge_parameters_can_make_small_games() {
+    for game in
+        ["50 --game 1,1000000", "50 --game 4294967295,4294967295", "3000000000 --game 1000000000,1"]
+    {
+        assert_eq!(
+            rows(&format!("solve {game}")),
+            rows(&format!("solve {game} --engine reference"))
+        );
+    }
+}
+
+#[test]
+fn a_missing_adapter_is_an_error_only_if_one_was_asked_for() {
+    let without = |arguments| Ran::of(Desk::new().command(arguments).env("WGPU_BACKEND", "noop"));
+    assert!(without("solve 9 --device gpu").fails(1, "no GPU adapter").out.is_empty());
+    without("selftest").fails(1, "no GPU adapter");
+    without("solve 9").ok();
+    assert!(without("devices").ok().out.contains("cpu"));
+    run("solve 9 --adapter 'no such card'").fails(1, "this machine has 0:");
+}

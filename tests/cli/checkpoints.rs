@@ -1,0 +1,165 @@
+//! Runs that are killed, damaged, and resumed elsewhere.
+
+use crate::support::{Desk, PROGRAM, Ran, run, source, wait_until};
+use rand::{RngExt, SeedableRng};
+use std::{fs, process::Child, thread, time::Duration};
+
+const JOB: &str = "solve 30,190 --format csv";
+const SAVING: &str = "--checkpoint saves --checkpoint-every 0";
+
+fn latest(desk: &Desk) -> Vec<u8> {
+    fs::read(desk.path("saves/latest.ckpt")).unwrap_or_default()
+}
+
+/// Starts a run, and lets it save a few times in the midst of its last n.
+fn start(desk: &Desk, arguments: &str) -> Child {
+    let (mut seen, mut saves) = (latest(desk), 0);
+    let mut child = desk.command(&format!("{arguments} {SAVING}")).spawn().unwrap();
+    wait_until(|| {
+        let now = latest(desk);
+        saves += usize::from(now != seen && now.len() > 3000);
+        seen = now;
+        saves >= 3 || child.try_wait().unwrap().is_some()
+    });
+    child
+}
+
+fn signal(child: Child, name: &str) -> Ran {
+    Ran::of(&mut Desk::new().tool("sh", &format!("-c 'kill -{name} {}'", child.id())));
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn a_run_survives_kills_across_devices_and_budgets() {
+    let (desk, mut random) = (Desk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(8));
+    let machines = [
+        "--device gpu",
+        "--device cpu",
+        "--device gpu",
+        "--threads 3",
+        "--memory 900K --scratch spill",
+    ];
+    for (round, machine) in machines.iter().enumerate() {
+        let mut child = start(&desk, &format!("{JOB} {machine}"));
+        if round % 2 == 0 {
+            thread::sleep(Duration::from_micros(random.random_range(0..3000)));
+        } else {
+            // Freezing it first makes sure that the kill lands inside a save.
+            let send = |name| {
+                Ran::of(&mut desk.tool("sh", &format!("-c 'kill -{name} {}'", child.id()))).ok()
+            };
+            wait_until(|| {
+                send("STOP");
+                desk.path("saves/writing.ckpt").exists() || send("CONT").code != Some(0)
+            });
+        }
+        child.kill().unwrap();
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert!(round == 0 || ran.err.contains("resuming n = 190"), "{}", ran.err);
+    }
+    assert_eq!(desk.run(&format!("{JOB} {SAVING}")).ok().out, run(JOB).ok().out);
+}
+
+#[test]
+fn a_signal_saves_and_closes_the_array() {
+    let (desk, job) = (Desk::new(), "solve 30,220 --format json");
+    for (name, code) in [("INT", 130), ("TERM", 143)] {
+        let ran = signal(start(&desk, &format!("{job} --device gpu")), name)
+            .fails(code, "run the same command again");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()[0]["n"], 30);
+    }
+    assert_eq!(desk.run(&format!("{job} --checkpoint saves")).ok().out, run(job).ok().out);
+    assert!(
+        !desk.run(&format!("{job} --checkpoint saves")).ok().err.contains("engine"),
+        "nothing is left to compute"
+    );
+}
+
+#[test]
+fn a_signal_closes_the_array_without_a_checkpoint_too() {
+    let desk = Desk::new();
+    let child = desk
+        .command("solve 5,800 --format json --device cpu")
+        .stdout(fs::File::create(desk.path("out")).unwrap())
+        .spawn()
+        .unwrap();
+    wait_until(|| desk.text("out").contains('}'));
+    signal(child, "INT").fails(130, "");
+    assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&desk.text("out")).unwrap().len(), 1);
+}
+
+#[test]
+fn a_damaged_checkpoint_falls_back_to_the_one_before() {
+    let damages: [fn(&mut Vec<u8>); 3] =
+        [Vec::clear, |bytes| bytes.truncate(bytes.len() / 2), |bytes| bytes[2000] ^= 4];
+    for damage in damages {
+        let desk = Desk::new();
+        signal(start(&desk, &format!("{JOB} --device gpu")), "TERM").fails(143, "saved");
+        let mut bytes = latest(&desk);
+        damage(&mut bytes);
+        fs::write(desk.path("saves/latest.ckpt"), &bytes).unwrap();
+        let resumed = desk.run(&format!("{JOB} --checkpoint saves")).fails(0, "falling back");
+        assert!(resumed.err.contains("resuming") && resumed.out == run(JOB).ok().out);
+
+        for name in ["saves/latest.ckpt", "saves/previous.ckpt"] {
+            fs::write(desk.path(name), &bytes).unwrap();
+        }
+        desk.run(&format!("{JOB} --checkpoint saves")).fails(1, "no sound checkpoint");
+    }
+}
+
+#[test]
+fn a_folder_serves_one_run_and_one_job() {
+    let desk = Desk::new();
+    let child = start(&desk, "solve 400 --device gpu");
+    desk.run("solve 400 --checkpoint saves").fails(2, "another run");
+    signal(child, "TERM");
+    let saved = latest(&desk);
+    for other in ["401", "400 --variant reversed", "400 --game 1,2", "400,401", "40 --players 3"] {
+        desk.run(&format!("solve {other} --checkpoint saves"))
+            .fails(2, "another job (solve 400 --game 1,1");
+    }
+    assert_eq!(latest(&desk), saved);
+}
+
+#[test]
+fn a_failed_save_leaves_the_last_one_whole() {
+    let desk = Desk::new();
+    // A limit on the size of files stands in for a full disk: the window outgrows it midway.
+    let limited = format!("-c 'trap \"\" XFSZ; ulimit -f 40; exec {PROGRAM} {JOB} {SAVING}'");
+    Ran::of(&mut desk.tool("sh", &limited)).fails(1, "writing.ckpt");
+    assert!(!desk.path("saves/writing.ckpt").exists());
+    let resumed = desk.run(&format!("{JOB} --checkpoint saves")).fails(0, "resuming");
+    assert!(!resumed.err.contains("warning") && resumed.out == run(JOB).ok().out);
+
+    fs::write(desk.path("file"), "").unwrap();
+    desk.run("solve 9 --checkpoint file/saves").fails(1, "file/saves");
+}
+
+#[test]
+fn a_table_is_finished_across_an_interruption() {
+    let desk = Desk::new();
+    signal(start(&desk, "solve 190 --save t --device gpu"), "TERM").fails(143, "saved");
+    assert!(!desk.path("t").exists());
+    desk.run("solve 190 --save t --checkpoint saves").fails(0, "resuming");
+    desk.run("verify t").ok();
+}
+
+#[test]
+fn a_range_of_teams_resumes_after_its_finished_rows() {
+    let (desk, job) = (Desk::new(), "solve 3..20 --seats 2v1 --variant accelerated");
+    let first = desk.run(&format!("{job} {SAVING}")).ok().out;
+    fs::rename(desk.path("saves/previous.ckpt"), desk.path("saves/latest.ckpt")).unwrap();
+    assert_eq!(desk.run(&format!("{job} {SAVING}")).fails(0, "frontier engine").out, first);
+}
+
+#[test]
+fn a_checkpoint_of_format_1_still_resumes() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("saves")).unwrap();
+    fs::copy(source("tests/data/checkpoint-v1.bin"), desk.path("saves/latest.ckpt")).unwrap();
+    assert_eq!(
+        desk.run("solve 20,150 --checkpoint saves").fails(0, "resuming n = 150").out,
+        run("solve 20,150").ok().out
+    );
+}

@@ -1,0 +1,190 @@
+//! The formats, and the commands that have no table of expected answers.
+
+use crate::support::{Desk, PROGRAM, Ran, column, rows, run};
+use itertools::Itertools;
+use serde_json::{Value, json};
+use std::fs;
+
+fn json(arguments: &str) -> Value {
+    serde_json::from_str(&run(&format!("{arguments} --format json")).ok().out).unwrap()
+}
+
+#[test]
+fn json_columns_keep_their_types() {
+    let solved = json!([{"n": 100, "winner": 2, "states": 97075, "edges": 674725, "losing": 22854, "fingerprint": "f71e9e487356826a"}]);
+    assert_eq!(json("solve 100"), solved);
+    assert_eq!(json("solve 3 --players 3"), json!([{"n": 3, "seats": "1|2|3", "winner": "2"}]));
+    assert_eq!(json("lengths 3"), json!([{"n": 3, "length": 2, "games": "1", "probability": 1.0}]));
+    assert_eq!(json("simulate 3 --games 4"), json!([{"n": 3, "length": 2, "games": "4"}]));
+    assert_eq!(json("position 13")[0]["move"], Value::Null);
+    assert_eq!(run("solve 5000 --format json").fails(2, "needs").out, "[]\n");
+}
+
+#[test]
+fn rows_come_in_the_order_given() {
+    assert_eq!(
+        column(&rows("solve 16,3-5,10..30:10,4"), "n"),
+        ["16", "3", "4", "5", "10", "20", "30", "4"]
+    );
+    assert_eq!(run("solve 2..4 --format bfile --column edges").ok().out, "2 1\n3 2\n4 4\n");
+    assert_eq!(
+        run("solve 2..5 --variant reversed --format bfile --where winner!=2 --prepend 1").ok().out,
+        "1 1\n2 2\n3 4\n"
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let pipe =
+        format!("-c '{{ {PROGRAM} solve 300 --list losing; echo code $? >&2; }} | head -n 2'");
+    let ran = Ran::of(&mut Desk::new().tool("sh", &pipe)).fails(0, "code 0");
+    assert!(ran.out.lines().count() == 2 && !ran.err.contains("error"));
+}
+
+#[test]
+fn every_engine_lists_the_same_losing_positions() {
+    let list = |machine| {
+        rows(&format!("solve 70 --list losing {machine}"))
+            .into_iter()
+            .map(|row| row["position"].clone())
+            .sorted()
+            .collect_vec()
+    };
+    let listed = list("--engine reference");
+    assert_eq!(listed.len().to_string(), rows("solve 70")[0]["losing"]);
+    assert!(
+        ["--engine dense", "--engine frontier", "--device gpu"]
+            .into_iter()
+            .all(|machine| list(machine) == listed)
+    );
+}
+
+#[test]
+fn a_cross_check_names_its_witness() {
+    for (arguments, witness) in [
+        ("60 --cross-check=engine", "frontier engine on CPU"),
+        ("60 --cross-check --device gpu", "dense engine on CPU"),
+        ("60 --cross-check=device", "adapter"),
+        ("30 --cross-check=engine --variant accelerated", "reference engine"),
+        ("30 --cross-check=engine --players 3", "frontier engine"),
+    ] {
+        assert!(
+            rows(&format!("solve {arguments}"))[0]["confirmed_by"].contains(witness),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn estimates_count_without_solving() {
+    let sizes = rows("estimate 600,1000,5000 --memory 1G --device cpu");
+    assert_eq!(column(&sizes[..2], "states"), ["13391121953", "1013742289697"]);
+    assert_eq!(column(&sizes, "window"), ["host memory", "too large", "too large"]);
+    assert_eq!(rows("estimate 600 --memory 48M --scratch . --device cpu")[0]["window"], "scratch");
+    assert_eq!(
+        rows("estimate 600 --device gpu --gpu-memory 64M")[0]["window"],
+        "host memory, streamed to the GPU"
+    );
+    let ranks = rows("estimate 600 --ranks 3");
+    assert_eq!(
+        column(&ranks, "rank_states")
+            .iter()
+            .map(|states| states.parse::<u64>().unwrap())
+            .sum::<u64>(),
+        13391121953
+    );
+    assert!(ranks.iter().all(|rank| rank["sent"] != "0"));
+}
+
+#[test]
+fn a_winning_line_is_a_whole_game_without_a_slip() {
+    let line = rows("position 1^20 --line");
+    assert_eq!(column(&line, "position")[1..], column(&line, "result")[..line.len() - 1]);
+    assert_eq!((line.len() % 2, &*line[line.len() - 1]["result"]), (0, "2+5+13"));
+    assert!(
+        line.iter()
+            .zip(["loses", "wins"].iter().cycle())
+            .all(|(row, outcome)| row["outcome"] == *outcome)
+    );
+}
+
+#[test]
+fn play_takes_moves_in_every_form() {
+    let play = |arguments, typed: &[u8]| {
+        let desk = Desk::new();
+        fs::write(desk.path("typed"), typed).unwrap();
+        Ran::of(desk.command(arguments).stdin(fs::File::open(desk.path("typed")).unwrap())).ok().out
+    };
+    let screen =
+        play("play 9", b"undo\n7\nS2\n\xff\nhint\nc1\nundo\n1 + 1 = 2\nundo\n1+1\nundo\n1\n");
+    assert_eq!(screen.matches("You play C1 (1+1=2).").count(), 4);
+    assert_eq!(screen.matches("not a legal move").count(), 3);
+    assert!(
+        ["nothing to undo", "Every move loses", "taken back"]
+            .iter()
+            .all(|words| screen.contains(words))
+    );
+    assert!(screen.ends_with("Goodbye.\n"));
+    let screen = play("play 4 --seat 2", b"hint\n2+1=3\n");
+    assert!(
+        screen.contains("You win by C2 (1+2=3).") && screen.ends_with("You win.\n"),
+        "{screen}"
+    );
+}
+
+#[test]
+fn claims_report_what_they_did_not_reach() {
+    let found = rows("claims gen-1.3 gen-parity multi-1.6 multi-1.10 --max-n 20");
+    assert_eq!(column(&found, "status"), ["holds", "fails", "unchecked", "holds"]);
+    assert!(
+        found[1]["detail"].starts_with("n=4:")
+            && found[3]["range"].ends_with("unchecked: d=2, d=3, d=4")
+    );
+    assert_eq!(rows("claims --max-n 1").len(), 32);
+}
+
+#[test]
+fn the_last_exceptions_are_those_seen_before() {
+    let found =
+        rows("claims gen-3.8 multi-1.5 multi-1.6 multi-1.7 multi-2.6 multi-1.10 --max-n 45");
+    let seen = [
+        "6",
+        "t=3: 12; t=4: 9; t=5: 12; t=6: 14",
+        "12",
+        "7",
+        "7",
+        "d=1: 4; d=2: 12; d=3: 12; d=4: 19",
+    ];
+    assert_eq!(column(&found, "exceptions"), seen);
+}
+
+#[test]
+fn the_adapter_passes_its_selftest() {
+    assert_eq!(column(&rows("selftest"), "status"), ["ok"; 9]);
+    assert_eq!(rows("devices")[1]["adapter"], "0");
+}
+
+#[test]
+#[cfg(unix)]
+fn bench_compares_every_solver() {
+    let found = rows(&format!("bench 40 --runs 1 --adapter 0 --external '{PROGRAM} solve {{n}}'"));
+    assert_eq!(
+        column(&found[..6], "solver"),
+        ["reference", "ranked", "frontier", "dense", "frontier", "dense"]
+    );
+    assert_eq!(column(&found, "fingerprint"), ["cf19a5be5fce0800"; 7]);
+    run("bench 40 --runs 1 --device cpu --external 'echo {n} 0123456789abcdef'")
+        .fails(1, "gives the fingerprint");
+    run("bench 40 --runs 1 --device cpu --external 'exit {n}'").fails(1, "failed");
+    assert_eq!(rows("bench 100 --rehearse")[0]["states"], "97075");
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(
+        ["bash", "zsh", "fish"]
+            .iter()
+            .all(|shell| run(&format!("completions {shell}")).ok().out.contains("gpu-memory"))
+    );
+}

@@ -1,0 +1,13 @@
+//! The program, run as a user would run it.
+
+mod answers;
+mod bad_input;
+#[cfg(unix)]
+mod checkpoints;
+mod commands;
+mod documents;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod pictures;
+mod support;
+mod tables;
