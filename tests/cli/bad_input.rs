@@ -55,7 +55,7 @@ fn mistakes_are_explained() {
     ] {
         let ran = run(arguments).fails(2, words);
         assert!(
-            ran.out.is_empty() && ran.err.matches("error").count() == 1,
+            ran.out.is_empty() && ran.err.matches("error: ").count() == 1,
             "{arguments}: {}",
             ran.err
         );

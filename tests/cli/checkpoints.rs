@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use std::{fs, process::Child, thread, time::Duration};
 
 const JOB: &str = "solve 30,190 --format csv";
+const SPILLING: &str = "--memory 600K --threads 2 --scratch spill";
 const SAVING: &str = "--checkpoint saves --checkpoint-every 0";
 
 fn latest(desk: &Desk) -> Vec<u8> {
@@ -32,13 +33,8 @@ fn signal(child: Child, name: &str) -> Ran {
 #[test]
 fn a_run_survives_kills_across_devices_and_budgets() {
     let (desk, mut random) = (Desk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(8));
-    let machines = [
-        "--device gpu",
-        "--device cpu",
-        "--device gpu",
-        "--threads 3",
-        "--memory 900K --scratch spill",
-    ];
+    assert!(desk.run(&format!("{JOB} {SPILLING}")).ok().err.contains("read back"));
+    let machines = ["--device gpu", "--device cpu", "--device gpu", "--threads 3", SPILLING];
     for (round, machine) in machines.iter().enumerate() {
         let mut child = start(&desk, &format!("{JOB} {machine}"));
         if round % 2 == 0 {

@@ -32,7 +32,7 @@ fn a_table_does_not_depend_on_how_it_was_made() {
 #[test]
 fn a_spilled_run_writes_a_sound_table_and_a_sample_checks_part_of_it() {
     let desk = Desk::new();
-    desk.run("solve 200 --save t --memory 1M --scratch spill").fails(0, "read back");
+    desk.run("solve 200 --save t --memory 700K --threads 2 --scratch spill").fails(0, "read back");
     desk.run("verify t").ok();
     let checked: u64 = parse(&desk.run("verify t --sample 10% --seed 1 --format csv").ok().out)[0]
         ["checked"]

@@ -228,7 +228,7 @@ pub static CLAIMS: [Claim; 14] = [
 fn each_game(
     max_n: u64,
     covers: fn(Game) -> bool,
-    test: impl Fn(&Problem) -> Result<Option<String>>,
+    test: impl Fn(&Problem) -> Result<Option<String>> + Sync,
 ) -> Result<Finding> {
     let games = small_games().filter(|&(_, game)| covers(game));
     let cases: Vec<Case> = games
@@ -271,9 +271,8 @@ fn positions_where(
     problem: &Problem,
     test: impl Fn(&[u64]) -> bool,
 ) -> Result<Vec<Vec<u64>>> {
-    let graph = solver.pool.install(|| {
-        Graph::expand(problem, solver.resources(&solver.frontier_route(problem, "these claims")?)?)
-    })?;
+    let route = solver.frontier_route(problem, "these claims")?;
+    let graph = Graph::expand(problem, solver.resources(&route)?)?;
     let mut counts = Vec::new();
     let passing = (0..graph.len()).filter_map(|index| {
         graph.unpack(index, &mut counts);

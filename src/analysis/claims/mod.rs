@@ -10,6 +10,7 @@ use crate::{
     game::{Game, Player, Problem, Rules, Turn, Variant},
 };
 use itertools::Itertools;
+use rayon::prelude::*;
 use std::fmt;
 
 pub struct Claim {
@@ -55,8 +56,22 @@ pub fn all() -> impl Iterator<Item = &'static Claim> {
 
 impl Claim {
     pub fn check(&self, solver: &Solver, max_n: Option<u64>) -> Result<Finding> {
-        (self.check)(solver, max_n.unwrap_or(self.default_max_n))
+        solver.pool.install(|| (self.check)(solver, max_n.unwrap_or(self.default_max_n)))
     }
+}
+
+/// Runs `test` for each n, largest first, so that one that is too large is refused at once. Small
+/// games cannot keep the threads busy, and run side by side.
+fn each_n<T: Send>(max_n: u64, test: impl Fn(u64) -> Result<T> + Sync) -> Result<Vec<(u64, T)>> {
+    const SMALL: u64 = 160;
+    let test = |n| test(n).map(|outcome| (n, outcome));
+    let mut outcomes: Vec<_> = (SMALL + 1..=max_n).rev().map(test).try_collect()?;
+    let small = (1..=max_n.min(SMALL)).rev().collect_vec();
+    for some in small.chunks(2 * rayon::current_num_threads()) {
+        outcomes
+            .extend(some.par_iter().with_max_len(1).map(|&n| test(n)).collect::<Result<Vec<_>>>()?);
+    }
+    Ok(outcomes)
 }
 
 /// A claim for one choice of its parameters.
@@ -70,17 +85,16 @@ struct Case {
 }
 
 impl Case {
-    /// `test` gives the reason why the statement is untrue at n, if it is. The largest n goes
-    /// first, so that one that is too large is refused at once.
+    /// `test` gives the reason why the statement is untrue at n, if it is.
     fn check(
         label: &str,
         threshold: u64,
         max_n: u64,
-        test: impl Fn(u64) -> Result<Option<String>>,
+        test: impl Fn(u64) -> Result<Option<String>> + Sync,
     ) -> Result<Self> {
         let exceptions =
-            (1..=max_n).rev().filter_map(|n| test(n).map(|reason| Some((n, reason?))).transpose());
-        Ok(Self { label: label.into(), threshold, exceptions: exceptions.try_collect()? })
+            each_n(max_n, test)?.into_iter().filter_map(|(n, reason)| Some((n, reason?)));
+        Ok(Self { label: label.into(), threshold, exceptions: exceptions.collect() })
     }
 
     fn last_exception(&self) -> Option<u64> {
@@ -132,7 +146,7 @@ impl Finding {
     fn single(
         threshold: u64,
         max_n: u64,
-        test: impl Fn(u64) -> Result<Option<String>>,
+        test: impl Fn(u64) -> Result<Option<String>> + Sync,
     ) -> Result<Self> {
         Ok(Self::judge("", max_n, &[Case::check("", threshold, max_n, test)?]))
     }

@@ -2,7 +2,7 @@
 //!
 //! Rows of seats wrap around, and who moves first matters, so every rotation is checked.
 
-use super::{Case, Claim, Finding, standard};
+use super::{Case, Claim, Finding, each_n, standard};
 use crate::{
     engine::Solver,
     error::Result,
@@ -170,8 +170,8 @@ pub fn cases(
         exceptions: vec![],
     };
     let mut cases = families.iter().map(case).collect_vec();
-    for n in (1..=max_n).rev() {
-        let mut winners = solver.teams(&standard(game, n)?, &seatings)?.into_iter();
+    for (n, winners) in each_n(max_n, |n| solver.teams(&standard(game, n)?, &seatings))? {
+        let mut winners = winners.into_iter();
         for (family, case) in families.iter().zip(&mut cases) {
             let outcomes = family.seatings.iter().zip(winners.by_ref()).collect_vec();
             if let Some((seating, found)) =

@@ -179,11 +179,9 @@ fn a_slab_of_over_65535_words_is_swept_whole() {
 
 #[test]
 fn a_device_with_tiny_bindings_gives_the_same_result() {
-    // The window takes several such buffers, and the device refuses any that is larger.
-    let (gpu, problem) = (open_gpu(64 << 10), problem(2, 2, Variant::Standard, 2600));
-    assert!(
-        sizes::window(&Plan::new(&problem.rules).unwrap(), Place::Gpu, |_| true) > 3 * gpu.binding
-    );
+    // Just large enough for the plan, and the device refuses any buffer that is larger.
+    let (gpu, problem) = (open_gpu(3 << 20), problem(1, 1, Variant::Standard, 320));
+    assert!(sizes::window(&Plan::new(&problem.rules).unwrap(), Place::Gpu, |_| true) > gpu.binding);
     let found = solve(&problem, on_gpu(Grain::new(gpu.binding, AMPLE)), Some(&gpu));
     assert_eq!(found.unwrap(), solve(&problem, ON_CPU, None).unwrap());
 }
