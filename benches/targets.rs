@@ -56,6 +56,8 @@ mod unix {
         shell
             .args(["-c", &command.replace("zeckgame ", &format!("{program} "))])
             .current_dir(folder);
+        // Open MPI would otherwise spend a second looking for networks.
+        shell.env("OMPI_MCA_pml", "ob1").env("OMPI_MCA_btl", "self,vader");
         let began = Instant::now();
         let child = shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let mut status = -1;

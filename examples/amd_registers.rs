@@ -143,6 +143,7 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<(V
     }
 }
 
+/// The loads are counted along the assembly's text, so those of alternative branches add up.
 fn main() -> Result<()> {
     let (_loader, device, properties) = open()?;
     println!("| Kernel | {} | Vector loads | Most loads before a wait |", FIGURES.join(" | "));

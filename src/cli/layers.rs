@@ -23,11 +23,11 @@ use itertools::Itertools;
   zeckgame layers 100 --by pieces
   zeckgame layers --from '1^2+3^4' --device gpu")]
 pub struct Layers {
+    /// What a row counts
+    #[arg(long, value_enum, default_value_t)]
+    by: By,
     #[command(flatten)]
     subject: Subject,
-    /// What a row counts
-    #[arg(long, value_enum, default_value_t, help_heading = "Options")]
-    by: By,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]

@@ -23,13 +23,13 @@ use itertools::Itertools;
   zeckgame lengths 100 --players 3 --plot lengths.svg
   zeckgame lengths 400 --extremes")]
 pub struct Lengths {
-    #[command(flatten)]
-    subject: Subject,
     /// Only the shortest and the longest length, each with a game; reaches much larger n
-    #[arg(long, conflicts_with_all = ["plot", "players"], help_heading = "Options")]
+    #[arg(long, conflicts_with_all = ["plot", "players"])]
     extremes: bool,
     #[command(flatten)]
     seats: Seats,
+    #[command(flatten)]
+    subject: Subject,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub struct Lengths {
 #[derive(Args)]
 pub struct Seats {
     /// The seats whose chances of moving last the summary gives
-    #[arg(long, value_name = "P", default_value_t = 2, value_parser = clap::value_parser!(u64).range(2..=64), help_heading = "Options")]
+    #[arg(long, value_name = "P", default_value_t = 2, value_parser = clap::value_parser!(u64).range(2..=64))]
     players: u64,
 }
 

@@ -4,7 +4,7 @@ use crate::support::{Desk, PROGRAM, Ran, run, wait_until};
 use itertools::iproduct;
 use std::{fs, process::Command};
 
-/// The variables let Open MPI run as root and with more ranks than cores. MPICH needs neither.
+/// The variables let Open MPI run as root, with more ranks than cores, and on no network. MPICH needs neither.
 fn mpirun(desk: &Desk, ranks: usize, command: &str) -> Command {
     let mut mpirun = desk.tool("mpirun", &format!("-n {ranks} {command}"));
     for name in [
@@ -17,7 +17,8 @@ fn mpirun(desk: &Desk, ranks: usize, command: &str) -> Command {
     }
     mpirun
         .env("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe")
-        .env("OMPI_MCA_btl", "^tcp");
+        .env("OMPI_MCA_btl", "self,vader")
+        .env("OMPI_MCA_pml", "ob1");
     mpirun
 }
 
