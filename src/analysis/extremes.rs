@@ -1,5 +1,6 @@
 //! The shortest and the longest game, each with turns that attain it.
 
+use super::outruns_cells;
 use crate::{
     engine::{
         Solver,
@@ -67,8 +68,7 @@ impl Solver {
 
     fn extremes_route(&self, problem: &Problem) -> Result<Route> {
         let route = self.choose(problem, Work::Cells)?;
-        let long = problem.rules.length_bound(&problem.start) >= u16::MAX.into();
-        Ok(if long { Route { engine: Engine::Frontier, ..route } } else { route })
+        Ok(if outruns_cells(problem) { Route { engine: Engine::Frontier, ..route } } else { route })
     }
 
     fn trace_extremes(&self, problem: &Problem, route: &Route) -> Result<[Vec<Turn>; 2]> {

@@ -3,7 +3,7 @@
 //! A position lies in the layer of every depth at which some game reaches it, so each position
 //! carries its set of depths, found from its parents'.
 
-use super::cells_floor;
+use super::{cells_floor, outruns_cells};
 use crate::{
     engine::{
         Solver,
@@ -240,7 +240,7 @@ impl Solver {
     fn depths_route(&self, problem: &Problem) -> Result<Route> {
         let mut route = self.choose(problem, Work::Cells)?;
         // The reversed game's depths have gaps, from n = 7 on.
-        let long = problem.rules.length_bound(&problem.start) >= u128::from(DOUBT - 1);
+        let long = outruns_cells(problem);
         if route.engine == Engine::Dense && (problem.rules.is_reversed() || long) {
             if self.options.engine == Engine::Dense {
                 bail!(

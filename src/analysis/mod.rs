@@ -56,3 +56,10 @@ impl Solver {
 fn cells_floor(rules: &Rules, cell: usize) -> f64 {
     sizes::floor(rules) * 8.0 * cell as f64
 }
+
+/// Whether a game that the dense engine could plan may be too long for cells of 16 bits. One that
+/// it cannot plan stays with it, to be refused in its terms.
+fn outruns_cells(problem: &Problem) -> bool {
+    problem.rules.length_bound(&problem.start) >= u128::from(u16::MAX - 1)
+        && Plan::check_limits(&problem.rules).is_ok()
+}

@@ -187,9 +187,11 @@ impl Budget {
         }
         let hint = match (self.ranks, self.disk, self.gpu) {
             (2.., ..) => "Raise the budget, or use more ranks.",
-            (_, _, Some(_)) => "Raise --memory or --gpu-memory, or spill to a disk with --scratch.",
+            (_, None, Some(_)) => {
+                "Raise --memory or --gpu-memory, or spill to a disk with --scratch."
+            }
             (_, None, _) => "Raise --memory, or spill to a disk with --scratch.",
-            _ => "Raise --memory, or use a larger disk.",
+            _ => "Even spilling needs more memory than this, or a larger disk.",
         };
         refusal::too_large(rules.n, needed, &budget, self.largest_unspilled(rules), hint)
     }
