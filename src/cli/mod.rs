@@ -135,10 +135,10 @@ mod tests {
         let cli = Cli::command();
         for command in cli.get_subcommands().filter(|command| !command.is_hide_set()).chain([&cli])
         {
-            let help = command.get_after_help().expect(command.get_name()).to_string();
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples: Vec<_> =
                 help.lines().filter_map(|line| Some(&line[line.find("zeckgame ")?..])).collect();
-            assert!(!examples.is_empty());
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
             for example in examples {
                 let words = shlex::split(example)
                     .unwrap()
