@@ -139,7 +139,9 @@ mod tests {
             let examples: Vec<_> =
                 help.lines().filter_map(|line| Some(&line[line.find("zeckgame ")?..])).collect();
             assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            let shown = command.clone().term_width(0).render_help().to_string();
             for example in examples {
+                assert!(shown.contains(example), "{shown}");
                 let words = shlex::split(example)
                     .unwrap()
                     .into_iter()

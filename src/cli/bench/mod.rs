@@ -35,14 +35,16 @@ use trial::{Method, Timing};
 const COMMON: f64 = 1e5;
 /// By how much the positions may grow from one rung to the next.
 const RUNG: f64 = 30.0;
+/// `{n}` for the help. clap would make a line break of it, but for the invisible escape inside.
+const SHOWN_N: &str = "{\x1b[0mn}";
 
 /// Time every solver on this machine, and check that they agree
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(after_help = format!("Examples:
   zeckgame bench
   zeckgame bench 1000 --time-limit 20 --format json > my-gpu.json
-  zeckgame bench 300 --external './my-solver {n}' --plot bench.svg
-  zeckgame bench 1000 --rehearse")]
+  zeckgame bench 300 --external './my-solver {SHOWN_N}' --plot bench.svg
+  zeckgame bench 1000 --rehearse"))]
 pub struct Bench {
     /// The n to aim for; a solver that would be too slow stops at a smaller one
     #[arg(default_value = "600", value_parser = number, allow_negative_numbers = true)]
@@ -53,8 +55,9 @@ pub struct Bench {
     /// The runs behind each median
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
-    /// Also time this shell command, with {n} replaced; a fingerprint that it prints is checked
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND", help = format!(
+        "Also time this shell command, with {SHOWN_N} replaced; a fingerprint that it prints is checked"
+    ))]
     external: Vec<String>,
     /// Only plan and encode a GPU run, and count the bytes that its kernels would move
     #[arg(long, conflicts_with_all = ["external", "plot"])]

@@ -21,7 +21,7 @@ impl Stripes {
         let across = || plan.links.hops.iter().filter(|hop| hop.remainder != 0);
         let halo = across().map(|hop| hop.remainder.unsigned_abs()).max().unwrap_or(1);
         // Wide stripes have less halo, and many stripes balance better.
-        let width = (plan.rules.n / (8 * ranks as u64)).clamp(halo, 8 * halo);
+        let width = (plan.rules.n / (8 * ranks as u64)).max(halo);
         Self { width, ranks, halo_depth: across().map(|hop| hop.age).max().unwrap_or(0) }
     }
 
