@@ -179,11 +179,13 @@ fn a_slab_of_over_65535_words_is_swept_whole() {
 
 #[test]
 fn a_device_with_tiny_bindings_gives_the_same_result() {
-    // Just large enough for the plan, and the device refuses any buffer that is larger.
-    let (gpu, problem) = (open_gpu(3 << 20), problem(1, 1, Variant::Standard, 320));
-    assert!(sizes::window(&Plan::new(&problem.rules).unwrap(), Place::Gpu, |_| true) > gpu.binding);
-    let found = solve(&problem, on_gpu(Grain::new(gpu.binding, AMPLE)), Some(&gpu));
-    assert_eq!(found.unwrap(), solve(&problem, ON_CPU, None).unwrap());
+    // Just large enough for each plan, and the device refuses any buffer that is larger.
+    for (c, n, binding) in [(1, 340, 9 << 18), (3, 6000, 1 << 18)] {
+        let (gpu, problem) = (open_gpu(binding), problem(c, 1, Variant::Standard, n));
+        assert!(sizes::window(&Plan::new(&problem.rules).unwrap(), Place::Gpu, |_| true) > binding);
+        let found = solve(&problem, on_gpu(Grain::new(binding, AMPLE)), Some(&gpu));
+        assert_eq!(found.unwrap(), solve(&problem, ON_CPU, None).unwrap());
+    }
 }
 
 #[test]
