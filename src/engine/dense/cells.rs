@@ -6,6 +6,7 @@ use super::{
     links::Tap,
     plan::{GroupId, Plan},
     shapes::{Row, Shape},
+    simd::Portable,
     sizes::Timeline,
     survey::{CHUNK, Cursor, Survey, Surveyor, ones},
     window::Window,
@@ -111,7 +112,7 @@ fn fill_group<F: Fold>(
 ) -> Result<(Entries, Vec<F::Cell>)> {
     let (shape, reversed, mut survey) =
         (plan.shape(id), plan.rules.is_reversed(), Survey::default());
-    surveyor.survey(plan, id, &mut survey);
+    surveyor.survey(Portable, plan, id, &mut survey);
     let mut links: Vec<_> = ones(survey.links)
         .filter_map(|index| {
             let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;

@@ -15,6 +15,7 @@ pub mod plan;
 mod prefixes;
 pub mod run;
 mod shapes;
+mod simd;
 pub mod sizes;
 pub mod stripes;
 mod survey;

@@ -7,6 +7,7 @@
 use super::{
     plan::{GroupId, MAX_TERMS, Plan},
     prefixes::{FIRST, NodeId},
+    simd::{LANES, Simd, Vector, zip},
 };
 use crate::game::fingerprint::PrefixHash;
 use std::{array::from_fn, ops::Range};
@@ -124,7 +125,7 @@ impl Surveyor {
     }
 
     #[inline(always)]
-    pub fn survey(&self, plan: &Plan, id: GroupId, survey: &mut Survey) {
+    pub fn survey(&self, simd: impl Simd, plan: &Plan, id: GroupId, survey: &mut Survey) {
         let Survey { exits, entries, links, factors, summaries } = survey;
         summaries.clear();
         self.list(plan, plan.group(id).root, MAX_TERMS, summaries);
@@ -141,7 +142,7 @@ impl Surveyor {
         for (chunk, summaries) in summaries.chunks(CHUNK).enumerate() {
             let mut open = [0; CHUNK];
             open.iter_mut().zip(summaries).for_each(|(open, summary)| *open = !summary.barred);
-            transpose(&mut open);
+            transpose(simd, &mut open);
             exits.push(from_fn(|link| open[link] as u32));
             for (link, both) in open[..self.links].iter().enumerate() {
                 entries[link * chunks + chunk] = (both >> CHUNK) as u32;
@@ -152,23 +153,28 @@ impl Surveyor {
 
 /// Transposes the low and the high 32 x 32 bits at once, by swapping ever smaller corners.
 #[inline(always)]
-fn transpose(rows: &mut [u64; CHUNK]) {
+fn transpose(simd: impl Simd, rows: &mut [u64; CHUNK]) {
+    /// Rows that are `SIDE` apart must lie in the same lane, `apart` vectors apart.
     #[inline(always)]
-    fn swap_corners<const SIDE: usize>(rows: &mut [u64; CHUNK]) {
-        let low_halves = u64::MAX / ((1 << SIDE) + 1);
-        for block in 0..CHUNK / (2 * SIDE) {
-            for row in 2 * SIDE * block..2 * SIDE * block + SIDE {
-                let differ = (rows[row] >> SIDE ^ rows[row + SIDE]) & low_halves;
-                rows[row] ^= differ << SIDE;
-                rows[row + SIDE] ^= differ;
-            }
+    fn swap_corners<const SIDE: u32>(simd: impl Simd, rows: &mut [Vector; LANES], apart: usize) {
+        let low_halves = [u32::MAX / ((1 << SIDE) + 1); LANES];
+        for pair in 0..LANES / 2 {
+            let row = pair + pair / apart * apart;
+            let differ = zip(rows[row], rows[row + apart], |a, b| a >> SIDE ^ b);
+            let differ = simd.and(differ, low_halves);
+            rows[row] = zip(rows[row], differ, |a, b| a ^ b << SIDE);
+            rows[row + apart] = zip(rows[row + apart], differ, |a, b| a ^ b);
         }
     }
-    swap_corners::<16>(rows);
-    swap_corners::<8>(rows);
-    swap_corners::<4>(rows);
-    swap_corners::<2>(rows);
-    swap_corners::<1>(rows);
+    let rows: &mut [Vector; LANES] = bytemuck::cast_mut(rows);
+    swap_corners::<16>(simd, rows, 4);
+    swap_corners::<8>(simd, rows, 2);
+    swap_corners::<4>(simd, rows, 1);
+    // The last corners lie within vectors, until the words are transposed.
+    *rows = simd.transpose(rows.each_ref());
+    swap_corners::<2>(simd, rows, 4);
+    swap_corners::<1>(simd, rows, 2);
+    *rows = simd.transpose(rows.each_ref());
 }
 
 /// Goes through one link's entries.

@@ -9,11 +9,11 @@ use super::{
     block::{Builder, Reader},
     program::{Program, Programs, Word},
     rows::alternate,
-    simd::{LANES, Simd, Vector, zip},
 };
 use crate::{
     engine::dense::{
         links::Tap,
+        simd::{LANES, Simd, Sums, Vector, zip},
         survey::{CHUNK, without},
     },
     game::fingerprint::Tally,
@@ -104,8 +104,8 @@ pub fn label(
             }
             let (steps, inner) = (program.words[..words].iter().enumerate(), &plan.links.inner);
             let sums = match plan.rules.is_reversed() {
-                false => sweep(steps, inner, own),
-                true => sweep(steps.rev(), inner, own),
+                false => sweep(simd, steps, inner, own),
+                true => sweep(simd, steps.rev(), inner, own),
             };
             for (sum, factor) in sums.iter().zip(factors) {
                 tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
@@ -155,7 +155,7 @@ fn or_aligned(
                 simd.prefetch(labels[i].as_ptr().wrapping_add(AHEAD));
                 wins[i] = zip(wins[i], labels[i], |a, b| a | b);
             }
-            wins[whole] = zip(wins[whole], zip(labels[whole], mask, |a, b| a & b), |a, b| a | b);
+            wins[whole] = zip(wins[whole], simd.and(labels[whole], mask), |a, b| a | b);
         }
     }
 }
@@ -238,13 +238,13 @@ fn or_shifted(program: &Program, reader: &Reader<'_>, child: &[Vector], own: &mu
 /// fingerprint, but for the factor of its prefix.
 #[inline(always)]
 fn sweep<'a>(
+    simd: impl Simd,
     words: impl Iterator<Item = (usize, &'a Word)>,
     inner: &[Tap],
     plane: &mut [Vector],
 ) -> [u64; LANES] {
     let (combine, split) = (inner[0].shift, inner[1].shift);
-    // Even and odd lanes are summed apart, which needs no shuffles.
-    let (mut losing, mut even, mut odd) = (ZERO, [0u64; LANES / 2], [0u64; LANES / 2]);
+    let (mut losing, mut sums) = (ZERO, Sums::default());
     for (index, word) in words {
         let (left, right) = (plane[word.inner[0] as usize], plane[word.inner[1] as usize]);
         let inner = zip(join(combine, left, right), join(split, left, right), |a, b| a | b);
@@ -253,10 +253,7 @@ fn sweep<'a>(
             alternate(!(wins | before >> 31 & word.continues) & word.mask)
         });
         plane[1 + index] = losing;
-        let (pairs, factor): ([u64; LANES / 2], u64) = (bytemuck::cast(losing), word.factor.into());
-        even = from_fn(|pair| even[pair].wrapping_add((pairs[pair] & 0xffff_ffff) * factor));
-        odd = from_fn(|pair| odd[pair].wrapping_add((pairs[pair] >> 32) * factor));
+        sums = simd.add_products(sums, losing, word.factor);
     }
-    let (first, second) = if cfg!(target_endian = "little") { (even, odd) } else { (odd, even) };
-    from_fn(|lane| if lane % 2 == 0 { first[lane / 2] } else { second[lane / 2] })
+    from_fn(|lane| sums[lane % 2][lane / 2])
 }

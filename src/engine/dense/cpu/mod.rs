@@ -6,13 +6,13 @@ mod pages;
 mod program;
 mod rows;
 mod shares;
-mod simd;
 
 pub use block::footprint;
 
 use super::{
     plan::{GroupId, Part, Plan},
     shapes::Shape,
+    simd::{Isa, Kernel, Portable, Simd},
     survey::{CHUNK, Survey, Surveyor, ones},
     window::{Labeller, Window},
 };
@@ -22,7 +22,6 @@ use pages::{Pages, Writer};
 use program::Programs;
 use rayon::prelude::*;
 use shares::Shares;
-use simd::{Isa, Kernel, Simd};
 use smallvec::SmallVec;
 use std::{
     mem,
@@ -92,7 +91,7 @@ impl Kernel for Job<'_> {
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, surveyor, programs, pages, blocks, .. } = self.labeller;
         let (id, Worker { survey, scratch, writer, built, tally }) = (self.id, self.worker);
-        surveyor.survey(plan, id, survey);
+        surveyor.survey(simd, plan, id, survey);
         let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
         for index in ones(survey.links) {
             if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
@@ -185,7 +184,7 @@ impl Labeller for CpuLabeller<'_> {
             parts,
             |(_, labels)| labels.len() as u64,
             |Self { plan, surveyor, pages, .. }, (part, labels), worker| {
-                surveyor.survey(plan, part.group, &mut worker.survey);
+                surveyor.survey(Portable, plan, part.group, &mut worker.survey);
                 let mut builder = Builder::new(
                     plan,
                     pages,

@@ -1,12 +1,19 @@
 //! Vectors of eight words, and the choice of instructions at run time.
 //!
 //! Lane-wise work is written on plain arrays, which the compiler turns into whatever the
-//! enclosing function may use. Only the transposition needs spelling out.
+//! enclosing function may use. [`Simd`] spells out the steps that it would otherwise do in pieces.
 
 use std::array::from_fn;
+#[cfg(target_arch = "x86_64")]
+use {
+    bytemuck::cast,
+    std::arch::x86_64::{__m128i, __m256i},
+};
 
 pub const LANES: usize = 8;
 pub type Vector = [u32; LANES];
+/// A wide sum for each lane: the even lanes, and then the odd ones.
+pub type Sums = [[u64; LANES / 2]; 2];
 
 #[inline(always)]
 pub fn zip(a: Vector, b: Vector, f: impl Fn(u32, u32) -> u32) -> Vector {
@@ -58,17 +65,33 @@ impl Isa {
 pub trait Simd: Copy {
     fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES];
 
+    fn and(self, a: Vector, b: Vector) -> Vector;
+
+    /// Adds `factor` times each lane to its sum.
+    fn add_products(self, sums: Sums, lanes: Vector, factor: u32) -> Sums;
+
     /// Hints that the cache line at this address will be read soon.
     fn prefetch(self, _address: *const u32) {}
 }
 
 #[derive(Clone, Copy)]
-struct Portable;
+pub struct Portable;
 
 impl Simd for Portable {
     #[inline(always)]
     fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES] {
         from_fn(|i| from_fn(|j| rows[j][i]))
+    }
+
+    #[inline(always)]
+    fn and(self, a: Vector, b: Vector) -> Vector {
+        zip(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: Sums, lanes: Vector, factor: u32) -> Sums {
+        let product = |lane: usize| u64::from(lanes[lane]) * u64::from(factor);
+        from_fn(|odd| from_fn(|pair| sums[odd][pair].wrapping_add(product(2 * pair + odd))))
     }
 }
 
@@ -76,8 +99,6 @@ impl Simd for Portable {
 impl Simd for pulp::x86::V3 {
     #[inline(always)]
     fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES] {
-        use bytemuck::cast;
-        use std::arch::x86_64::{__m128i, __m256i};
         let mut columns = [[0; LANES]; LANES];
         for half in 0..2 {
             // Pairing rows i and i + 4 while loading leaves only shuffles within 128 bits.
@@ -96,6 +117,21 @@ impl Simd for pulp::x86::V3 {
             columns[4 * half + 3] = cast(avx2._mm256_unpackhi_epi64(ab23, cd23));
         }
         columns
+    }
+
+    #[inline(always)]
+    fn and(self, a: Vector, b: Vector) -> Vector {
+        cast(self.avx2._mm256_and_si256(cast(a), cast(b)))
+    }
+
+    #[inline(always)]
+    fn add_products(self, [even, odd]: Sums, lanes: Vector, factor: u32) -> Sums {
+        let (avx2, lanes, factor) = (self.avx2, cast(lanes), cast([factor; LANES]));
+        let odd_lanes = avx2._mm256_srli_epi64::<32>(lanes);
+        cast([
+            avx2._mm256_add_epi64(cast(even), avx2._mm256_mul_epu32(lanes, factor)),
+            avx2._mm256_add_epi64(cast(odd), avx2._mm256_mul_epu32(odd_lanes, factor)),
+        ])
     }
 
     #[inline(always)]
