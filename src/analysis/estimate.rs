@@ -91,7 +91,7 @@ impl Solver {
         let estimate = |share: &Share| {
             Ok(RankEstimate {
                 states: share.states,
-                bytes: budget.needed(&budget.whole(&plan, share.window)?),
+                bytes: budget.needed(&budget.whole(&plan, *share)?),
                 sent: share.sent,
             })
         };

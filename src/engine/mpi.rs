@@ -1,6 +1,6 @@
 //! [`Peers`] over MPI. No other module touches MPI.
 
-use super::peers::Peers;
+use super::peers::{Message, Peers};
 use crate::error::{Result, bail};
 use mpi::{
     Threading, collective::SystemOperation, environment::Universe, topology::SimpleCommunicator,
@@ -54,33 +54,22 @@ impl Peers for Ranks {
         self.on_node
     }
 
-    fn exchange(
-        &self,
-        outgoing: Vec<(usize, Vec<u32>)>,
-        expected: &[(usize, usize)],
-    ) -> Vec<Vec<u32>> {
+    fn exchange(&self, outgoing: Vec<Message<'_>>, mut incoming: Vec<Message<'_>>) {
+        // MPI counts in 32 bits.
+        const PIECE: usize = 1 << 28;
         let world = SimpleCommunicator::world();
-        let mut incoming: Vec<Vec<u32>> =
-            expected.iter().map(|&(_, length)| vec![0; length]).collect();
         mpi::request::scope(|scope| {
-            // MPI counts in 32 bits.
-            const MESSAGE: usize = 1 << 28;
             let mut requests = Vec::new();
-            for (words, &(rank, _)) in incoming.iter_mut().zip(expected) {
-                let from = world.process_at_rank(rank as i32);
-                requests.extend(
-                    words
-                        .chunks_mut(MESSAGE)
-                        .map(|words| from.immediate_receive_into(scope, words)),
-                );
-            }
             for (rank, words) in &outgoing {
                 let to = world.process_at_rank(*rank as i32);
-                requests.extend(words.chunks(MESSAGE).map(|words| to.immediate_send(scope, words)));
+                requests.extend(words.chunks(PIECE).map(|piece| to.immediate_send(scope, piece)));
+            }
+            for (rank, words) in &mut incoming {
+                let (from, pieces) = (world.process_at_rank(*rank as i32), words.chunks_mut(PIECE));
+                requests.extend(pieces.map(|piece| from.immediate_receive_into(scope, piece)));
             }
             requests.into_iter().for_each(|request| request.wait_without_status());
         });
-        incoming
     }
 
     fn sum(&self, numbers: &mut [u64]) {

@@ -1,4 +1,7 @@
-//! The processes that share a run. Each method is collective: all ranks call it, in one order.
+//! The processes that share a run. All of them make each sum and broadcast, in one order.
+
+/// The rank at the other end, and the words.
+pub type Message<'a> = (usize, &'a mut [u32]);
 
 pub trait Peers: Send + Sync {
     fn rank(&self) -> usize;
@@ -8,13 +11,9 @@ pub trait Peers: Send + Sync {
     /// This process's rank among those on its machine, and their number.
     fn on_node(&self) -> (usize, usize);
 
-    /// Sends each message to its rank, and returns those expected: from these ranks, of these
-    /// lengths. Messages between two ranks keep their order.
-    fn exchange(
-        &self,
-        outgoing: Vec<(usize, Vec<u32>)>,
-        expected: &[(usize, usize)],
-    ) -> Vec<Vec<u32>>;
+    /// Sends some messages and receives others, at most one of each for a rank. Those ranks must
+    /// make the matching calls; the others need not.
+    fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>);
 
     /// Replaces each number by its wrapping sum over all ranks.
     fn sum(&self, numbers: &mut [u64]);
@@ -39,8 +38,8 @@ impl Peers for Alone {
         (0, 1)
     }
 
-    fn exchange(&self, outgoing: Vec<(usize, Vec<u32>)>, _: &[(usize, usize)]) -> Vec<Vec<u32>> {
-        outgoing.into_iter().map(|(_, words)| words).collect()
+    fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>) {
+        outgoing.iter().zip(incoming).for_each(|((_, from), (_, to))| to.copy_from_slice(from));
     }
 
     fn sum(&self, _: &mut [u64]) {}

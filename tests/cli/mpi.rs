@@ -48,14 +48,20 @@ fn a_killed_rank_ends_the_job_and_other_ranks_resume_it() {
         let rank = format!(
             "sh -c 'echo $$ > pid${{OMPI_COMM_WORLD_RANK:-$PMI_RANK}}; exec {PROGRAM} {job} --device gpu'"
         );
-        let child = mpirun(&desk, ranks, &rank).spawn().unwrap();
+        let mut child = mpirun(&desk, ranks, &rank).spawn().unwrap();
         size += 50_000;
         wait_until(|| {
             fs::metadata(desk.path("saves/latest.ckpt")).is_ok_and(|file| file.len() > size)
+                || child.try_wait().unwrap().is_some()
         });
+        if child.try_wait().unwrap().is_some() {
+            panic!("the job ended too soon: {}", Ran::from(child.wait_with_output().unwrap()).err);
+        }
         Ran::of(&mut desk.tool("sh", "-c 'kill -KILL $(cat pid1)'")).ok();
         let ran = Ran::from(child.wait_with_output().unwrap());
         assert!(ran.code != Some(0) && (ran.out + &ran.err).contains("signal 9"), "{}", ran.err);
+        // `mpirun` does not wait for the ranks that it kills, and rank 0 may still be on the disk.
+        fs::File::open(desk.path("saves/lock")).unwrap().lock().unwrap();
     }
     let resumed = Ran::of(&mut mpirun(&desk, 5, &format!("{PROGRAM} {job}"))).fails(0, "resuming");
     assert_eq!(resumed.out, run("solve 230").ok().out);

@@ -55,7 +55,7 @@ pub fn sweep<F: Fold>(
     observer: &dyn Observer,
     visit: impl Fn(GroupId, &[F::Cell]) + Sync,
 ) -> Result<F::Cell> {
-    let (surveyor, mut window) = (Surveyor::new(plan, plan.bytes() / 4), Window::new(plan));
+    let (surveyor, mut window) = (Surveyor::new(plan), Window::new(plan));
     for step in 0..plan.steps() {
         if let Some(done) = step.checked_sub(1) {
             drop(window.expire(plan, done));
@@ -105,14 +105,14 @@ impl<C> Exit<'_, C> {
 
 fn fill_group<F: Fold>(
     plan: &Plan,
-    surveyor: &Surveyor,
+    surveyor: &Surveyor<'_>,
     window: &Window<(Entries, Vec<F::Cell>)>,
     fold: &F,
     id: GroupId,
 ) -> Result<(Entries, Vec<F::Cell>)> {
     let (shape, reversed, mut survey) =
         (plan.shape(id), plan.rules.is_reversed(), Survey::default());
-    surveyor.survey(Portable, plan, id, &mut survey);
+    surveyor.survey(Portable, id, &mut survey);
     let mut links: Vec<_> = ones(survey.links)
         .filter_map(|index| {
             let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;

@@ -55,9 +55,9 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
     (budget.gpu.map_or(budget.host, |gpu| gpu.bytes.min(budget.host)) / 64).min(64 << 20)
 }
 
-/// What labels take on the CPU, with the pages that are part full and the surveyor's lists.
+/// What labels take on the CPU, with the pages that are part full.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 16 + cpu::list_bytes(bytes)
+    bytes + bytes / 16
 }
 
 impl Budget {
@@ -75,11 +75,12 @@ impl Budget {
         Stripes::new(plan, self.ranks).shares(plan, self.place())
     }
 
-    /// A run that holds `window` bytes of labels and spills nothing, whether or not it fits.
-    pub fn whole(&self, plan: &Plan, window: u64) -> Result<Fit> {
+    /// A run that takes on a share and spills nothing, whether or not it fits.
+    pub fn whole(&self, plan: &Plan, Share { window, mail, .. }: Share) -> Result<Fit> {
         let layout = self.gpu.map(|gpu| Layout::new(plan, gpu.grain, window)).transpose()?;
-        let host =
-            self.overhead(plan) + layout.map_or(with_waste(window), |layout| self.hosted(layout));
+        let host = self.overhead(plan)
+            + mail
+            + layout.map_or(with_waste(window), |layout| self.hosted(layout));
         Ok(Fit { held: window, host, disk: 0, layout, spill: None })
     }
 
@@ -88,7 +89,12 @@ impl Budget {
     }
 
     pub fn unspilled(&self, plan: &Plan) -> Result<Fit> {
-        self.whole(plan, self.shares(plan).iter().map(|share| share.window).max().unwrap_or(0))
+        let most = |a: Share, b: Share| Share {
+            window: a.window.max(b.window),
+            mail: a.mail.max(b.mail),
+            ..a
+        };
+        self.whole(plan, self.shares(plan).into_iter().fold(Share::default(), most))
     }
 
     /// Refuses, without a plan, what plainly cannot fit.

@@ -11,6 +11,7 @@ pub mod fit;
 pub mod gpu;
 pub mod labels;
 mod links;
+mod mail;
 pub mod plan;
 mod prefixes;
 pub mod run;
@@ -18,6 +19,7 @@ mod shapes;
 mod simd;
 pub mod sizes;
 pub mod stripes;
+mod summaries;
 mod survey;
 mod sweep;
 #[cfg(test)]

@@ -19,7 +19,7 @@ const MAX_POSITIONS: f64 = 1e17;
 pub const MAX_TERMS: usize = FIRST + 16;
 
 /// The slabs with one level and one remainder. Step 0 is the level where every game ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GroupId {
     pub step: u32,
     /// Among the step's groups, which are sorted by remainder.
@@ -213,12 +213,7 @@ impl Plan {
 
     /// The counts of each slab's prefix, in order, with the three low counts left at zero.
     pub fn for_each_prefix(&self, id: GroupId, mut visit: impl FnMut([u64; MAX_TERMS])) {
-        let add = |mut counts: [u64; MAX_TERMS], term: usize, count: u32| {
-            counts[term] = count.into();
-            counts
-        };
-        let (root, stop) = (self.group(id).root, self.prefixes.first_node(FIRST));
-        self.prefixes.walk(root, stop, [0; MAX_TERMS], &add, &mut |counts, _| visit(counts));
+        self.prefixes.walk(self.group(id).root, [0; MAX_TERMS], &mut visit);
     }
 
     pub fn states(&self) -> u64 {

@@ -25,20 +25,20 @@ pub type NodeId = u32;
 #[repr(C)]
 pub struct Node {
     /// How many prefixes lack the term. If none do, `skip` means nothing.
-    skipped: u32,
-    skip: NodeId,
+    pub skipped: u32,
+    pub skip: NodeId,
     /// What is left of the others, once `copies` of the term are taken out.
-    take: NodeId,
+    pub take: NodeId,
     /// `copies << 8 | term`
     pile: u32,
 }
 
 impl Node {
-    fn term(self) -> usize {
+    pub fn term(self) -> usize {
         (self.pile & 0xff) as usize
     }
 
-    fn copies(self) -> u32 {
+    pub fn copies(self) -> u32 {
         self.pile >> 8
     }
 }
@@ -114,38 +114,22 @@ impl Prefixes {
         Set { value: holding.value, root, size: lacking.size.saturating_add(holding.size) }
     }
 
-    /// Visits a set's prefixes in order, as far down as the nodes below `stop`. Each visit gets
-    /// such a node, and `state` with `add(state, term, count)` applied for the terms above it.
-    pub fn walk<S: Copy>(
+    /// Visits a set's prefixes in order, each added to `counts`.
+    pub fn walk<const TERMS: usize>(
         &self,
         mut root: NodeId,
-        stop: NodeId,
-        mut state: S,
-        add: &impl Fn(S, usize, u32) -> S,
-        visit: &mut impl FnMut(S, NodeId),
+        mut counts: [u64; TERMS],
+        visit: &mut impl FnMut([u64; TERMS]),
     ) {
-        while root >= stop {
-            let mut node = self.nodes[root as usize];
-            let (term, mut count) = (node.term(), 0);
-            loop {
-                if node.skipped > 0 {
-                    let state = if count > 0 { add(state, term, count) } else { state };
-                    if node.skip < stop {
-                        visit(state, node.skip);
-                    } else {
-                        self.walk(node.skip, stop, state, add, visit);
-                    }
-                }
-                count += node.copies();
-                root = node.take;
-                if root < self.firsts[term] {
-                    break;
-                }
-                node = self.nodes[root as usize];
+        while root != 0 {
+            let node = self.nodes[root as usize];
+            if node.skipped > 0 {
+                self.walk(node.skip, counts, visit);
             }
-            state = add(state, term, count);
+            counts[node.term()] += u64::from(node.copies());
+            root = node.take;
         }
-        visit(state, root);
+        visit(counts);
     }
 
     /// The first node whose highest term is `term` or more.

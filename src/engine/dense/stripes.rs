@@ -3,64 +3,101 @@
 //! just a *halo* of the groups beside its stripes.
 
 use super::{
-    plan::{GroupId, Part, Plan},
+    mail::{self, Parcel},
+    plan::{GroupId, Plan},
     sizes::{Place, Timeline},
 };
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+/// How many stripes each rank gets. Fewer have less halo, and more balance better.
+const ROUNDS: u64 = 6;
 
 #[derive(Clone, Copy)]
 pub struct Stripes {
     width: u64,
-    ranks: usize,
-    /// The greatest age at which a group is read from another remainder.
-    pub halo_depth: usize,
+    ranks: u64,
 }
 
 impl Stripes {
     pub fn new(plan: &Plan, ranks: usize) -> Self {
-        let across = || plan.links.hops.iter().filter(|hop| hop.remainder != 0);
-        let halo = across().map(|hop| hop.remainder.unsigned_abs()).max().unwrap_or(1);
-        // Wide stripes have less halo, and many stripes balance better.
-        let width = (plan.rules.n / (8 * ranks as u64)).max(halo);
-        Self { width, ranks, halo_depth: across().map(|hop| hop.age).max().unwrap_or(0) }
+        let shifts = plan.links.hops.iter().map(|hop| hop.remainder.unsigned_abs());
+        let halo = shifts.fold(1, u64::max);
+        let ranks = ranks as u64;
+        let width = (plan.rules.n / (ROUNDS * ranks)).max(halo);
+        Self { width, ranks }
     }
 
     pub fn owner(&self, plan: &Plan, id: GroupId) -> usize {
-        match self.ranks {
-            1 => 0,
-            ranks => (u64::from(plan.group(id).remainder) / self.width) as usize % ranks,
+        if self.ranks == 1 {
+            return 0;
         }
+        let (Self { width, ranks }, remainder) = (*self, u64::from(plan.group(id).remainder));
+        // The work starts abruptly at remainder 0 and thins out from there, so whoever is dealt
+        // first would get the most. To make up for it, rank i first gets (i + 1) / ranks of a width.
+        let first_round = width * (ranks + 1) / 2;
+        let rank = match remainder.checked_sub(first_round) {
+            Some(beyond) => beyond / width % ranks,
+            None => ((8 * remainder * ranks / width + 1).isqrt() - 1) / 2,
+        };
+        rank as usize
     }
 
-    /// The other ranks that read a group, each with the part that it needs.
-    pub fn readers(&self, plan: &Plan, id: GroupId) -> SmallVec<[(usize, Part); 4]> {
-        let mut readers = SmallVec::<[(usize, Part); 4]>::new();
-        for hop in plan.links.hops.iter().filter(|hop| hop.remainder != 0 && self.ranks > 1) {
+    /// What other ranks read of a group.
+    fn parcels(&self, plan: &Plan, id: GroupId) -> SmallVec<[Parcel; 2]> {
+        let (mut parcels, from) = (SmallVec::<[Parcel; 2]>::new(), self.owner(plan, id));
+        for hop in plan.links.hops.iter().filter(|hop| hop.remainder != 0) {
             let remainder = i64::from(plan.group(id).remainder) - hop.remainder;
             if let Some(parent) = plan.find(id.step as usize + hop.age, remainder)
-                && let rank = self.owner(plan, parent)
-                && rank != self.owner(plan, id)
+                && let to = self.owner(plan, parent)
+                && to != from
                 && let Some(part) = plan.part(id, hop.age)
             {
-                match readers.iter_mut().find(|(known, _)| *known == rank) {
-                    Some((_, known)) => known.first = known.first.min(part.first),
-                    None => readers.push((rank, part)),
+                match parcels.iter_mut().find(|known| known.to == to) {
+                    Some(known) => {
+                        known.part.first = known.part.first.min(part.first);
+                        known.last_age = known.last_age.max(hop.age);
+                    }
+                    None => parcels.push(Parcel { from, to, part, last_age: hop.age }),
                 }
             }
         }
-        readers
+        parcels
+    }
+
+    /// All that crosses between ranks after a step.
+    pub fn halo(&self, plan: &Plan, step: usize) -> impl Iterator<Item = Parcel> {
+        plan.groups(step).filter(|_| self.ranks > 1).flat_map(|id| self.parcels(plan, id))
+    }
+
+    /// The greatest age at which a rank may read a group, if it ever does.
+    pub fn last_age(&self, plan: &Plan, id: GroupId, rank: usize) -> Option<usize> {
+        if self.owner(plan, id) == rank {
+            return Some(plan.links.depth());
+        }
+        self.parcels(plan, id).iter().find(|parcel| parcel.to == rank).map(|parcel| parcel.last_age)
     }
 
     pub fn shares(&self, plan: &Plan, place: Place) -> Vec<Share> {
         let mut ranks: Vec<_> =
             (0..self.ranks).map(|_| (Timeline::new(plan), Share::default())).collect();
-        for id in plan.all_groups() {
-            let owner = self.owner(plan, id);
-            ranks[owner].0.hold(plan, place, id.into(), 0, usize::MAX);
-            ranks[owner].1.states += plan.positions(id);
-            for (reader, part) in self.readers(plan, id) {
-                ranks[owner].1.sent += 4 * plan.words(part);
-                ranks[reader].0.hold(plan, place, part, 0, self.halo_depth);
+        for step in 0..plan.steps() {
+            for id in plan.groups(step) {
+                let (timeline, share) = &mut ranks[self.owner(plan, id)];
+                timeline.hold(plan, place, id.into(), 0, usize::MAX);
+                share.states += plan.positions(id);
+            }
+            for parcels in mail::in_deliveries(plan, self.halo(plan, step).collect()) {
+                let mut bags = FxHashMap::<usize, u64>::default();
+                for Parcel { from, to, part, last_age } in parcels {
+                    let bytes = 4 * plan.words(part);
+                    ranks[from].1.sent += bytes;
+                    ranks[to].0.hold(plan, place, part, 1, last_age);
+                    [from, to].into_iter().for_each(|rank| *bags.entry(rank).or_default() += bytes);
+                }
+                for (rank, bytes) in bags {
+                    ranks[rank].1.mail = ranks[rank].1.mail.max(bytes);
+                }
             }
         }
         ranks
@@ -76,6 +113,8 @@ pub struct Share {
     pub states: u64,
     /// The most bytes of labels that it holds, halo included.
     pub window: u64,
+    /// The most bytes that it sends and receives at once.
+    pub mail: u64,
     /// The bytes that it sends over the whole run.
     pub sent: u64,
 }

@@ -5,44 +5,28 @@
 //! slab and link is enough: the n-th exit leads to the n-th entry.
 
 use super::{
-    plan::{GroupId, MAX_TERMS, Plan},
-    prefixes::{FIRST, NodeId},
+    plan::{GroupId, Plan},
     simd::{LANES, Simd, Vector, zip},
+    summaries::{self, Summaries},
 };
-use crate::game::fingerprint::PrefixHash;
-use std::{array::from_fn, ops::Range};
+use crate::game::Pile;
+use smallvec::SmallVec;
+use std::ops::Range;
 
 /// Slabs are taken this many at a time, a bit each. It is also the most links there can be.
 pub const CHUNK: usize = 32;
 
-/// Prefixes in the terms below this one are listed ahead of time, memory permitting. Walking them
-/// over and over would be most of a survey's work.
-const LISTED: usize = FIRST + 4;
+/// The bytes that a survey takes for each slab: to list it, and for its factor, exits and entries.
+pub const SCRATCH_PER_SLAB: u64 = summaries::SCRATCH_PER_SLAB + 8 + 4 + 4;
 
-/// What a survey needs to know of a prefix, or of some of its terms.
-#[derive(Clone, Copy, Default)]
-struct Summary {
-    /// Bit j is set if link j cannot leave this prefix, and bit 32 + j if it cannot arrive.
-    barred: u64,
-    hash: PrefixHash,
-}
+/// The bits of a summary that a prefix needs for a link to leave it, or to arrive.
+type Needs = SmallVec<[u8; 16]>;
 
-#[derive(Clone, Copy, Default)]
-struct Term {
-    /// What is barred by holding fewer than 1, c and c + 1 copies. No link asks for other counts.
-    bars: [(u32, u64); 3],
-    hash: PrefixHash,
-}
-
-pub struct Surveyor {
-    links: usize,
-    terms: [Term; MAX_TERMS],
-    /// `lacking[end][start]` is what is barred by holding none of the terms in `start..end`.
-    lacking: [[u64; MAX_TERMS + 1]; MAX_TERMS + 1],
-    /// Node i has the prefixes `listed[starts[i]..starts[i + 1]]`, in the terms below `listed_end`.
-    starts: Vec<u32>,
-    listed: Vec<Summary>,
-    listed_end: usize,
+pub struct Surveyor<'a> {
+    plan: &'a Plan,
+    summaries: Summaries<'a>,
+    /// By link: for an exit, and for an entry.
+    needs: Vec<[Needs; 2]>,
 }
 
 /// What is known of the group that is being labelled.
@@ -56,96 +40,44 @@ pub struct Survey {
     pub links: u32,
     /// The fingerprint's factor for each slab.
     pub factors: Vec<u64>,
-    summaries: Vec<Summary>,
+    scratch: summaries::Scratch,
 }
 
-impl Surveyor {
-    /// Its lists take up to `bytes`.
-    pub fn new(plan: &Plan, bytes: u64) -> Self {
-        let c = plan.rules.game.c();
-        let mut terms: [Term; MAX_TERMS] = from_fn(|term| Term {
-            bars: [1, c, c.saturating_add(1)].map(|count| (count, 0)),
-            hash: PrefixHash::of(term),
-        });
-        for (index, link) in plan.links.outer.iter().enumerate() {
-            for (piles, bit) in [(&link.takes, index), (&link.gives, CHUNK + index)] {
-                for pile in piles {
-                    let bars = terms[pile.term].bars.iter_mut();
-                    bars.filter(|bar| u64::from(bar.0) <= pile.count)
-                        .for_each(|bar| bar.1 |= 1 << bit);
-                }
-            }
-        }
-        let lacking =
-            from_fn(|end| from_fn(|start| (start..end).fold(0, |all, i| all | terms[i].bars[0].1)));
-        let (links, starts, listed) =
-            (plan.links.outer.len(), vec![0, 1], vec![Summary::default()]);
-        let mut surveyor = Self { links, terms, lacking, starts, listed, listed_end: FIRST };
-        for end in FIRST + 1..=LISTED {
-            let (mut starts, mut listed) = (vec![0], vec![]);
-            for node in 0..plan.prefixes.first_node(end) {
-                surveyor.list(plan, node, end, &mut listed);
-                starts.push(listed.len() as u32);
-                if (size_of_val(&listed[..]) + size_of_val(&starts[..])) as u64 > bytes {
-                    return surveyor;
-                }
-            }
-            (surveyor.starts, surveyor.listed, surveyor.listed_end) = (starts, listed, end);
-        }
-        surveyor
-    }
-
-    /// Appends the prefixes of a node, as far as the terms below `end` go.
-    #[inline(always)]
-    fn list(&self, plan: &Plan, root: NodeId, end: usize, all: &mut Vec<Summary>) {
-        let add = |(Summary { barred, hash }, end): (Summary, usize), index: usize, count: u32| {
-            let term = &self.terms[index];
-            let [_, few, fewer] =
-                term.bars.map(|(least, bars)| if count < least { bars } else { 0 });
-            let barred = barred | self.lacking[end][index + 1] | few | fewer;
-            (Summary { barred, hash: hash.plus(term.hash, count) }, index)
-        };
-        let stop = self.starts.len() as NodeId - 1;
-        plan.prefixes.walk(
-            root,
-            stop,
-            (Summary::default(), end),
-            &add,
-            &mut |(high, end), node| {
-                let barred = high.barred | self.lacking[end][self.listed_end];
-                for i in self.starts[node as usize]..self.starts[node as usize + 1] {
-                    let low = self.listed[i as usize];
-                    all.push(Summary {
-                        barred: barred | low.barred,
-                        hash: high.hash.plus(low.hash, 1),
-                    });
-                }
-            },
-        );
+impl<'a> Surveyor<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let summaries = Summaries::new(plan);
+        let bits = |piles: &Vec<Pile>| piles.iter().map(|&pile| summaries.bit(pile)).collect();
+        let needs = plan.links.outer.iter().map(|link| [&link.takes, &link.gives].map(bits));
+        Self { plan, needs: needs.collect(), summaries }
     }
 
     #[inline(always)]
-    pub fn survey(&self, simd: impl Simd, plan: &Plan, id: GroupId, survey: &mut Survey) {
-        let Survey { exits, entries, links, factors, summaries } = survey;
-        summaries.clear();
-        self.list(plan, plan.group(id).root, MAX_TERMS, summaries);
-        factors.resize(summaries.len(), 0);
+    pub fn survey(&self, simd: impl Simd, id: GroupId, survey: &mut Survey) {
+        let (group, Survey { exits, entries, links, factors, scratch }) =
+            (self.plan.group(id), survey);
+        let chunks = (group.slabs as usize).div_ceil(CHUNK);
+        factors.resize(group.slabs as usize, 0);
+        exits.resize(chunks, [0; CHUNK]);
+        entries.resize(chunks * self.needs.len(), 0);
         *links = 0;
-        for (factor, summary) in factors.iter_mut().zip(&*summaries) {
-            *factor = summary.hash.factor();
-            *links |= !summary.barred as u32;
-        }
-        *links &= !without(u32::MAX, self.links);
-        let chunks = summaries.len().div_ceil(CHUNK);
-        entries.resize(chunks * self.links, 0);
-        exits.clear();
-        for (chunk, summaries) in summaries.chunks(CHUNK).enumerate() {
-            let mut open = [0; CHUNK];
-            open.iter_mut().zip(summaries).for_each(|(open, summary)| *open = !summary.barred);
-            transpose(simd, &mut open);
-            exits.push(from_fn(|link| open[link] as u32));
-            for (link, both) in open[..self.links].iter().enumerate() {
-                entries[link * chunks + chunk] = (both >> CHUNK) as u32;
+        let mut summaries = self.summaries.list(simd, group, scratch);
+        for (chunk, (factors, exits)) in factors.chunks_mut(CHUNK).zip(exits).enumerate() {
+            let (mut holds, mut hashes) = ([0; CHUNK], [Default::default(); CHUNK]);
+            for (slab, summary) in (0..factors.len()).zip(&mut summaries) {
+                (holds[slab], hashes[slab]) = (summary.holds, summary.hash);
+            }
+            for (factor, hash) in factors.iter_mut().zip(&hashes) {
+                *factor = hash.factor();
+            }
+            transpose(simd, &mut holds);
+            let holders = |bit: u8| (holds[usize::from(bit) % CHUNK] >> (bit & 32)) as u32;
+            let all = !without(u32::MAX, factors.len());
+            for (link, needs) in self.needs.iter().enumerate() {
+                let [exit, entry] = needs
+                    .each_ref()
+                    .map(|bits| bits.iter().fold(all, |all, &bit| all & holders(bit)));
+                (exits[link], entries[link * chunks + chunk]) = (exit, entry);
+                *links |= u32::from(exit != 0) << link;
             }
         }
     }

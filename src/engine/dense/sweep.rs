@@ -2,10 +2,11 @@
 
 use super::{
     cpu::CpuLabeller,
+    mail::{self, Mail, Parcel},
     plan::{GroupId, Part, Plan},
     stripes::Stripes,
     tiles::Tile,
-    window::Labeller,
+    window::{Import, Labeller},
 };
 use crate::{
     engine::{pace::Pace, peers::Peers, watch::Observer},
@@ -32,6 +33,7 @@ pub struct Sweep<'a> {
     pub labeller: Box<dyn Labeller + 'a>,
     pub peers: &'a dyn Peers,
     pub stripes: Stripes,
+    pub mail: Mail,
     pub observer: &'a dyn Observer,
     pub spilling: Option<Spilling>,
     /// When to recompute a group on the CPU, if ever.
@@ -81,34 +83,18 @@ impl Sweep<'_> {
 
     fn advance_step(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
         let (plan, step, stripes, me) = (self.plan, self.step, self.stripes, self.peers.rank());
-        self.label(
-            &plan.groups(step).filter(|&id| stripes.owner(plan, id) == me).collect_vec(),
-            sink,
-        )?;
-        if self.peers.ranks() > 1 {
-            let halo = plan.groups(step).flat_map(|id| stripes.readers(plan, id));
-            let arrived = self.deliver(&halo.collect_vec())?;
-            self.labeller.import(&arrived, stripes.halo_depth)?;
-        }
+        let own = plan.groups(step).filter(|&id| stripes.owner(plan, id) == me);
+        self.label(&own.collect_vec(), sink)?;
+        // The halo can then take the place of what this step was the last to read.
         self.labeller.retire(step);
+        let halo = stripes.halo(plan, step).filter(|parcel| parcel.from == me || parcel.to == me);
+        for parcels in mail::in_deliveries(plan, halo.collect()) {
+            let arrived = self.mail.deliver(plan, self.peers, &mut *self.labeller, &parcels)?;
+            self.labeller.import(&arrived)?;
+        }
         self.observer.advance(plan.groups(step).map(|id| plan.positions(id)).sum());
         self.step += 1;
         Ok(())
-    }
-
-    /// Takes each part from its owner to the rank named with it. All ranks call this with the same
-    /// list, and each gets what was meant for it, in the list's order.
-    fn deliver(&mut self, list: &[(usize, Part)]) -> Result<Vec<(Part, Vec<u32>)>> {
-        let (plan, stripes, me) = (self.plan, self.stripes, self.peers.rank());
-        let owner = |part: &Part| stripes.owner(plan, part.group);
-        let (ranks, parts): (Vec<usize>, Vec<Part>) =
-            list.iter().copied().filter(|(_, part)| owner(part) == me).unzip();
-        let outgoing = ranks.into_iter().zip(self.labeller.export(&parts)?).collect();
-        let wanted =
-            list.iter().filter(|&&(rank, _)| rank == me).map(|&(_, part)| part).collect_vec();
-        let expected =
-            wanted.iter().map(|part| (owner(part), plan.words(*part) as usize)).collect_vec();
-        Ok(wanted.into_iter().zip(self.peers.exchange(outgoing, &expected)).collect())
     }
 
     fn run_tile(
@@ -117,7 +103,7 @@ impl Sweep<'_> {
         shelf: &mut Shelf<GroupId>,
         sink: &mut Option<&mut Sink<'_>>,
     ) -> Result<()> {
-        let (plan, depth) = (self.plan, self.plan.links.depth());
+        let plan = self.plan;
         let mut imports = tile.imports(plan).into_group_map();
         for step in tile.steps.clone() {
             for parts in
@@ -126,7 +112,7 @@ impl Sweep<'_> {
                 let fetch =
                     |&part: &Part| Ok((part, shelf.tail(&part.group, plan.words(part) as usize)?));
                 self.labeller
-                    .import(&parts.iter().map(fetch).collect::<Result<Vec<_>>>()?, depth)?;
+                    .import_for_good(plan, &parts.iter().map(fetch).collect::<Result<Vec<_>>>()?)?;
             }
             let groups = tile.groups(plan, step).collect_vec();
             self.label(&groups, sink)?;
@@ -135,7 +121,7 @@ impl Sweep<'_> {
                 groups.iter().filter_map(|&id| tile.export(plan, id)),
                 self.transfer,
             ) {
-                for (part, labels) in parts.iter().zip(self.labeller.export(&parts)?) {
+                for (part, labels) in parts.iter().zip(self.labeller.export(plan, &parts)?) {
                     shelf.put(part.group, labels)?;
                 }
             }
@@ -153,12 +139,12 @@ impl Sweep<'_> {
         }
         self.labeller.label(groups)?;
         if groups == [self.plan.start()] {
-            self.start = self.labeller.export(&[groups[0].into()])?.pop();
+            self.start = self.labeller.export(self.plan, &[groups[0].into()])?.pop();
         }
         if let Some(sink) = sink {
             for parts in in_transfers(self.plan, groups.iter().map(|&id| id.into()), self.transfer)
             {
-                for (part, labels) in parts.iter().zip(self.labeller.export(&parts)?) {
+                for (part, labels) in parts.iter().zip(self.labeller.export(self.plan, &parts)?) {
                     sink(part.group, labels)?;
                 }
             }
@@ -179,11 +165,12 @@ impl Sweep<'_> {
         let hops = plan.links.hops.iter();
         let children =
             hops.filter_map(|&hop| plan.part(plan.child(id, hop)?, hop.age)).collect_vec();
-        let mut cpu = CpuLabeller::new(plan, 0);
-        let labels = children.iter().copied().zip(self.labeller.export(&children)?).collect_vec();
-        cpu.import(&labels, plan.links.depth())?;
+        let cpu: &mut dyn Labeller = &mut CpuLabeller::new(plan, 0);
+        let labels =
+            children.iter().copied().zip(self.labeller.export(plan, &children)?).collect_vec();
+        cpu.import_for_good(plan, &labels)?;
         cpu.label(&[id])?;
-        if cpu.export(&[id.into()])? != self.labeller.export(&[id.into()])? {
+        if cpu.export(plan, &[id.into()])? != self.labeller.export(plan, &[id.into()])? {
             bail!(
                 Check,
                 "a spot check failed: the GPU and the CPU label level {}, remainder {} differently. \
@@ -205,22 +192,28 @@ impl Sweep<'_> {
 
     /// Writes the window. All ranks take part, and only the first has somewhere to write.
     pub fn save(&mut self, mut out: Option<&mut PayloadWriter>) -> Result<()> {
-        let plan = self.plan;
+        let (plan, stripes, mut mail) = (self.plan, self.stripes, Mail::default());
+        let mut write = |labels: &[u32]| out.as_mut().map_or(Ok(()), |out| out.write(labels));
         // Ranks may differ in their budgets, yet must cut the list alike.
         let transfer = if self.peers.ranks() > 1 { 4 << 20 } else { self.transfer };
         for parts in in_transfers(plan, plan.window(self.step), transfer) {
-            let labels = match &mut self.spilling {
-                Some(Spilling { shelf, .. }) => parts
-                    .iter()
-                    .map(|&part| shelf.tail(&part.group, plan.words(part) as usize))
-                    .try_collect()?,
-                None => {
-                    let to_first = parts.iter().map(|&part| (0, part)).collect_vec();
-                    self.deliver(&to_first)?.into_iter().map(|(_, labels)| labels).collect_vec()
+            if let Some(Spilling { shelf, .. }) = &mut self.spilling {
+                for part in parts {
+                    write(&shelf.tail(&part.group, plan.words(part) as usize)?)?;
                 }
-            };
-            if let Some(out) = &mut out {
-                labels.iter().try_for_each(|labels| out.write(labels))?;
+            } else if self.peers.ranks() == 1 {
+                self.labeller.export(plan, &parts)?.iter().try_for_each(|labels| write(labels))?;
+            } else {
+                let to_first = |part: Part| Parcel {
+                    from: stripes.owner(plan, part.group),
+                    to: 0,
+                    part,
+                    last_age: 0,
+                };
+                let parcels = parts.into_iter().map(to_first).collect_vec();
+                let mut arrived = mail.deliver(plan, self.peers, &mut *self.labeller, &parcels)?;
+                arrived.sort_by_key(|import| import.part.group);
+                arrived.iter().try_for_each(|import| write(import.labels))?;
             }
         }
         Ok(())
@@ -231,21 +224,23 @@ impl Sweep<'_> {
         let (plan, stripes, me) = (self.plan, self.stripes, self.peers.rank());
         payload.expect_words(plan.window(self.step).map(|part| plan.words(part)).sum())?;
         for parts in in_transfers(plan, plan.window(self.step), self.transfer) {
-            let (mut own, mut halo) = (Vec::new(), Vec::new());
+            let mut kept = Vec::new();
             for part in parts {
-                let in_halo = self.step - part.group.step as usize <= stripes.halo_depth
-                    && stripes.readers(plan, part.group).iter().any(|&(rank, _)| rank == me);
-                if !in_halo && stripes.owner(plan, part.group) != me {
-                    payload.skip(plan.words(part))?;
-                } else if let Some(spilling) = &mut self.spilling {
-                    spilling.shelf.put(part.group, payload.read(plan.words(part))?)?;
-                } else {
-                    if in_halo { &mut halo } else { &mut own }
-                        .push((part, payload.read(plan.words(part))?));
+                let age = self.step - part.group.step as usize;
+                let last_age = stripes.last_age(plan, part.group, me).filter(|&last| last >= age);
+                match (last_age, &mut self.spilling) {
+                    (None, _) => payload.skip(plan.words(part))?,
+                    (_, Some(Spilling { shelf, .. })) => {
+                        shelf.put(part.group, payload.read(plan.words(part))?)?
+                    }
+                    (Some(last_age), None) => {
+                        kept.push((part, payload.read(plan.words(part))?, last_age))
+                    }
                 }
             }
-            self.labeller.import(&own, plan.links.depth())?;
-            self.labeller.import(&halo, stripes.halo_depth)?;
+            let imports =
+                kept.iter().map(|&(part, ref labels, last_age)| Import { part, labels, last_age });
+            self.labeller.import(&imports.collect_vec())?;
         }
         Ok(())
     }

@@ -14,16 +14,41 @@ pub trait Labeller {
     /// Waits for all work, and returns the totals of what was labelled since the last call.
     fn take_tally(&mut self) -> Result<Tally>;
 
-    fn export(&mut self, parts: &[Part]) -> Result<Vec<Vec<u32>>>;
+    /// Copies each part's labels to a place of just that size.
+    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()>;
 
-    /// Takes in labels, to be held no longer than until the age `last_age`.
-    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()>;
+    fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
 
     /// Frees everything.
     fn clear(&mut self);
 
     /// Says that `step` is done, so that whatever no later step reads can go.
     fn retire(&mut self, step: usize);
+}
+
+impl dyn Labeller + '_ {
+    pub fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+        let mut all: Vec<_> =
+            parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
+        self.export_into(
+            parts.iter().copied().zip(all.iter_mut().map(Vec::as_mut_slice)).collect(),
+        )?;
+        Ok(all)
+    }
+
+    /// Takes in labels, to be held for as long as any step can read them.
+    pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
+        let last_age = plan.links.depth();
+        let imports = parts.iter().map(|(part, labels)| Import { part: *part, labels, last_age });
+        self.import(&imports.collect::<Vec<_>>())
+    }
+}
+
+/// Labels to take in, and to hold no longer than until the age `last_age`.
+pub struct Import<'a> {
+    pub part: Part,
+    pub labels: &'a [u32],
+    pub last_age: usize,
 }
 
 /// A value for each group of the latest steps.

@@ -47,16 +47,16 @@ pub fn footprint(plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> 
 }
 
 impl Block {
-    pub fn export(&self, plan: &Plan, pages: &Pages, part: Part) -> Vec<u32> {
+    pub fn export(&self, plan: &Plan, pages: &Pages, part: Part, out: &mut [u32]) {
         let words = plan.shape(part.group).words();
-        let mut all = Vec::with_capacity(plan.words(part) as usize);
         for Extent { slabs, address } in
             self.extents.iter().filter(|extent| extent.slabs.end > part.first)
         {
             let skipped = part.first.saturating_sub(slabs.start) as usize;
-            all.extend_from_slice(&pages.read(*address)[skipped * words..slabs.len() * words]);
+            let labels = &pages.read(*address)[skipped * words..slabs.len() * words];
+            let place = slabs.start.saturating_sub(part.first) as usize * words;
+            out[place..][..labels.len()].copy_from_slice(labels);
         }
-        all
     }
 }
 

@@ -12,9 +12,9 @@ pub use block::footprint;
 use super::{
     plan::{GroupId, Part, Plan},
     shapes::Shape,
-    simd::{Isa, Kernel, Portable, Simd},
-    survey::{CHUNK, Survey, Surveyor, ones},
-    window::{Labeller, Window},
+    simd::{Isa, Kernel, Simd},
+    survey::{self, CHUNK, Survey, Surveyor, ones},
+    window::{Import, Labeller, Window},
 };
 use crate::{error::Result, game::fingerprint::Tally};
 use block::{Block, Builder, Reader};
@@ -30,7 +30,7 @@ use std::{
 
 pub struct CpuLabeller<'a> {
     plan: &'a Plan,
-    surveyor: Surveyor,
+    surveyor: Surveyor<'a>,
     programs: Option<Programs>,
     isa: Isa,
     pages: Pages,
@@ -44,18 +44,15 @@ pub fn instructions() -> &'static str {
     Isa::detect().name()
 }
 
-/// The memory for the surveyor's lists, beside so many bytes of labels.
-pub fn list_bytes(window: u64) -> u64 {
-    (window / 7).min(128 << 20)
-}
-
 /// The most working memory that one thread needs, and that all share.
 pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     let largest = plan.all_groups().map(|id| plan.shape(id).words()).max().unwrap_or(0) as u64;
+    let slabs = plan.all_groups().map(|id| plan.group(id).slabs).max().unwrap_or(0);
+    let survey = u64::from(slabs) * survey::SCRATCH_PER_SLAB;
     if Programs::suit(plan) {
-        (largest * lanes::SCRATCH_PER_WORD, largest * Programs::bytes_per_word(plan))
+        (survey + largest * lanes::SCRATCH_PER_WORD, largest * Programs::bytes_per_word(plan))
     } else {
-        (largest * 4, 0)
+        (survey + largest * 4, 0)
     }
 }
 
@@ -91,7 +88,7 @@ impl Kernel for Job<'_> {
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, surveyor, programs, pages, blocks, .. } = self.labeller;
         let (id, Worker { survey, scratch, writer, built, tally }) = (self.id, self.worker);
-        surveyor.survey(simd, plan, id, survey);
+        surveyor.survey(simd, id, survey);
         let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
         for index in ones(survey.links) {
             if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
@@ -110,12 +107,37 @@ impl Kernel for Job<'_> {
     }
 }
 
+/// Stores one part that was labelled elsewhere.
+struct ImportJob<'a> {
+    labeller: &'a CpuLabeller<'a>,
+    import: &'a Import<'a>,
+    worker: &'a mut Worker,
+}
+
+impl Kernel for ImportJob<'_> {
+    #[inline(always)]
+    fn run(self, simd: impl Simd) {
+        let CpuLabeller { plan, surveyor, pages, .. } = self.labeller;
+        let (&Import { part, labels, last_age }, Worker { survey, writer, built, .. }) =
+            (self.import, self.worker);
+        surveyor.survey(simd, part.group, survey);
+        let mut builder = Builder::new(plan, pages, writer, part, &survey.entries, last_age);
+        builder.push(labels);
+        built.push((part.group, builder.finish()));
+    }
+}
+
+/// The time for a group, in words. A slab and a group each need some bookkeeping.
+fn cost(plan: &Plan, id: GroupId) -> u64 {
+    plan.words(id) + 16 * u64::from(plan.group(id).slabs) + 256
+}
+
 impl<'a> CpuLabeller<'a> {
     /// `window` is about the most bytes of labels that it will hold.
     pub fn new(plan: &'a Plan, window: u64) -> Self {
         Self {
             plan,
-            surveyor: Surveyor::new(plan, list_bytes(window)),
+            surveyor: Surveyor::new(plan),
             programs: Programs::suit(plan).then(|| Programs::new(plan)),
             isa: Isa::detect(),
             pages: Pages::new(window, plan.steps()),
@@ -139,6 +161,9 @@ impl<'a> CpuLabeller<'a> {
         cost: impl Fn(&T) -> u64,
         work: impl Fn(&Self, &T, &mut Worker) + Sync,
     ) {
+        if items.is_empty() {
+            return;
+        }
         let shares = Shares::new(items.iter().map(cost), self.workers.len());
         (0..self.workers.len()).into_par_iter().for_each(|_| {
             let thread = rayon::current_thread_index().unwrap_or(0);
@@ -159,11 +184,11 @@ impl<'a> CpuLabeller<'a> {
 impl Labeller for CpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
         let plan = self.plan;
-        // A slab's bookkeeping is worth some words.
-        let cost = |&id: &GroupId| plan.words(id) + 16 * u64::from(plan.group(id).slabs) + 256;
-        self.build(groups, cost, |labeller, &id, worker| {
-            labeller.isa.run(Job { labeller, id, worker })
-        });
+        self.build(
+            groups,
+            |&id| cost(plan, id),
+            |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }),
+        );
         Ok(())
     }
 
@@ -171,31 +196,20 @@ impl Labeller for CpuLabeller<'_> {
         Ok(mem::take(&mut self.tally))
     }
 
-    fn export(&mut self, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
-        let export = |&part: &Part| {
+    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()> {
+        parts.into_par_iter().for_each(|(part, labels)| {
             let block = self.blocks.get(part.group).expect("only what is held is exported");
-            block.export(self.plan, &self.pages, part)
-        };
-        Ok(parts.iter().map(export).collect())
+            block.export(self.plan, &self.pages, part, labels);
+        });
+        Ok(())
     }
 
-    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()> {
+    fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
+        let plan = self.plan;
         self.build(
-            parts,
-            |(_, labels)| labels.len() as u64,
-            |Self { plan, surveyor, pages, .. }, (part, labels), worker| {
-                surveyor.survey(Portable, plan, part.group, &mut worker.survey);
-                let mut builder = Builder::new(
-                    plan,
-                    pages,
-                    &mut worker.writer,
-                    *part,
-                    &worker.survey.entries,
-                    last_age,
-                );
-                builder.push(labels);
-                worker.built.push((part.group, builder.finish()));
-            },
+            imports,
+            |import| cost(plan, import.part.group),
+            |labeller, import, worker| labeller.isa.run(ImportJob { labeller, import, worker }),
         );
         Ok(())
     }

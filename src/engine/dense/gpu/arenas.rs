@@ -57,16 +57,11 @@ impl Arenas {
         self.find(id).expect("a group is placed before it is used")
     }
 
-    /// Finds room for some groups until the age `last_age`, adding an arena if the free space is too scattered.
-    pub fn place(
-        &mut self,
-        plan: &Plan,
-        groups: impl Iterator<Item = GroupId> + Clone,
-        last_age: usize,
-    ) {
-        let total: u64 = groups.clone().map(|id| plan.words(id)).sum();
+    /// Finds room for some groups, each until an age. Adds an arena if free space is too scattered.
+    pub fn place(&mut self, plan: &Plan, groups: impl Iterator<Item = (GroupId, usize)> + Clone) {
+        let total: u64 = groups.clone().map(|(id, _)| plan.words(id)).sum();
         let mut before = 0;
-        for id in groups {
+        for (id, last_age) in groups {
             let words = plan.words(id);
             let share = ((before + words / 2) * self.planned as u64 / total) as usize;
             before += words;

@@ -11,7 +11,7 @@ pub use schedule::Grain;
 
 use super::{
     plan::{GroupId, Part, Plan},
-    window::Labeller,
+    window::{Import, Labeller},
 };
 use crate::{
     error::Result,
@@ -110,12 +110,8 @@ impl<'a> GpuLabeller<'a> {
         })
     }
 
-    fn place(
-        &mut self,
-        groups: impl Iterator<Item = GroupId> + Clone,
-        last_age: usize,
-    ) -> Result<()> {
-        self.arenas.place(self.plan, groups, last_age);
+    fn place(&mut self, groups: impl Iterator<Item = (GroupId, usize)> + Clone) -> Result<()> {
+        self.arenas.place(self.plan, groups);
         for words in self.arenas.sizes().skip(self.buffers.arenas.len()) {
             self.buffers.arenas.push(self.gpu.storage(if self.stream.rehearsal {
                 0
@@ -182,7 +178,8 @@ impl<'a> GpuLabeller<'a> {
 
 impl Labeller for GpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        self.place(groups.iter().copied(), self.plan.links.depth())?;
+        let depth = self.plan.links.depth();
+        self.place(groups.iter().map(|&id| (id, depth)))?;
         for batch in schedule::batches(self.plan, &self.tables, &self.arenas, self.grain, groups) {
             let all = || self.queued.iter().chain([&batch]);
             if all().map(|batch| batch.words).sum::<u64>() > self.grain.batch
@@ -206,12 +203,12 @@ impl Labeller for GpuLabeller<'_> {
         })
     }
 
-    fn export(&mut self, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()> {
         if parts.is_empty() {
-            return Ok(Vec::new());
+            return Ok(());
         }
         self.flush()?;
-        let range = |part: &Part| {
+        let range = |(part, _): &(Part, _)| {
             let home = self.arenas.home(part.group);
             (
                 &self.buffers.arenas[home.arena as usize],
@@ -222,25 +219,27 @@ impl Labeller for GpuLabeller<'_> {
         let (plan, mut rest) = (self.plan, &all[..]);
         let stored = parts
             .iter()
-            .map(|part| rest.split_off(..plan.words(part.group) as usize).unwrap_or_default());
-        let by_slab = |(stored, part): (&[u32], &Part)| {
-            let slabs = plan.group(part.group).slabs as usize;
-            (part.first as usize..slabs)
-                .flat_map(|slab| stored[slab..].iter().step_by(slabs).copied())
-                .collect()
-        };
-        Ok(stored.collect_vec().into_par_iter().zip(parts).map(by_slab).collect())
+            .map(|(part, _)| rest.split_off(..plan.words(part.group) as usize).unwrap_or_default());
+        stored.collect_vec().into_par_iter().zip(parts).for_each(|(stored, (part, labels))| {
+            let (slabs, words) =
+                (plan.group(part.group).slabs as usize, plan.shape(part.group).words());
+            for (slab, labels) in (part.first as usize..).zip(labels.chunks_mut(words)) {
+                let column = stored[slab..].iter().step_by(slabs);
+                labels.iter_mut().zip(column).for_each(|(to, from)| *to = *from);
+            }
+        });
+        Ok(())
     }
 
-    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()> {
-        if parts.is_empty() {
+    fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
+        if imports.is_empty() {
             return Ok(());
         }
         // Queued batches may still read the space that these groups are about to get.
         self.flush()?;
-        self.place(parts.iter().map(|(part, _)| part.group), last_age)?;
+        self.place(imports.iter().map(|import| (import.part.group, import.last_age)))?;
         let plan = self.plan;
-        let by_word = |(part, labels): &(Part, Vec<u32>)| {
+        let by_word = |Import { part, labels, .. }: &Import<'_>| {
             let (slabs, words) =
                 (plan.group(part.group).slabs as usize, plan.shape(part.group).words());
             let mut stored = vec![0; slabs * words];
@@ -253,7 +252,7 @@ impl Labeller for GpuLabeller<'_> {
             }
             (part.group, stored)
         };
-        for (id, stored) in parts.par_iter().map(by_word).collect::<Vec<_>>() {
+        for (id, stored) in imports.par_iter().map(by_word).collect::<Vec<_>>() {
             let home = self.arenas.home(id);
             self.stream.write(
                 &self.buffers.arenas[home.arena as usize],
@@ -301,7 +300,7 @@ mod tests {
             let mut gathered = 0;
             for step in 0..plan.steps() {
                 let groups = plan.groups(step).collect_vec();
-                arenas.place(&plan, groups.iter().copied(), plan.links.depth());
+                arenas.place(&plan, groups.iter().map(|&id| (id, plan.links.depth())));
                 for batch in schedule::batches(&plan, &tables, &arenas, grain, &groups) {
                     assert!(
                         batch.located <= grain.located && batch.jobs.len() as u64 <= grain.jobs

@@ -1,16 +1,19 @@
 //! The dense engine against the definition, however the work is cut.
 
+mod ranks;
+
 use super::{
     cpu::CpuLabeller,
     fit::{Budget, GpuBudget},
     gpu::{GpuLabeller, Grain, Layout},
     labels::{address, for_each_row},
+    mail::Mail,
     plan::{GroupId, Part, Plan},
     run::Run,
     sizes::{self, Place},
     stripes::Stripes,
     sweep::Sweep,
-    window::Labeller,
+    window::{Import, Labeller},
 };
 use crate::{
     Device, Error, Options, Problem, Result, Solution, Solver, Variant,
@@ -116,9 +119,9 @@ proptest! {
         labellers.extend(CpuLabeller::every_kernel(plan).map(|cpu| Box::new(cpu) as _));
         let mut results = Vec::new();
         for mut labeller in labellers {
-            labeller.import(&planted, plan.links.depth())?;
+            labeller.import_for_good(plan, &planted)?;
             labeller.label(&groups)?;
-            results.push((labeller.export(&groups.iter().map(|&id| id.into()).collect_vec())?, labeller.take_tally()?));
+            results.push((labeller.export(plan, &groups.iter().map(|&id| id.into()).collect_vec())?, labeller.take_tally()?));
         }
         prop_assert!(results.iter().all_equal());
         let found = groups.iter().zip(&results[0].0).flat_map(|(&id, labels)| positions(plan, id, labels)).collect_vec();
@@ -213,27 +216,28 @@ fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
 }
 
 /// A device that gets one label of every group wrong.
-struct Liar<'a>(CpuLabeller<'a>);
+struct Liar<'a>(&'a Plan, Box<dyn Labeller + 'a>);
 
 impl Labeller for Liar<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        self.0.label(groups)?;
+        let Self(plan, honest) = self;
+        honest.label(groups)?;
         let parts = groups.iter().map(|&id| Part::from(id)).collect_vec();
-        let mut labels = self.0.export(&parts)?;
+        let mut labels = honest.export(plan, &parts)?;
         labels.iter_mut().for_each(|labels| labels[0] ^= 1 << 31);
-        self.0.import(&parts.into_iter().zip(labels).collect_vec(), usize::MAX)
+        honest.import_for_good(plan, &parts.into_iter().zip(labels).collect_vec())
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
-        self.0.take_tally()
+        self.1.take_tally()
     }
 
-    fn export(&mut self, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
-        self.0.export(parts)
+    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()> {
+        self.1.export_into(parts)
     }
 
-    fn import(&mut self, parts: &[(Part, Vec<u32>)], last_age: usize) -> Result<()> {
-        self.0.import(parts, last_age)
+    fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
+        self.1.import(imports)
     }
 
     fn clear(&mut self) {}
@@ -248,9 +252,10 @@ fn a_spot_check_catches_a_wrong_label() {
     assert_eq!(address(plan, &problem.start).0, plan.start());
     let mut sweep = Sweep {
         plan,
-        labeller: Box::new(Liar(CpuLabeller::new(plan, 0))),
+        labeller: Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0)))),
         peers: &Alone,
         stripes: Stripes::new(plan, 1),
+        mail: Mail::default(),
         observer: &Unobserved,
         spilling: None,
         spot_checks: Some(Pace::every(Duration::ZERO)),

@@ -1,0 +1,191 @@
+//! Ranks as threads, which can try far more games and cuts than `mpirun` could.
+
+use super::{ON_CPU, on_gpu, solve, usual_grain};
+use crate::{
+    Error, Problem, Result, Solution, Variant,
+    engine::{
+        dense::{
+            fit::Budget,
+            mail::{Parcel, in_deliveries},
+            plan::Plan,
+            run::Run,
+            stripes::Stripes,
+        },
+        journal::{Job, Journal},
+        peers::{Message, Peers},
+        watch::Observer,
+    },
+    testing::{GPU, dense_problems, problem, seeded},
+};
+use itertools::Itertools;
+use proptest::prelude::*;
+use std::{
+    path::Path,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+        mpsc::{self, Receiver, Sender},
+    },
+    thread,
+    time::Duration,
+};
+
+/// One rank's ends of a channel to and from each rank. They close if that rank fails.
+struct Wires {
+    rank: usize,
+    to: Vec<Sender<Vec<u8>>>,
+    from: Vec<Mutex<Receiver<Vec<u8>>>>,
+}
+
+impl Wires {
+    fn connect(ranks: usize) -> Vec<Self> {
+        let mut all = (0..ranks).map(|rank| Self { rank, to: vec![], from: vec![] }).collect_vec();
+        for (from, to) in (0..ranks).cartesian_product(0..ranks) {
+            let (sender, receiver) = mpsc::channel();
+            all[from].to.push(sender);
+            all[to].from.push(Mutex::new(receiver));
+        }
+        all
+    }
+
+    fn receive(&self, rank: usize) -> Vec<u8> {
+        // The patience is only against a hang.
+        self.from[rank].lock().unwrap().recv_timeout(Duration::from_secs(300)).unwrap()
+    }
+
+    /// What each rank passes.
+    fn gather(&self, own: &[u8]) -> Vec<Vec<u8>> {
+        self.to.iter().for_each(|to| to.send(own.to_vec()).unwrap());
+        (0..self.ranks()).map(|rank| self.receive(rank)).collect()
+    }
+}
+
+impl Peers for Wires {
+    fn rank(&self) -> usize {
+        self.rank
+    }
+
+    fn ranks(&self) -> usize {
+        self.to.len()
+    }
+
+    fn on_node(&self) -> (usize, usize) {
+        (self.rank, self.ranks())
+    }
+
+    fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>) {
+        for (rank, words) in outgoing {
+            self.to[rank].send(bytemuck::cast_slice(words).to_vec()).unwrap();
+        }
+        for (rank, words) in incoming {
+            bytemuck::cast_slice_mut(words).copy_from_slice(&self.receive(rank));
+        }
+    }
+
+    fn sum(&self, numbers: &mut [u64]) {
+        let all = self.gather(bytemuck::cast_slice(numbers));
+        for (index, number) in numbers.iter_mut().enumerate() {
+            let terms = all.iter().map(|bytes| u64::from_ne_bytes(bytes.as_chunks().0[index]));
+            *number = terms.fold(0, u64::wrapping_add);
+        }
+    }
+
+    fn broadcast(&self, bytes: Vec<u8>) -> Vec<u8> {
+        self.gather(&bytes).swap_remove(0)
+    }
+}
+
+/// Asks for a stop once so many steps are done.
+struct Countdown(AtomicUsize);
+
+impl Observer for Countdown {
+    fn advance(&self, _: u64) {
+        self.0.update(Ordering::Relaxed, Ordering::Relaxed, |left| left.saturating_sub(1));
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.0.load(Ordering::Relaxed) == 0
+    }
+}
+
+/// Runs up to `steps` steps on a rank for each flag, which says whether it has a GPU.
+fn share(problem: &Problem, gpus: &[bool], steps: usize, folder: &Path) -> Vec<Result<Solution>> {
+    let plan = &Plan::new(&problem.rules).unwrap();
+    let rank = |peers: Wires| {
+        let (peers, observer) = (&peers, &Countdown(steps.into()));
+        let gpu = gpus[peers.rank].then(|| &*GPU);
+        let budget = Budget { ranks: gpus.len(), ..gpu.map_or(ON_CPU, |_| on_gpu(usual_grain())) };
+        let job = Job { c: 0, k: 0, variant: Variant::Standard, starts: "any".into(), seats: None };
+        let seldom = Duration::from_secs(3600);
+        let mut journal = Journal::open(folder, job, Some(seldom), peers, observer)?;
+        Run { problem, plan, budget, gpu, scratch: None, peers, observer, spot_checks: seldom }
+            .solve(Some(&mut journal), None)
+    };
+    thread::scope(|scope| {
+        let spawn = |peers| scope.spawn(|| rank(peers));
+        let threads = Wires::connect(gpus.len()).into_iter().map(spawn).collect_vec();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+/// Stops one set of ranks after this part of the steps, and has another set finish.
+fn hand_over(problem: &Problem, first: &[bool], part: f64, second: &[bool]) {
+    let (expected, folder) = (solve(problem, ON_CPU, None).unwrap(), tempfile::tempdir().unwrap());
+    let steps = Plan::new(&problem.rules).unwrap().steps();
+    if steps > 1 {
+        let stop = 1 + ((steps - 1) as f64 * part) as usize;
+        for outcome in share(problem, first, stop, folder.path()) {
+            assert!(matches!(outcome, Err(Error::Interrupted)), "{outcome:?}");
+        }
+    }
+    // A run that started over would be stopped before its end.
+    for outcome in share(problem, second, steps - 1, folder.path()) {
+        assert_eq!(outcome.unwrap(), expected);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn ranks_change_nothing(problem in dense_problems(3e7), ranks in [1..8usize, 1..8usize], part in 0.0..1.0) {
+        hand_over(&problem, &vec![false; ranks[0]], part, &vec![false; ranks[1]]);
+    }
+
+    #[test]
+    fn ranks_may_differ_in_their_devices(problem in dense_problems(2e4), gpus: [bool; 5], part in 0.0..1.0) {
+        hand_over(&problem, &gpus[..3], part, &gpus[3..]);
+    }
+}
+
+#[test]
+fn a_large_halo_goes_in_deliveries_on_which_all_ranks_agree() {
+    for variant in [Variant::Standard, Variant::Reversed] {
+        let problem = problem(1, 1, variant, 450);
+        let plan = &Plan::new(&problem.rules).unwrap();
+        let halo = Stripes::new(plan, 3).halo(plan, plan.steps() / 2).collect_vec();
+        let all = in_deliveries(plan, halo.clone());
+        assert!(all.len() > 1);
+        for rank in 0..3 {
+            let own = |parcels: &Vec<Parcel>| {
+                parcels.iter().copied().filter(|p| p.from == rank || p.to == rank).collect_vec()
+            };
+            let expected = all.iter().map(own).filter(|parcels| !parcels.is_empty());
+            assert_eq!(in_deliveries(plan, own(&halo)), expected.collect_vec());
+        }
+        hand_over(&problem, &[false; 3], 0.5, &[false; 2]);
+    }
+}
+
+#[test]
+fn stripes_share_out_the_slabs_evenly() {
+    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 600).rules).unwrap();
+    for ranks in 2..=4 {
+        let (stripes, mut slabs) = (Stripes::new(plan, ranks), vec![0.0; ranks]);
+        for id in plan.all_groups() {
+            slabs[stripes.owner(plan, id)] += f64::from(plan.group(id).slabs);
+        }
+        let even = slabs.iter().sum::<f64>() / ranks as f64;
+        assert!(slabs.iter().all(|&own| own < 1.1 * even), "{slabs:?}");
+    }
+}
