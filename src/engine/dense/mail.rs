@@ -2,7 +2,8 @@
 
 use super::{
     plan::{Part, Plan},
-    window::{Import, Labeller},
+    survey::entry_words,
+    window::{Export, Import, Labeller},
 };
 use crate::{engine::peers::Peers, error::Result};
 use itertools::Itertools;
@@ -40,13 +41,34 @@ pub fn in_deliveries(plan: &Plan, mut parcels: Vec<Parcel>) -> Vec<Vec<Parcel>> 
     deliveries
 }
 
-#[derive(Default)]
+/// What every parcel holds.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Labels,
+    /// Spares the receiver a survey. Only a CPU has entries.
+    LabelsAndEntries,
+}
+
+impl Contents {
+    pub fn words(self, plan: &Plan, part: Part) -> usize {
+        match self {
+            Self::Labels => plan.words(part) as usize,
+            Self::LabelsAndEntries => plan.words(part) as usize + entry_words(plan, part.group),
+        }
+    }
+}
+
 pub struct Mail {
+    contents: Contents,
     outgoing: Bag,
     incoming: Bag,
 }
 
 impl Mail {
+    pub fn new(contents: Contents) -> Self {
+        Self { contents, outgoing: Bag::default(), incoming: Bag::default() }
+    }
+
     /// Sends those parcels that are from this rank, and returns those that are for it, by sender.
     pub fn deliver(
         &mut self,
@@ -55,15 +77,22 @@ impl Mail {
         labeller: &mut dyn Labeller,
         parcels: &[Parcel],
     ) -> Result<Vec<Import<'_>>> {
-        let (Self { outgoing, incoming }, me) = (self, peers.rank());
-        outgoing.lay_out(plan, parcels.iter().filter(|p| p.from == me).map(|&p| (p.to, p)));
-        incoming.lay_out(plan, parcels.iter().filter(|p| p.to == me).map(|&p| (p.from, p)));
-        labeller.export_into(outgoing.contents().map(|(p, labels)| (p.part, labels)).collect())?;
+        let (Self { contents, outgoing, incoming }, me) = (self, peers.rank());
+        let slot =
+            |rank, parcel: Parcel| Slot { rank, words: contents.words(plan, parcel.part), parcel };
+        outgoing.lay_out(parcels.iter().filter(|p| p.from == me).map(|&p| slot(p.to, p)));
+        incoming.lay_out(parcels.iter().filter(|p| p.to == me).map(|&p| slot(p.from, p)));
+        let exports = outgoing.parcels().map(|(Parcel { part, .. }, words)| {
+            let (labels, entries) = words.split_at_mut(plan.words(part) as usize);
+            Export { part, labels, entries }
+        });
+        labeller.export_into(exports.collect())?;
         peers.exchange(outgoing.messages(), incoming.messages());
-        let arrived = incoming.contents();
-        Ok(arrived
-            .map(|(p, labels)| Import { part: p.part, labels, last_age: p.last_age })
-            .collect())
+        let imports = incoming.parcels().map(|(Parcel { part, last_age, .. }, words)| {
+            let (labels, entries) = words.split_at(plan.words(part) as usize);
+            Import { part, labels, entries, last_age }
+        });
+        Ok(imports.collect())
     }
 }
 
@@ -81,12 +110,7 @@ struct Slot {
 }
 
 impl Bag {
-    fn lay_out(&mut self, plan: &Plan, parcels: impl Iterator<Item = (usize, Parcel)>) {
-        let slots = parcels.map(|(rank, parcel)| Slot {
-            rank,
-            words: plan.words(parcel.part) as usize,
-            parcel,
-        });
+    fn lay_out(&mut self, slots: impl Iterator<Item = Slot>) {
         self.slots = slots.sorted_by_key(|slot| slot.rank).collect();
         let words = self.slots.iter().map(|slot| slot.words).sum();
         if self.words.len() < words {
@@ -94,7 +118,7 @@ impl Bag {
         }
     }
 
-    fn contents(&mut self) -> impl Iterator<Item = (Parcel, &mut [u32])> {
+    fn parcels(&mut self) -> impl Iterator<Item = (Parcel, &mut [u32])> {
         cut(&mut self.words, self.slots.iter().map(|slot| (slot.parcel, slot.words)))
     }
 

@@ -5,7 +5,7 @@ use super::{
     fit::{self, Budget, Fit},
     gpu::GpuLabeller,
     labels,
-    mail::Mail,
+    mail::{Contents, Mail},
     plan::Plan,
     stripes::Stripes,
     sweep::{Spilling, Sweep},
@@ -157,13 +157,19 @@ impl Run<'_> {
             let shelf = Shelf::new(spill.memory, self.scratch)?;
             Ok::<_, Error>(Spilling { passes: spill.tiling.passes.into_iter(), shelf })
         });
+        let mut gpus = [self.gpu.is_some().into()];
+        peers.sum(&mut gpus);
         observer.begin(self.problem, Some(plan.states().saturating_sub(tally.states)));
         Ok(Sweep {
             plan,
             labeller,
             peers,
             stripes: Stripes::new(plan, peers.ranks()),
-            mail: Mail::default(),
+            mail: Mail::new(if gpus == [0] {
+                Contents::LabelsAndEntries
+            } else {
+                Contents::Labels
+            }),
             observer,
             spilling: spilling.transpose()?,
             spot_checks: self.gpu.map(|_| Pace::thrifty(self.spot_checks)),

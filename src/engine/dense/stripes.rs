@@ -3,44 +3,50 @@
 //! just a *halo* of the groups beside its stripes.
 
 use super::{
-    mail::{self, Parcel},
+    mail::{self, Contents, Parcel},
     plan::{GroupId, Plan},
     sizes::{Place, Timeline},
 };
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// How many stripes each rank gets. Fewer have less halo, and more balance better.
 const ROUNDS: u64 = 6;
 
-#[derive(Clone, Copy)]
 pub struct Stripes {
-    width: u64,
-    ranks: u64,
+    ranks: usize,
+    /// The first remainder of each stripe, and then one that is beyond n.
+    starts: Vec<u64>,
+    /// The most that a move changes the remainder.
+    reach: u64,
 }
 
 impl Stripes {
     pub fn new(plan: &Plan, ranks: usize) -> Self {
-        let shifts = plan.links.hops.iter().map(|hop| hop.remainder.unsigned_abs());
-        let halo = shifts.fold(1, u64::max);
-        let ranks = ranks as u64;
-        let width = (plan.rules.n / (ROUNDS * ranks)).max(halo);
-        Self { width, ranks }
+        let reach =
+            plan.links.hops.iter().map(|hop| hop.remainder.unsigned_abs()).fold(1, u64::max);
+        let (n, count) = (plan.rules.n, ranks as u64);
+        let width = (n / (ROUNDS * count)).max(reach);
+        // The work starts abruptly at remainder 0 and thins out from there, so whoever is dealt
+        // first would get the most. To make up for it, rank i first gets (i + 1) / ranks of a width.
+        let tapered = (0..count).map(|i| i * (i + 1) / 2 * width / count);
+        let even = (0..).map(|i| (count + 1) * width / 2 + i * width);
+        let starts = tapered.chain(even).take_while_inclusive(|&start| start <= n).collect();
+        Self { ranks, starts, reach }
+    }
+
+    /// A group's stripe, and whether a move can lead into it from another.
+    fn locate(&self, plan: &Plan, id: GroupId) -> (usize, bool) {
+        let remainder = u64::from(plan.group(id).remainder);
+        let next = self.starts.partition_point(|&start| start <= remainder);
+        let inside =
+            self.starts[next - 1] + self.reach..self.starts[next].saturating_sub(self.reach);
+        (next - 1, !inside.contains(&remainder))
     }
 
     pub fn owner(&self, plan: &Plan, id: GroupId) -> usize {
-        if self.ranks == 1 {
-            return 0;
-        }
-        let (Self { width, ranks }, remainder) = (*self, u64::from(plan.group(id).remainder));
-        // The work starts abruptly at remainder 0 and thins out from there, so whoever is dealt
-        // first would get the most. To make up for it, rank i first gets (i + 1) / ranks of a width.
-        let first_round = width * (ranks + 1) / 2;
-        let rank = match remainder.checked_sub(first_round) {
-            Some(beyond) => beyond / width % ranks,
-            None => ((8 * remainder * ranks / width + 1).isqrt() - 1) / 2,
-        };
-        rank as usize
+        if self.ranks == 1 { 0 } else { self.locate(plan, id).0 % self.ranks }
     }
 
     /// What other ranks read of a group.
@@ -67,7 +73,8 @@ impl Stripes {
 
     /// All that crosses between ranks after a step.
     pub fn halo(&self, plan: &Plan, step: usize) -> impl Iterator<Item = Parcel> {
-        plan.groups(step).filter(|_| self.ranks > 1).flat_map(|id| self.parcels(plan, id))
+        let edges = plan.groups(step).filter(|&id| self.ranks > 1 && self.locate(plan, id).1);
+        edges.flat_map(|id| self.parcels(plan, id))
     }
 
     /// The greatest age at which a rank may read a group, if it ever does.
@@ -81,6 +88,10 @@ impl Stripes {
     pub fn shares(&self, plan: &Plan, place: Place) -> Vec<Share> {
         let mut ranks: Vec<_> =
             (0..self.ranks).map(|_| (Timeline::new(plan), Share::default())).collect();
+        let contents = match place {
+            Place::Cpu => Contents::LabelsAndEntries,
+            Place::Gpu => Contents::Labels,
+        };
         for step in 0..plan.steps() {
             for id in plan.groups(step) {
                 let (timeline, share) = &mut ranks[self.owner(plan, id)];
@@ -90,7 +101,7 @@ impl Stripes {
             for parcels in mail::in_deliveries(plan, self.halo(plan, step).collect()) {
                 let mut bags = FxHashMap::<usize, u64>::default();
                 for Parcel { from, to, part, last_age } in parcels {
-                    let bytes = 4 * plan.words(part);
+                    let bytes = 4 * contents.words(plan, part) as u64;
                     ranks[from].1.sent += bytes;
                     ranks[to].0.hold(plan, place, part, 1, last_age);
                     [from, to].into_iter().for_each(|rank| *bags.entry(rank).or_default() += bytes);

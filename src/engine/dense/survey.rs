@@ -43,6 +43,11 @@ pub struct Survey {
     scratch: summaries::Scratch,
 }
 
+/// The length of a group's [`Survey::entries`].
+pub fn entry_words(plan: &Plan, id: GroupId) -> usize {
+    (plan.group(id).slabs as usize).div_ceil(CHUNK) * plan.links.outer.len()
+}
+
 impl<'a> Surveyor<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let summaries = Summaries::new(plan);
@@ -58,7 +63,7 @@ impl<'a> Surveyor<'a> {
         let chunks = (group.slabs as usize).div_ceil(CHUNK);
         factors.resize(group.slabs as usize, 0);
         exits.resize(chunks, [0; CHUNK]);
-        entries.resize(chunks * self.needs.len(), 0);
+        entries.resize(entry_words(self.plan, id), 0);
         *links = 0;
         let mut summaries = self.summaries.list(simd, group, scratch);
         for (chunk, (factors, exits)) in factors.chunks_mut(CHUNK).zip(exits).enumerate() {

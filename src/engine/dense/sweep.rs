@@ -2,7 +2,7 @@
 
 use super::{
     cpu::CpuLabeller,
-    mail::{self, Mail, Parcel},
+    mail::{self, Contents, Mail, Parcel},
     plan::{GroupId, Part, Plan},
     stripes::Stripes,
     tiles::Tile,
@@ -82,12 +82,13 @@ impl Sweep<'_> {
     }
 
     fn advance_step(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
-        let (plan, step, stripes, me) = (self.plan, self.step, self.stripes, self.peers.rank());
-        let own = plan.groups(step).filter(|&id| stripes.owner(plan, id) == me);
+        let (plan, step, me) = (self.plan, self.step, self.peers.rank());
+        let own = plan.groups(step).filter(|&id| self.stripes.owner(plan, id) == me);
         self.label(&own.collect_vec(), sink)?;
         // The halo can then take the place of what this step was the last to read.
         self.labeller.retire(step);
-        let halo = stripes.halo(plan, step).filter(|parcel| parcel.from == me || parcel.to == me);
+        let halo =
+            self.stripes.halo(plan, step).filter(|parcel| parcel.from == me || parcel.to == me);
         for parcels in mail::in_deliveries(plan, halo.collect()) {
             let arrived = self.mail.deliver(plan, self.peers, &mut *self.labeller, &parcels)?;
             self.labeller.import(&arrived)?;
@@ -192,7 +193,7 @@ impl Sweep<'_> {
 
     /// Writes the window. All ranks take part, and only the first has somewhere to write.
     pub fn save(&mut self, mut out: Option<&mut PayloadWriter>) -> Result<()> {
-        let (plan, stripes, mut mail) = (self.plan, self.stripes, Mail::default());
+        let (plan, stripes, mut mail) = (self.plan, &self.stripes, Mail::new(Contents::Labels));
         let mut write = |labels: &[u32]| out.as_mut().map_or(Ok(()), |out| out.write(labels));
         // Ranks may differ in their budgets, yet must cut the list alike.
         let transfer = if self.peers.ranks() > 1 { 4 << 20 } else { self.transfer };
@@ -221,7 +222,7 @@ impl Sweep<'_> {
 
     /// Reads what this rank needs of the window that precedes `self.step`.
     pub fn load(&mut self, mut payload: Payload) -> Result<()> {
-        let (plan, stripes, me) = (self.plan, self.stripes, self.peers.rank());
+        let (plan, stripes, me) = (self.plan, &self.stripes, self.peers.rank());
         payload.expect_words(plan.window(self.step).map(|part| plan.words(part)).sum())?;
         for parts in in_transfers(plan, plan.window(self.step), self.transfer) {
             let mut kept = Vec::new();
@@ -238,8 +239,12 @@ impl Sweep<'_> {
                     }
                 }
             }
-            let imports =
-                kept.iter().map(|&(part, ref labels, last_age)| Import { part, labels, last_age });
+            let imports = kept.iter().map(|&(part, ref labels, last_age)| Import {
+                part,
+                labels,
+                entries: &[],
+                last_age,
+            });
             self.labeller.import(&imports.collect_vec())?;
         }
         Ok(())

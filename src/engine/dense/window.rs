@@ -14,8 +14,7 @@ pub trait Labeller {
     /// Waits for all work, and returns the totals of what was labelled since the last call.
     fn take_tally(&mut self) -> Result<Tally>;
 
-    /// Copies each part's labels to a place of just that size.
-    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()>;
+    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
 
     fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
 
@@ -30,8 +29,9 @@ impl dyn Labeller + '_ {
     pub fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
         let mut all: Vec<_> =
             parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
+        let places = parts.iter().zip(&mut all);
         self.export_into(
-            parts.iter().copied().zip(all.iter_mut().map(Vec::as_mut_slice)).collect(),
+            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
         )?;
         Ok(all)
     }
@@ -39,15 +39,30 @@ impl dyn Labeller + '_ {
     /// Takes in labels, to be held for as long as any step can read them.
     pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
         let last_age = plan.links.depth();
-        let imports = parts.iter().map(|(part, labels)| Import { part: *part, labels, last_age });
+        let imports = parts.iter().map(|(part, labels)| Import {
+            part: *part,
+            labels,
+            entries: &[],
+            last_age,
+        });
         self.import(&imports.collect::<Vec<_>>())
     }
+}
+
+/// Where to copy a part's labels.
+pub struct Export<'a> {
+    pub part: Part,
+    pub labels: &'a mut [u32],
+    /// Empty, or room for the entries that a CPU's survey of the group found.
+    pub entries: &'a mut [u32],
 }
 
 /// Labels to take in, and to hold no longer than until the age `last_age`.
 pub struct Import<'a> {
     pub part: Part,
     pub labels: &'a [u32],
+    /// If these are empty, a CPU surveys the group again.
+    pub entries: &'a [u32],
     pub last_age: usize,
 }
 

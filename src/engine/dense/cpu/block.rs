@@ -5,7 +5,8 @@ use crate::engine::dense::{
     links::Link,
     plan::{GroupId, Part, Plan},
     shapes::Shape,
-    survey::{CHUNK, Cursor},
+    survey::{Cursor, entry_words},
+    window::Export,
 };
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -38,16 +39,17 @@ fn bands(plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
 /// The memory that holds `part`: so many bytes, each until such an age.
 pub fn footprint(plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
     let words = plan.shape(part.group).words();
-    let chunks = (plan.group(part.group).slabs as usize).div_ceil(CHUNK);
     // The entries and the records stay as long as the last band.
-    let mut records = 4 * chunks * plan.links.outer.len() + 256;
+    let mut records = 4 * entry_words(plan, part.group) + 256;
     bands(plan, part).map(move |(slabs, lifetime)| {
         ((4 * slabs.len() * words + std::mem::take(&mut records)) as u64, lifetime)
     })
 }
 
 impl Block {
-    pub fn export(&self, plan: &Plan, pages: &Pages, part: Part, out: &mut [u32]) {
+    pub fn export(&self, plan: &Plan, pages: &Pages, export: Export<'_>) {
+        let Export { part, labels: out, entries } = export;
+        entries.copy_from_slice(&pages.read(self.entries)[..entries.len()]);
         let words = plan.shape(part.group).words();
         for Extent { slabs, address } in
             self.extents.iter().filter(|extent| extent.slabs.end > part.first)

@@ -10,11 +10,11 @@ mod shares;
 pub use block::footprint;
 
 use super::{
-    plan::{GroupId, Part, Plan},
+    plan::{GroupId, Plan},
     shapes::Shape,
     simd::{Isa, Kernel, Simd},
     survey::{self, CHUNK, Survey, Surveyor, ones},
-    window::{Import, Labeller, Window},
+    window::{Export, Import, Labeller, Window},
 };
 use crate::{error::Result, game::fingerprint::Tally};
 use block::{Block, Builder, Reader};
@@ -118,10 +118,13 @@ impl Kernel for ImportJob<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, surveyor, pages, .. } = self.labeller;
-        let (&Import { part, labels, last_age }, Worker { survey, writer, built, .. }) =
+        let (&Import { part, labels, mut entries, last_age }, Worker { survey, writer, built, .. }) =
             (self.import, self.worker);
-        surveyor.survey(simd, part.group, survey);
-        let mut builder = Builder::new(plan, pages, writer, part, &survey.entries, last_age);
+        if entries.is_empty() {
+            surveyor.survey(simd, part.group, survey);
+            entries = &survey.entries;
+        }
+        let mut builder = Builder::new(plan, pages, writer, part, entries, last_age);
         builder.push(labels);
         built.push((part.group, builder.finish()));
     }
@@ -196,10 +199,10 @@ impl Labeller for CpuLabeller<'_> {
         Ok(mem::take(&mut self.tally))
     }
 
-    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()> {
-        parts.into_par_iter().for_each(|(part, labels)| {
-            let block = self.blocks.get(part.group).expect("only what is held is exported");
-            block.export(self.plan, &self.pages, part, labels);
+    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
+        exports.into_par_iter().for_each(|export| {
+            let block = self.blocks.get(export.part.group).expect("only what is held is exported");
+            block.export(self.plan, &self.pages, export);
         });
         Ok(())
     }

@@ -10,8 +10,8 @@ pub use rehearsal::rehearse;
 pub use schedule::Grain;
 
 use super::{
-    plan::{GroupId, Part, Plan},
-    window::{Import, Labeller},
+    plan::{GroupId, Plan},
+    window::{Export, Import, Labeller},
 };
 use crate::{
     error::Result,
@@ -203,24 +203,26 @@ impl Labeller for GpuLabeller<'_> {
         })
     }
 
-    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()> {
-        if parts.is_empty() {
+    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
+        debug_assert!(exports.iter().all(|export| export.entries.is_empty()));
+        if exports.is_empty() {
             return Ok(());
         }
         self.flush()?;
-        let range = |(part, _): &(Part, _)| {
+        let range = |Export { part, .. }: &Export<'_>| {
             let home = self.arenas.home(part.group);
             (
                 &self.buffers.arenas[home.arena as usize],
                 home.words.start.into()..home.words.end.into(),
             )
         };
-        let all = self.stream.read(&parts.iter().map(range).collect_vec())?;
+        let all = self.stream.read(&exports.iter().map(range).collect_vec())?;
         let (plan, mut rest) = (self.plan, &all[..]);
-        let stored = parts
-            .iter()
-            .map(|(part, _)| rest.split_off(..plan.words(part.group) as usize).unwrap_or_default());
-        stored.collect_vec().into_par_iter().zip(parts).for_each(|(stored, (part, labels))| {
+        let stored = exports.iter().map(|export| {
+            rest.split_off(..plan.words(export.part.group) as usize).unwrap_or_default()
+        });
+        stored.collect_vec().into_par_iter().zip(exports).for_each(|(stored, export)| {
+            let Export { part, labels, .. } = export;
             let (slabs, words) =
                 (plan.group(part.group).slabs as usize, plan.shape(part.group).words());
             for (slab, labels) in (part.first as usize..).zip(labels.chunks_mut(words)) {

@@ -7,13 +7,13 @@ use super::{
     fit::{Budget, GpuBudget},
     gpu::{GpuLabeller, Grain, Layout},
     labels::{address, for_each_row},
-    mail::Mail,
+    mail::{Contents, Mail},
     plan::{GroupId, Part, Plan},
     run::Run,
     sizes::{self, Place},
     stripes::Stripes,
     sweep::Sweep,
-    window::{Import, Labeller},
+    window::{Export, Import, Labeller},
 };
 use crate::{
     Device, Error, Options, Problem, Result, Solution, Solver, Variant,
@@ -232,8 +232,8 @@ impl Labeller for Liar<'_> {
         self.1.take_tally()
     }
 
-    fn export_into(&mut self, parts: Vec<(Part, &mut [u32])>) -> Result<()> {
-        self.1.export_into(parts)
+    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
+        self.1.export_into(exports)
     }
 
     fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
@@ -255,7 +255,7 @@ fn a_spot_check_catches_a_wrong_label() {
         labeller: Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0)))),
         peers: &Alone,
         stripes: Stripes::new(plan, 1),
-        mail: Mail::default(),
+        mail: Mail::new(Contents::Labels),
         observer: &Unobserved,
         spilling: None,
         spot_checks: Some(Pace::every(Duration::ZERO)),
