@@ -46,6 +46,8 @@ mod unix {
         "mpirun -n 1 zeckgame solve 600 --device cpu --threads 1",
         #[cfg(feature = "mpi")]
         "mpirun -n 2 zeckgame solve 600 --device cpu --threads 1",
+        // Two runs that share nothing show how much a second core can give on this machine.
+        "zeckgame solve 600 --threads 1 --device cpu & zeckgame solve 600 --threads 1 --device cpu && wait $!",
     ];
 
     /// The seconds that a command takes, and the most bytes that any one of its processes holds.

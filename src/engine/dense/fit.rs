@@ -57,7 +57,7 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
 
 /// What labels take on the CPU, with the pages that are part full.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 16
+    bytes + bytes / 10
 }
 
 impl Budget {
@@ -135,6 +135,7 @@ impl Budget {
         // A transfer is copied once on its way.
         let fixed = self.overhead(plan) + 2 * transfer_bytes(self);
         let (capacity, layout) = match self.gpu {
+            // A tile also imports at every step, which leaves more pages part full than usual.
             None => (self.host.saturating_sub(fixed) / 16 * 13, None),
             Some(gpu) => {
                 let room = if gpu.shared {

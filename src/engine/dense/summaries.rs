@@ -10,7 +10,10 @@ use super::{
     simd::Simd,
 };
 use crate::game::{Pile, fingerprint::PrefixHash};
-use std::{array::from_fn, hint::select_unpredictable};
+use std::{array::from_fn, hint::select_unpredictable, mem};
+
+/// The nodes in a cache line.
+const LINE: NodeId = (64 / size_of::<Node>()) as NodeId;
 
 /// A prefix, or some of its terms.
 #[derive(Clone, Copy, Default)]
@@ -105,15 +108,28 @@ impl<'a> Summaries<'a> {
             branches.resize(slabs, Branch::default());
             queues.iter_mut().for_each(|queue| queue.resize(slabs + 1, 0));
         }
-        let (branches, [mut now, mut next]) =
-            (&mut branches[..slabs], queues.each_mut().map(Vec::as_mut_slice));
+        let branches = &mut branches[..slabs];
+        branches[0] = Branch { node: group.root, ..Branch::default() };
+        self.split(simd, branches, queues.each_mut().map(Vec::as_mut_slice));
+        branches.iter().map(|branch| branch.above.plus(self.singles[branch.node as usize]))
+    }
+
+    /// Splits the first branch until each rank has its own, and that ends in a single prefix.
+    /// Inlined into a kernel, this would run short of registers.
+    #[inline(never)]
+    fn split(
+        &self,
+        simd: impl Simd,
+        branches: &mut [Branch],
+        [mut now, mut next]: [&mut [u32]; 2],
+    ) {
         let is_open = |node: NodeId| node as usize >= self.singles.len();
-        (branches[0], now[0]) = (Branch { node: group.root, ..Branch::default() }, 0);
-        let mut waiting = usize::from(is_open(group.root));
+        now[0] = 0;
+        let mut waiting = usize::from(is_open(branches[0].node));
         while waiting > 0 {
-            for &rank in &now[..std::mem::take(&mut waiting)] {
+            for &rank in &now[..mem::take(&mut waiting)] {
                 let branch = &mut branches[rank as usize];
-                let node = self.nodes[branch.node as usize];
+                let (id, node) = (branch.node, self.nodes[branch.node as usize]);
                 let holding = self.take(*branch, node);
                 // If no prefix lacks the term, the second part overwrites the first.
                 (branch.node, branch.copies) = (node.skip, 0);
@@ -122,12 +138,12 @@ impl<'a> Summaries<'a> {
                 branches[(rank + node.skipped) as usize] = holding;
                 next[waiting] = rank + node.skipped;
                 waiting += usize::from(is_open(node.take));
-                for child in [node.skip, node.take] {
-                    simd.prefetch(self.nodes.as_ptr().wrapping_add(child as usize).cast());
+                // The groups on either side will want the nodes on either side.
+                for soon in [node.skip, node.take, id.wrapping_sub(LINE), id + LINE] {
+                    simd.prefetch(self.nodes.as_ptr().wrapping_add(soon as usize).cast());
                 }
             }
             (now, next) = (next, now);
         }
-        branches.iter().map(|branch| branch.above.plus(self.singles[branch.node as usize]))
     }
 }

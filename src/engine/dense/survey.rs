@@ -129,6 +129,11 @@ impl<'a> Cursor<'a> {
         Self { chunks: &entries[link * chunks..][..chunks], next_chunk: 0, bits: 0 }
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, simd: impl Simd) {
+        simd.prefetch(self.chunks.as_ptr());
+    }
+
     /// The next entries: at least one, and up to `most(first)` if they are consecutive. There is
     /// one for each exit.
     #[inline(always)]

@@ -5,6 +5,7 @@ use crate::engine::dense::{
     links::Link,
     plan::{GroupId, Part, Plan},
     shapes::Shape,
+    simd::Simd,
     survey::{Cursor, entry_words},
     window::Export,
 };
@@ -140,6 +141,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn new(
+        simd: impl Simd,
         plan: &'a Plan,
         pages: &'a Pages,
         index: usize,
@@ -148,6 +150,9 @@ impl<'a> Reader<'a> {
     ) -> Self {
         let (link, shape) = (&plan.links.outer[index], plan.shape(child));
         let children = Cursor::new(pages.read(block.entries), plan.group(child).slabs, index);
+        // Asked for now, the records of all of a group's readers arrive together.
+        children.prefetch(simd);
+        simd.prefetch(block.extents.as_ptr().cast());
         Self {
             index,
             link,

@@ -93,7 +93,7 @@ impl Kernel for Job<'_> {
         for index in ones(survey.links) {
             if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
                 let block = blocks.get(child).expect("children are held before their parents");
-                readers.push(Reader::new(plan, pages, index, child, block));
+                readers.push(Reader::new(simd, plan, pages, index, child, block));
             }
         }
         let task = Task { plan, shape: plan.shape(id), survey, readers: &mut readers };

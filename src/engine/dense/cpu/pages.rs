@@ -43,8 +43,9 @@ pub struct Pages {
 
 impl Pages {
     /// Some seventy pages for each thread are part full, so pages must be small beside the window.
+    /// But the end of a page interrupts every reader, so they should be no smaller than that needs.
     pub fn new(window_bytes: u64, steps: usize) -> Self {
-        let size = (window_bytes as usize / 4 / 1024 / rayon::current_num_threads())
+        let size = (window_bytes as usize / 4 / 512 / rayon::current_num_threads())
             .clamp(1 << 10, 1 << 18);
         Self { size, filled: Vec::new(), expiring: vec![Vec::new(); steps], pool: Mutex::default() }
     }
