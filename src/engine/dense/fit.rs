@@ -55,9 +55,10 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
     (budget.gpu.map_or(budget.host, |gpu| gpu.bytes.min(budget.host)) / 64).min(64 << 20)
 }
 
-/// What labels take on the CPU, with the pages that are part full.
+/// What labels take on the CPU, with the pages that are part full. Those count for less in a large
+/// window, where pages have reached their greatest size.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 10
+    bytes + bytes / 16 + (bytes / 24).min(128 << 20)
 }
 
 impl Budget {
