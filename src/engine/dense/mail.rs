@@ -1,4 +1,4 @@
-//! Carries labels between ranks: one message to each, through two buffers that are used again.
+//! Carries labels between ranks: in each delivery, one message to each, through two reused buffers.
 
 use super::{
     plan::{Part, Plan},

@@ -203,6 +203,7 @@ impl Sweep<'_> {
                     write(&shelf.tail(&part.group, plan.words(part) as usize)?)?;
                 }
             } else if self.peers.ranks() == 1 {
+                // Mail to itself would hold each transfer twice.
                 self.labeller.export(plan, &parts)?.iter().try_for_each(|labels| write(labels))?;
             } else {
                 let to_first = |part: Part| Parcel {
@@ -213,6 +214,7 @@ impl Sweep<'_> {
                 };
                 let parcels = parts.into_iter().map(to_first).collect_vec();
                 let mut arrived = mail.deliver(plan, self.peers, &mut *self.labeller, &parcels)?;
+                // They arrive by sender, and the file has them in the window's order.
                 arrived.sort_by_key(|import| import.part.group);
                 arrived.iter().try_for_each(|import| write(import.labels))?;
             }
@@ -239,12 +241,9 @@ impl Sweep<'_> {
                     }
                 }
             }
-            let imports = kept.iter().map(|&(part, ref labels, last_age)| Import {
-                part,
-                labels,
-                entries: &[],
-                last_age,
-            });
+            let imports = kept
+                .iter()
+                .map(|(part, labels, last_age)| Import::without_entries(*part, labels, *last_age));
             self.labeller.import(&imports.collect_vec())?;
         }
         Ok(())

@@ -39,12 +39,8 @@ impl dyn Labeller + '_ {
     /// Takes in labels, to be held for as long as any step can read them.
     pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
         let last_age = plan.links.depth();
-        let imports = parts.iter().map(|(part, labels)| Import {
-            part: *part,
-            labels,
-            entries: &[],
-            last_age,
-        });
+        let imports =
+            parts.iter().map(|(part, labels)| Import::without_entries(*part, labels, last_age));
         self.import(&imports.collect::<Vec<_>>())
     }
 }
@@ -64,6 +60,12 @@ pub struct Import<'a> {
     /// If these are empty, a CPU surveys the group again.
     pub entries: &'a [u32],
     pub last_age: usize,
+}
+
+impl<'a> Import<'a> {
+    pub fn without_entries(part: Part, labels: &'a [u32], last_age: usize) -> Self {
+        Self { part, labels, entries: &[], last_age }
+    }
 }
 
 /// A value for each group of the latest steps.
