@@ -1,42 +1,51 @@
 //! Compiles the shaders for an AMD card that need not be there, and reports what a software
 //! adapter hides: registers, scratch memory, and how many loads are in flight together.
 //!
+//! It fails if a kernel uses scratch memory, or if a dense one waits before it has asked for eight
+//! wide loads.
+//!
 //! It needs Mesa's AMD driver: `RADV_FORCE_FAMILY=navi21 cargo run --example amd_registers`.
 
+#[path = "../src/gpu/form.rs"]
+mod form;
+
 use ash::{khr::pipeline_executable_properties as properties, vk};
+use form::Form;
 use naga::{back::spv, valid};
-use std::{error::Error, ffi::CString, fs};
+use std::{error::Error, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The files of each kernel after `common`, and its entry point.
-const KERNELS: [(&str, &str); 7] = [
-    ("dense_common dense_locate", "main"),
-    ("dense_common dense_slab dense_gather", "main"),
-    ("dense_common dense_slab dense_gather", "across_arenas"),
-    ("dense_common dense_slab dense_sweep", "main"),
-    ("frontier_common frontier_expand", "main"),
-    ("frontier_common frontier_label", "main"),
-    ("frontier_common frontier_settle", "main"),
+const DENSE: &[&str] = &["common", "dense_common", "dense_locate", "dense_label"];
+const FRONTIER: &[&str] = &["common", "frontier_common"];
+/// The files that each kernel shares, its own, and its arenas: 20 are what a 24 GB card takes.
+const KERNELS: [(&[&str], &str, Option<Form>); 8] = [
+    (DENSE, "dense_short_rows", Some(Form::Bindings(1))),
+    (DENSE, "dense_short_rows", Some(Form::Array(20))),
+    (DENSE, "dense_short_rows", Some(Form::Bindings(10))),
+    (DENSE, "dense_any_rows", Some(Form::Bindings(1))),
+    (DENSE, "dense_any_rows", Some(Form::Array(20))),
+    (FRONTIER, "frontier_expand", None),
+    (FRONTIER, "frontier_label", None),
+    (FRONTIER, "frontier_settle", None),
 ];
 const FIGURES: [&str; 3] = ["VGPRs", "Scratch size", "Subgroups per SIMD"];
+const WIDE_LOADS: usize = 8;
 
 /// As wgpu translates it for a card that checks buffer bounds itself.
-fn spirv(files: &str, entry_point: &str) -> Result<Vec<u32>> {
-    let read =
-        |file| fs::read_to_string(format!("{}/shaders/{file}.wgsl", env!("CARGO_MANIFEST_DIR")));
-    let source: String =
-        ["common"].into_iter().chain(files.split(' ')).map(read).collect::<std::io::Result<_>>()?;
+fn spirv(shared: &[&str], name: &str, form: Option<Form>) -> Result<Vec<u32>> {
+    let mut source = form.map(Form::source).unwrap_or_default();
+    for file in shared.iter().chain([&name]) {
+        source +=
+            &fs::read_to_string(format!("{}/shaders/{file}.wgsl", env!("CARGO_MANIFEST_DIR")))?;
+    }
     let module = naga::front::wgsl::parse_str(&source)?;
-    let info = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty())
+    let info = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all())
         .validate(&module)?;
     let mut options = spv::Options { force_loop_bounding: true, ..Default::default() };
     options.bounds_check_policies.index = naga::proc::BoundsCheckPolicy::Restrict;
-    let stage = spv::PipelineOptions {
-        shader_stage: naga::ShaderStage::Compute,
-        entry_point: entry_point.into(),
-    };
-    Ok(spv::write_vec(&module, &info, &options, Some(&stage))?)
+    options.zero_initialize_workgroup_memory = spv::ZeroInitializeWorkgroupMemoryMode::None;
+    Ok(spv::write_vec(&module, &info, &options, None)?)
 }
 
 fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
@@ -45,11 +54,14 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
     let extensions = [properties::NAME.as_ptr()];
     let mut wanted = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
         .pipeline_executable_info(true);
+    let mut arrays = vk::PhysicalDeviceVulkan12Features::default()
+        .runtime_descriptor_array(true)
+        .shader_storage_buffer_array_non_uniform_indexing(true);
     let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
     let device = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);
-    let device = device.enabled_features(&features).push_next(&mut wanted);
+    let device = device.enabled_features(&features).push_next(&mut wanted).push_next(&mut arrays);
     // SAFETY: every structure passed outlives its call, and the loader is returned with the
     // handles that need it. None of them is ever destroyed.
     unsafe {
@@ -72,29 +84,34 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
     }
 }
 
-fn compile(device: &ash::Device, code: &[u32], entry_point: &str) -> Result<vk::Pipeline> {
-    let binding = |number| {
-        let kind = if number == 0 {
-            vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC
-        } else {
-            vk::DescriptorType::STORAGE_BUFFER
-        };
+fn compile(device: &ash::Device, code: &[u32], form: Option<Form>) -> Result<vk::Pipeline> {
+    use vk::DescriptorType as Kind;
+    let binding = |number, kind, count| {
         vk::DescriptorSetLayoutBinding::default()
             .binding(number)
             .descriptor_type(kind)
-            .descriptor_count(1)
+            .descriptor_count(count)
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
     };
-    let (bindings, name): (Vec<_>, _) = ((0..9).map(binding).collect(), CString::new(entry_point)?);
+    let storage = |number| binding(number, Kind::STORAGE_BUFFER, 1);
+    let dynamic =
+        [binding(0, Kind::UNIFORM_BUFFER_DYNAMIC, 1), binding(1, Kind::STORAGE_BUFFER_DYNAMIC, 1)];
+    let own: Vec<_> = dynamic.into_iter().chain((2..9).map(storage)).collect();
+    let arenas = match form {
+        Some(Form::Array(count)) => vec![binding(0, Kind::STORAGE_BUFFER, count)],
+        Some(Form::Bindings(count)) => (0..count).map(storage).collect(),
+        None => vec![],
+    };
     let capture = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
         | vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
     // SAFETY: the code is validated SPIR-V whose bindings the layout covers, and every structure
     // passed outlives its call.
     unsafe {
-        let sets = [device.create_descriptor_set_layout(
-            &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings),
-            None,
-        )?];
+        let set = |bindings| {
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
+            device.create_descriptor_set_layout(&info, None)
+        };
+        let sets = [set(&own)?, set(&arenas)?];
         let layout = device.create_pipeline_layout(
             &vk::PipelineLayoutCreateInfo::default().set_layouts(&sets),
             None,
@@ -104,7 +121,7 @@ fn compile(device: &ash::Device, code: &[u32], entry_point: &str) -> Result<vk::
         let stage = vk::PipelineShaderStageCreateInfo::default()
             .stage(vk::ShaderStageFlags::COMPUTE)
             .module(module)
-            .name(&name);
+            .name(c"main");
         let pipeline =
             vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout).flags(capture);
         Ok(device
@@ -114,7 +131,7 @@ fn compile(device: &ash::Device, code: &[u32], entry_point: &str) -> Result<vk::
 }
 
 /// The chosen figures, and the assembly.
-fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<(Vec<u64>, String)> {
+fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<([u64; 3], String)> {
     let executable = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline);
     // SAFETY: the pipeline was made with both capture flags, and this driver's figures are all
     // unsigned. Each text buffer has the size that the driver asked for, and outlives the call.
@@ -125,8 +142,9 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<(V
                 figure.name_as_c_str().is_ok_and(|found| found.to_bytes() == name.as_bytes())
             })
         };
-        let figures =
-            FIGURES.iter().map(|name| Some(figure(name)?.value.u64)).collect::<Option<_>>();
+        let [Some(registers), Some(scratch), Some(subgroups)] = FIGURES.map(figure) else {
+            return Err("a figure is missing".into());
+        };
         let mut forms = properties.get_pipeline_executable_internal_representations(&executable)?;
         let mut texts: Vec<Vec<u8>> = forms.iter().map(|form| vec![0; form.data_size]).collect();
         forms
@@ -137,30 +155,36 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<(V
         fill(properties.device(), &executable, &mut (forms.len() as u32), forms.as_mut_ptr())
             .result()?;
         Ok((
-            figures.ok_or("a figure is missing")?,
+            [registers, scratch, subgroups].map(|figure| figure.value.u64),
             String::from_utf8_lossy(texts.last().ok_or("no assembly")?).into(),
         ))
     }
 }
 
-/// The loads are counted along the assembly's text, so those of alternative branches add up.
+/// The most loads of 16 bytes along the assembly's text with no wait between them. Those of
+/// alternative branches add up.
+fn most_wide_loads(assembly: &str) -> usize {
+    let is_wide = |word: &&str| ["buffer_load_dwordx4", "buffer_load_b128"].contains(word);
+    let runs = assembly.split("vmcnt(").map(|run| run.split_whitespace().filter(is_wide).count());
+    runs.max().unwrap_or(0)
+}
+
 fn main() -> Result<()> {
     let (_loader, device, properties) = open()?;
-    println!("| Kernel | {} | Vector loads | Most loads before a wait |", FIGURES.join(" | "));
-    println!("|---|--:|--:|--:|--:|--:|");
-    for (files, entry_point) in KERNELS {
-        let (figures, assembly) =
-            inspect(&properties, compile(&device, &spirv(files, entry_point)?, entry_point)?)?;
-        let bursts: Vec<usize> =
-            assembly.split("vmcnt(").map(|run| run.matches("\tbuffer_load").count()).collect();
-        let (name, most) =
-            (files.rsplit(' ').next().unwrap_or(files), bursts.iter().max().unwrap_or(&0));
-        let figures: Vec<String> = figures.iter().map(u64::to_string).collect();
-        println!(
-            "| `{name}`, `{entry_point}` | {} | {} | {most} |",
-            figures.join(" | "),
-            bursts.iter().sum::<usize>()
-        );
+    println!("| Kernel | Arenas | {} | Most wide loads before a wait |", FIGURES.join(" | "));
+    println!("|---|---|--:|--:|--:|--:|");
+    let mut all_good = true;
+    for (shared, name, form) in KERNELS {
+        let pipeline = compile(&device, &spirv(shared, name, form)?, form)?;
+        let ([registers, scratch, subgroups], assembly) = inspect(&properties, pipeline)?;
+        let loads = most_wide_loads(&assembly);
+        let arenas = match form {
+            Some(Form::Bindings(count)) => format!("{count}, plain"),
+            Some(Form::Array(count)) => format!("{count}, array"),
+            None => String::new(),
+        };
+        println!("| `{name}` | {arenas} | {registers} | {scratch} | {subgroups} | {loads} |");
+        all_good &= scratch == 0 && (form.is_none() || loads >= WIDE_LOADS);
     }
-    Ok(())
+    if all_good { Ok(()) } else { Err("a kernel uses scratch memory, or waits too soon".into()) }
 }

@@ -1,55 +1,69 @@
-// Prepended to every kernel: how a dispatch proves that it finished.
+// Part of every kernel: how a dispatch proves that it finished.
 //
 // A driver may cut a loop short, and Metal reports a killed submission as a success. So each
 // invocation counts the work that it really did, and the host compares the total with its own.
+//
+// Every struct in a buffer has a twin of the same name on the host, which explains its fields.
+// Workgroup memory starts with any contents.
 
-const WORKGROUP: u32 = 64u;
 const NONE: u32 = 0xffffffffu;
+const STRIPES: u32 = 32u;
 
 // A 64-bit number, low half first. Native ones are an optional feature.
 alias Wide = vec2<u32>;
+alias AtomicWide = array<atomic<u32>, 2>;
 
 struct Counters {
-    work: atomic<u32>,
-    losing: atomic<u32>,
-    fingerprint_low: atomic<u32>,
-    fingerprint_high: atomic<u32>,
+    sums: array<AtomicWide, 2>,
+    @size(16) work: atomic<u32>,
 }
 
-// Binding 0 is the kernel's `params`, whose first field is this dispatch's `slot`.
-@group(0) @binding(1) var<storage, read_write> counters: array<Counters>;
+// Binding 0 is the kernel's `params`.
+@group(0) @binding(1) var<storage, read_write> counters: array<Counters, STRIPES>;
 
 var<workgroup> subtotal: Counters;
 
 struct Report {
     work: u32,
-    losing: u32,
-    fingerprint: Wide,
-}
-
-// Every invocation must call this once, in uniform control flow.
-fn report(lane: u32, done: Report) {
-    atomicAdd(&subtotal.work, done.work);
-    if done.losing != 0u {
-        atomicAdd(&subtotal.losing, done.losing);
-        let before = atomicAdd(&subtotal.fingerprint_low, done.fingerprint.x);
-        atomicAdd(&subtotal.fingerprint_high, add_wide(done.fingerprint, Wide(before, 0u)).y);
-    }
-    workgroupBarrier();
-    if lane == 0u {
-        let slot = params.slot;
-        atomicAdd(&counters[slot].work, atomicLoad(&subtotal.work));
-        let losing = atomicLoad(&subtotal.losing);
-        if losing != 0u {
-            atomicAdd(&counters[slot].losing, losing);
-            let sum = Wide(atomicLoad(&subtotal.fingerprint_low), atomicLoad(&subtotal.fingerprint_high));
-            let before = atomicAdd(&counters[slot].fingerprint_low, sum.x);
-            atomicAdd(&counters[slot].fingerprint_high, add_wide(sum, Wide(before, 0u)).y);
-        }
-    }
+    // For the kernel's own use. The host gets their totals.
+    sums: array<Wide, 2>,
 }
 
 fn add_wide(a: Wide, b: Wide) -> Wide {
     let low = a.x + b.x;
     return Wide(low, a.y + b.y + u32(low < a.x));
+}
+
+fn add_to_subtotal(which: u32, amount: Wide) {
+    let before = atomicAdd(&subtotal.sums[which][0], amount.x);
+    atomicAdd(&subtotal.sums[which][1], add_wide(amount, Wide(before, 0u)).y);
+}
+
+fn add_to_total(stripe: u32, which: u32) {
+    let amount = Wide(atomicLoad(&subtotal.sums[which][0]), atomicLoad(&subtotal.sums[which][1]));
+    if any(amount != Wide()) {
+        let before = atomicAdd(&counters[stripe].sums[which][0], amount.x);
+        atomicAdd(&counters[stripe].sums[which][1], add_wide(amount, Wide(before, 0u)).y);
+    }
+}
+
+// Every invocation must call this once, in uniform control flow.
+fn report(workgroup: u32, lane: u32, done: Report) {
+    if lane < 4u {
+        atomicStore(&subtotal.sums[lane / 2u][lane % 2u], 0u);
+        atomicStore(&subtotal.work, 0u);
+    }
+    workgroupBarrier();
+    atomicAdd(&subtotal.work, done.work);
+    if any((done.sums[0] | done.sums[1]) != Wide()) {
+        add_to_subtotal(0u, done.sums[0]);
+        add_to_subtotal(1u, done.sums[1]);
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        let stripe = workgroup % STRIPES;
+        atomicAdd(&counters[stripe].work, atomicLoad(&subtotal.work));
+        add_to_total(stripe, 0u);
+        add_to_total(stripe, 1u);
+    }
 }

@@ -1,126 +1,147 @@
-// What the dense kernels share: the plan's tables and the list of jobs.
+// The dense kernel labels some groups of one level. A workgroup takes 32 neighbouring slabs of a
+// group, so that all its invocations follow one control flow. An invocation takes one slab: it
+// finds the slab's children (`dense_locate`), and then gathers, settles and stores a unit of eight
+// words at a time (`dense_label`). What each word stands for is looked up (`dense_short_rows`) or
+// worked out (`dense_any_rows`).
 //
-// A job is some slabs of one group. A group is stored word-major: word w of slab s lies at
-// `home + w * slabs + s`. Neighbouring invocations take neighbouring slabs, so they follow one
-// control flow and their loads coalesce. `engine/dense/gpu` writes the layouts read here.
+// This file has what they share. `engine/dense/gpu/records.rs` explains the structs.
+
+const LANES: u32 = 32u;
+const UNIT: u32 = 8u;
+const FIRST_TERM: u32 = 3u;
+const PREFIX_TERMS: u32 = 16u;
+const MAX_LINKS: u32 = 31u;
+const MAX_TAPS: u32 = 32u;
+const MAX_DEMANDS: u32 = 48u;
 
 struct Params {
-    slot: u32,
-    // Where each table starts within `tables`. The nodes come first.
-    groups: u32,
-    row_ends: u32,
-    links: u32,
-    inner_taps: u32,
-    bars: u32,
-    link_count: u32,
-    // The first links are aligned: a child lies at its parent's word and bit.
-    aligned_count: u32,
+    first_job: u32,
+    last_job: u32,
+    swept: u32,
+    span: u32,
+    width: u32,
+    arena_bits: u32,
+    reversed: u32,
     second_term: u32,
     third_term: u32,
-    reversed: u32,
-    c: u32,
     prefix_terms: u32,
-    // Where this batch starts within `jobs`.
-    jobs: u32,
-    job_count: u32,
-    job_size: u32,
-    // How many words of its slab an invocation takes.
-    span: u32,
-    // A slab of up to this many words is settled by its gather, and skipped by the sweep.
-    short: u32,
-    // Gather: which pass over the arenas this is. Sweep: which span of each slab.
-    round: u32,
-    // Gather: the arenas bound as `labels` and `first` to `third`, if this pass reads them.
-    own_arena: u32,
-    first_arena: u32,
-    second_arena: u32,
-    third_arena: u32,
+    demand_count: u32,
+    tap_count: u32,
+    aligned_links: u32,
+    shorter_link: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(2) var<storage, read> tables: array<u32>;
-@group(0) @binding(3) var<storage, read> jobs: array<u32>;
-
-struct Group {
-    root: u32,
-    slabs: u32,
-    remainder: u32,
-    // The entry of the row ends that closes the last row, which has no copy of the third term.
-    shape: u32,
-    rows: u32,
-    words: u32,
+struct Demand {
+    term: u32,
+    count: u32,
+    links: u32,
 }
 
-fn group(id: u32) -> Group {
-    let at = params.groups + 6u * id;
-    return Group(
-        tables[at], tables[at + 1u], tables[at + 2u],
-        params.row_ends + tables[at + 3u], tables[at + 4u], tables[at + 5u],
-    );
-}
-
-// How a move reads its child: the changes in row and column, and a shift below 32.
 struct Tap {
+    link: u32,
     third: u32,
     left: u32,
     right: u32,
     shift: u32,
 }
 
-fn tap(at: u32) -> Tap {
-    return Tap(tables[at], tables[at + 1u], tables[at + 2u], tables[at + 3u]);
+struct Node {
+    skipped: u32,
+    skip: u32,
+    take: u32,
+    pile: u32,
 }
 
-// A link is its hop, its number of taps, two taps, and the change in each count of the prefix.
-const LINK_SIZE: u32 = 26u;
-const LINK_TAPS: u32 = 2u;
-const LINK_CHANGES: u32 = 10u;
-
-// A job starts with the numbers of its first workgroup in a dispatch over slabs, and in one over
-// spans. After the fields below, it names the child group, arena and home for each hop.
-const BY_SLAB: u32 = 0u;
-const BY_SPAN: u32 = 1u;
+struct Tables {
+    changes: array<array<u32, PREFIX_TERMS>, MAX_LINKS>,
+    demands: array<Demand, MAX_DEMANDS>,
+    taps: array<Tap, MAX_TAPS>,
+    inner: array<Tap, 2>,
+    @align(16) nodes: array<Node>,
+}
 
 struct Job {
-    // Among the job's workgroups.
-    workgroup: u32,
-    group: Group,
-    first: u32,
-    count: u32,
-    home: u32,
-    located: u32,
-    hops: u32,
+    first_workgroup: u32,
+    group: u32,
+    links: u32,
+    children: array<u32, MAX_LINKS>,
 }
 
-fn job_of(workgroup: u32, numbering: u32) -> Job {
-    var low = 0u;
-    var high = params.job_count - 1u;
-    while low < high {
-        let middle = (low + high + 1u) / 2u;
-        let start = jobs[params.jobs + middle * params.job_size + numbering];
-        if start <= workgroup { low = middle; } else { high = middle - 1u; }
-    }
-    let at = params.jobs + low * params.job_size;
-    return Job(
-        workgroup - jobs[at + numbering], group(jobs[at + 2u]),
-        jobs[at + 3u], jobs[at + 4u], jobs[at + 5u], jobs[at + 6u], at + 7u,
-    );
+struct Group {
+    root: u32,
+    slabs: u32,
+    words: u32,
+    remainder: u32,
+    shape: u32,
+    first_extent: u32,
 }
 
-// What `locate` finds for each slab: the links that leave it, its factor in the fingerprint, and
-// then, for each link, where in its arena the child starts.
-const EXITS: u32 = 0u;
-const FACTOR: u32 = 1u;
-const CHILDREN: u32 = 3u;
+struct Extent {
+    first_slab: u32,
+    address: u32,
+}
 
-fn located_at(job: Job, field: u32, nth: u32) -> u32 {
-    return job.located + field * job.count + nth;
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(2) var<storage, read> tables: Tables;
+@group(0) @binding(3) var<storage, read> jobs: array<Job>;
+@group(0) @binding(4) var<storage, read> groups: array<Group>;
+@group(0) @binding(5) var<storage, read> extents: array<Extent>;
+
+var<private> lane: u32;
+// Whether the driver ended some loop early, in which case the invocation claims no work.
+var<private> cut_short: bool;
+
+// A number for each word of a unit.
+struct Eight {
+    low: vec4<u32>,
+    high: vec4<u32>,
+}
+
+// The two words of another row that hold the children of each word, or numbers past the end of
+// that row's slab where there is no such word.
+struct Sources {
+    left: Eight,
+    right: Eight,
+}
+
+// What the words of a unit stand for.
+struct Outline {
+    // The bits that are positions.
+    masks: Eight,
+    // 1 if the word swept just before lies in the same row.
+    continues: Eight,
+    // In the fingerprint.
+    factors: Eight,
+    // The sources of combine 2 and split 2, within the slab.
+    inner: array<Sources, 2>,
+}
+
+fn either(a: Eight, b: Eight) -> Eight {
+    return Eight(a.low | b.low, a.high | b.high);
+}
+
+// Keeps the values of those words that a slab of this length has.
+fn within(length: u32, words: Eight, values: Eight) -> Eight {
+    let end = vec4(length);
+    return Eight(select(vec4(0u), values.low, words.low < end), select(vec4(0u), values.high, words.high < end));
+}
+
+fn words_of(unit: u32) -> Eight {
+    return Eight(UNIT * unit + vec4(0u, 1u, 2u, 3u), UNIT * unit + vec4(4u, 5u, 6u, 7u));
+}
+
+fn units_of(group: Group) -> u32 {
+    return (group.words + UNIT - 1u) / UNIT;
+}
+
+fn is_reversed() -> bool {
+    return params.reversed == 1u;
 }
 
 // The fingerprint's hash; see `game/fingerprint.rs`.
-fn scramble(seed: u32) -> u32 {
-    var x = seed + 0x9e3779b9u;
-    x = (x ^ (x >> 16u)) * 0x85ebca6bu;
-    x = (x ^ (x >> 13u)) * 0xc2b2ae35u;
-    return x ^ (x >> 16u);
+fn mix_four(seeds: vec4<u32>) -> vec4<u32> {
+    var x = seeds + 0x9e3779b9u;
+    x = (x ^ (x >> vec4(16u))) * 0x85ebca6bu;
+    x = (x ^ (x >> vec4(13u))) * 0xc2b2ae35u;
+    return x ^ (x >> vec4(16u));
 }

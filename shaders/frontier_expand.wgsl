@@ -2,12 +2,17 @@
 //
 // It reserves room for its successors and notes where. Read in the order of those notes, each
 // step's successors are sorted as their parents were, so the host only has to merge. If the
-// output is too small, `reserved` ends above its capacity and the host runs the batch again.
+// output is too small, the notes add up to more than its capacity and the host runs the batch again.
 
-@group(0) @binding(4) var<storage, read_write> reserved: atomic<u32>;
-// A start and a length, by step and then by tile.
-@group(0) @binding(5) var<storage, read_write> notes: array<vec2<u32>>;
-@group(0) @binding(6) var<storage, read_write> successors: array<u32>;
+struct Note {
+    start: u32,
+    length: u32,
+}
+
+@group(0) @binding(6) var<storage, read_write> reserved: atomic<u32>;
+// By step and then by tile.
+@group(0) @binding(7) var<storage, read_write> notes: array<Note>;
+@group(0) @binding(8) var<storage, read_write> successors: array<u32>;
 
 const TILE: u32 = 32u;
 
@@ -21,7 +26,7 @@ fn expand(s: Step, first: u32, note: u32) -> u32 {
     }
     let count = countOneBits(legal);
     let start = atomicAdd(&reserved, count);
-    notes[note] = vec2(start, count);
+    notes[note] = Note(start, count);
     if start + count > params.capacity {
         return u32(parent == end);
     }
@@ -40,7 +45,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
     let tiles = (params.count + TILE - 1u) / TILE;
     var done = Report();
     if id.x < tiles * params.step_count {
-        done.work = expand(step_at(id.x / tiles), id.x % tiles * TILE, id.x);
+        done.work = expand(steps[id.x / tiles], id.x % tiles * TILE, id.x);
     }
-    report(lane, done);
+    report(id.x / WORKGROUP, lane, done);
 }

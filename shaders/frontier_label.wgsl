@@ -1,10 +1,9 @@
 // Frontier engine, backwards: an invocation looks up one parent's children in one page of later
 // positions, and ORs in their labels.
 
-@group(0) @binding(4) var<storage, read> page_keys: array<u32>;
-@group(0) @binding(5) var<storage, read> page_labels: array<Wide>;
-// For each parent: the OR so far, and the number of children found.
-@group(0) @binding(6) var<storage, read_write> found: array<vec4<u32>>;
+@group(0) @binding(6) var<storage, read> page_keys: array<u32>;
+@group(0) @binding(7) var<storage, read> page_labels: array<Wide>;
+@group(0) @binding(8) var<storage, read_write> found: array<Found>;
 
 // Below zero, zero or above zero as the child sorts before, at or after a key of the page.
 fn compare(s: Step, parent: u32, index: u32) -> i32 {
@@ -39,15 +38,15 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
     if id.x < params.count {
         var all = found[id.x];
         for (; done.work < params.step_count; done.work++) {
-            let s = step_at(done.work);
+            let s = steps[done.work];
             if is_legal(s, id.x) {
                 let child = search(s, id.x);
                 if child != NONE {
-                    all = vec4(all.xy | page_labels[child], all.z + 1u, 0u);
+                    all = Found(all.labels | page_labels[child], all.children + 1u);
                 }
             }
         }
         found[id.x] = all;
     }
-    report(lane, done);
+    report(id.x / WORKGROUP, lane, done);
 }

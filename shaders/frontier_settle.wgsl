@@ -1,8 +1,8 @@
 // Frontier engine, backwards: turns the OR of a parent's children into its own label, as
 // `game/contest.rs` explains, and clears the OR for the next batch.
 
-@group(0) @binding(4) var<storage, read_write> found: array<vec4<u32>>;
-@group(0) @binding(5) var<storage, read_write> labels: array<Wide>;
+@group(0) @binding(6) var<storage, read_write> found: array<Found>;
+@group(0) @binding(7) var<storage, read_write> labels: array<Wide>;
 
 fn shift_up(x: Wide, by: u32) -> Wide {
     let bits = by % 32u;
@@ -13,10 +13,9 @@ fn shift_up(x: Wide, by: u32) -> Wide {
 }
 
 fn label(children: Wide) -> Wide {
-    let last_seats = Wide(params.last_seats_low, params.last_seats_high);
     let next = Wide((children.x >> 1u) | (children.y << 31u), children.y >> 1u);
-    let wrapped = shift_up(children, params.seats - 1u) & last_seats;
-    return ((next & ~last_seats) | wrapped) ^ Wide(params.changes_low, params.changes_high);
+    let wrapped = shift_up(children, params.seats - 1u) & params.last_seats;
+    return ((next & ~params.last_seats) | wrapped) ^ params.changes;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -24,10 +23,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
     var done = Report();
     if id.x < params.count {
         let all = found[id.x];
-        labels[id.x] = select(label(all.xy), Wide(params.terminal_low, params.terminal_high), all.z == 0u);
-        found[id.x] = vec4(0u);
+        labels[id.x] = select(label(all.labels), params.terminal, all.children == 0u);
+        found[id.x] = Found();
         // The host knows how many moves there are, so a child that was not found is noticed.
-        done.work = 1u + all.z;
+        done.work = 1u + all.children;
     }
-    report(lane, done);
+    report(id.x / WORKGROUP, lane, done);
 }

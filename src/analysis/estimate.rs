@@ -7,7 +7,6 @@ use crate::{
             fit::{Budget, Fit},
             plan::Plan,
             sizes,
-            stripes::Share,
         },
         frontier,
         options::Engine,
@@ -58,19 +57,21 @@ impl Solver {
         let (bytes, planned, home) = match (route.engine, plan) {
             (Engine::Dense, None) => (sizes::floor(rules) as u128, false, TOO_LARGE),
             (Engine::Dense, Some(plan)) => {
-                let budget = self.budget_for(&plan, &mut route)?;
+                let budget = self.budget(rules, &mut route)?;
+                let budget = self.settle_device(&plan, budget, &mut route);
                 let home = match budget.fit(&plan, 0) {
                     Ok(fit) => home(&fit),
                     Err(Error::TooLarge(_)) => TOO_LARGE,
                     Err(error) => return Err(error),
                 };
-                (budget.needed(&budget.unspilled(&plan)?).into(), true, home)
+                (budget.needed(&budget.unspilled(&plan)).into(), true, home)
             }
             _ => {
                 let bytes = states.saturating_mul(each.into());
                 (bytes, true, if bytes <= self.memory.into() { "host memory" } else { TOO_LARGE })
             }
         };
+        route.note.iter().for_each(|note| self.observer.note(note));
         Ok(Estimate { states, engine: route.engine, bytes, planned, home })
     }
 
@@ -79,23 +80,21 @@ impl Solver {
         problem: &Problem,
         ranks: usize,
     ) -> Result<Vec<RankEstimate>> {
-        let route = self.choose(problem, Work::Labels)?;
+        let mut route = self.choose(problem, Work::Labels)?;
         Plan::check_limits(&problem.rules)?;
         if route.engine != Engine::Dense {
             bail!(Input, "only the dense engine runs on several ranks");
         }
         let (plan, budget) = (
             Plan::new(&problem.rules)?,
-            Budget { ranks, ..self.budget(&problem.rules, route.gpu.as_deref())? },
+            Budget { ranks, ..self.budget(&problem.rules, &mut route)? },
         );
-        let estimate = |share: &Share| {
-            Ok(RankEstimate {
-                states: share.states,
-                bytes: budget.needed(&budget.whole(&plan, *share)?),
-                sent: share.sent,
-            })
-        };
-        budget.shares(&plan).iter().map(estimate).collect()
+        let estimates = budget.shares(&plan).map(|(share, fit)| RankEstimate {
+            states: share.states,
+            bytes: budget.needed(&fit),
+            sent: share.sent,
+        });
+        Ok(estimates.collect())
     }
 }
 

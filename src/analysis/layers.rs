@@ -196,7 +196,7 @@ impl Solver {
             let mut route = self.choose(problem, Work::Sweep)?;
             if route.engine == Engine::Dense {
                 let (plan, budget) = self.plan(problem, &mut route)?;
-                self.announce(problem, &route)?;
+                let budget = self.begin(problem, budget, &mut route)?;
                 self.run(problem, &plan, budget, &route).solve(
                     None,
                     Some(&mut |id, labels: Vec<u32>| {

@@ -88,10 +88,8 @@ impl Solver {
         if !matches!(self.options.engine, Engine::Auto | Engine::Frontier) {
             bail!(Input, "only the frontier engine finds {what}");
         }
-        let route = Route {
-            engine: Engine::Frontier,
-            gpu: self.insists_on_gpu().then(|| self.gpu()).transpose()?,
-        };
+        let gpu = self.insists_on_gpu().then(|| self.gpu()).transpose()?;
+        let route = Route::new(Engine::Frontier, gpu);
         self.announce(problem, &route).map(|()| route)
     }
 
@@ -120,14 +118,15 @@ impl Solver {
         plan: Plan,
         route: &Route,
     ) -> Result<Labels> {
-        self.announce(problem, route)?;
-        let (mut groups, budget) =
-            (Window::new(&plan), self.budget(&problem.rules, route.gpu.as_deref())?);
+        let mut route = route.clone();
+        let budget = self.budget(&problem.rules, &mut route)?;
+        let budget = self.settle_device(&plan, budget, &mut route);
+        let (budget, mut groups) = (self.begin(problem, budget, &mut route)?, Window::new(&plan));
         let mut keep = |id, labels| {
             groups.insert(id, labels);
             Ok(())
         };
-        self.run(problem, &plan, budget, route).solve(None, Some(&mut keep))?;
+        self.run(problem, &plan, budget, &route).solve(None, Some(&mut keep))?;
         Ok(Labels { plan, groups })
     }
 
@@ -144,7 +143,7 @@ impl Solver {
                 return positions.iter().map(|counts| oracle.is_losing(counts)).collect();
             }
             let (plan, budget) = self.plan(problem, &mut route)?;
-            self.announce(problem, &route)?;
+            let budget = self.begin(problem, budget, &mut route)?;
             let addresses = positions.iter().map(|counts| address(&plan, counts)).enumerate();
             let wanted =
                 addresses.map(|(index, (id, word, bit))| (id, (index, word, bit))).into_group_map();

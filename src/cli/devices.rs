@@ -5,9 +5,9 @@ use super::{
     session::Session,
 };
 use crate::{
-    engine::{options::Engine, route::Route},
+    engine::{options::Engine, route::Route, watch::Observer},
     error::Result,
-    gpu,
+    gpu::{self, Adapter, nvidia},
     report::table::{Cell, Column},
 };
 use clap::Args;
@@ -37,7 +37,7 @@ impl Devices {
         let cpu = session
             .solver(&Machine::default())?
             .pool
-            .install(|| Route { engine: Engine::Dense, gpu: None }.device());
+            .install(|| Route::new(Engine::Dense, None).device());
         let mut rows = vec![vec![
             Cell::Missing,
             Cell::text("cpu"),
@@ -46,21 +46,25 @@ impl Devices {
             Cell::Missing,
             Cell::Missing,
         ]];
-        for (index, adapter) in (0u64..).zip(gpu::adapters()) {
+        let adapters = gpu::adapters();
+        for (index, adapter) in (0u64..).zip(&adapters) {
             let (kind, info) = (Cell::text(adapter.kind()), &adapter.info);
-            let driver = Cell::text(format!("{} {}", info.driver, info.driver_info).trim());
             rows.push(vec![
                 index.into(),
                 kind,
                 Cell::text(&info.name),
                 Cell::text(info.backend),
-                driver,
-                adapter.binding().into(),
+                Cell::text(adapter.driver()),
+                adapter.limits().binding.into(),
             ]);
         }
         if rows.len() == 1 {
             session.console.say("no GPU adapter was found");
         }
+        let warnings = adapters.iter().filter_map(Adapter::warning);
+        warnings
+            .chain(nvidia::advice(&adapters))
+            .for_each(|warning| session.console.warn(&warning));
         session.rows(&rows)
     }
 }

@@ -13,6 +13,7 @@ mod lengths;
 mod numbers;
 mod play;
 mod position;
+mod profile;
 mod selftest;
 mod session;
 mod simulate;
@@ -56,6 +57,7 @@ enum Command {
     Verify(verify::Verify),
     Selftest(selftest::Selftest),
     Bench(bench::Bench),
+    Profile(profile::ProfileGpu),
     Devices(devices::Devices),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "Examples:
@@ -85,6 +87,7 @@ impl Command {
             Self::Verify(command) => command.run(session),
             Self::Selftest(command) => command.run(session),
             Self::Bench(command) => command.run(session),
+            Self::Profile(command) => command.run(session),
             Self::Devices(command) => command.run(session),
             Self::BenchTrial(command) => command.run(),
             Self::Completions { shell } => {

@@ -4,7 +4,6 @@ use super::{args::Output, session::Session};
 use crate::{
     engine::selftest::CASES,
     error::{Result, bail},
-    gpu::{self, Gpu},
     report::table::{Cell, Column},
 };
 use clap::Args;
@@ -35,7 +34,7 @@ impl Selftest {
             text("status"),
         ];
         self.output.open(session, &columns, None)?;
-        let gpu = Gpu::open(gpu::choose(self.adapter.as_deref(), 0)?)?;
+        let gpu = session.gpu(self.adapter.as_deref())?;
         session.console.say(&format!("{} against the CPU", gpu.adapter));
         let mut failures = 0;
         for case in &CASES {

@@ -3,8 +3,9 @@
 
 use super::{args::Machine, console::Console};
 use crate::{
-    engine::{Solver, peers::Peers},
+    engine::{Solver, peers::Peers, watch::Observer},
     error::{At, Result},
+    gpu::{self, Gpu},
     report::table::{Column, Report, Row, Style},
 };
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -81,6 +82,13 @@ impl Session {
 
     pub fn solver(&self, machine: &Machine) -> Result<Solver> {
         Solver::among(machine.options(), self.console.clone(), self.peers.clone())
+    }
+
+    /// Opens the adapter that the user names, or else the best.
+    pub fn gpu(&self, wish: Option<&str>) -> Result<Gpu> {
+        let adapter = gpu::choose(wish, 0)?;
+        adapter.warning().iter().for_each(|warning| self.console.warn(warning));
+        Gpu::open(adapter)
     }
 
     fn with_report(&self, action: impl FnOnce(&mut Option<Report>) -> Result<()>) -> Result<()> {

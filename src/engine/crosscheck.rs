@@ -48,7 +48,9 @@ impl Solver {
         let by_engine = match other {
             Other::Auto => {
                 first.engine == Engine::Reference
-                    || first.gpu.is_none() && engine_suits && self.real_gpu().is_none()
+                    || first.gpu.is_none()
+                        && engine_suits
+                        && !matches!(self.real_gpu(), Ok(Some(_)))
             }
             other => other == Other::Engine,
         };

@@ -1,5 +1,6 @@
 //! The solvers, and the [`Solver`] that picks one and gives it a device and a budget.
 
+mod budget;
 pub mod crosscheck;
 pub mod dense;
 pub mod frontier;
@@ -10,6 +11,7 @@ pub mod mpi;
 pub mod options;
 mod pace;
 pub mod peers;
+pub mod profile;
 pub mod ranked;
 pub mod reference;
 pub mod refusal;

@@ -18,6 +18,7 @@ pub struct Ranks {
     rank: usize,
     ranks: usize,
     on_node: (usize, usize),
+    node: usize,
 }
 
 impl World {
@@ -31,8 +32,11 @@ impl World {
         let (world, place) = (universe.world(), |group: &SimpleCommunicator| {
             (group.rank() as usize, group.size() as usize)
         });
-        let ((rank, ranks), on_node) = (place(&world), place(&world.split_shared(world.rank())));
-        Ok(Self { _universe: universe, ranks: Ranks { rank, ranks, on_node } })
+        let machine = world.split_shared(world.rank());
+        let ((rank, ranks), on_node) = (place(&world), place(&machine));
+        let mut node = rank;
+        machine.process_at_rank(0).broadcast_into(&mut node);
+        Ok(Self { _universe: universe, ranks: Ranks { rank, ranks, on_node, node } })
     }
 
     /// Ends every rank. The others may be waiting for this one, and would wait for ever.
@@ -52,6 +56,10 @@ impl Peers for Ranks {
 
     fn on_node(&self) -> (usize, usize) {
         self.on_node
+    }
+
+    fn node(&self) -> usize {
+        self.node
     }
 
     fn exchange(&self, outgoing: Vec<Message<'_>>, mut incoming: Vec<Message<'_>>) {

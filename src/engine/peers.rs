@@ -11,6 +11,9 @@ pub trait Peers: Send + Sync {
     /// This process's rank among those on its machine, and their number.
     fn on_node(&self) -> (usize, usize);
 
+    /// The lowest rank on this machine, which tells it from the others.
+    fn node(&self) -> usize;
+
     /// Sends some messages and receives others, at most one of each for a rank. Those ranks must
     /// make the matching calls; the others need not.
     fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>);
@@ -36,6 +39,10 @@ impl Peers for Alone {
 
     fn on_node(&self) -> (usize, usize) {
         (0, 1)
+    }
+
+    fn node(&self) -> usize {
+        0
     }
 
     fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>) {

@@ -1,23 +1,15 @@
-//! Picks the engine and the device for a job, and works out their budgets.
+//! Picks the engine and the device for a job.
 
 use super::{
     Solver,
-    dense::{
-        cpu,
-        fit::{Budget, GpuBudget},
-        gpu::Grain,
-        plan::Plan,
-        sizes,
-    },
-    frontier::{self, Resources},
+    dense::{cpu, plan::Plan},
     options::{Device, Engine},
     selftest,
 };
 use crate::{
-    error::{Error, Result, bail},
-    game::{Problem, Rules, Variant, count},
+    error::{Result, bail},
+    game::{Problem, Variant, count},
     gpu::{self, Gpu},
-    store::shelf,
 };
 use std::sync::{Arc, MutexGuard, PoisonError};
 
@@ -42,9 +34,19 @@ pub struct Route {
     /// Never `Auto`.
     pub engine: Engine,
     pub gpu: Option<Arc<Gpu>>,
+    /// Why `auto` leaves to the CPU a job that it would have given to a GPU.
+    pub note: Option<String>,
 }
 
 impl Route {
+    pub fn new(engine: Engine, gpu: Option<Arc<Gpu>>) -> Self {
+        Self { engine, gpu, note: None }
+    }
+
+    pub fn turn_to_cpu(&mut self, reason: impl std::fmt::Display) {
+        (self.gpu, self.note) = (None, Some(format!("using the CPU: {reason}")));
+    }
+
     pub fn device(&self) -> String {
         match (&self.gpu, self.engine) {
             (Some(gpu), _) => gpu.adapter.to_string(),
@@ -73,8 +75,13 @@ impl std::fmt::Display for Route {
 pub struct GpuState {
     pub open: Option<Arc<Gpu>>,
     /// Whether there is a real one, once `auto` has looked.
-    hardware: Option<bool>,
+    pub hardware: Option<bool>,
     tested: bool,
+    /// These let a test have `auto` try a GPU for a small job, and have that fail to open.
+    #[cfg(test)]
+    pub eager: bool,
+    #[cfg(test)]
+    pub unopenable: bool,
 }
 
 /// Why the dense engine cannot take a problem, if it cannot.
@@ -126,17 +133,24 @@ impl Solver {
         let (engine, rules) = (self.engine_for(problem, work)?, &problem.rules);
         // With a large c the slabs are too few to fill a GPU.
         let suits_gpu = || rules.game.c() <= 3 && count::positions_at_least(rules) >= WORTH_A_GPU;
-        let gpu = match (self.options.device, engine, work) {
-            _ if self.insists_on_gpu() => Some(self.gpu()?),
+        #[cfg(test)]
+        let suits_gpu = || suits_gpu() || self.gpu_state().eager;
+        let mut route = Route::new(engine, None);
+        match (self.options.device, engine, work) {
+            _ if self.insists_on_gpu() => route.gpu = Some(self.gpu()?),
             (Device::Auto, Engine::Dense, Work::Labels | Work::Sweep) if suits_gpu() => {
-                self.real_gpu()
+                match self.real_gpu() {
+                    Ok(gpu) => route.gpu = gpu,
+                    Err(error) => route.turn_to_cpu(error),
+                }
             }
-            _ => None,
-        };
-        Ok(Route { engine, gpu })
+            _ => {}
+        }
+        Ok(route)
     }
 
     pub(crate) fn announce(&self, problem: &Problem, route: &Route) -> Result<()> {
+        route.note.iter().for_each(|note| self.observer.note(note));
         self.observer.note(&route.to_string());
         if let Some(gpu) = &route.gpu
             && problem.has_usual_start()
@@ -165,58 +179,22 @@ impl Solver {
         let mut state = self.gpu_state();
         let gpu = match state.open.take() {
             Some(gpu) => gpu,
-            None => Arc::new(Gpu::open(gpu::choose(
-                self.options.adapter.as_deref(),
-                self.peers.on_node().0,
-            )?)?),
+            #[cfg(test)]
+            None if state.unopenable => bail!(NoAdapter, "cannot open the card"),
+            None => {
+                let adapter = gpu::choose(self.options.adapter.as_deref(), self.peers.on_node().0)?;
+                adapter.warning().iter().for_each(|warning| self.observer.warn(warning));
+                Arc::new(Gpu::open(adapter)?)
+            }
         };
         Ok(state.open.insert(gpu).clone())
     }
 
-    pub(crate) fn real_gpu(&self) -> Option<Arc<Gpu>> {
+    /// The best adapter, unless that is a software one.
+    pub(crate) fn real_gpu(&self) -> Result<Option<Arc<Gpu>>> {
         if !*self.gpu_state().hardware.get_or_insert_with(gpu::has_hardware) {
-            return None;
+            return Ok(None);
         }
-        let unusable = |error: &Error| self.observer.warn(&format!("{error}; using the CPU"));
-        self.gpu().inspect_err(unusable).ok().filter(|gpu| !gpu.adapter.is_software())
-    }
-
-    /// `wanted` is an upper bound on the use, which saves probing a large card for a small job.
-    fn gpu_bytes(&self, gpu: &Gpu, wanted: f64) -> Result<u64> {
-        Ok(match self.options.gpu_memory {
-            Some(bytes) => bytes.0,
-            None if gpu.adapter.shares_memory() => self.memory / 4 * 3,
-            None => gpu.probe((wanted as u64).clamp(256 << 20, 1 << 40))? / 10 * 9,
-        })
-    }
-
-    pub(crate) fn budget(&self, rules: &Rules, gpu: Option<&Gpu>) -> Result<Budget> {
-        let on_gpu = |gpu: &Gpu| {
-            // A window is a dozen levels, each a few times the average at the peak.
-            let bytes = self.gpu_bytes(gpu, 128.0 * sizes::floor(rules))?;
-            Ok::<_, Error>(GpuBudget {
-                bytes,
-                grain: Grain::new(gpu.binding, bytes),
-                shared: gpu.adapter.shares_memory(),
-            })
-        };
-        Ok(Budget {
-            host: self.memory,
-            gpu: gpu.map(on_gpu).transpose()?,
-            disk: self.options.scratch.as_deref().map(shelf::free_space).transpose()?,
-            threads: self.pool.current_num_threads(),
-            ranks: self.peers.ranks(),
-        })
-    }
-
-    pub(crate) fn resources<'a>(&'a self, route: &'a Route) -> Result<Resources<'a>> {
-        let device = |gpu: &'a Arc<Gpu>| {
-            self.gpu_bytes(gpu, 2e9).map(|bytes| frontier::gpu::Device { gpu, bytes })
-        };
-        Ok(Resources {
-            memory: self.memory,
-            gpu: route.gpu.as_ref().map(device).transpose()?,
-            observer: &*self.observer,
-        })
+        Ok(Some(self.gpu()?).filter(|gpu| !gpu.adapter.is_software()))
     }
 }

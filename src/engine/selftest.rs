@@ -4,7 +4,7 @@ use super::{
     Solution,
     dense::{
         fit::{Budget, GpuBudget},
-        gpu::Grain,
+        gpu::Cuts,
         plan::Plan,
         run::Run,
     },
@@ -16,8 +16,9 @@ use super::{
 use crate::{
     error::{Result, bail},
     game::{Game, Problem, Variant},
-    gpu::Gpu,
+    gpu::{Gpu, Limits},
 };
+use Cutting::{Fine, FineAndPlain, Usual};
 use std::time::Duration;
 
 const MEMORY: u64 = 1 << 30;
@@ -28,8 +29,16 @@ pub struct Case {
     game: (u32, u32),
     variant: Variant,
     pub n: u64,
-    /// Cuts the work as finely as a record run would have to.
-    fine: bool,
+    cutting: Cutting,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cutting {
+    Usual,
+    /// As a record run is cut: wide blocks, several buffers, and many dispatches.
+    Fine,
+    /// The same with no binding array, even if the device has them.
+    FineAndPlain,
 }
 
 const fn case(
@@ -38,30 +47,39 @@ const fn case(
     game: (u32, u32),
     variant: Variant,
     n: u64,
-    fine: bool,
+    cutting: Cutting,
 ) -> Case {
-    Case { name, engine, game, variant, n, fine }
+    Case { name, engine, game, variant, n, cutting }
 }
 
 /// The short form is the first three.
 pub const CASES: [Case; 9] = [
-    case("Fibonacci", Engine::Dense, (1, 1), Variant::Standard, 160, false),
-    case("reversed, in small batches", Engine::Dense, (1, 1), Variant::Reversed, 130, true),
-    case("stored keys", Engine::Frontier, (1, 1), Variant::Standard, 40, false),
-    case("Fibonacci, many workgroups", Engine::Dense, (1, 1), Variant::Standard, 300, false),
-    case("Tribonacci, in small batches", Engine::Dense, (1, 2), Variant::Standard, 250, true),
-    case("(2,1), reversed", Engine::Dense, (2, 1), Variant::Reversed, 900, false),
-    case("(40,1), long slabs", Engine::Dense, (40, 1), Variant::Standard, 400_000, false),
-    case("two-word keys, reversed", Engine::Frontier, (1, 1), Variant::Reversed, 100, true),
-    case("accelerated", Engine::Frontier, (1, 1), Variant::Accelerated, 50, false),
+    case("Fibonacci", Engine::Dense, (1, 1), Variant::Standard, 160, Usual),
+    case("reversed, in small batches", Engine::Dense, (1, 1), Variant::Reversed, 130, Fine),
+    case("stored keys", Engine::Frontier, (1, 1), Variant::Standard, 40, Usual),
+    case("Fibonacci, many workgroups", Engine::Dense, (1, 1), Variant::Standard, 300, Usual),
+    case(
+        "Tribonacci, in small batches",
+        Engine::Dense,
+        (1, 2),
+        Variant::Standard,
+        250,
+        FineAndPlain,
+    ),
+    case("(2,1), reversed", Engine::Dense, (2, 1), Variant::Reversed, 900, Usual),
+    case("(40,1), long slabs", Engine::Dense, (40, 1), Variant::Standard, 400_000, Usual),
+    case("two-word keys, reversed", Engine::Frontier, (1, 1), Variant::Reversed, 100, Fine),
+    case("accelerated", Engine::Frontier, (1, 1), Variant::Accelerated, 50, Usual),
 ];
 
 impl Case {
     pub fn solve(&self, gpu: Option<&Gpu>) -> Result<Solution> {
         let problem = Problem::new(Game::new(self.game.0, self.game.1)?, self.variant, self.n)?;
         if self.engine == Engine::Frontier {
-            let gpu =
-                gpu.map(|gpu| Device { gpu, bytes: if self.fine { 1 << 18 } else { MEMORY } });
+            let gpu = gpu.map(|gpu| Device {
+                gpu,
+                bytes: if self.cutting == Usual { MEMORY } else { 1 << 18 },
+            });
             return Ok(Solved::new(
                 &problem,
                 Resources { memory: MEMORY, gpu, observer: &Unobserved },
@@ -69,10 +87,21 @@ impl Case {
             .solution());
         }
         let on_gpu = |gpu: &Gpu| {
-            let grain = Grain::new(gpu.binding, MEMORY);
-            let fine =
-                Grain { arena: 1 << 13, batch: 1 << 11, gather_span: 16, sweep_span: 40, ..grain };
-            GpuBudget { bytes: MEMORY, grain: if self.fine { fine } else { grain }, shared: false }
+            let usual = Cuts::new(gpu, MEMORY);
+            let fine = Cuts {
+                arenas: 2,
+                padding: f64::INFINITY,
+                words: 1 << 11,
+                span: 3,
+                row: 4,
+                ..usual
+            };
+            let cuts = match self.cutting {
+                Usual => usual,
+                Fine => fine,
+                FineAndPlain => Cuts { limits: Limits { array_elements: 0, ..gpu.limits }, ..fine },
+            };
+            GpuBudget { bytes: MEMORY, cuts, shared: false }
         };
         let budget =
             Budget { host: MEMORY, gpu: gpu.map(on_gpu), disk: None, threads: 1, ranks: 1 };

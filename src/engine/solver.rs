@@ -132,22 +132,6 @@ impl Solver {
         })
     }
 
-    pub(crate) fn plan(&self, problem: &Problem, route: &mut Route) -> Result<(Plan, Budget)> {
-        self.budget(&problem.rules, route.gpu.as_deref())?.screen(&problem.rules)?;
-        let plan = Plan::new(&problem.rules)?;
-        self.budget_for(&plan, route).map(|budget| (plan, budget))
-    }
-
-    /// If `auto` chose a GPU that cannot take the plan, the route turns to the CPU.
-    pub(crate) fn budget_for(&self, plan: &Plan, route: &mut Route) -> Result<Budget> {
-        let budget = self.budget(&plan.rules, route.gpu.as_deref())?;
-        if route.gpu.is_some() && !self.insists_on_gpu() && budget.fit(plan, 0).is_err() {
-            route.gpu = None;
-            return Ok(Budget { gpu: None, ..budget });
-        }
-        Ok(budget)
-    }
-
     pub(crate) fn run<'a>(
         &'a self,
         problem: &'a Problem,
@@ -171,7 +155,7 @@ impl Solver {
         let mut route = self.choose(problem, Work::Labels)?;
         if route.engine == Engine::Dense {
             let (plan, budget) = self.plan(problem, &mut route)?;
-            self.announce(problem, &route)?;
+            let budget = self.begin(problem, budget, &mut route)?;
             let (run, journal) =
                 (self.run(problem, &plan, budget, &route), extras.journal.as_deref_mut());
             return match (extras.table, &mut extras.losing) {

@@ -1,10 +1,13 @@
 //! Finding and choosing adapters.
 
-use super::MAX_BINDING;
+use super::{
+    MAX_BINDING, nvidia,
+    slurm::{self, Allotment},
+};
 use crate::error::{Result, bail};
-use itertools::Itertools;
-use std::{fmt, path::Path};
-use wgpu::DeviceType;
+use itertools::{Itertools, izip};
+use std::{fmt, hash::Hash, path::Path};
+use wgpu::{DeviceType, Features};
 
 /// Past this share of the driver's own budget an allocation fails, where it would otherwise page.
 const BUDGET_PERCENT: u8 = 90;
@@ -13,6 +16,23 @@ const BUDGET_PERCENT: u8 = 90;
 pub struct Adapter {
     pub(super) inner: wgpu::Adapter,
     pub info: wgpu::AdapterInfo,
+    allotment: Allotment,
+}
+
+/// What a shader may bind.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most bytes in one buffer.
+    pub binding: u64,
+    pub storage_buffers: u32,
+    /// The most buffers in a binding array, or 0 if there is no such thing.
+    pub array_elements: u32,
+}
+
+impl Limits {
+    pub(super) const BINDING_ARRAYS: Features = Features::BUFFER_BINDING_ARRAY
+        .union(Features::STORAGE_RESOURCE_BINDING_ARRAY)
+        .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
 }
 
 impl Adapter {
@@ -36,10 +56,44 @@ impl Adapter {
         }
     }
 
-    /// The most bytes that one buffer will hold.
-    pub fn binding(&self) -> u64 {
-        let limits = self.inner.limits();
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(MAX_BINDING)
+    pub fn driver(&self) -> String {
+        format!("{} {}", self.info.driver, self.info.driver_info).trim().into()
+    }
+
+    pub fn limits(&self) -> Limits {
+        let all = self.inner.limits();
+        let has_arrays = self.info.backend == wgpu::Backend::Vulkan
+            && self.inner.features().contains(Limits::BINDING_ARRAYS);
+        // Metal counts the parameters among the buffers.
+        let buffers =
+            all.max_buffers_and_acceleration_structures_per_shader_stage.saturating_sub(1);
+        Limits {
+            binding: all.max_storage_buffer_binding_size.min(all.max_buffer_size).min(MAX_BINDING),
+            storage_buffers: all.max_storage_buffers_per_shader_stage.min(buffers),
+            array_elements: u32::from(has_arrays) * all.max_binding_array_elements_per_shader_stage,
+        }
+    }
+
+    /// Tells the cards of one machine apart, as far as the driver does.
+    pub fn identity(&self) -> impl Hash {
+        (&self.info.device_pci_bus_id, self.info.vendor, self.info.device)
+    }
+
+    /// Whether Slurm gave this card to some other job.
+    pub fn is_barred(&self) -> bool {
+        self.allotment == Allotment::Barred
+    }
+
+    /// What the user should know before this adapter is used.
+    pub fn warning(&self) -> Option<String> {
+        match &self.allotment {
+            Allotment::Open => None,
+            Allotment::Barred => Some(format!("{self} is not in this job's CUDA_VISIBLE_DEVICES")),
+            Allotment::Unknown(reason) => Some(format!(
+                "CUDA_VISIBLE_DEVICES cannot be honoured, because {reason}; \
+                 {self} may belong to another job, so choose one with --adapter"
+            )),
+        }
     }
 }
 
@@ -56,32 +110,44 @@ pub fn adapters() -> Vec<Adapter> {
     let found = pollster::block_on(
         wgpu::Instance::new(descriptor).enumerate_adapters(wgpu::Backends::all()),
     );
-    let adapters = found.into_iter().map(|inner| Adapter { info: inner.get_info(), inner });
-    adapters
+    let infos = found.iter().map(wgpu::Adapter::get_info).collect_vec();
+    let allotments = slurm::allot(&infos);
+    izip!(found, infos, allotments)
+        .map(|(inner, info, allotment)| Adapter { inner, info, allotment })
         .sorted_by_key(|a| (a.is_software(), a.info.device_type != DeviceType::DiscreteGpu))
         .collect()
 }
 
-/// Whether some adapter is real hardware.
+/// Whether some adapter is real hardware that this process may use.
 pub fn has_hardware() -> bool {
     // Looking loads every driver, and the software one alone takes 50 MiB. On Linux a card has a
     // device file, so a machine with none is spared that.
     let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"];
     let possible = !cfg!(target_os = "linux") || files.iter().any(|file| Path::new(file).exists());
-    possible && !adapters().iter().all(Adapter::is_software)
+    possible && adapters().iter().any(|a| !a.is_software() && !a.is_barred())
 }
 
 /// The adapter with this index, or the first with this in its name. With no wish, the processes of
 /// one machine take the best adapters in turn.
 pub fn choose(wish: Option<&str>, process: usize) -> Result<Adapter> {
     let all = adapters();
-    let Some(best) = all.first() else {
-        bail!(NoAdapter, "no GPU adapter was found; install a Vulkan driver, or use --device cpu");
-    };
+    if all.is_empty() {
+        let advice = nvidia::advice(&all);
+        let advice = advice.as_deref().unwrap_or("install a Vulkan driver, or use --device cpu");
+        bail!(NoAdapter, "no GPU adapter was found; {advice}");
+    }
     let Some(wish) = wish else {
+        let open = all.iter().filter(|a| !a.is_barred()).collect_vec();
+        let Some(best) = open.first().filter(|best| all[0].is_software() || !best.is_software())
+        else {
+            bail!(
+                NoAdapter,
+                "CUDA_VISIBLE_DEVICES gives this job no card; ask Slurm for one, or use --device cpu"
+            );
+        };
         // A card that two backends offer counts once.
         let alike = |a: &&Adapter| (a.kind(), a.info.backend) == (best.kind(), best.info.backend);
-        let alike = all.iter().filter(alike).collect_vec();
+        let alike = open.iter().copied().filter(alike).collect_vec();
         return Ok(alike[process % alike.len()].clone());
     };
     let by_index = wish.parse().ok().filter(|_| wish.len() <= 2);

@@ -1,6 +1,6 @@
 //! An open device, whose every failure becomes an error.
 
-use super::{Access, Adapter, Shader};
+use super::{Adapter, Form, KernelTimes, Limits, Shader, kernel::Kernel};
 use crate::{
     bytes::Bytes,
     error::{Error, Result, bail},
@@ -10,10 +10,13 @@ use std::{
     cell::Cell,
     collections::HashMap,
     panic::{self, AssertUnwindSafe},
-    sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
-use wgpu::{Buffer, BufferUsages as Usage};
+use wgpu::{Buffer, BufferUsages as Usage, Features};
 
 /// What the host has spent on a device.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -22,49 +25,63 @@ pub struct Traffic {
     pub bytes_read: u64,
     pub dispatches: u64,
     pub submissions: u64,
+    /// In all buffers, whether or not they have been freed since.
+    pub bytes_allocated: u64,
+    /// The most bytes that one stream had on their way to the device.
+    pub most_staged: u64,
     /// Inside the driver's calls that submit work or wait for it.
     pub waiting: Duration,
 }
 
-/// A failure to be staged at the dispatch with this number.
+/// A failure to be staged.
 #[cfg(test)]
 #[derive(Clone, Copy)]
 pub enum Sabotage {
+    /// At the dispatch with this number, as is the next.
     DropWorkgroup(u64),
     LoseDevice(u64),
+    /// A probe finds only this many bytes.
+    Grant(u64),
 }
 
 pub struct Gpu {
     pub adapter: Adapter,
-    /// The most bytes in one buffer.
-    pub binding: u64,
+    pub limits: Limits,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
-    pipelines: Mutex<HashMap<&'static str, (wgpu::ComputePipeline, wgpu::BindGroupLayout)>>,
+    kernels: Mutex<HashMap<(&'static str, Option<Form>), Kernel>>,
     /// The first thing that went wrong. A device is not trusted again after it.
     fault: Arc<OnceLock<String>>,
     traffic: Mutex<Traffic>,
+    timed: AtomicBool,
+    kernel_times: Mutex<KernelTimes>,
     #[cfg(test)]
     pub sabotage: Option<Sabotage>,
 }
 
 impl Gpu {
     pub fn open(adapter: Adapter) -> Result<Self> {
-        let binding = adapter.binding();
-        Self::open_with_binding(adapter, binding)
+        let limits = adapter.limits();
+        Self::open_within(adapter, limits)
     }
 
-    /// Asks for no more than every device has (8 storage buffers among that), but for the size of
-    /// a binding.
-    pub fn open_with_binding(adapter: Adapter, binding: u64) -> Result<Self> {
+    /// Asks for these limits, and otherwise for no more than every device has.
+    pub fn open_within(adapter: Adapter, limits: Limits) -> Result<Self> {
+        let offered = adapter.inner.limits();
         let required_limits = wgpu::Limits {
-            max_storage_buffer_binding_size: binding,
-            max_buffer_size: adapter.inner.limits().max_buffer_size,
-            max_storage_buffers_per_shader_stage: 8,
+            max_storage_buffer_binding_size: limits.binding,
+            max_storage_buffers_per_shader_stage: limits.storage_buffers,
+            max_binding_array_elements_per_shader_stage: limits.array_elements,
+            max_buffer_size: offered.max_buffer_size,
+            max_buffers_and_acceleration_structures_per_shader_stage: offered
+                .max_buffers_and_acceleration_structures_per_shader_stage,
             ..wgpu::Limits::downlevel_defaults()
         };
+        let mut required_features = adapter.inner.features() & Features::TIMESTAMP_QUERY;
+        required_features.set(Limits::BINDING_ARRAYS, limits.array_elements > 0);
         let descriptor = wgpu::DeviceDescriptor {
             required_limits,
+            required_features,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -83,12 +100,14 @@ impl Gpu {
         });
         Ok(Self {
             adapter,
-            binding,
+            limits,
             device,
             queue,
-            pipelines: Mutex::default(),
+            kernels: Mutex::default(),
             fault,
             traffic: Mutex::default(),
+            timed: AtomicBool::new(false),
+            kernel_times: Mutex::default(),
             #[cfg(test)]
             sabotage: None,
         })
@@ -96,6 +115,21 @@ impl Gpu {
 
     pub fn traffic(&self) -> MutexGuard<'_, Traffic> {
         self.traffic.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Has later streams time their dispatches. Returns false if the device has no clock.
+    pub fn time_kernels(&self) -> bool {
+        let able = self.device.features().contains(Features::TIMESTAMP_QUERY);
+        self.timed.store(able, Ordering::Relaxed);
+        able
+    }
+
+    pub(super) fn is_timed(&self) -> bool {
+        self.timed.load(Ordering::Relaxed)
+    }
+
+    pub fn kernel_times(&self) -> MutexGuard<'_, KernelTimes> {
+        self.kernel_times.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs calls into wgpu, which panics in several of them once a device is lost.
@@ -138,6 +172,7 @@ impl Gpu {
     }
 
     pub(super) fn buffer(&self, bytes: u64, usage: Usage) -> Result<Buffer> {
+        self.traffic().bytes_allocated += bytes;
         self.allocate(bytes, usage)?.ok_or_else(|| {
             Error::Gpu(format!(
                 "out of memory for {} more; a lower --gpu-memory may help",
@@ -147,20 +182,24 @@ impl Gpu {
     }
 
     /// A storage buffer of zeros.
-    pub fn storage(&self, words: u64) -> Result<Buffer> {
-        if 4 * words > self.binding {
-            let (needed, limit) = (Bytes(4 * words), Bytes(self.binding));
+    pub fn storage(&self, bytes: u64) -> Result<Buffer> {
+        if bytes > self.limits.binding {
+            let (needed, limit) = (Bytes(bytes), Bytes(self.limits.binding));
             bail!(
                 TooLarge,
                 "a buffer of {needed} is needed, but this GPU binds {limit}; use --device cpu"
             );
         }
-        self.buffer(4 * words.max(4), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+        self.buffer(bytes.max(32), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
     /// How much of `wanted` the device will grant. wgpu cannot be asked, so this tries.
     pub fn probe(&self, wanted: u64) -> Result<u64> {
-        let piece = self.binding.min(256 << 20);
+        #[cfg(test)]
+        if let Some(Sabotage::Grant(bytes)) = self.sabotage {
+            return Ok(wanted.min(bytes));
+        }
+        let piece = self.limits.binding.min(256 << 20);
         let mut held = Vec::new();
         while (held.len() as u64) < wanted.div_ceil(piece) {
             let Some(buffer) = self.allocate(piece, Usage::STORAGE)? else { break };
@@ -174,8 +213,8 @@ impl Gpu {
     /// Bytes a second that copies within the device read and write.
     pub fn bandwidth(&self) -> Result<f64> {
         const COPIES: u32 = 8;
-        let bytes = self.binding.min(256 << 20);
-        let (from, to) = (self.storage(bytes / 4)?, self.storage(bytes / 4)?);
+        let bytes = self.limits.binding.min(256 << 20);
+        let (from, to) = (self.storage(bytes)?, self.storage(bytes)?);
         let timed = || {
             let (began, mut encoder) =
                 (Instant::now(), self.device.create_command_encoder(&Default::default()));
@@ -188,52 +227,25 @@ impl Gpu {
         self.guarded(|| 2.0 * bytes as f64 / timed().min(timed()).min(timed()).as_secs_f64())
     }
 
-    pub(super) fn pipeline(
-        &self,
-        shader: &Shader,
-    ) -> (wgpu::ComputePipeline, wgpu::BindGroupLayout) {
-        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        pipelines.entry(shader.name).or_insert_with(|| self.compile(shader)).clone()
+    /// Compiles a shader now, which its first use would otherwise do.
+    pub fn compile(&self, shader: &Shader, form: Option<Form>) -> Result<()> {
+        self.guarded(|| drop(self.kernel(shader, form)))
     }
 
-    fn compile(&self, shader: &Shader) -> (wgpu::ComputePipeline, wgpu::BindGroupLayout) {
-        let storage =
-            |&access| wgpu::BufferBindingType::Storage { read_only: access == Access::Read };
-        let kinds = [wgpu::BufferBindingType::Uniform, storage(&Access::Write)];
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: binding == 0,
-                min_binding_size: None,
-            },
-            count: None,
-        };
-        let entries: Vec<_> = (0..)
-            .zip(kinds.into_iter().chain(shader.buffers.iter().map(storage)))
-            .map(entry)
-            .collect();
-        let (device, label) = (&self.device, Some(shader.name));
-        let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label,
-            entries: &entries,
-        });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &[Some(&bindings)],
-            immediate_size: 0,
-        });
-        // Bounds checks stay on: a card that corrupts an index must not reach other memory.
-        let source = wgpu::ShaderSource::Wgsl(shader.source.into());
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
-            layout: Some(&layout),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: Some(shader.entry_point),
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        (pipeline, bindings)
+    pub(super) fn kernel(&self, shader: &Shader, form: Option<Form>) -> Kernel {
+        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let compile = || Kernel::compile(&self.device, shader, form);
+        kernels.entry((shader.name, form)).or_insert_with(compile).clone()
+    }
+
+    #[cfg(test)]
+    pub(super) fn sabotage_dispatch(&self, [columns, rows]: [u32; 2]) -> [u32; 2] {
+        let number = self.traffic().dispatches;
+        match self.sabotage {
+            Some(Sabotage::DropWorkgroup(at)) if at == number => return [columns - 1, rows],
+            Some(Sabotage::LoseDevice(at)) if at == number => self.device.destroy(),
+            _ => {}
+        }
+        [columns, rows]
     }
 }

@@ -1,24 +1,35 @@
 //! Adapters, buffers and batches of dispatches. Knows nothing of the game.
 
 mod adapter;
+mod arenas;
 mod device;
+mod form;
+mod kernel;
+pub mod mirror;
+pub mod nvidia;
 mod shader;
-mod stream;
+mod slurm;
+pub mod stream;
+mod timer;
 
-pub use adapter::{Adapter, adapters, choose, has_hardware};
+pub use adapter::{Adapter, Limits, adapters, choose, has_hardware};
+pub use arenas::Arenas;
 #[cfg(test)]
 pub use device::Sabotage;
 pub use device::{Gpu, Traffic};
+pub use form::Form;
+pub(crate) use mirror::mirror;
 pub(crate) use shader::shader;
 pub use shader::{Access, Shader};
 pub use stream::{Dispatch, Stream};
+pub use timer::KernelTimes;
 pub use wgpu::Buffer;
 
-/// Invocations in a workgroup, as `shaders/common.wgsl` has it.
-pub const WORKGROUP: u32 = 64;
+/// What the shaders write for a missing index.
+pub const NONE: u32 = u32::MAX;
 /// The most workgroups along one dimension of a dispatch.
 pub const MAX_WORKGROUPS: u32 = 65_535;
 /// Older versions of Mesa's software driver end an invocation's loops after this many rounds.
 pub const MAX_ITERATIONS: u64 = 65_535;
-/// The largest power of two that every backend can bind.
-pub const MAX_BINDING: u64 = 1 << 30;
+/// Keeps every offset into a buffer within an `i32`, as some drivers need.
+pub const MAX_BINDING: u64 = (1 << 31) - 256;

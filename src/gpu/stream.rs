@@ -1,8 +1,15 @@
-//! An ordered stream of work. Each dispatch must count exactly the work that was expected of it.
+//! An ordered stream of work. Each dispatch must count exactly the work that was expected of it,
+//! and data moves to and from the device in pieces of a bounded size.
 
-use super::{Gpu, Shader};
+use super::{
+    Arenas, Gpu, Shader,
+    kernel::Kernel,
+    mirror,
+    timer::{Stamps, Timer},
+};
 use crate::error::{Error, Result, bail};
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
+use itertools::Itertools;
 use std::{
     collections::{HashMap, VecDeque},
     mem,
@@ -12,133 +19,172 @@ use std::{
 };
 use wgpu::{Buffer, BufferUsages as Usage};
 
-const MAX_DISPATCHES: usize = 256;
+const MAX_DISPATCHES: usize = 64;
 /// Enough to keep the device busy while the host prepares more.
 const IN_FLIGHT: usize = 3;
-/// The words between two dispatches' parameters: the alignment that every device accepts.
-const PARAMS: usize = 64;
+/// The bytes between two dispatches' parameters: the alignment that every device accepts.
+const PARAMS: usize = 256;
+/// Workgroups add to this many sets of counters in turn, so that they seldom wait for each other.
+pub const STRIPES: usize = 32;
+const COUNTERS: usize = STRIPES * size_of::<Counters>();
+const RESULTS: usize = MAX_DISPATCHES * (COUNTERS + size_of::<Stamps>());
 /// No submission is meant to take a second. This ends the wait for a device that hangs.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-pub struct Dispatch<'a> {
+mirror! {
+    struct Counters {
+        sums: [u64; 2],
+        work: u32,
+        _padding: [u32; 3],
+    }
+}
+
+pub struct Dispatch<'a, Params> {
     pub shader: &'static Shader,
     pub buffers: &'a [&'a Buffer],
-    /// The shader's `Params`, from the field after `slot`.
-    pub params: &'a [u32],
-    pub workgroups: u32,
+    pub arenas: Option<&'a Arenas>,
+    pub params: Params,
+    /// The workgroups in a row, and the rows.
+    pub grid: [u32; 2],
+    /// What the invocations must count, modulo 2³².
     pub work: u32,
 }
 
-/// `Counters` of `shaders/common.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Counters {
-    work: u32,
-    losing: u32,
-    fingerprint: [u32; 2],
-}
-
-/// The sums of the dispatches' other two counters.
-#[derive(Default)]
-pub struct Totals {
-    pub losing: u64,
-    pub fingerprint: u64,
-}
+/// Some bytes of a buffer.
+pub type Slice<'a> = (&'a Buffer, Range<u64>);
 
 struct Recorded {
-    shader: &'static Shader,
+    kernel: Kernel,
     bindings: wgpu::BindGroup,
-    workgroups: u32,
+    arenas: Option<wgpu::BindGroup>,
+    grid: [u32; 2],
     work: u32,
 }
 
-/// A submission that ends by copying the counters, and whatever else was asked for, to `results`.
+/// A submission, which ends by copying its counters, and then any timestamps, to `results`.
 struct Flight {
     index: wgpu::SubmissionIndex,
     results: Buffer,
-    bytes: u64,
-    mapped: mpsc::Receiver<bool>,
     dispatches: Vec<Recorded>,
+    /// The bytes of the writes that it carries out. wgpu holds a copy of them until it ends.
+    staged: u64,
 }
 
 pub struct Stream<'g> {
     gpu: &'g Gpu,
+    /// The most bytes on their way to the device, and the most on their way back.
+    piece: u64,
     params: Buffer,
     counters: Buffer,
+    timer: Option<Timer>,
     bindings: HashMap<(&'static str, Vec<Buffer>), wgpu::BindGroup>,
     recorded: Vec<Recorded>,
-    recorded_params: Vec<u32>,
+    recorded_params: Vec<u8>,
+    /// The bytes written since the last submission.
+    staged: u64,
     flights: VecDeque<Flight>,
     spare_results: Vec<Buffer>,
-    totals: Totals,
+    readback: Option<Buffer>,
+    sums: [u64; 2],
     /// Encodes everything but submits nothing, to measure the host alone.
     pub rehearsal: bool,
 }
 
 impl<'g> Stream<'g> {
-    pub fn new(gpu: &'g Gpu) -> Result<Self> {
+    /// The device memory that a stream takes for itself.
+    pub const BYTES: u64 = (MAX_DISPATCHES * (PARAMS + COUNTERS)) as u64;
+
+    /// The size of a piece that suits a budget of device memory.
+    pub fn piece_for(budget: u64) -> u64 {
+        1 << (budget / 64).clamp(1 << 16, 32 << 20).ilog2()
+    }
+
+    /// The most memory that a stream has the driver map for the host.
+    pub fn mapped_bytes(piece: u64) -> u64 {
+        // A buffer to read back into is replaced by ones of twice the size, up to a piece.
+        3 * piece + (IN_FLIGHT * RESULTS) as u64
+    }
+
+    pub fn new(gpu: &'g Gpu, piece: u64) -> Result<Self> {
+        let params = (MAX_DISPATCHES * PARAMS) as u64;
         Ok(Self {
             gpu,
-            params: gpu
-                .buffer((4 * PARAMS * MAX_DISPATCHES) as u64, Usage::UNIFORM | Usage::COPY_DST)?,
-            counters: gpu.storage((size_of::<Counters>() / 4 * MAX_DISPATCHES) as u64)?,
+            piece,
+            params: gpu.buffer(params, Usage::UNIFORM | Usage::COPY_DST)?,
+            counters: gpu.storage((MAX_DISPATCHES * COUNTERS) as u64)?,
+            timer: gpu.is_timed().then(|| Timer::new(gpu, MAX_DISPATCHES)).transpose()?,
             bindings: HashMap::new(),
             recorded: Vec::new(),
             recorded_params: Vec::new(),
+            staged: 0,
             flights: VecDeque::new(),
             spare_results: Vec::new(),
-            totals: Totals::default(),
+            readback: None,
+            sums: [0; 2],
             rehearsal: false,
         })
     }
 
-    /// Writes words after all that is submitted, and before all that is merely recorded.
-    pub fn write(&self, buffer: &Buffer, at: u64, words: &[u32]) -> Result<()> {
-        self.gpu.traffic().bytes_sent += 4 * words.len() as u64;
-        self.gpu
-            .guarded(|| self.gpu.queue.write_buffer(buffer, 4 * at, bytemuck::cast_slice(words)))
+    /// Writes from the byte `at` on: after all that is submitted, and before all that is merely
+    /// recorded.
+    pub fn write<T: Pod>(&mut self, buffer: &Buffer, mut at: u64, items: &[T]) -> Result<()> {
+        for bytes in bytemuck::cast_slice::<T, u8>(items).chunks(self.piece as usize) {
+            self.stage(bytes.len() as u64)?;
+            self.gpu.guarded(|| self.gpu.queue.write_buffer(buffer, at, bytes))?;
+            at += bytes.len() as u64;
+        }
+        Ok(())
     }
 
-    /// A new storage buffer that holds these words.
-    pub fn upload(&self, words: &[u32]) -> Result<Buffer> {
-        let buffer = self.gpu.storage(words.len() as u64)?;
-        self.write(&buffer, 0, words).map(|()| buffer)
+    /// Waits until so many more bytes may be on their way. Past its memory, a device is lost.
+    fn stage(&mut self, bytes: u64) -> Result<()> {
+        let held = |this: &Self| {
+            this.staged + this.flights.iter().map(|flight| flight.staged).sum::<u64>()
+        };
+        while held(self) + bytes > self.piece && !self.flights.is_empty() {
+            self.land()?;
+        }
+        if self.staged + bytes > self.piece {
+            self.wait_for(self.send(None)?)?;
+            self.staged = 0;
+        }
+        self.staged += bytes;
+        let mut traffic = self.gpu.traffic();
+        traffic.bytes_sent += bytes;
+        traffic.most_staged = traffic.most_staged.max(held(self));
+        Ok(())
     }
 
-    pub fn dispatch(&mut self, dispatch: Dispatch<'_>) -> Result<()> {
+    /// A new storage buffer that holds these items.
+    pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<Buffer> {
+        let buffer = self.gpu.storage(size_of_val(items).max(size_of::<T>()) as u64)?;
+        self.write(&buffer, 0, items).map(|()| buffer)
+    }
+
+    pub fn dispatch<Params: Pod>(&mut self, dispatch: Dispatch<'_, Params>) -> Result<()> {
+        const { assert!(size_of::<Params>() <= PARAMS) };
         if self.recorded.len() == MAX_DISPATCHES {
             self.submit()?;
         }
-        let Dispatch { shader, buffers, params, workgroups, work } = dispatch;
+        let Dispatch { shader, buffers, arenas, params, grid, work } = dispatch;
         self.gpu.traffic().dispatches += 1;
         #[cfg(test)]
-        let workgroups = self.sabotage(workgroups);
+        let grid = self.gpu.sabotage_dispatch(grid);
+        let kernel = self.gpu.guarded(|| self.gpu.kernel(shader, arenas.map(|all| all.form)))?;
         let key = (shader.name, buffers.iter().copied().cloned().collect());
         let bindings = match self.bindings.get(&key) {
             Some(bindings) => bindings.clone(),
             None => {
-                let bindings = self.gpu.guarded(|| self.bind(shader, buffers))?;
+                let bindings = self.gpu.guarded(|| self.bind(&kernel, buffers))?;
                 self.bindings.insert(key, bindings.clone());
                 bindings
             }
         };
         self.recorded_params.resize(PARAMS * self.recorded.len(), 0);
-        self.recorded_params.push(self.recorded.len() as u32);
-        self.recorded_params.extend(params);
-        self.recorded.push(Recorded { shader, bindings, workgroups, work });
+        self.recorded_params.extend(bytemuck::bytes_of(&params));
+        let arenas = arenas.map(|all| all.bindings.clone());
+        self.recorded.push(Recorded { kernel, bindings, arenas, grid, work });
         Ok(())
-    }
-
-    #[cfg(test)]
-    fn sabotage(&self, workgroups: u32) -> u32 {
-        use super::device::Sabotage;
-        let number = self.gpu.traffic().dispatches;
-        match self.gpu.sabotage {
-            Some(Sabotage::DropWorkgroup(at)) if at == number => return workgroups - 1,
-            Some(Sabotage::LoseDevice(at)) if at == number => self.gpu.device.destroy(),
-            _ => {}
-        }
-        workgroups
     }
 
     /// Lets go of the buffers that earlier dispatches bound, so that dropping them frees them.
@@ -146,24 +192,17 @@ impl<'g> Stream<'g> {
         self.bindings.clear();
     }
 
-    fn bind(&self, shader: &Shader, buffers: &[&Buffer]) -> wgpu::BindGroup {
-        let size = wgpu::BufferSize::new(4 * PARAMS as u64);
-        let params = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: &self.params,
-            offset: 0,
-            size,
+    fn bind(&self, kernel: &Kernel, buffers: &[&Buffer]) -> wgpu::BindGroup {
+        let slots = [(&self.params, PARAMS), (&self.counters, COUNTERS)].map(|(buffer, bytes)| {
+            let size = wgpu::BufferSize::new(bytes as u64);
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
         });
-        let storage = [&self.counters].into_iter().chain(buffers.iter().copied());
-        let resources = [params].into_iter().chain(storage.map(Buffer::as_entire_binding));
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        let layout = &self.gpu.pipeline(shader).1;
+        let resources = slots.into_iter().chain(buffers.iter().map(|all| all.as_entire_binding()));
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout,
-            entries: &entries,
+            layout: &kernel.groups[0],
+            entries: &(0..).zip(resources).map(entry).collect_vec(),
         })
     }
 
@@ -172,64 +211,155 @@ impl<'g> Stream<'g> {
         if self.recorded.is_empty() { Ok(()) } else { self.launch(&[]) }
     }
 
-    /// Finishes all work, and returns these ranges of words, one after another.
-    pub fn read(&mut self, ranges: &[(&Buffer, Range<u64>)]) -> Result<Vec<u32>> {
-        self.launch(ranges)?;
-        let mut words = Vec::new();
-        while !self.flights.is_empty() {
-            words = self.land()?;
+    /// Finishes all work, and returns these slices, one after another.
+    pub fn read<T: Pod>(&mut self, slices: &[Slice<'_>]) -> Result<Vec<T>> {
+        let length = |slices: &[Slice<'_>]| slices.iter().map(|(_, at)| at.end - at.start).sum();
+        let total: u64 = length(slices);
+        let mut items = vec![T::zeroed(); total as usize / size_of::<T>()];
+        let needed = total.max(1 << 12).next_power_of_two().min(self.piece);
+        let readback = match self.readback.take().filter(|buffer| buffer.size() >= needed) {
+            Some(buffer) => buffer,
+            None => self.gpu.buffer(needed, Usage::MAP_READ | Usage::COPY_DST)?,
+        };
+        self.readback = Some(readback.clone());
+        let places = bytemuck::cast_slice_mut(&mut items).chunks_mut(self.piece as usize);
+        for (piece, place) in in_pieces(slices, self.piece).iter().zip(places) {
+            self.launch(piece)?;
+            self.finish()?;
+            self.fetch(&readback, place)?;
         }
-        Ok(words)
+        self.finish().map(|()| items)
     }
 
-    /// Finishes all work, and returns what it counted since the last call.
-    pub fn take_totals(&mut self) -> Result<Totals> {
-        self.read(&[])?;
-        Ok(mem::take(&mut self.totals))
+    /// Finishes all work, and returns what it added up since the last call.
+    pub fn take_sums(&mut self) -> Result<[u64; 2]> {
+        self.finish().map(|()| mem::take(&mut self.sums))
     }
 
-    fn launch(&mut self, ranges: &[(&Buffer, Range<u64>)]) -> Result<()> {
+    fn finish(&mut self) -> Result<()> {
+        self.submit()?;
+        while !self.flights.is_empty() {
+            self.land()?;
+        }
+        Ok(())
+    }
+
+    /// Submits what is recorded, and then copies of these slices to `readback`.
+    fn launch(&mut self, slices: &[Slice<'_>]) -> Result<()> {
         if self.flights.len() == IN_FLIGHT {
             self.land()?;
         }
         let (gpu, dispatches) = (self.gpu, mem::take(&mut self.recorded));
-        self.write(&self.params, 0, &self.recorded_params)?;
-        self.recorded_params.clear();
-        let counted =
-            (&self.counters, 0..(dispatches.len().max(1) * size_of::<Counters>() / 4) as u64);
-        let ranges = || [&counted].into_iter().chain(ranges).filter(|(_, range)| !range.is_empty());
-        let bytes: u64 = ranges().map(|(_, range)| 4 * (range.end - range.start)).sum();
-        let results = match self.spare_results.pop().filter(|spare| spare.size() >= bytes) {
+        let params = mem::take(&mut self.recorded_params);
+        self.write(&self.params.clone(), 0, &params)?;
+        let results = match self.spare_results.pop() {
             Some(spare) => spare,
-            None => {
-                gpu.buffer(bytes.next_multiple_of(1 << 16), Usage::MAP_READ | Usage::COPY_DST)?
-            }
+            None => gpu.buffer(RESULTS as u64, Usage::MAP_READ | Usage::COPY_DST)?,
         };
         let commands = gpu.guarded(|| {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            encoder.clear_buffer(&self.counters, 0, None);
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            for (slot, dispatch) in dispatches.iter().enumerate() {
-                pass.set_pipeline(&gpu.pipeline(dispatch.shader).0);
-                pass.set_bind_group(0, &dispatch.bindings, &[(4 * PARAMS * slot) as u32]);
-                pass.dispatch_workgroups(dispatch.workgroups, 1, 1);
+            if !dispatches.is_empty() {
+                self.encode(&mut encoder, &dispatches, &results);
             }
-            drop(pass);
-            ranges().fold(0, |at, (buffer, range)| {
-                let bytes = 4 * (range.end - range.start);
-                encoder.copy_buffer_to_buffer(buffer, 4 * range.start, &results, at, bytes);
-                at + bytes
-            });
+            let mut at = 0;
+            for ((buffer, bytes), readback) in slices.iter().cartesian_product(&self.readback) {
+                let length = bytes.end - bytes.start;
+                encoder.copy_buffer_to_buffer(buffer, bytes.start, readback, at, length);
+                at += length;
+            }
             encoder.finish()
         })?;
-        gpu.traffic().submissions += 1;
-        let index = self.waiting(|| gpu.queue.submit((!self.rehearsal).then_some(commands)))?;
-        let Some(index) = index else { bail!(Gpu, "it refused a submission") };
-        let (notify, mapped) = mpsc::channel();
-        let on_mapped = move |outcome: Result<(), _>| _ = notify.send(outcome.is_ok());
-        gpu.guarded(|| results.map_async(wgpu::MapMode::Read, ..bytes, on_mapped))?;
-        self.flights.push_back(Flight { index, results, bytes, mapped, dispatches });
+        let index = self.send((!self.rehearsal).then_some(commands))?;
+        let staged = mem::take(&mut self.staged);
+        self.flights.push_back(Flight { index, results, dispatches, staged });
         Ok(())
+    }
+
+    fn encode(&self, encoder: &mut wgpu::CommandEncoder, all: &[Recorded], results: &Buffer) {
+        let counted = (all.len() * COUNTERS) as u64;
+        encoder.clear_buffer(&self.counters, 0, Some(counted));
+        // Timestamps are taken only at the ends of a pass.
+        let per_pass = if self.timer.is_some() { 1 } else { all.len() };
+        for (first, dispatches) in (0..).step_by(per_pass).zip(all.chunks(per_pass)) {
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: None,
+                timestamp_writes: self.timer.as_ref().map(|timer| timer.around(first)),
+            });
+            for (slot, dispatch) in (first..).zip(dispatches) {
+                let offsets = [PARAMS, COUNTERS].map(|bytes| (slot * bytes) as u32);
+                pass.set_pipeline(&dispatch.kernel.pipeline);
+                pass.set_bind_group(0, &dispatch.bindings, &offsets);
+                pass.set_bind_group(1, dispatch.arenas.as_ref(), &[]);
+                pass.dispatch_workgroups(dispatch.grid[0], dispatch.grid[1], 1);
+            }
+        }
+        encoder.copy_buffer_to_buffer(&self.counters, 0, results, 0, counted);
+        if let Some(timer) = &self.timer {
+            timer.copy(encoder, all.len(), results, counted);
+        }
+    }
+
+    /// Waits for the oldest submission, and checks it.
+    fn land(&mut self) -> Result<()> {
+        let Some(Flight { index, results, dispatches, .. }) = self.flights.pop_front() else {
+            return Ok(());
+        };
+        self.wait_for(index)?;
+        let timed = if self.timer.is_some() { dispatches.len() } else { 0 };
+        let counted = dispatches.len() * COUNTERS / size_of::<u64>();
+        let mut numbers = vec![0u64; counted + 2 * timed];
+        self.fetch(&results, bytemuck::cast_slice_mut(&mut numbers))?;
+        self.spare_results.push(results);
+        let (counters, stamps) = numbers.split_at(counted);
+        let counters: &[[Counters; STRIPES]] = bytemuck::cast_slice(counters);
+        for (Recorded { kernel, work, .. }, stripes) in dispatches.iter().zip(counters) {
+            let done = stripes.iter().fold(0, |done, stripe| stripe.work.wrapping_add(done));
+            if done != *work && !self.rehearsal {
+                let name = kernel.name;
+                bail!(Gpu, "a dispatch of {name} did not finish: it counted {done} of {work}");
+            }
+            for stripe in stripes {
+                self.sums = [0, 1].map(|which| self.sums[which].wrapping_add(stripe.sums[which]));
+            }
+        }
+        for (dispatch, &stamps) in dispatches.iter().zip(bytemuck::cast_slice(stamps)) {
+            Timer::record(self.gpu, dispatch.kernel.name, stamps);
+        }
+        Ok(())
+    }
+
+    /// Copies the start of a buffer that no submission is using.
+    fn fetch(&self, buffer: &Buffer, place: &mut [u8]) -> Result<()> {
+        if place.is_empty() {
+            return Ok(());
+        }
+        let (gpu, bytes, (notify, mapped)) = (self.gpu, ..place.len() as u64, mpsc::channel());
+        let on_mapped = move |outcome: Result<(), _>| _ = notify.send(outcome.is_ok());
+        gpu.guarded(|| {
+            buffer.map_async(wgpu::MapMode::Read, bytes, on_mapped);
+            drop(gpu.device.poll(wgpu::PollType::Poll));
+        })?;
+        if mapped.recv_timeout(PATIENCE) != Ok(true) {
+            bail!(Gpu, "its results could not be read");
+        }
+        gpu.traffic().bytes_read += bytes.end;
+        gpu.guarded(|| {
+            let copied = buffer.get_mapped_range(bytes).map(|view| place.copy_from_slice(&view));
+            buffer.unmap();
+            copied.map_err(|error| Error::Gpu(error.to_string()))
+        })?
+    }
+
+    fn send(&self, commands: Option<wgpu::CommandBuffer>) -> Result<wgpu::SubmissionIndex> {
+        self.gpu.traffic().submissions += 1;
+        let index = self.waiting(|| self.gpu.queue.submit(commands))?;
+        index.ok_or_else(|| Error::Gpu("it refused a submission".into()))
+    }
+
+    fn wait_for(&self, index: wgpu::SubmissionIndex) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: Some(PATIENCE) };
+        let waited = self.waiting(|| self.gpu.device.poll(wait))?;
+        waited.map(drop).map_err(|error| Error::Gpu(error.to_string()))
     }
 
     fn waiting<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
@@ -238,43 +368,19 @@ impl<'g> Stream<'g> {
         self.gpu.traffic().waiting += began.elapsed();
         outcome
     }
+}
 
-    /// Waits for the oldest submission and checks it. Returns the other words that it read.
-    fn land(&mut self) -> Result<Vec<u32>> {
-        let Some(Flight { index, results, bytes, mapped, dispatches }) = self.flights.pop_front()
-        else {
-            return Ok(Vec::new());
-        };
-        let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: Some(PATIENCE) };
-        let waited = self.waiting(|| self.gpu.device.poll(wait))?;
-        waited.map_err(|error| Error::Gpu(error.to_string()))?;
-        if mapped.recv_timeout(PATIENCE) != Ok(true) {
-            bail!(Gpu, "its results could not be read");
+/// Cuts slices into lists of exactly `piece` bytes, but for the last.
+fn in_pieces<'a>(slices: &[Slice<'a>], piece: u64) -> Vec<Vec<Slice<'a>>> {
+    let (mut pieces, mut before) = (Vec::<Vec<_>>::new(), 0);
+    for (buffer, mut rest) in slices.iter().cloned() {
+        while !rest.is_empty() {
+            let end = rest.end.min(rest.start + piece - before % piece);
+            pieces.resize_with((before / piece) as usize + 1, Vec::new);
+            pieces[(before / piece) as usize].push((buffer, rest.start..end));
+            before += end - rest.start;
+            rest.start = end;
         }
-        let mut words: Vec<u32> = self.gpu.guarded(|| {
-            let words =
-                results.get_mapped_range(..bytes).map(|view| bytemuck::pod_collect_to_vec(&view));
-            results.unmap();
-            words.map_err(|error| Error::Gpu(error.to_string()))
-        })??;
-        self.gpu.traffic().bytes_read += bytes;
-        self.spare_results.push(results);
-        let counted = dispatches.len().max(1) * size_of::<Counters>() / 4;
-        let counters: &[Counters] = bytemuck::cast_slice(&words[..counted]);
-        for (Recorded { shader, work, .. }, counters) in dispatches.iter().zip(counters) {
-            if counters.work != *work && !self.rehearsal {
-                bail!(
-                    Gpu,
-                    "a dispatch of {} did not finish: it counted {} of {work}",
-                    shader.name,
-                    counters.work
-                );
-            }
-            let [low, high] = counters.fingerprint.map(u64::from);
-            self.totals.losing += u64::from(counters.losing);
-            self.totals.fingerprint = self.totals.fingerprint.wrapping_add(high << 32 | low);
-        }
-        words.drain(..counted);
-        Ok(words)
     }
+    pieces
 }

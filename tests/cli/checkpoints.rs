@@ -151,11 +151,11 @@ fn a_range_of_teams_resumes_after_its_finished_rows() {
 
 #[test]
 fn a_checkpoint_of_format_1_still_resumes() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("saves")).unwrap();
-    fs::copy(source("tests/data/checkpoint-v1.bin"), desk.path("saves/latest.ckpt")).unwrap();
-    assert_eq!(
-        desk.run("solve 20,150 --checkpoint saves").fails(0, "resuming n = 150").out,
-        run("solve 20,150").ok().out
-    );
+    for device in ["cpu", "gpu"] {
+        let desk = Desk::new();
+        fs::create_dir(desk.path("saves")).unwrap();
+        fs::copy(source("tests/data/checkpoint-v1.bin"), desk.path("saves/latest.ckpt")).unwrap();
+        let resumed = desk.run(&format!("solve 20,150 --checkpoint saves --device {device}"));
+        assert_eq!(resumed.fails(0, "resuming n = 150").out, run("solve 20,150").ok().out);
+    }
 }

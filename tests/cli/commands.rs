@@ -160,12 +160,6 @@ fn the_last_exceptions_are_those_seen_before() {
 }
 
 #[test]
-fn the_adapter_passes_its_selftest() {
-    assert_eq!(column(&rows("selftest"), "status"), ["ok"; 9]);
-    assert_eq!(rows("devices")[1]["adapter"], "0");
-}
-
-#[test]
 #[cfg(unix)]
 fn bench_compares_every_solver() {
     let found = rows(&format!("bench 40 --runs 1 --adapter 0 --external '{PROGRAM} solve {{n}}'"));
@@ -177,7 +171,6 @@ fn bench_compares_every_solver() {
     run("bench 40 --runs 1 --device cpu --external 'echo {n} 0123456789abcdef'")
         .fails(1, "gives the fingerprint");
     run("bench 40 --runs 1 --device cpu --external 'exit {n}'").fails(1, "failed");
-    assert_eq!(rows("bench 100 --rehearse")[0]["states"], "97075");
 }
 
 #[test]

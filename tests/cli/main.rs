@@ -6,6 +6,7 @@ mod bad_input;
 mod checkpoints;
 mod commands;
 mod documents;
+mod gpu;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod pictures;

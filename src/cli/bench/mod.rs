@@ -179,7 +179,11 @@ impl Bench {
                 .transpose()?
                 .filter(|_| self.adapter.is_some());
             for (index, adapter) in gpu::adapters().into_iter().enumerate() {
-                if chosen.as_ref().is_none_or(|chosen| chosen.info == adapter.info) {
+                if chosen
+                    .as_ref()
+                    .map_or(!adapter.is_barred(), |chosen| chosen.info == adapter.info)
+                {
+                    adapter.warning().iter().for_each(|warning| solver.observer.warn(warning));
                     let (name, bandwidth) = (adapter.to_string(), Gpu::open(adapter)?.bandwidth()?);
                     entrants.extend(
                         [Method::Frontier, Method::Dense]

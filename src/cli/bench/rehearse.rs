@@ -6,7 +6,6 @@ use crate::{
     engine::dense::gpu::rehearse,
     error::{Result, bail},
     game::Problem,
-    gpu::{self, Gpu},
     report::table::{Cell, Column},
 };
 
@@ -16,12 +15,10 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
     }
     let counts =
         ["n", "states", "dispatches", "submissions", "bytes_sent", "bytes_read"].map(Column::whole);
-    bench.output.open(
-        session,
-        &[&counts[..], &["host_seconds", "kernel_bytes_per_position"].map(Column::real)].concat(),
-        Some("n"),
-    )?;
-    let gpu = Gpu::open(gpu::choose(bench.adapter.as_deref(), 0)?)?;
+    let figures = ["host_seconds", "kernel_bytes_per_position"].map(Column::real);
+    let columns = [&counts[..], &figures, &[Column::whole("longest_wait_chain")]].concat();
+    bench.output.open(session, &columns, Some("n"))?;
+    let gpu = session.gpu(bench.adapter.as_deref())?;
     session.console.say(&format!("planning and encoding for {}; nothing is run", gpu.adapter));
     let found = rehearse(&problem.rules, &gpu)?;
     let traffic = found.traffic;
@@ -35,5 +32,5 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
     ];
     let figures = [found.host.as_secs_f64(), found.kernel_bytes as f64 / found.states as f64]
         .map(|figure| Cell::real(figure, 3));
-    session.rows(&[[&counts.map(Cell::from)[..], &figures].concat()])
+    session.rows(&[[&counts.map(Cell::from)[..], &figures, &[found.longest_chain.into()]].concat()])
 }

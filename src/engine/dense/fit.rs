@@ -2,7 +2,7 @@
 
 use super::{
     cpu,
-    gpu::{Grain, Layout},
+    gpu::{Blocks, Cuts, Layout},
     plan::Plan,
     sizes::{self, Place},
     stripes::{Share, Stripes},
@@ -29,9 +29,20 @@ pub struct Budget {
 #[derive(Clone, Copy)]
 pub struct GpuBudget {
     pub bytes: u64,
-    pub grain: Grain,
+    pub cuts: Cuts,
     /// Whether it comes out of the host's budget too.
     pub shared: bool,
+}
+
+impl GpuBudget {
+    fn holds(&self, layout: &Layout) -> bool {
+        layout.bytes() <= self.bytes && layout.can_be_bound()
+    }
+
+    /// How much of the budget labels can take.
+    fn usable(&self) -> u64 {
+        self.bytes.min(Layout::reach(&self.cuts))
+    }
 }
 
 /// How a run will use its budget.
@@ -62,8 +73,13 @@ fn with_waste(bytes: u64) -> u64 {
 }
 
 impl Budget {
-    fn place(&self) -> Place {
-        if self.gpu.is_some() { Place::Gpu } else { Place::Cpu }
+    pub fn place(&self, plan: &Plan) -> Place {
+        self.gpu.map_or(Place::Cpu, |gpu| Place::Gpu(Blocks::new(plan, &gpu.cuts)))
+    }
+
+    fn layout(&self, plan: &Plan, place: Place, peak: u64) -> Option<Layout> {
+        let (Some(gpu), Place::Gpu(blocks)) = (self.gpu, place) else { return None };
+        Some(Layout::new(plan, gpu.cuts, blocks, peak))
     }
 
     /// Host memory for all but the labels.
@@ -72,30 +88,53 @@ impl Budget {
         plan.bytes() + shared + each * self.threads as u64
     }
 
-    pub fn shares(&self, plan: &Plan) -> Vec<Share> {
-        Stripes::new(plan, self.ranks).shares(plan, self.place())
+    /// Each rank's share, and a run that takes it on and spills nothing, whether or not that fits.
+    pub fn shares(&self, plan: &Plan) -> impl Iterator<Item = (Share, Fit)> {
+        let place = self.place(plan);
+        let shares = Stripes::new(plan, self.ranks).shares(plan, place);
+        shares.into_iter().map(move |share| (share, self.whole(plan, place, share)))
     }
 
-    /// A run that takes on a share and spills nothing, whether or not it fits.
-    pub fn whole(&self, plan: &Plan, Share { window, mail, .. }: Share) -> Result<Fit> {
-        let layout = self.gpu.map(|gpu| Layout::new(plan, gpu.grain, window)).transpose()?;
+    fn whole(&self, plan: &Plan, place: Place, Share { window, mail, .. }: Share) -> Fit {
+        let layout = self.layout(plan, place, window);
         let host = self.overhead(plan)
             + mail
             + layout.map_or(with_waste(window), |layout| self.hosted(layout));
-        Ok(Fit { held: window, host, disk: 0, layout, spill: None })
+        Fit { held: window, host, disk: 0, layout, spill: None }
     }
 
+    /// The host memory that a GPU's run takes.
     fn hosted(&self, layout: Layout) -> u64 {
-        if self.gpu.is_some_and(|gpu| gpu.shared) { layout.bytes() } else { 0 }
+        layout.host_bytes()
+            + if self.gpu.is_some_and(|gpu| gpu.shared) { layout.bytes() } else { 0 }
     }
 
-    pub fn unspilled(&self, plan: &Plan) -> Result<Fit> {
+    /// A run that any rank's share would fit in, with no spilling.
+    pub fn unspilled(&self, plan: &Plan) -> Fit {
         let most = |a: Share, b: Share| Share {
             window: a.window.max(b.window),
             mail: a.mail.max(b.mail),
             ..a
         };
-        self.whole(plan, self.shares(plan).into_iter().fold(Share::default(), most))
+        let place = self.place(plan);
+        let shares = Stripes::new(plan, self.ranks).shares(plan, place);
+        self.whole(plan, place, shares.into_iter().fold(Share::default(), most))
+    }
+
+    pub fn holds(&self, fit: &Fit) -> bool {
+        fit.host <= self.host
+            && fit.layout.zip(self.gpu).is_none_or(|(layout, gpu)| gpu.holds(&layout))
+    }
+
+    /// Says whether the CPU could hold so many bytes of labels.
+    pub fn fits_on_cpu(&self, plan: &Plan) -> impl Fn(&u64) -> bool {
+        let room = self.host.saturating_sub(self.overhead(plan));
+        move |&bytes| with_waste(bytes) <= room
+    }
+
+    /// False if the window is plainly too large for the device that labels. Needs no plan.
+    pub fn may_hold(&self, rules: &Rules) -> bool {
+        sizes::floor(rules) <= self.gpu.map_or(self.host, |gpu| gpu.usable()) as f64
     }
 
     /// Refuses, without a plan, what plainly cannot fit.
@@ -118,46 +157,35 @@ impl Budget {
 
     /// For a run that starts at the step `first`.
     pub fn fit(&self, plan: &Plan, first: usize) -> Result<Fit> {
-        let whole = self.unspilled(plan)?;
-        if whole.host <= self.host
-            && whole.layout.zip(self.gpu).is_none_or(|(layout, gpu)| layout.bytes() <= gpu.bytes)
-        {
-            return Ok(whole);
-        }
+        let whole = self.unspilled(plan);
         let can_spill = self.ranks == 1
             && (self.disk.is_some() || self.gpu.is_some() && whole.held / 2 < self.host);
-        match if can_spill { self.spilled(plan, first)? } else { None } {
-            Some(fit) => Ok(fit),
-            None => Err(self.refusal(&plan.rules, self.needed(&whole) as f64)),
-        }
+        let needed = self.needed(&whole) as f64;
+        let fit = match self.holds(&whole) {
+            true => Some(whole),
+            false => can_spill.then(|| self.spilled(plan, first)).flatten(),
+        };
+        let fit = fit.ok_or_else(|| self.refusal(&plan.rules, needed))?;
+        fit.layout.iter().try_for_each(|layout| layout.check(plan)).map(|()| fit)
     }
 
-    fn spilled(&self, plan: &Plan, first: usize) -> Result<Option<Fit>> {
+    fn spilled(&self, plan: &Plan, first: usize) -> Option<Fit> {
         // A transfer is copied once on its way.
-        let fixed = self.overhead(plan) + 2 * transfer_bytes(self);
+        let (fixed, place) = (self.overhead(plan) + 2 * transfer_bytes(self), self.place(plan));
+        let room = self.host.saturating_sub(fixed);
         let (capacity, layout) = match self.gpu {
             // A tile also imports at every step, which leaves more pages part full than usual.
-            None => (self.host.saturating_sub(fixed) / 16 * 13, None),
+            None => (room / 16 * 13, None),
             Some(gpu) => {
-                let room = if gpu.shared {
-                    gpu.bytes.min(self.host.saturating_sub(fixed))
-                } else {
-                    gpu.bytes
-                };
-                let mut layouts = (1..20)
-                    .rev()
-                    .map(|share| room / 20 * share)
-                    .map(|peak| Ok((peak, Layout::new(plan, gpu.grain, peak)?)));
-                let fitting = layouts.find(
-                    |tried: &Result<_>| !matches!(tried, Ok((_, layout)) if layout.bytes() > room),
-                );
-                let Some((peak, layout)) = fitting.transpose()? else { return Ok(None) };
-                (peak, Some(layout))
+                let most = if gpu.shared { gpu.usable().min(room) } else { gpu.usable() };
+                (1..20).rev().map(|share| most / 20 * share).find_map(|peak| {
+                    let layout = self.layout(plan, place, peak)?;
+                    (gpu.holds(&layout) && self.hosted(layout) <= room)
+                        .then_some((peak, Some(layout)))
+                })?
             }
         };
-        let Some(tiling) = Tiling::new(plan, self.place(), capacity, first) else {
-            return Ok(None);
-        };
+        let tiling = Tiling::new(plan, place, capacity, first)?;
         let host = fixed + layout.map_or(with_waste(capacity), |layout| self.hosted(layout));
         let memory =
             if layout.is_some() { self.host.saturating_sub(host).min(tiling.shelved) } else { 0 };
@@ -169,7 +197,7 @@ impl Budget {
             layout,
             spill: Some(Spill { tiling, memory }),
         };
-        Ok((fit.host <= self.host && disk <= self.disk.unwrap_or(0)).then_some(fit))
+        (fit.host <= self.host && disk <= self.disk.unwrap_or(0)).then_some(fit)
     }
 
     fn own_gpu_bytes(&self) -> u64 {
@@ -182,13 +210,15 @@ impl Budget {
 
     /// Host and device memory together.
     pub fn needed(&self, fit: &Fit) -> u64 {
-        fit.host + fit.layout.map_or(0, |layout| layout.bytes() - self.hosted(layout))
+        let apart = fit.layout.filter(|_| self.gpu.is_some_and(|gpu| !gpu.shared));
+        fit.host + apart.map_or(0, |layout| layout.bytes())
     }
 
     fn refusal(&self, rules: &Rules, needed: f64) -> Error {
         let mut budget = Bytes(self.host).to_string();
         if let Some(gpu) = self.gpu {
-            budget += &format!(" ({} on the GPU)", Bytes(gpu.bytes));
+            let limit = if gpu.usable() < gpu.bytes { ", which binds no more" } else { "" };
+            budget += &format!(" ({} on the GPU{limit})", Bytes(gpu.usable()));
         }
         if let Some(disk) = self.disk {
             budget += &format!(", with {} free for --scratch", Bytes(disk));
@@ -208,13 +238,13 @@ impl Budget {
     fn largest_unspilled(&self, rules: &Rules) -> Option<u64> {
         // The share of the tighter budget that a run would take.
         let load = |rules: &Rules| {
-            let Ok(fit) = Plan::new(rules).and_then(|plan| self.unspilled(&plan)) else {
+            let Ok(fit) = Plan::new(rules).map(|plan| self.unspilled(&plan)) else {
                 return f64::INFINITY;
             };
             let device = fit
                 .layout
                 .zip(self.gpu)
-                .map_or(0.0, |(layout, gpu)| layout.bytes() as f64 / gpu.bytes as f64);
+                .map_or(0.0, |(layout, gpu)| layout.bytes() as f64 / gpu.usable() as f64);
             device.max(fit.host as f64 / self.host as f64)
         };
         refusal::largest_by_scaling(rules, load, sizes::floor)

@@ -67,7 +67,7 @@ pub struct Links {
     /// Combine 2 and split 2, which lead to another row of the slab. Combine 1 stays in its row.
     pub inner: Vec<Tap>,
     pub outer: Vec<Link>,
-    /// How many of those are aligned. They come first.
+    /// How many of those are aligned. They come first, and end with any that shortens the slab.
     pub aligned: usize,
     pub hops: Vec<Hop>,
     /// By a slab's highest term: the greatest age at which a link can still lead to it.
@@ -98,7 +98,7 @@ impl Links {
             });
             outer.push(Link { takes, gives, hop, taps: vec![tap] });
         }
-        outer.sort_by_key(|link| !link.is_aligned());
+        outer.sort_by_key(|link| (!link.is_aligned(), hops[link.hop].remainder < 0));
         let lifetime = |highest: usize| {
             let possible = |link: &&Link| link.gives.iter().all(|pile| pile.term <= highest);
             outer.iter().filter(possible).map(|link| hops[link.hop].age).max().unwrap_or(0)

@@ -14,6 +14,7 @@ mod links;
 mod mail;
 pub mod plan;
 mod prefixes;
+mod program;
 pub mod run;
 mod shapes;
 mod simd;

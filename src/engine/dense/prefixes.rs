@@ -9,8 +9,9 @@
 use crate::{
     error::{Result, bail},
     game::Rules,
+    gpu::mirror,
 };
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use itertools::{EitherOrBoth, Itertools};
 
 /// The first term that belongs to the prefix. The three below it belong to the slab.
@@ -20,17 +21,16 @@ const MAX_NODES: usize = 1 << 25;
 
 pub type NodeId = u32;
 
-/// Laid out as `shaders/dense_common.wgsl` reads it.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Node {
-    /// How many prefixes lack the term. If none do, `skip` means nothing.
-    pub skipped: u32,
-    pub skip: NodeId,
-    /// What is left of the others, once `copies` of the term are taken out.
-    pub take: NodeId,
-    /// `copies << 8 | term`
-    pile: u32,
+mirror! {
+    pub struct Node {
+        /// How many prefixes lack the term. If none do, `skip` means nothing.
+        pub skipped: u32,
+        pub skip: NodeId,
+        /// What is left of the others, once `copies` of the term are taken out.
+        pub take: NodeId,
+        /// `copies << 8 | term`
+        pile: u32,
+    }
 }
 
 impl Node {

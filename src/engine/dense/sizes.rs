@@ -2,19 +2,18 @@
 
 use super::{
     cpu,
-    plan::{GroupId, Part, Plan},
+    gpu::Blocks,
+    plan::{Part, Plan},
     prefixes::FIRST,
 };
 use crate::game::{Rules, count};
 use itertools::Either;
 
-/// Where labels are held.
+/// Where labels are held. Either way each band is freed after its last use.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
-    /// Each band is freed after its last use.
     Cpu,
-    /// Each group stays whole for the depth of the window.
-    Gpu,
+    Gpu(Blocks),
 }
 
 /// The bytes in use at each step.
@@ -36,9 +35,7 @@ impl Timeline {
     pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
         let allocations = match place {
             Place::Cpu => Either::Left(cpu::footprint(plan, part)),
-            Place::Gpu => {
-                Either::Right([(4 * plan.words(part.group), plan.links.depth())].into_iter())
-            }
+            Place::Gpu(blocks) => Either::Right(blocks.footprint(plan, part)),
         };
         let step = part.group.step as usize;
         allocations.for_each(|(bytes, lifetime)| {
@@ -46,22 +43,23 @@ impl Timeline {
         });
     }
 
-    pub fn peak(&self) -> u64 {
-        let running = self.changes.iter().scan(0, |held, change| {
-            *held += change;
-            Some(*held)
-        });
-        running.max().unwrap_or(0) as u64
+    /// That of a sweep which holds every group.
+    pub fn whole(plan: &Plan, place: Place) -> Self {
+        let mut timeline = Self::new(plan);
+        plan.all_groups().for_each(|id| timeline.hold(plan, place, id.into(), 0, usize::MAX));
+        timeline
     }
-}
 
-/// The most bytes held at once by a sweep that keeps the chosen groups.
-pub fn window(plan: &Plan, place: Place, kept: impl Fn(GroupId) -> bool) -> u64 {
-    let mut timeline = Timeline::new(plan);
-    for id in plan.all_groups().filter(|&id| kept(id)) {
-        timeline.hold(plan, place, id.into(), 0, usize::MAX);
+    pub fn by_step(&self) -> impl Iterator<Item = u64> {
+        self.changes.iter().scan(0, |held, change| {
+            *held += change;
+            Some(*held as u64)
+        })
     }
-    timeline.peak()
+
+    pub fn peak(&self) -> u64 {
+        self.by_step().max().unwrap_or(0)
+    }
 }
 
 /// A lower bound on any window that needs no plan: the bytes of an average level.

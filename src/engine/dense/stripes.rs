@@ -4,7 +4,7 @@
 
 use super::{
     mail::{self, Contents, Parcel},
-    plan::{GroupId, Plan},
+    plan::{GroupId, Part, Plan},
     sizes::{Place, Timeline},
 };
 use itertools::Itertools;
@@ -77,12 +77,13 @@ impl Stripes {
         edges.flat_map(|id| self.parcels(plan, id))
     }
 
-    /// The greatest age at which a rank may read a group, if it ever does.
-    pub fn last_age(&self, plan: &Plan, id: GroupId, rank: usize) -> Option<usize> {
+    /// What a rank reads of a group, if anything, and the greatest age at which it may.
+    pub fn reading(&self, plan: &Plan, id: GroupId, rank: usize) -> Option<(Part, usize)> {
         if self.owner(plan, id) == rank {
-            return Some(plan.links.depth());
+            return Some((id.into(), plan.links.depth()));
         }
-        self.parcels(plan, id).iter().find(|parcel| parcel.to == rank).map(|parcel| parcel.last_age)
+        let parcel = self.parcels(plan, id).into_iter().find(|parcel| parcel.to == rank)?;
+        Some((parcel.part, parcel.last_age))
     }
 
     pub fn shares(&self, plan: &Plan, place: Place) -> Vec<Share> {
@@ -90,7 +91,7 @@ impl Stripes {
             (0..self.ranks).map(|_| (Timeline::new(plan), Share::default())).collect();
         let contents = match place {
             Place::Cpu => Contents::LabelsAndEntries,
-            Place::Gpu => Contents::Labels,
+            Place::Gpu(_) => Contents::Labels,
         };
         for step in 0..plan.steps() {
             for id in plan.groups(step) {

@@ -230,15 +230,19 @@ impl Sweep<'_> {
             let mut kept = Vec::new();
             for part in parts {
                 let age = self.step - part.group.step as usize;
-                let last_age = stripes.last_age(plan, part.group, me).filter(|&last| last >= age);
-                match (last_age, &mut self.spilling) {
-                    (None, _) => payload.skip(plan.words(part))?,
-                    (_, Some(Spilling { shelf, .. })) => {
-                        shelf.put(part.group, payload.read(plan.words(part))?)?
-                    }
-                    (Some(last_age), None) => {
-                        kept.push((part, payload.read(plan.words(part))?, last_age))
-                    }
+                let reading =
+                    stripes.reading(plan, part.group, me).filter(|&(_, last)| last >= age);
+                let Some((read, last_age)) = reading else {
+                    payload.skip(plan.words(part))?;
+                    continue;
+                };
+                // A rank has room for no more of a neighbour's group than it would have been sent.
+                let wanted = Part { first: part.first.max(read.first), ..part };
+                payload.skip(plan.words(part) - plan.words(wanted))?;
+                let labels = payload.read(plan.words(wanted))?;
+                match &mut self.spilling {
+                    Some(Spilling { shelf, .. }) => shelf.put(part.group, labels)?,
+                    None => kept.push((wanted, labels, last_age)),
                 }
             }
             let imports = kept

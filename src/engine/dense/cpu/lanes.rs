@@ -7,12 +7,12 @@
 use super::{
     Task,
     block::{Builder, Reader},
-    program::{Program, Programs, Word},
     rows::alternate,
 };
 use crate::{
     engine::dense::{
         links::Tap,
+        program::{Program, Programs, Word},
         simd::{LANES, Simd, Sums, Vector, zip},
         survey::{CHUNK, without},
     },

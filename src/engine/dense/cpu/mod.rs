@@ -3,7 +3,6 @@
 mod block;
 mod lanes;
 mod pages;
-mod program;
 mod rows;
 mod shares;
 
@@ -11,6 +10,7 @@ pub use block::footprint;
 
 use super::{
     plan::{GroupId, Plan},
+    program::Programs,
     shapes::Shape,
     simd::{Isa, Kernel, Simd},
     survey::{self, CHUNK, Survey, Surveyor, ones},
@@ -19,7 +19,6 @@ use super::{
 use crate::{error::Result, game::fingerprint::Tally};
 use block::{Block, Builder, Reader};
 use pages::{Pages, Writer};
-use program::Programs;
 use rayon::prelude::*;
 use shares::Shares;
 use smallvec::SmallVec;

@@ -1,13 +1,23 @@
 //! The dense engine on a GPU. The host places groups and lists jobs; it does nothing for each
-//! slab, and reads back only counters. The three kernels are `shaders/dense_*.wgsl`.
+//! slab, and reads back only counters. The kernel is `shaders/dense_*.wgsl`.
 
-mod arenas;
+mod blocks;
+mod costs;
+mod cuts;
+mod layout;
+mod pool;
+mod records;
 mod rehearsal;
-mod schedule;
+mod submission;
 mod tables;
+#[cfg(test)]
+mod tests;
 
+pub use blocks::Blocks;
+pub use costs::bytes_moved;
+pub use cuts::Cuts;
+pub use layout::Layout;
 pub use rehearsal::rehearse;
-pub use schedule::Grain;
 
 use super::{
     plan::{GroupId, Plan},
@@ -16,191 +26,126 @@ use super::{
 use crate::{
     error::Result,
     game::fingerprint::Tally,
-    gpu::{Buffer, Dispatch, Gpu, Shader, Stream, shader},
+    gpu::{Arenas, Buffer, Dispatch, Gpu, Stream},
 };
-use arenas::Arenas;
+use blocks::{UNIT_BYTES, Unit};
 use itertools::Itertools;
+use pool::Pool;
 use rayon::prelude::*;
-use schedule::{Batch, SOURCES, Stage};
-use std::mem;
-use tables::Tables;
+use records::{Params, Tables};
+use std::{cmp::Reverse, mem};
+use submission::Submission;
 
-pub static LOCATE: Shader = shader!(["dense_common"], "dense_locate", [Read, Read, Write, Read]);
-pub static GATHER_ACROSS: Shader =
-    Shader { name: "dense_gather_across", entry_point: "across_arenas", ..GATHER };
-pub static GATHER: Shader = shader!(
-    ["dense_common", "dense_slab"],
-    "dense_gather",
-    [Read, Read, Read, Write, Read, Read, Read]
-);
-pub static SWEEP: Shader =
-    shader!(["dense_common", "dense_slab"], "dense_sweep", [Read, Read, Read, Write]);
-
-/// The device memory that a run takes.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    grain: Grain,
-    /// How many arenas, and the words in each.
-    arenas: (u64, u64),
-    tables: u64,
-}
-
-impl Layout {
-    /// For a run that holds up to `peak` bytes of labels.
-    pub fn new(plan: &Plan, mut grain: Grain, peak: u64) -> Result<Self> {
-        let largest_group = plan.all_groups().map(|id| plan.words(id)).max().unwrap_or(1);
-        grain.check(plan, largest_group)?;
-        // No step needs more than this, and small games then start quickly.
-        let slabs = |step| plan.groups(step).map(|id| u64::from(plan.group(id).slabs)).sum::<u64>();
-        let per_slab = schedule::LOCATED_FIELDS + plan.links.outer.len() as u64;
-        grain.located =
-            grain.located.min((0..plan.steps()).map(slabs).max().unwrap_or(1) * per_slab);
-        let arenas = arenas::layout(peak / 4, largest_group, grain.arena.max(largest_group));
-        Ok(Self { grain, arenas, tables: Tables::new(plan).words() })
-    }
-
-    pub fn bytes(&self) -> u64 {
-        4 * (self.arenas.0 * self.arenas.1 + self.tables + self.grain.located + self.grain.jobs)
-    }
-}
+/// The most units that a submission sweeps one after another. At a few waits for memory each, that
+/// is tens of milliseconds, however little else the device has to do.
+const SERIAL_UNITS: u32 = 1 << 14;
 
 pub struct GpuLabeller<'a> {
     plan: &'a Plan,
-    gpu: &'a Gpu,
-    grain: Grain,
-    tables: Tables,
-    arenas: Arenas,
+    layout: Layout,
+    params: Params,
+    pool: Pool<'a>,
+    /// Jobs wait here until they are worth sending.
+    queued: Submission<'a>,
     stream: Stream<'a>,
     buffers: Buffers,
-    /// Batches wait here until they are worth a submission.
-    queued: Vec<Batch>,
+    arenas: Arenas,
     states: u64,
-    /// The words that needed a gather beyond their first.
-    regathered: u64,
 }
 
 struct Buffers {
     tables: Buffer,
     jobs: Buffer,
-    located: Buffer,
-    arenas: Vec<Buffer>,
+    groups: Buffer,
+    extents: Buffer,
+    rows: Buffer,
 }
 
 impl<'a> GpuLabeller<'a> {
     pub fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        let (Layout { grain, .. }, tables, stream) = (layout, Tables::new(plan), Stream::new(gpu)?);
-        let buffers = Buffers {
-            tables: stream.upload(&tables.encode(plan))?,
-            jobs: gpu.storage(grain.jobs)?,
-            located: gpu.storage(grain.located)?,
-            arenas: Vec::new(),
-        };
-        let arenas = Arenas::new(plan, layout.arenas);
+        Self::with_arenas(plan, gpu, layout, &layout.pages.arenas().collect_vec())
+    }
+
+    fn with_arenas(plan: &'a Plan, gpu: &'a Gpu, layout: Layout, sizes: &[u64]) -> Result<Self> {
+        let (mut stream, nodes) = (Stream::new(gpu, layout.cuts.piece)?, &plan.prefixes.nodes[..]);
+        let (moves, params) = tables::moves(plan);
+        let tables = gpu.storage((size_of::<Tables>() + size_of_val(nodes)) as u64)?;
+        stream.write(&tables, 0, &[moves])?;
+        stream.write(&tables, mem::offset_of!(Tables, nodes) as u64, nodes)?;
+        let rows = layout.rows.upload(plan, &mut stream)?;
+        let [jobs, groups, extents] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
+        let form = layout.cuts.form(sizes.len() as u32);
         Ok(Self {
             plan,
-            gpu,
-            grain,
-            tables,
-            arenas,
+            layout,
+            params: Params {
+                width: layout.blocks.width,
+                arena_bits: layout.pages.arena_bits(),
+                ..params
+            },
+            pool: Pool::new(plan, &layout),
+            queued: Submission::new(plan, layout),
             stream,
-            buffers,
-            queued: Vec::new(),
+            buffers: Buffers { tables, jobs: jobs?, groups: groups?, extents: extents?, rows },
+            arenas: Arenas::new(gpu, layout.rows.shader(), form, sizes)?,
             states: 0,
-            regathered: 0,
         })
     }
 
-    fn place(&mut self, groups: impl Iterator<Item = (GroupId, usize)> + Clone) -> Result<()> {
-        self.arenas.place(self.plan, groups);
-        for words in self.arenas.sizes().skip(self.buffers.arenas.len()) {
-            self.buffers.arenas.push(self.gpu.storage(if self.stream.rehearsal {
-                0
-            } else {
-                words
-            })?);
-        }
-        Ok(())
-    }
-
     fn flush(&mut self) -> Result<()> {
-        let batches = mem::take(&mut self.queued);
-        let Buffers { tables, jobs, located, arenas } = &self.buffers;
-        self.stream.write(
-            jobs,
-            0,
-            &batches.iter().map(|batch| &batch.jobs[..]).collect_vec().concat(),
-        )?;
-        let (fixed, job_size) =
-            (self.tables.params(self.plan), schedule::job_size(self.plan) as u32);
-        let mut first_job = 0;
-        for batch in &batches {
-            for pass in batch.passes(self.grain) {
-                let (shader, sources) = match pass.stage {
-                    Stage::Locate => (&LOCATE, [schedule::NONE; SOURCES]),
-                    Stage::Gather { sources: sources @ [schedule::NONE, ..] } => (&GATHER, sources),
-                    Stage::Gather { sources } => (&GATHER_ACROSS, sources),
-                    Stage::Sweep => (&SWEEP, [schedule::NONE; SOURCES]),
-                };
-                if matches!(pass.stage, Stage::Gather { .. }) && pass.round > 0 {
-                    self.regathered += pass.work;
-                }
-                // A binding that is not read still needs some buffer.
-                let [first, second, third] =
-                    sources.map(|arena| arenas.get(arena as usize).unwrap_or(tables));
-                let labels = if pass.stage == Stage::Locate {
-                    tables
-                } else {
-                    &arenas[batch.arena as usize]
-                };
-                let buffers = [tables, jobs, located, labels, first, second, third];
-                let own = [
+        let Self { stream, queued, .. } = self;
+        let Buffers { tables, jobs, groups, extents, rows } = &self.buffers;
+        stream.write(jobs, 0, &queued.jobs)?;
+        stream.write(groups, 0, &queued.groups)?;
+        stream.write(extents, 0, &queued.extents)?;
+        let mut serial = 0;
+        for pass in queued.passes() {
+            let (first_job, last_job) = (pass.jobs.start, pass.jobs.end - 1);
+            stream.dispatch(Dispatch {
+                shader: self.layout.rows.shader(),
+                buffers: &[tables, jobs, groups, extents, rows],
+                arenas: Some(&self.arenas),
+                params: Params {
                     first_job,
-                    batch.job_count(),
-                    job_size,
-                    pass.span,
-                    pass.short,
-                    pass.round,
-                    batch.arena,
-                ];
-                self.stream.dispatch(Dispatch {
-                    shader,
-                    buffers: &buffers[..shader.buffers.len()],
-                    params: &[&fixed[..], &own, &sources].concat(),
-                    workgroups: pass.workgroups,
-                    work: pass.work as u32,
-                })?;
+                    last_job,
+                    swept: pass.swept,
+                    span: pass.span,
+                    ..self.params
+                },
+                grid: pass.grid,
+                work: pass.work as u32,
+            })?;
+            serial += pass.span;
+            if serial >= SERIAL_UNITS {
+                stream.submit()?;
+                serial = 0;
             }
-            first_job += batch.jobs.len() as u32;
         }
-        self.stream.submit()
+        queued.clear();
+        stream.submit()
     }
 }
 
 impl Labeller for GpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        let depth = self.plan.links.depth();
-        self.place(groups.iter().map(|&id| (id, depth)))?;
-        for batch in schedule::batches(self.plan, &self.tables, &self.arenas, self.grain, groups) {
-            let all = || self.queued.iter().chain([&batch]);
-            if all().map(|batch| batch.words).sum::<u64>() > self.grain.batch
-                || all().map(|batch| batch.jobs.len() as u64).sum::<u64>() > self.grain.jobs
-            {
-                self.flush()?;
-            }
-            self.queued.push(batch);
+        for &id in groups {
+            self.pool.place(id.into(), usize::MAX)?;
+            self.states += self.plan.positions(id);
         }
-        self.states += groups.iter().map(|&id| self.plan.positions(id)).sum::<u64>();
+        // The longest slabs start first, so that the dispatch does not end by waiting for them.
+        let groups = groups.iter().copied().sorted_by_key(|&id| Reverse(id)).collect_vec();
+        let mut rest = self.queued.add(&self.pool, &groups);
+        while !rest.is_empty() {
+            self.flush()?;
+            rest = self.queued.add(&self.pool, rest);
+        }
         Ok(())
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
         self.flush()?;
-        let totals = self.stream.take_totals()?;
-        Ok(Tally {
-            states: mem::take(&mut self.states),
-            losing: totals.losing,
-            fingerprint: totals.fingerprint,
-        })
+        let [losing, fingerprint] = self.stream.take_sums()?;
+        Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
     }
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
@@ -209,27 +154,17 @@ impl Labeller for GpuLabeller<'_> {
             return Ok(());
         }
         self.flush()?;
-        let range = |Export { part, .. }: &Export<'_>| {
-            let home = self.arenas.home(part.group);
-            (
-                &self.buffers.arenas[home.arena as usize],
-                home.words.start.into()..home.words.end.into(),
-            )
-        };
-        let all = self.stream.read(&exports.iter().map(range).collect_vec())?;
-        let (plan, mut rest) = (self.plan, &all[..]);
-        let stored = exports.iter().map(|export| {
-            rest.split_off(..plan.words(export.part.group) as usize).unwrap_or_default()
+        let (plan, blocks) = (self.plan, self.layout.blocks);
+        let slices = exports.iter().flat_map(|export| self.pool.slices(export.part));
+        let slices = slices.map(|(arena, bytes)| (&self.arenas.buffers[arena], bytes));
+        let all: Vec<Unit> = self.stream.read(&slices.collect_vec())?;
+        let mut rest = &all[..];
+        let stored = exports.iter().map(|&Export { part, .. }| {
+            let units = blocks.covering(plan, part).len() * blocks.size(plan, part.group) as usize;
+            rest.split_off(..units).expect("every part was read")
         });
-        stored.collect_vec().into_par_iter().zip(exports).for_each(|(stored, export)| {
-            let Export { part, labels, .. } = export;
-            let (slabs, words) =
-                (plan.group(part.group).slabs as usize, plan.shape(part.group).words());
-            for (slab, labels) in (part.first as usize..).zip(labels.chunks_mut(words)) {
-                let column = stored[slab..].iter().step_by(slabs);
-                labels.iter_mut().zip(column).for_each(|(to, from)| *to = *from);
-            }
-        });
+        let pairs = stored.collect_vec().into_par_iter().zip(exports);
+        pairs.for_each(|(stored, to)| blocks.unpack(plan, to.part, stored, to.labels));
         Ok(())
     }
 
@@ -237,99 +172,27 @@ impl Labeller for GpuLabeller<'_> {
         if imports.is_empty() {
             return Ok(());
         }
-        // Queued batches may still read the space that these groups are about to get.
+        // Queued jobs may still read the pages that these groups are about to get.
         self.flush()?;
-        self.place(imports.iter().map(|import| (import.part.group, import.last_age)))?;
-        let plan = self.plan;
-        let by_word = |Import { part, labels, .. }: &Import<'_>| {
-            let (slabs, words) =
-                (plan.group(part.group).slabs as usize, plan.shape(part.group).words());
-            let mut stored = vec![0; slabs * words];
-            for (slab, labels) in (part.first as usize..).zip(labels.chunks(words)) {
-                stored[slab..]
-                    .iter_mut()
-                    .step_by(slabs)
-                    .zip(labels)
-                    .for_each(|(to, from)| *to = *from);
+        let (plan, blocks) = (self.plan, self.layout.blocks);
+        let packed = imports.par_iter().map(|import| blocks.pack(plan, import.part, import.labels));
+        for (import, packed) in imports.iter().zip(packed.collect::<Vec<_>>()) {
+            self.pool.place(import.part, import.last_age)?;
+            let mut rest = &packed[..];
+            for (arena, bytes) in self.pool.slices(import.part) {
+                let units = ((bytes.end - bytes.start) / UNIT_BYTES) as usize;
+                let units = rest.split_off(..units).expect("every block was packed");
+                self.stream.write(&self.arenas.buffers[arena], bytes.start, units)?;
             }
-            (part.group, stored)
-        };
-        for (id, stored) in imports.par_iter().map(by_word).collect::<Vec<_>>() {
-            let home = self.arenas.home(id);
-            self.stream.write(
-                &self.buffers.arenas[home.arena as usize],
-                home.words.start.into(),
-                &stored,
-            )?;
         }
-        // Until a submission, wgpu would keep every upload in a buffer of its own.
-        self.stream.read(&[]).map(drop)
+        Ok(())
     }
 
     fn clear(&mut self) {
-        self.arenas.clear(self.plan);
+        self.pool.clear();
     }
 
     fn retire(&mut self, step: usize) {
-        self.arenas.retire(self.plan, step);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        Game, Variant,
-        engine::dense::sizes,
-        game::Rules,
-        gpu::{MAX_BINDING, MAX_ITERATIONS, MAX_WORKGROUPS},
-    };
-
-    #[test]
-    fn record_sized_plans_keep_within_every_limit() {
-        for (n, variant, binding) in [
-            (1200, Variant::Standard, 128 << 20),
-            (1200, Variant::Reversed, MAX_BINDING),
-            (1500, Variant::Standard, MAX_BINDING),
-        ] {
-            let plan = Plan::new(&Rules::new(Game::FIBONACCI, variant, n)).unwrap();
-            let peak = sizes::window(&plan, sizes::Place::Gpu, |_| true);
-            let layout = Layout::new(&plan, Grain::new(binding, u64::MAX), peak).unwrap();
-            let (grain, tables) = (layout.grain, Tables::new(&plan));
-            assert!(grain.iterations(&plan) <= MAX_ITERATIONS);
-            assert!(4 * tables.words().max(grain.located).max(grain.jobs) <= binding);
-            let mut arenas = Arenas::new(&plan, layout.arenas);
-            let mut gathered = 0;
-            for step in 0..plan.steps() {
-                let groups = plan.groups(step).collect_vec();
-                arenas.place(&plan, groups.iter().map(|&id| (id, plan.links.depth())));
-                for batch in schedule::batches(&plan, &tables, &arenas, grain, &groups) {
-                    assert!(
-                        batch.located <= grain.located && batch.jobs.len() as u64 <= grain.jobs
-                    );
-                    for pass in batch.passes(grain) {
-                        assert!((1..=MAX_WORKGROUPS).contains(&pass.workgroups));
-                        // Even if every position of the dispatch were losing.
-                        assert!(32 * pass.work <= u32::MAX.into());
-                        gathered += if matches!(pass.stage, Stage::Gather { .. }) && pass.round == 0
-                        {
-                            pass.work
-                        } else {
-                            0
-                        };
-                    }
-                }
-                arenas.retire(&plan, step);
-            }
-            assert_eq!(gathered, plan.all_groups().map(|id| plan.words(id)).sum::<u64>());
-            assert!(arenas.sizes().all(|words| 4 * words <= binding));
-            assert_eq!(arenas.sizes().len() as u64, layout.arenas.0, "the estimate must hold");
-        }
-        // The counters are a storage buffer too.
-        assert!(
-            [&LOCATE, &GATHER, &GATHER_ACROSS, &SWEEP]
-                .iter()
-                .all(|shader| shader.buffers.len() < 8)
-        );
+        self.pool.retire(step);
     }
 }

@@ -1,101 +1,154 @@
-//! The plan, laid out as `shaders/dense_common.wgsl` reads it. It is uploaded once.
+//! The moves and the shapes of slabs, as the kernel reads them.
 
-use crate::engine::dense::{
-    links::{Link, Tap},
-    plan::{GroupId, MAX_TERMS, Plan},
-    prefixes::FIRST,
+use super::{
+    blocks::{UNIT, units},
+    records::{Demand, PROGRAM_TAPS, Params, ProgramUnit, Tables, Tap},
 };
-
+use crate::{
+    engine::dense::{
+        links,
+        plan::{GroupId, Plan},
+        prefixes::FIRST,
+        program::{Programs, Source},
+    },
+    error::Result,
+    gpu::{Buffer, Shader, Stream, shader},
+};
+use bytemuck::Zeroable;
 use itertools::Itertools;
 
-const GROUP_SIZE: usize = 6;
-const LINK_SIZE: usize = 26;
-const TAP_SIZE: usize = 4;
-
-/// Where each table starts. The nodes start at 0.
-pub struct Tables {
-    groups: usize,
-    row_ends: usize,
-    links: usize,
-    inner_taps: usize,
-    bars: usize,
-    /// The number of groups before each step.
-    steps: Vec<u32>,
+macro_rules! kernel {
+    ($rows:literal) => {
+        shader!(
+            ["dense_common", "dense_locate", "dense_label"],
+            $rows,
+            [Read, Read, Read, Read, Read]
+        )
+    };
 }
 
-impl Tables {
-    pub fn new(plan: &Plan) -> Self {
-        let mut steps = vec![0];
-        (0..plan.steps()).for_each(|step| steps.push(steps[step] + plan.groups(step).len() as u32));
-        let groups = size_of_val(&plan.prefixes.nodes[..]) / 4;
-        let row_ends = groups + GROUP_SIZE * steps[plan.steps()] as usize;
-        let links = row_ends + plan.shapes.words.len();
-        let inner_taps = links + LINK_SIZE * plan.links.outer.len();
-        Self { groups, row_ends, links, inner_taps, bars: inner_taps + 2 * TAP_SIZE, steps }
-    }
+pub static SHORT_ROWS: Shader = kernel!("dense_short_rows");
+pub static ANY_ROWS: Shader = kernel!("dense_any_rows");
 
-    pub fn words(&self) -> u64 {
-        // `locate` also reads the tables four words at a time.
-        (self.bars + 4 * (MAX_TERMS - FIRST)).next_multiple_of(4) as u64
-    }
+/// The taps of the links that are not aligned, each with its link's index and its own.
+pub fn shifted_taps(plan: &Plan) -> impl Iterator<Item = (usize, usize, &links::Tap)> {
+    let shifted = plan.links.outer.iter().enumerate().skip(plan.links.aligned);
+    shifted
+        .flat_map(|(link, all)| all.taps.iter().enumerate().map(move |(nth, tap)| (link, nth, tap)))
+}
 
-    pub fn number(&self, id: GroupId) -> u32 {
-        self.steps[id.step as usize] + id.index
-    }
+fn tap(link: usize, &links::Tap { third, left, right, shift, .. }: &links::Tap) -> Tap {
+    Tap { link: link as u32, third: third as u32, left: left as u32, right: right as u32, shift }
+}
 
-    /// The fields of `Params` that never change.
-    pub fn params(&self, plan: &Plan) -> Vec<u32> {
-        let Plan { links, shapes, rules, .. } = plan;
-        let starts = [self.groups, self.row_ends, self.links, self.inner_taps, self.bars];
-        let counts = [links.outer.len(), links.aligned];
-        let prefix_terms = rules.terms.len().saturating_sub(FIRST) as u32;
-        let game =
-            [shapes.second, shapes.third, rules.is_reversed().into(), rules.game.c(), prefix_terms];
-        starts.into_iter().chain(counts).map(|number| number as u32).chain(game).collect()
-    }
-
-    pub fn encode(&self, plan: &Plan) -> Vec<u32> {
-        let mut words = Vec::with_capacity(self.words() as usize);
-        words.extend_from_slice(bytemuck::cast_slice(&plan.prefixes.nodes));
-        for id in plan.all_groups() {
-            let (group, shape) = (plan.group(id), plan.shape(id));
-            words.extend([group.root, group.slabs, group.remainder, group.shape]);
-            words.extend([shape.row_count(), shape.words() as u32]);
+/// The tables, and the parameters that depend on the game alone.
+pub fn moves(plan: &Plan) -> (Tables, Params) {
+    let (Plan { links, shapes, rules, .. }, mut tables) = (plan, Tables::zeroed());
+    let mut demands = Vec::<Demand>::new();
+    for (index, link) in links.outer.iter().enumerate() {
+        for pile in &link.gives {
+            tables.changes[index][pile.term - FIRST] = pile.count as u32;
         }
-        words.extend(&plan.shapes.words);
-        words.extend(plan.links.outer.iter().flat_map(link));
-        words.extend(two_taps(&plan.links.inner));
-        let c = u64::from(plan.rules.game.c());
-        words.extend(
-            (FIRST..MAX_TERMS)
-                .flat_map(|term| [0, 1, c, c + 1].map(|count| barred(plan, term, count))),
-        );
-        words.resize(self.words() as usize, 0);
-        words
+        for pile in &link.takes {
+            let (term, count) = ((pile.term - FIRST) as u32, pile.count as u32);
+            tables.changes[index][term as usize] = count.wrapping_neg();
+            match demands.iter_mut().find(|known| (known.term, known.count) == (term, count)) {
+                Some(known) => known.links |= 1 << index,
+                None => demands.push(Demand { term, count, links: 1 << index }),
+            }
+        }
+    }
+    tables.demands[..demands.len()].copy_from_slice(&demands);
+    let taps = shifted_taps(plan).map(|(link, _, shifted)| tap(link, shifted)).collect_vec();
+    tables.taps[..taps.len()].copy_from_slice(&taps);
+    // A game too small for these moves reads a row that no slab has.
+    let nowhere = Tap { third: 1 << 31, ..Tap::zeroed() };
+    tables.inner = [0, 1].map(|nth| links.inner.get(nth).map_or(nowhere, |inner| tap(0, inner)));
+    let shortens = |link: &links::Link| links.hops[link.hop].remainder < 0;
+    let shorter = links.outer[..links.aligned].iter().positions(shortens).at_most_one();
+    let shorter = shorter.expect("only one move takes the third term and no lower one");
+    let params = Params {
+        reversed: rules.is_reversed().into(),
+        second_term: shapes.second,
+        third_term: shapes.third,
+        prefix_terms: rules.terms.len().saturating_sub(FIRST) as u32,
+        demand_count: demands.len() as u32,
+        tap_count: taps.len() as u32,
+        aligned_links: (1 << links.aligned) - 1,
+        shorter_link: shorter.map_or(0, |link| 1 << link),
+        ..Params::zeroed()
+    };
+    (tables, params)
+}
+
+/// How the kernel learns what each word of a slab stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    /// From programs of so many units each.
+    Short(u32),
+    /// From the ends of the rows.
+    Any,
+}
+
+impl Rows {
+    /// Programs, if the game suits them and they take no more than `bytes`.
+    pub fn new(plan: &Plan, bytes: u64) -> Self {
+        let longest = plan.all_groups().map(|id| units(plan, id)).max().unwrap_or(1);
+        let suit = Programs::suit(plan)
+            && shifted_taps(plan).count() <= PROGRAM_TAPS
+            && longest as usize * UNIT < u16::MAX.into();
+        let short = Self::Short(longest);
+        if suit && short.bytes(plan) <= bytes { short } else { Self::Any }
+    }
+
+    pub fn shader(self) -> &'static Shader {
+        if self == Self::Any { &ANY_ROWS } else { &SHORT_ROWS }
+    }
+
+    pub fn bytes(self, plan: &Plan) -> u64 {
+        match self {
+            Self::Short(units) => {
+                u64::from(plan.shapes.third * units) * size_of::<ProgramUnit>() as u64
+            }
+            Self::Any => size_of_val(&plan.shapes.words[..]) as u64,
+        }
+    }
+
+    /// `records::Group::shape`
+    pub fn shape(self, plan: &Plan, id: GroupId) -> u32 {
+        match self {
+            Self::Short(units) => plan.group(id).remainder % plan.shapes.third * units,
+            Self::Any => plan.group(id).shape,
+        }
+    }
+
+    pub fn upload(self, plan: &Plan, stream: &mut Stream<'_>) -> Result<Buffer> {
+        match self {
+            Self::Short(units) => stream.upload(&programs(plan, units as usize)),
+            Self::Any => stream.upload(&plan.shapes.words),
+        }
     }
 }
 
-/// The links that take more of a term than `count`.
-fn barred(plan: &Plan, term: usize, count: u64) -> u32 {
-    let bars = |link: &Link| link.takes.iter().any(|pile| pile.term == term && pile.count > count);
-    plan.links.outer.iter().positions(bars).map(|index| 1 << index).sum()
-}
-
-/// Negative numbers wrap, here and in the shaders' sums.
-fn two_taps(taps: &[Tap]) -> [u32; 2 * TAP_SIZE] {
-    let mut words = [0; 2 * TAP_SIZE];
-    for (index, tap) in taps.iter().enumerate() {
-        let fields = [tap.third as u32, tap.left as u32, tap.right as u32, tap.shift];
-        words[index * TAP_SIZE..][..TAP_SIZE].copy_from_slice(&fields);
+fn programs(plan: &Plan, units: usize) -> Vec<ProgramUnit> {
+    // A source beyond every slab is as good as none.
+    let half = |word: u32| word.wrapping_sub(1).min(u16::MAX.into());
+    let pair = |[left, right]: Source| half(left) | half(right) << 16;
+    let (programs, taps) = (Programs::new(plan), shifted_taps(plan).collect_vec());
+    let blank = ProgramUnit { inner: [pair([0, 0]); UNIT], ..ProgramUnit::zeroed() };
+    let mut all = vec![blank; plan.shapes.third as usize * units];
+    for (residue, units) in (0..).zip(all.chunks_mut(units)) {
+        let program = programs.get(residue);
+        for (index, word) in program.words.iter().enumerate().take(units.len() * UNIT) {
+            let (unit, at) = (&mut units[index / UNIT], index % UNIT);
+            unit.masks[at] = word.mask;
+            unit.continues[at] = word.continues;
+            unit.factors[at] = word.factor;
+            unit.inner[at] = pair(word.inner);
+            for (sources, &(link, nth, _)) in unit.outer.iter_mut().zip(&taps) {
+                sources[at] = pair(program.outer[link][nth][index]);
+            }
+        }
     }
-    words
-}
-
-fn link(link: &Link) -> impl Iterator<Item = u32> + use<> {
-    let mut changes = [0; MAX_TERMS - FIRST];
-    link.takes
-        .iter()
-        .for_each(|pile| changes[pile.term - FIRST] = (pile.count as u32).wrapping_neg());
-    link.gives.iter().for_each(|pile| changes[pile.term - FIRST] = pile.count as u32);
-    [link.hop as u32, link.taps.len() as u32].into_iter().chain(two_taps(&link.taps)).chain(changes)
+    all
 }

@@ -5,12 +5,12 @@ mod ranks;
 use super::{
     cpu::CpuLabeller,
     fit::{Budget, GpuBudget},
-    gpu::{GpuLabeller, Grain, Layout},
+    gpu::{Blocks, Cuts, GpuLabeller, Layout},
     labels::{address, for_each_row},
     mail::{Contents, Mail},
     plan::{GroupId, Part, Plan},
     run::Run,
-    sizes::{self, Place},
+    sizes::Timeline,
     stripes::Stripes,
     sweep::Sweep,
     window::{Export, Import, Labeller},
@@ -22,31 +22,27 @@ use crate::{
         journal::{Job, Journal},
         pace::Pace,
         peers::Alone,
-        watch::{Observer, Unobserved},
+        watch::Unobserved,
     },
     game::fingerprint::Tally,
-    gpu::{Gpu, Sabotage},
-    testing::{GPU, by_reference, dense_problems, open_gpu, problem, seeded},
+    gpu::{Form, Gpu, Limits, Sabotage},
+    testing::{GPU, Transcript, by_reference, dense_problems, open_gpu, problem, seeded},
 };
 use itertools::Itertools;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 const AMPLE: u64 = 1 << 30;
 const ON_CPU: Budget = Budget { host: AMPLE, gpu: None, disk: None, threads: 1, ranks: 1 };
 
-fn on_gpu(grain: Grain) -> Budget {
-    Budget { gpu: Some(GpuBudget { bytes: AMPLE, grain, shared: false }), ..ON_CPU }
+fn on_gpu(cuts: Cuts) -> Budget {
+    Budget { gpu: Some(GpuBudget { bytes: AMPLE, cuts, shared: false }), ..ON_CPU }
 }
 
-fn usual_grain() -> Grain {
-    Grain::new(GPU.binding, AMPLE)
+fn usual_cuts() -> Cuts {
+    Cuts::new(&GPU, AMPLE)
 }
 
 fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solution> {
@@ -56,21 +52,34 @@ fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solutio
         .solve(None, None)
 }
 
-fn gpu_labeller(plan: &Plan, grain: Grain) -> GpuLabeller<'_> {
-    let layout = Layout::new(plan, grain, sizes::window(plan, Place::Gpu, |_| true)).unwrap();
-    GpuLabeller::new(plan, &GPU, layout).unwrap()
+/// With room for all the labels of a step, and of those that it reads.
+fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {
+    let (blocks, mut untrimmed) = (Blocks::new(plan, &cuts), Timeline::new(plan));
+    for id in plan.all_groups() {
+        let bytes = blocks.footprint(plan, id.into()).map(|(bytes, _)| bytes).sum();
+        untrimmed.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
+    }
+    GpuLabeller::new(plan, &GPU, Layout::new(plan, cuts, blocks, untrimmed.peak())).unwrap()
 }
 
-fn grains() -> impl Strategy<Value = Grain> {
-    (4..14u32, 4..16u32, 6..14u32, 7..12u32, 1..6u32, 1..50u32).prop_map(
-        |(arena, batch, located, jobs, gather, sweep)| Grain {
-            arena: 1 << arena,
-            batch: 1 << batch,
-            located: 1 << located,
-            jobs: 1 << jobs,
-            gather_span: 8 * gather,
-            sweep_span: sweep * sweep,
-            ..usual_grain()
+fn random_cuts() -> impl Strategy<Value = Cuts> {
+    let storage = (any::<[bool; 3]>(), 0..6u32, 6..16u32);
+    (storage, 4..16u32, 1..40usize, 1..8u32, 1..6u32).prop_map(
+        |(([spread, plain, programs], width, piece), words, jobs, span, row)| Cuts {
+            limits: Limits {
+                array_elements: GPU.limits.array_elements * u32::from(!plain),
+                ..GPU.limits
+            },
+            // Each number of arenas costs the compiling of a shader.
+            arenas: 1 + u32::from(spread),
+            width: 1 << width,
+            padding: f64::INFINITY,
+            programs: if programs { AMPLE } else { 0 },
+            words: 1 << words,
+            jobs,
+            span: span.pow(3),
+            row,
+            piece: 4 << piece,
         },
     )
 }
@@ -108,14 +117,14 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn kernels_follow_the_definition_on_planted_labels(problem in dense_problems(3e5), grain in grains(), seed: u64) {
+    fn kernels_follow_the_definition_on_planted_labels(problem in dense_problems(3e5), cuts in random_cuts(), seed: u64) {
         let (rules, plan) = (&problem.rules, &Plan::new(&problem.rules)?);
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let step = random.random_range(0..plan.steps());
         let earlier = (step.saturating_sub(plan.links.depth())..step).flat_map(|step| plan.groups(step));
         let planted = earlier.map(|id| (Part::from(id), plant(plan, id, &mut random))).collect_vec();
         let groups = plan.groups(step).collect_vec();
-        let mut labellers: Vec<Box<dyn Labeller>> = vec![Box::new(gpu_labeller(plan, grain))];
+        let mut labellers: Vec<Box<dyn Labeller>> = vec![Box::new(gpu_labeller(plan, cuts))];
         labellers.extend(CpuLabeller::every_kernel(plan).map(|cpu| Box::new(cpu) as _));
         let mut results = Vec::new();
         for mut labeller in labellers {
@@ -134,18 +143,18 @@ proptest! {
     }
 
     #[test]
-    fn threads_batches_and_buffers_change_nothing(problem in dense_problems(2e4), grain in grains(), threads in 1..6usize) {
+    fn threads_batches_and_buffers_change_nothing(problem in dense_problems(2e4), cuts in random_cuts(), threads in 1..6usize) {
         let expected = by_reference(&problem);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         prop_assert_eq!(pool.install(|| solve(&problem, ON_CPU, None))?, expected);
-        prop_assert_eq!(solve(&problem, on_gpu(grain), Some(&GPU))?, expected);
+        prop_assert_eq!(solve(&problem, on_gpu(cuts), Some(&GPU))?, expected);
         prop_assert_eq!(crate::engine::ranked::solve(&problem, AMPLE)?, expected);
     }
 
     #[test]
     fn tiles_change_nothing(problem in dense_problems(3e7), share in 0.15..0.9f64) {
         let plan = Plan::new(&problem.rules)?;
-        let whole = ON_CPU.unspilled(&plan)?;
+        let whole = ON_CPU.unspilled(&plan);
         let host = whole.host - (whole.held as f64 * (1.0 - share)) as u64 - 1;
         let tight = Budget { host, disk: Some(AMPLE), ..ON_CPU };
         // A game of a few huge slabs cannot be tiled.
@@ -162,7 +171,7 @@ fn the_smallest_games_are_solved() {
         let problem = problem(c, 1, variant, n);
         assert_eq!(solve(&problem, ON_CPU, None).unwrap(), by_reference(&problem));
         assert_eq!(
-            solve(&problem, on_gpu(usual_grain()), Some(&GPU)).unwrap(),
+            solve(&problem, on_gpu(usual_cuts()), Some(&GPU)).unwrap(),
             by_reference(&problem)
         );
     }
@@ -176,18 +185,53 @@ fn a_slab_of_over_65535_words_is_swept_whole() {
         assert!(plan.all_groups().any(|id| plan.shape(id).words() > 65_535));
         let expected = crate::engine::ranked::solve(&problem, AMPLE).unwrap();
         assert_eq!(solve(&problem, ON_CPU, None).unwrap(), expected);
-        assert_eq!(solve(&problem, on_gpu(usual_grain()), Some(&GPU)).unwrap(), expected);
+        assert_eq!(solve(&problem, on_gpu(usual_cuts()), Some(&GPU)).unwrap(), expected);
+    }
+}
+
+/// Games whose windows take three or more bindings of this size, which is little more than their
+/// plans need.
+fn beyond_two_bindings() -> [(u64, Problem); 4] {
+    [
+        (3 << 20, problem(1, 1, Variant::Standard, 420)),
+        (7 << 18, problem(1, 2, Variant::Reversed, 640)),
+        (1 << 18, problem(3, 1, Variant::Reversed, 6000)),
+        (1 << 19, problem(12, 1, Variant::Standard, 120_000)),
+    ]
+}
+
+/// Solves on a device that refuses whatever passes its limits. Says how it bound the arenas, and
+/// whether it cut the window into tiles.
+fn solve_within(limits: Limits, problem: &Problem) -> (Form, bool) {
+    let gpu = open_gpu(|_| limits);
+    let budget = on_gpu(Cuts::new(&gpu, AMPLE));
+    assert_eq!(solve(problem, budget, Some(&gpu)).unwrap(), solve(problem, ON_CPU, None).unwrap());
+    let fit = budget.fit(&Plan::new(&problem.rules).unwrap(), 0).unwrap();
+    let layout = fit.layout.unwrap();
+    (layout.cuts.form(layout.pages.arenas().count() as u32), fit.spill.is_some())
+}
+
+#[test]
+fn a_device_with_low_limits_gives_the_same_result() {
+    for (storage_buffers, (binding, problem)) in
+        [16, 8, 16, 16].into_iter().zip(beyond_two_bindings())
+    {
+        let found = solve_within(Limits { binding, storage_buffers, array_elements: 0 }, &problem);
+        match storage_buffers {
+            8 => assert_eq!(found, (Form::Bindings(2), true)),
+            _ => assert!(matches!(found, (Form::Bindings(3..), false)), "{problem}: {found:?}"),
+        }
     }
 }
 
 #[test]
-fn a_device_with_tiny_bindings_gives_the_same_result() {
-    // Just large enough for each plan, and the device refuses any buffer that is larger.
-    for (c, n, binding) in [(1, 340, 9 << 18), (3, 6000, 1 << 18)] {
-        let (gpu, problem) = (open_gpu(binding), problem(c, 1, Variant::Standard, n));
-        assert!(sizes::window(&Plan::new(&problem.rules).unwrap(), Place::Gpu, |_| true) > binding);
-        let found = solve(&problem, on_gpu(Grain::new(binding, AMPLE)), Some(&gpu));
-        assert_eq!(found.unwrap(), solve(&problem, ON_CPU, None).unwrap());
+#[ignore = "needs an adapter with binding arrays, such as lavapipe 26; .ci/run has one"]
+fn binding_arrays_give_the_same_result() {
+    assert!(GPU.limits.array_elements >= 24, "{} has no binding arrays", GPU.adapter);
+    for (binding, problem) in beyond_two_bindings() {
+        let found =
+            solve_within(Limits { binding, storage_buffers: 8, array_elements: 24 }, &problem);
+        assert!(matches!(found, (Form::Array(3..), false)), "{problem}: {found:?}");
     }
 }
 
@@ -195,11 +239,11 @@ fn a_device_with_tiny_bindings_gives_the_same_result() {
 fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
     let problem = problem(2, 2, Variant::Reversed, 2600);
     let plan = Plan::new(&problem.rules).unwrap();
-    let grain = Grain::new(GPU.binding, 0);
-    let whole = on_gpu(grain).unspilled(&plan).unwrap();
+    let cuts = Cuts { programs: AMPLE, ..Cuts::new(&GPU, 0) };
+    let whole = on_gpu(cuts).unspilled(&plan);
     let gpu = Some(GpuBudget {
         bytes: whole.layout.unwrap().bytes() - whole.held / 3,
-        grain,
+        cuts,
         shared: false,
     });
     let from_host = Budget { gpu, ..ON_CPU };
@@ -267,33 +311,18 @@ fn a_spot_check_catches_a_wrong_label() {
     assert!(sweep.advance(&mut None).unwrap_err().to_string().contains("spot check failed"));
 }
 
-#[derive(Default)]
-struct Transcript(Mutex<String>);
-
-impl Observer for Transcript {
-    fn note(&self, message: &str) {
-        *self.0.lock().unwrap() += message;
-    }
-
-    fn warn(&self, message: &str) {
-        self.note(message);
-    }
-}
-
 #[test]
 fn a_failing_gpu_is_caught_and_the_run_resumes() {
     let problem = problem(1, 1, Variant::Standard, 60);
-    for (sabotage, words) in [
-        (Sabotage::DropWorkgroup(40), "did not finish"),
-        (Sabotage::DropWorkgroup(41), "did not finish"),
-        (Sabotage::LoseDevice(40), ""),
-    ] {
+    for (sabotage, words) in
+        [(Sabotage::DropWorkgroup(20), "did not finish"), (Sabotage::LoseDevice(20), "")]
+    {
         let sabotaged = || {
-            let mut gpu = open_gpu(GPU.binding);
+            let mut gpu = open_gpu(|limits| limits);
             gpu.sabotage = Some(sabotage);
             gpu
         };
-        let fault = solve(&problem, on_gpu(usual_grain()), Some(&sabotaged())).unwrap_err();
+        let fault = solve(&problem, on_gpu(usual_cuts()), Some(&sabotaged())).unwrap_err();
         assert!(matches!(&fault, Error::Gpu(message) if message.contains(words)), "{fault}");
 
         let (transcript, folder) = (Arc::new(Transcript::default()), tempfile::tempdir().unwrap());
@@ -310,7 +339,7 @@ fn a_failing_gpu_is_caught_and_the_run_resumes() {
         let found = solver
             .solve_with(&problem, Extras { journal: Some(&mut journal), ..Extras::default() });
         assert_eq!(found.unwrap(), by_reference(&problem));
-        let transcript = transcript.0.lock().unwrap();
+        let transcript = transcript.take();
         assert!(
             transcript.contains("trying again") && transcript.contains("resuming n = 60"),
             "{transcript}"

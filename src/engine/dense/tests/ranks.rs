@@ -1,6 +1,6 @@
-//! Ranks as threads, which can try far more games and cuts than `mpirun` could.
+//! Runs that several ranks share.
 
-use super::{ON_CPU, on_gpu, solve, usual_grain};
+use super::{ON_CPU, on_gpu, solve, usual_cuts};
 use crate::{
     Error, Problem, Result, Solution, Variant,
     engine::{
@@ -12,88 +12,18 @@ use crate::{
             stripes::Stripes,
         },
         journal::{Job, Journal},
-        peers::{Message, Peers},
+        peers::Peers,
         watch::Observer,
     },
-    testing::{GPU, dense_problems, problem, seeded},
+    testing::{GPU, dense_problems, problem, seeded, wires::on_ranks},
 };
 use itertools::Itertools;
 use proptest::prelude::*;
 use std::{
     path::Path,
-    sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
-        mpsc::{self, Receiver, Sender},
-    },
-    thread,
+    sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
 };
-
-/// One rank's ends of a channel to and from each rank. They close if that rank fails.
-struct Wires {
-    rank: usize,
-    to: Vec<Sender<Vec<u8>>>,
-    from: Vec<Mutex<Receiver<Vec<u8>>>>,
-}
-
-impl Wires {
-    fn connect(ranks: usize) -> Vec<Self> {
-        let mut all = (0..ranks).map(|rank| Self { rank, to: vec![], from: vec![] }).collect_vec();
-        for (from, to) in (0..ranks).cartesian_product(0..ranks) {
-            let (sender, receiver) = mpsc::channel();
-            all[from].to.push(sender);
-            all[to].from.push(Mutex::new(receiver));
-        }
-        all
-    }
-
-    fn receive(&self, rank: usize) -> Vec<u8> {
-        // The patience is only against a hang.
-        self.from[rank].lock().unwrap().recv_timeout(Duration::from_secs(300)).unwrap()
-    }
-
-    /// What each rank passes.
-    fn gather(&self, own: &[u8]) -> Vec<Vec<u8>> {
-        self.to.iter().for_each(|to| to.send(own.to_vec()).unwrap());
-        (0..self.ranks()).map(|rank| self.receive(rank)).collect()
-    }
-}
-
-impl Peers for Wires {
-    fn rank(&self) -> usize {
-        self.rank
-    }
-
-    fn ranks(&self) -> usize {
-        self.to.len()
-    }
-
-    fn on_node(&self) -> (usize, usize) {
-        (self.rank, self.ranks())
-    }
-
-    fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>) {
-        for (rank, words) in outgoing {
-            self.to[rank].send(bytemuck::cast_slice(words).to_vec()).unwrap();
-        }
-        for (rank, words) in incoming {
-            bytemuck::cast_slice_mut(words).copy_from_slice(&self.receive(rank));
-        }
-    }
-
-    fn sum(&self, numbers: &mut [u64]) {
-        let all = self.gather(bytemuck::cast_slice(numbers));
-        for (index, number) in numbers.iter_mut().enumerate() {
-            let terms = all.iter().map(|bytes| u64::from_ne_bytes(bytes.as_chunks().0[index]));
-            *number = terms.fold(0, u64::wrapping_add);
-        }
-    }
-
-    fn broadcast(&self, bytes: Vec<u8>) -> Vec<u8> {
-        self.gather(&bytes).swap_remove(0)
-    }
-}
 
 /// Asks for a stop once so many steps are done.
 struct Countdown(AtomicUsize);
@@ -111,20 +41,15 @@ impl Observer for Countdown {
 /// Runs up to `steps` steps on a rank for each flag, which says whether it has a GPU.
 fn share(problem: &Problem, gpus: &[bool], steps: usize, folder: &Path) -> Vec<Result<Solution>> {
     let plan = &Plan::new(&problem.rules).unwrap();
-    let rank = |peers: Wires| {
+    on_ranks(gpus.len(), |peers| {
         let (peers, observer) = (&peers, &Countdown(steps.into()));
-        let gpu = gpus[peers.rank].then(|| &*GPU);
-        let budget = Budget { ranks: gpus.len(), ..gpu.map_or(ON_CPU, |_| on_gpu(usual_grain())) };
+        let gpu = gpus[peers.rank()].then(|| &*GPU);
+        let budget = Budget { ranks: gpus.len(), ..gpu.map_or(ON_CPU, |_| on_gpu(usual_cuts())) };
         let job = Job { c: 0, k: 0, variant: Variant::Standard, starts: "any".into(), seats: None };
         let seldom = Duration::from_secs(3600);
         let mut journal = Journal::open(folder, job, Some(seldom), peers, observer)?;
         Run { problem, plan, budget, gpu, scratch: None, peers, observer, spot_checks: seldom }
             .solve(Some(&mut journal), None)
-    };
-    thread::scope(|scope| {
-        let spawn = |peers| scope.spawn(|| rank(peers));
-        let threads = Wires::connect(gpus.len()).into_iter().map(spawn).collect_vec();
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
 }
 

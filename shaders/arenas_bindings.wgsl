@@ -1,0 +1,37 @@
+// The arenas as a binding each, which needs no optional feature. The host adds their number,
+// ARENAS, and repeats each line that has a dollar sign, with an arena's number in its place.
+
+@group(1) @binding($) var<storage, read_write> arena_$: array<vec4<u32>>;
+
+// With a single arena, this lets the compiler drop the branches.
+fn bounded(arena: u32) -> u32 {
+    return select(arena, 0u, ARENAS == 1u);
+}
+
+fn load_unit(arena: u32, unit: u32) -> Eight {
+    var words = Eight();
+    switch bounded(arena) {
+        case $u: { words = Eight(arena_$[2u * unit], arena_$[2u * unit + 1u]); }
+        default: {}
+    }
+    return words;
+}
+
+fn store_unit(arena: u32, unit: u32, words: Eight) {
+    switch bounded(arena) {
+        case $u: { arena_$[2u * unit] = words.low; arena_$[2u * unit + 1u] = words.high; }
+        default: {}
+    }
+}
+
+fn one_of_$(at: u32) -> u32 { return arena_$[at / 4u][at % 4u]; }
+fn four_of_$(at: vec4<u32>) -> vec4<u32> { return vec4(one_of_$(at.x), one_of_$(at.y), one_of_$(at.z), one_of_$(at.w)); }
+
+fn load_words(arena: u32, at: Eight) -> Eight {
+    var words = Eight();
+    switch bounded(arena) {
+        case $u: { words = Eight(four_of_$(at.low), four_of_$(at.high)); }
+        default: {}
+    }
+    return words;
+}

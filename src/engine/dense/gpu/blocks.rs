@@ -1,0 +1,100 @@
+//! How the GPU stores a group.
+//!
+//! A *unit* is eight neighbouring words of one slab: two wide loads, and one sector of a card's
+//! cache. A *block* is some neighbouring slabs, stored as the first unit of each, then the second
+//! of each, and so on. Neighbouring invocations thus read and write neighbouring units.
+
+use super::Cuts;
+use crate::engine::dense::plan::{GroupId, Part, Plan};
+use itertools::Itertools;
+use std::ops::Range;
+
+pub const UNIT: usize = 8;
+pub const UNIT_BYTES: u64 = size_of::<Unit>() as u64;
+
+pub type Unit = [u32; UNIT];
+
+/// The units in each slab of a group. Zeros pad the last.
+pub fn units(plan: &Plan, id: GroupId) -> u32 {
+    plan.shape(id).words().div_ceil(UNIT) as u32
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Blocks {
+    /// The slabs in a block.
+    pub width: u32,
+}
+
+impl Blocks {
+    /// The widest that the cuts allow. Small games and a large c have few slabs to a group.
+    pub fn new(plan: &Plan, cuts: &Cuts) -> Self {
+        let sizes =
+            plan.all_groups().map(|id| (plan.group(id).slabs, units(plan, id))).collect_vec();
+        let stored = |width: u32| -> f64 {
+            let padded =
+                |slabs: u32| (u64::from(slabs) + u64::from(width - 1)) & !u64::from(width - 1);
+            sizes.iter().map(|&(slabs, units)| padded(slabs) * u64::from(units)).sum::<u64>() as f64
+        };
+        let longest = sizes.iter().map(|&(_, units)| u64::from(units)).max().unwrap_or(1);
+        let allowed = stored(1) * (1.0 + cuts.padding);
+        let suits = |&width: &u32| {
+            u64::from(width) * longest * UNIT_BYTES <= cuts.limits.binding
+                && stored(width) <= allowed
+        };
+        let widths = (1..=cuts.width.ilog2()).rev().map(|bits| 1 << bits);
+        Self { width: widths.into_iter().find(suits).unwrap_or(1) }
+    }
+
+    /// The units in each block of a group.
+    pub fn size(self, plan: &Plan, id: GroupId) -> u64 {
+        u64::from(self.width) * u64::from(units(plan, id))
+    }
+
+    /// The blocks that hold a part.
+    pub fn covering(self, plan: &Plan, part: Part) -> Range<u32> {
+        part.first / self.width..plan.group(part.group).slabs.div_ceil(self.width)
+    }
+
+    /// Those blocks from the last on, in runs, each with the last age that can read any of it.
+    pub fn runs(self, plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
+        let all = self.covering(plan, part);
+        let runs = plan.bands(part.group).scan(all.end, move |end, (slabs, lifetime)| {
+            let start = all.start.max(slabs.start / self.width);
+            (*end > all.start).then(|| (start..std::mem::replace(end, start), lifetime))
+        });
+        runs.filter(|(blocks, _)| !blocks.is_empty())
+    }
+
+    /// The bytes of each run, with its last age.
+    pub fn footprint(self, plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
+        let bytes = self.size(plan, part.group) * UNIT_BYTES;
+        self.runs(plan, part).map(move |(blocks, lifetime)| (blocks.len() as u64 * bytes, lifetime))
+    }
+
+    /// Where the units of a part's nth slab lie, among the blocks that cover the part.
+    fn places(self, units: u32, part: Part, nth: usize) -> impl Iterator<Item = usize> {
+        let (width, slab) = (self.width as usize, (part.first % self.width) as usize + nth);
+        (slab / width * width * units as usize + slab % width..).step_by(width)
+    }
+
+    /// The blocks that cover a part, from its labels slab after slab.
+    pub fn pack(self, plan: &Plan, part: Part, labels: &[u32]) -> Vec<Unit> {
+        let length = self.covering(plan, part).len() * self.size(plan, part.group) as usize;
+        let (mut blocks, units) = (vec![Unit::default(); length], units(plan, part.group));
+        for (nth, slab) in labels.chunks(plan.shape(part.group).words()).enumerate() {
+            for (words, place) in slab.chunks(UNIT).zip(self.places(units, part, nth)) {
+                blocks[place][..words.len()].copy_from_slice(words);
+            }
+        }
+        blocks
+    }
+
+    pub fn unpack(self, plan: &Plan, part: Part, blocks: &[Unit], labels: &mut [u32]) {
+        let units = units(plan, part.group);
+        for (nth, slab) in labels.chunks_mut(plan.shape(part.group).words()).enumerate() {
+            for (words, place) in slab.chunks_mut(UNIT).zip(self.places(units, part, nth)) {
+                words.copy_from_slice(&blocks[place][..words.len()]);
+            }
+        }
+    }
+}

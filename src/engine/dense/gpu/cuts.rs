@@ -1,0 +1,78 @@
+//! How the work and the memory are cut up for a device.
+
+use crate::gpu::{Form, Gpu, Limits, MAX_WORKGROUPS, Stream};
+use wgpu::DeviceType;
+
+/// The storage buffers that the kernel binds besides its arenas, the counters among them.
+pub const OTHER_BUFFERS: u32 = 6;
+
+/// Results do not depend on any of this.
+#[derive(Clone, Copy, Debug)]
+pub struct Cuts {
+    pub limits: Limits,
+    /// The labels are spread over this many arenas, even if fewer could hold them.
+    pub arenas: u32,
+    /// The most slabs in a block: a power of two, up to 32.
+    pub width: u32,
+    /// The share by which whole blocks may swell the labels.
+    pub padding: f64,
+    /// The most bytes of programs. A game whose programs would be larger does without.
+    pub programs: u64,
+    /// About the most words, and the most groups, that one submission labels.
+    pub words: u64,
+    pub jobs: usize,
+    /// The most units of a slab that one dispatch labels.
+    pub span: u32,
+    /// The most workgroups in a row of a dispatch.
+    pub row: u32,
+    /// The most bytes on their way to or from the device.
+    pub piece: u64,
+}
+
+impl Cuts {
+    /// For a discrete card with this budget of bytes.
+    pub fn for_card(limits: Limits, budget: u64) -> Self {
+        // The lists of a job take about 500 bytes, in three buffers.
+        let lists = (budget / 32).min(limits.binding);
+        Self {
+            limits,
+            arenas: 1,
+            width: 32,
+            padding: 1.0 / 16.0,
+            programs: (budget / 16).min(64 << 20),
+            // Some 1.5e10 positions, which should take tens of milliseconds.
+            words: 1 << 29,
+            jobs: (lists / 512).clamp(16, 1 << 14) as usize,
+            span: u32::MAX,
+            row: MAX_WORKGROUPS,
+            piece: Stream::piece_for(budget),
+        }
+    }
+
+    /// Slower kinds of device get smaller submissions, to stay clear of their watchdogs.
+    pub fn new(gpu: &Gpu, budget: u64) -> Self {
+        let card = Self::for_card(gpu.limits, budget);
+        match gpu.adapter.info.device_type {
+            DeviceType::DiscreteGpu => card,
+            DeviceType::Cpu => Self { words: card.words / 32, ..card },
+            _ => Self { words: card.words / 4, ..card },
+        }
+    }
+
+    fn plain_arenas(&self) -> u32 {
+        self.limits.storage_buffers.saturating_sub(OTHER_BUFFERS)
+    }
+
+    /// The most arenas that can be bound at once.
+    pub fn most_arenas(&self) -> u32 {
+        self.plain_arenas().max(self.limits.array_elements)
+    }
+
+    pub fn form(&self, arenas: u32) -> Form {
+        if (2..=self.limits.array_elements).contains(&arenas) {
+            Form::Array(arenas)
+        } else {
+            Form::Bindings(arenas)
+        }
+    }
+}

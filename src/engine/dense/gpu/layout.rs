@@ -1,0 +1,198 @@
+//! The device memory that a run takes, worked out before it starts.
+
+use super::{
+    Cuts,
+    blocks::{Blocks, UNIT_BYTES},
+    records::{Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Tables},
+    tables::{Rows, shifted_taps},
+};
+use crate::{
+    bytes::Bytes,
+    engine::dense::{plan::Plan, prefixes::FIRST},
+    error::{Result, bail},
+    gpu::{Gpu, MAX_ITERATIONS, Stream},
+};
+
+/// The largest power of two that every backend binds. Arenas are larger only if bindings run out.
+const USUAL_ARENA: u64 = 1 << 30;
+/// A job lists its own group, and one for each link.
+pub const GROUPS_PER_JOB: usize = 1 + MAX_LINKS;
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub cuts: Cuts,
+    pub blocks: Blocks,
+    pub rows: Rows,
+    pub pages: Pages,
+    pub lists: Lists,
+    /// The most units of a slab in one dispatch. 0 if even one would take too many loops.
+    pub span: u32,
+    /// The bytes of the plan's tables, and of what [`Rows`] uploads.
+    tables: [u64; 2],
+}
+
+/// The pages of labels, and the arenas that hold them.
+#[derive(Clone, Copy)]
+pub struct Pages {
+    /// In units.
+    pub size: u64,
+    pub count: u64,
+    per_arena: u64,
+}
+
+/// The room in the lists of one submission.
+#[derive(Clone, Copy)]
+pub struct Lists {
+    pub jobs: usize,
+    pub groups: usize,
+    pub extents: usize,
+    /// The most that any group can have.
+    pub extents_per_group: usize,
+}
+
+impl Pages {
+    /// Enough for `peak` units in blocks of up to `block`, that expire at up to `ages` steps.
+    fn new(peak: u64, block: u64, ages: u64, arena: u64, least_arenas: u64) -> Self {
+        // Each age has one page that is part full, and every other page wastes less than a block.
+        // This size makes the two losses equal.
+        let ideal = (peak as f64 * block as f64 / ages as f64).sqrt() as u64;
+        let per_arena = (arena / ideal.max(block)).max(1);
+        let size = (arena / per_arena).min(ideal + ideal / 2).max(block);
+        // Also, two pages in a row hold more than one could.
+        let count = (peak / (size - block + 1)).min(2 * peak / size) + ages;
+        Self { size, count, per_arena: (arena / size).clamp(1, count.div_ceil(least_arenas)) }
+    }
+
+    fn arena_count(self) -> u64 {
+        self.count.div_ceil(self.per_arena)
+    }
+
+    /// The bytes of each.
+    pub fn arenas(self) -> impl Iterator<Item = u64> {
+        let firsts = (0..self.count).step_by(self.per_arena as usize);
+        firsts.map(move |first| self.per_arena.min(self.count - first) * self.size * UNIT_BYTES)
+    }
+
+    pub fn arena_bits(self) -> u32 {
+        (self.per_arena * self.size).next_power_of_two().ilog2()
+    }
+
+    pub fn address(self, page: u64) -> Address {
+        ((page / self.per_arena) << self.arena_bits() | (page % self.per_arena * self.size))
+            as Address
+    }
+
+    /// The arena of an address, and the byte within it.
+    pub fn locate(self, address: Address) -> (usize, u64) {
+        let (address, bits) = (u64::from(address), self.arena_bits());
+        ((address >> bits) as usize, address % (1 << bits) * UNIT_BYTES)
+    }
+
+    fn can_be_bound(self, cuts: &Cuts) -> bool {
+        self.arena_count() <= cuts.most_arenas().into()
+            && self.arena_count() << self.arena_bits() <= 1 << Address::BITS
+    }
+}
+
+impl Lists {
+    pub fn bytes(self) -> [u64; 3] {
+        let Self { jobs, groups, extents, .. } = self;
+        [jobs * size_of::<Job>(), groups * size_of::<Group>(), extents * size_of::<Extent>()]
+            .map(|bytes| bytes as u64)
+    }
+}
+
+impl Layout {
+    /// For a run that holds up to `peak` bytes of labels, whether or not the device can take it.
+    pub fn new(plan: &Plan, mut cuts: Cuts, blocks: Blocks, peak: u64) -> Self {
+        let (mut group_count, mut block, mut group) = (0, 0, 0);
+        for id in plan.all_groups() {
+            let (size, count) = (blocks.size(plan, id), blocks.covering(plan, id.into()).len());
+            (group_count, block, group) =
+                (group_count + 1, size.max(block), group.max(size * count as u64));
+        }
+        let (ages, binding) = (plan.links.depth() as u64 + 1, cuts.limits.binding);
+        let in_arenas_of = |bytes: u64| {
+            Pages::new(peak / UNIT_BYTES, block, ages, bytes / UNIT_BYTES, cuts.arenas.into())
+        };
+        let pages = match in_arenas_of(binding.min(USUAL_ARENA)) {
+            usual if usual.can_be_bound(&cuts) => usual,
+            _ => in_arenas_of(binding),
+        };
+        // A band starts in a page that is part full, and ends in one.
+        let extents_per_group = (2 * (PREFIX_TERMS as u64 + 1 + group / pages.size)) as usize;
+        let jobs = cuts.jobs.min(group_count);
+        let groups = group_count.min(4 * jobs) + GROUPS_PER_JOB;
+        let extents = 8 * groups + GROUPS_PER_JOB * extents_per_group;
+        let rows = Rows::new(plan, cuts.programs.min(binding));
+        let moves = size_of::<Tables>() + size_of_val(&plan.prefixes.nodes[..]);
+        let tables = [moves as u64, rows.bytes(plan)];
+        // A small run needs no large transfers.
+        cuts.piece = cuts.piece.min(Stream::piece_for(16 * (peak + tables[0])));
+        let span = longest_span(plan, rows, extents_per_group as u64).min(cuts.span);
+        let lists = Lists { jobs, groups, extents, extents_per_group };
+        Self { cuts, blocks, rows, pages, lists, span, tables }
+    }
+
+    /// On the device.
+    pub fn bytes(&self) -> u64 {
+        let others = self.tables.into_iter().chain(self.lists.bytes()).sum::<u64>() + Stream::BYTES;
+        self.pages.count * self.pages.size * UNIT_BYTES + others
+    }
+
+    /// On the host: the lists, the programs, and what is on its way to or from the device.
+    pub fn host_bytes(&self) -> u64 {
+        self.lists.bytes().iter().sum::<u64>()
+            + self.tables[1]
+            + Stream::mapped_bytes(self.cuts.piece)
+    }
+
+    /// Whether the kernel can reach all the arenas at once. If not, fewer labels must be held.
+    pub fn can_be_bound(&self) -> bool {
+        self.pages.can_be_bound(&self.cuts)
+    }
+
+    /// About the most bytes of labels that can be bound.
+    pub fn reach(cuts: &Cuts) -> u64 {
+        (u64::from(cuts.most_arenas()) * cuts.limits.binding).min(UNIT_BYTES << Address::BITS)
+    }
+
+    /// Compiles the kernel now, which the run would otherwise do.
+    pub fn compile(&self, gpu: &Gpu) -> Result<()> {
+        gpu.compile(self.rows.shader(), Some(self.cuts.form(self.pages.arena_count() as u32)))
+    }
+
+    /// Refuses a plan that the device cannot take however few labels it holds.
+    pub fn check(&self, plan: &Plan) -> Result<()> {
+        let (n, limit) = (plan.rules.n, Bytes(self.cuts.limits.binding));
+        let buffers = self.tables.into_iter().chain(self.lists.bytes());
+        let largest = Bytes(buffers.fold(self.pages.size * UNIT_BYTES, u64::max));
+        if largest > limit {
+            bail!(
+                TooLarge,
+                "n = {n} needs {largest} in one buffer, but this GPU binds {limit}; use --device cpu"
+            );
+        }
+        if self.span == 0 {
+            bail!(TooLarge, "the prefixes of n = {n} are too long for the GPU; use --device cpu");
+        }
+        Ok(())
+    }
+}
+
+/// The most units that keep all the loops of an invocation within [`MAX_ITERATIONS`]. Leaving a
+/// loop counts as one more round of it.
+fn longest_span(plan: &Plan, rows: Rows, extents: u64) -> u32 {
+    const BINARY_SEARCH: u64 = 33;
+    let (rules, links) = (&plan.rules, &plan.links);
+    let in_fours = |count: usize| count.div_ceil(4) as u64 + 1;
+    // A walk takes one node for each term, and one for each copy beyond the lowest two terms.
+    let walk =
+        rules.terms.len() as u64 + rules.terms.get(FIRST + 2).map_or(0, |term| rules.n / term);
+    let locate = BINARY_SEARCH
+        + (2 * PREFIX_TERMS + MAX_DEMANDS + 4) as u64
+        + in_fours(links.outer.len()) * (walk + extents + 3);
+    let search = if rows == Rows::Any { BINARY_SEARCH } else { 0 };
+    let unit = 2 + search + in_fours(links.aligned) + shifted_taps(plan).count() as u64;
+    (MAX_ITERATIONS.saturating_sub(locate) / unit) as u32
+}

@@ -1,0 +1,145 @@
+//! The lists that tell the kernel what to label, and the dispatches that go through them.
+//! Pure, so that it can be checked at sizes that no test can run.
+
+use super::{
+    blocks::UNIT,
+    layout::{GROUPS_PER_JOB, Layout},
+    pool::{Home, Pool},
+    records::{Extent, Group, Job, LANES, MAX_LINKS},
+};
+use crate::{
+    engine::dense::plan::{GroupId, Plan},
+    gpu::NONE,
+};
+use std::ops::Range;
+
+/// The jobs of some steps, with all the groups that they write or read.
+pub struct Submission<'a> {
+    plan: &'a Plan,
+    layout: Layout,
+    number: u64,
+    pub jobs: Vec<Job>,
+    pub groups: Vec<Group>,
+    pub extents: Vec<Extent>,
+    /// Runs of jobs that do not depend on each other, each with its longest slabs first.
+    batches: Vec<Range<usize>>,
+    words: u64,
+}
+
+/// One dispatch. A batch takes several only if its slabs are very long.
+pub struct Pass {
+    pub jobs: Range<u32>,
+    /// The units of each slab that are done, and the most that any slab gets now.
+    pub swept: u32,
+    pub span: u32,
+    pub grid: [u32; 2],
+    /// The units to be stored.
+    pub work: u64,
+}
+
+impl<'a> Submission<'a> {
+    pub fn new(plan: &'a Plan, layout: Layout) -> Self {
+        let (jobs, groups, extents, batches) = Default::default();
+        Self { plan, layout, number: 0, jobs, groups, extents, batches, words: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.jobs.clear();
+        self.groups.clear();
+        self.extents.clear();
+        self.batches.clear();
+        (self.number, self.words) = (self.number + 1, 0);
+    }
+
+    fn has_room(&self, groups: &[GroupId]) -> bool {
+        let (lists, words) = (self.layout.lists, groups.iter().map(|&id| self.plan.words(id)));
+        self.jobs.is_empty()
+            || self.words + words.sum::<u64>() <= self.layout.cuts.words
+                && self.jobs.len() + groups.len() <= lists.jobs
+                && self.groups.len() + GROUPS_PER_JOB <= lists.groups
+                && self.extents.len() + GROUPS_PER_JOB * lists.extents_per_group <= lists.extents
+    }
+
+    /// Adds a batch of one step's groups, which must be placed and sorted by falling remainder.
+    /// Returns those that must wait until the submission has been sent and cleared.
+    pub fn add<'g>(&mut self, pool: &Pool<'_>, mut groups: &'g [GroupId]) -> &'g [GroupId] {
+        // A step is split only if it is too large for a submission of its own.
+        if !self.has_room(groups) {
+            return groups;
+        }
+        let (first, mut workgroups) = (self.jobs.len(), 0);
+        while let [id, rest @ ..] = groups
+            && self.has_room(&[*id])
+        {
+            let job = self.job(pool, *id, workgroups);
+            self.jobs.push(job);
+            self.words += self.plan.words(*id);
+            workgroups += self.plan.group(*id).slabs.div_ceil(LANES);
+            groups = rest;
+        }
+        self.batches.push(first..self.jobs.len());
+        groups
+    }
+
+    fn job(&mut self, pool: &Pool<'_>, id: GroupId, first_workgroup: u32) -> Job {
+        let (plan, mut by_hop) = (self.plan, [NONE; MAX_LINKS]);
+        for (index, &hop) in by_hop.iter_mut().zip(&plan.links.hops) {
+            let Some(child) = plan.child(id, hop) else { continue };
+            match pool.home(child) {
+                Some(home) => *index = self.list(child, home),
+                None => assert!(plan.part(child, hop.age).is_none(), "children are held"),
+            }
+        }
+        let group = self.list(id, pool.home(id).expect("a group is placed before it is labelled"));
+        let mut job = Job { first_workgroup, group, links: 0, children: [NONE; MAX_LINKS] };
+        for (index, link) in plan.links.outer.iter().enumerate() {
+            job.children[index] = by_hop[link.hop];
+            job.links |= u32::from(by_hop[link.hop] != NONE) << index;
+        }
+        job
+    }
+
+    /// A group's index in this submission, which gets one if need be.
+    fn list(&mut self, id: GroupId, home: &Home) -> u32 {
+        if let Some((_, index)) = home.listed.get().filter(|&(number, _)| number == self.number) {
+            return index;
+        }
+        let (plan, index) = (self.plan, self.groups.len() as u32);
+        let group = plan.group(id);
+        self.groups.push(Group {
+            root: group.root,
+            slabs: group.slabs,
+            words: plan.shape(id).words() as u32,
+            remainder: group.remainder,
+            shape: self.layout.rows.shape(plan, id),
+            first_extent: self.extents.len() as u32,
+        });
+        self.extents.extend(&home.extents);
+        home.listed.set(Some((self.number, index)));
+        index
+    }
+
+    pub fn passes(&self) -> impl Iterator<Item = Pass> {
+        let sweeps = || (0..).step_by(self.layout.span as usize);
+        self.batches.iter().flat_map(move |jobs| sweeps().map_while(|swept| self.pass(jobs, swept)))
+    }
+
+    fn pass(&self, batch: &Range<usize>, swept: u32) -> Option<Pass> {
+        let (first, Layout { span, cuts, .. }) = (batch.start as u32, self.layout);
+        let mut pass = Pass { jobs: first..first, swept, span: 0, grid: [0; 2], work: 0 };
+        let mut workgroups = 0;
+        for job in &self.jobs[batch.clone()] {
+            let Group { slabs, words, .. } = self.groups[job.group as usize];
+            let units = words.div_ceil(UNIT as u32).saturating_sub(swept).min(span);
+            if units == 0 {
+                break;
+            }
+            pass.jobs.end += 1;
+            pass.span = pass.span.max(units);
+            pass.work += u64::from(slabs) * u64::from(units);
+            workgroups += slabs.div_ceil(LANES);
+        }
+        let rows = workgroups.div_ceil(cuts.row);
+        (rows > 0).then(|| Pass { grid: [workgroups.div_ceil(rows), rows], ..pass })
+    }
+}

@@ -1,0 +1,130 @@
+//! What the GPU's layout promises, at sizes that no test can run and on small real runs.
+
+use super::{
+    Blocks, Cuts, GpuLabeller, Layout,
+    blocks::{UNIT, units},
+    pool::Pool,
+    records::*,
+    rehearsal::CARD,
+    submission::Submission,
+    tables::{ANY_ROWS, SHORT_ROWS},
+};
+use crate::{
+    Variant::{Reversed, Standard},
+    engine::dense::{
+        plan::Plan,
+        prefixes::{self, FIRST},
+        sizes::{Place, Timeline},
+        window::Labeller,
+    },
+    gpu::{Form, Limits, MAX_BINDING, MAX_WORKGROUPS},
+    testing::{open_gpu, problem, shaders},
+};
+use itertools::{Itertools, iproduct};
+
+const GIB: f64 = (1 << 30) as f64;
+
+fn layout(plan: &Plan, cuts: Cuts) -> Layout {
+    let blocks = Blocks::new(plan, &cuts);
+    Layout::new(plan, cuts, blocks, Timeline::whole(plan, Place::Gpu(blocks)).peak())
+}
+
+#[test]
+fn the_kernels_agree_with_the_host_and_suit_every_backend() {
+    let common = [
+        ("LANES", LANES as usize),
+        ("UNIT", UNIT),
+        ("FIRST_TERM", FIRST),
+        ("PREFIX_TERMS", PREFIX_TERMS),
+        ("MAX_LINKS", MAX_LINKS),
+        ("MAX_TAPS", MAX_TAPS),
+        ("MAX_DEMANDS", MAX_DEMANDS),
+    ];
+    let with_programs = [&common[..], &[("PROGRAM_TAPS", PROGRAM_TAPS)]].concat();
+    let kernels = [(&SHORT_ROWS, &with_programs[..]), (&ANY_ROWS, &common)];
+    let forms = [Form::Bindings(1), Form::Bindings(2), Form::Array(100)];
+    for ((shader, constants), form) in iproduct!(kernels, forms) {
+        shaders::check(shader, Some(form), &[MIRRORS, prefixes::MIRRORS], constants);
+    }
+}
+
+/// Goes through a run without a device, and returns the number of dispatches.
+fn dry_run(plan: &Plan, layout: Layout) -> usize {
+    layout.check(plan).unwrap();
+    assert!(layout.can_be_bound());
+    assert!(layout.pages.arenas().all(|bytes| bytes <= layout.cuts.limits.binding));
+    let (mut pool, mut queued) = (Pool::new(plan, &layout), Submission::new(plan, layout));
+    let (mut dispatches, mut work) = (0, 0);
+    let mut send = |queued: &mut Submission<'_>| {
+        let lists = layout.lists;
+        assert!(queued.jobs.len() <= lists.jobs && queued.groups.len() <= lists.groups);
+        assert!(queued.extents.len() <= lists.extents);
+        for pass in queued.passes() {
+            assert!(pass.grid.iter().all(|side| (1..=MAX_WORKGROUPS).contains(side)));
+            (dispatches, work) = (dispatches + 1, work + pass.work);
+        }
+        queued.clear();
+    };
+    for step in 0..plan.steps() {
+        let groups = plan.groups(step).sorted().rev().collect_vec();
+        groups.iter().for_each(|&id| pool.place(id.into(), usize::MAX).unwrap());
+        let mut rest = queued.add(&pool, &groups);
+        while !rest.is_empty() {
+            send(&mut queued);
+            rest = queued.add(&pool, rest);
+        }
+        pool.retire(step);
+    }
+    send(&mut queued);
+    let stored = |id| u64::from(plan.group(id).slabs) * u64::from(units(plan, id));
+    assert_eq!(work, plan.all_groups().map(stored).sum::<u64>());
+    dispatches
+}
+
+#[test]
+fn record_runs_keep_within_the_limits_of_every_backend() {
+    let metal = Limits { binding: MAX_BINDING, storage_buffers: 29, array_elements: 0 };
+    let dx12 = Limits { storage_buffers: 16, ..metal };
+    for (n, limits, gibibytes) in [(1000, dx12, 4.6), (1200, metal, 19.0), (1500, CARD, 125.0)] {
+        let plan = &Plan::new(&problem(1, 1, Standard, n).rules).unwrap();
+        let layout = layout(plan, Cuts::for_card(limits, u64::MAX));
+        assert!(layout.bytes() as f64 <= gibibytes * GIB, "n = {n}");
+        let dispatches = dry_run(plan, layout);
+        assert!(n > 1000 || dispatches <= 2500);
+    }
+    for (c, k, n) in [(1, 1, 900), (1, 2, 1500), (2, 1, 6000), (3, 2, 30_000)] {
+        let plan = &Plan::new(&problem(c, k, Reversed, n).rules).unwrap();
+        assert!(dry_run(plan, layout(plan, Cuts::for_card(metal, 24 << 30))) > 0);
+    }
+}
+
+#[test]
+fn a_run_takes_no_more_memory_than_its_estimate() {
+    let gpu = open_gpu(|limits| limits);
+    for (c, n, budget) in [(1, 3, 1 << 30), (1, 260, 1 << 30), (1, 260, 1 << 22), (2, 900, 1 << 24)]
+    {
+        *gpu.traffic() = Default::default();
+        let plan = &Plan::new(&problem(c, 1, Standard, n).rules).unwrap();
+        let layout = layout(plan, Cuts::new(&gpu, budget));
+        let labeller: &mut dyn Labeller = &mut GpuLabeller::new(plan, &gpu, layout).unwrap();
+        assert!(gpu.traffic().bytes_allocated <= layout.bytes());
+        for step in 0..plan.steps() {
+            labeller.label(&plan.groups(step).collect_vec()).unwrap();
+            labeller.retire(step);
+            if step == plan.steps() / 2 {
+                // What a checkpoint does, and a run that resumes from it.
+                let window = plan.window(step + 1).collect_vec();
+                let labels = labeller.export(plan, &window).unwrap();
+                labeller.clear();
+                labeller
+                    .import_for_good(plan, &window.into_iter().zip(labels).collect_vec())
+                    .unwrap();
+            }
+        }
+        assert_eq!(labeller.take_tally().unwrap().states, plan.states());
+        let traffic = *gpu.traffic();
+        assert!(traffic.most_staged <= layout.cuts.piece, "{traffic:?}");
+        let estimate = layout.bytes() + layout.host_bytes();
+        assert!(traffic.bytes_allocated + traffic.most_staged <= estimate, "{traffic:?}");
+    }
+}

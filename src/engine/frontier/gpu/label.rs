@@ -1,0 +1,215 @@
+//! Backwards: each position's label, from those of its children.
+
+use super::{
+    Device, Growing, Steps,
+    records::{self, Found, Guard, Params, WORKGROUP},
+};
+use crate::{
+    engine::{
+        frontier::{
+            fold::{Direction, Neighbours},
+            graph::Graph,
+            keys::Step,
+        },
+        watch::Observer,
+    },
+    error::Result,
+    game::contest::Contest,
+    gpu::{Buffer, Dispatch, MAX_ITERATIONS, Shader, Stream, shader},
+};
+use bytemuck::Zeroable;
+use itertools::Itertools;
+use rayon::prelude::*;
+use std::{collections::BTreeMap, ops::Range};
+
+pub static LABEL: Shader =
+    shader!(["frontier_common"], "frontier_label", [Read, Read, Read, Read, Read, Read, Write]);
+pub static SETTLE: Shader =
+    shader!(["frontier_common"], "frontier_settle", [Read, Read, Read, Read, Write, Write]);
+
+/// The keys and labels of consecutive positions.
+struct Page {
+    keys: Buffer,
+    labels: Buffer,
+}
+
+struct Labeller<'a> {
+    graph: &'a Graph,
+    device: Device<'a>,
+    stream: Stream<'a>,
+    /// The positions in a page, and the most in a batch.
+    page_size: usize,
+    pages: BTreeMap<usize, Page>,
+    keys: Growing<u32>,
+    steps: Steps,
+    found: Growing<Found>,
+    settled: Growing<u64>,
+    labels: Vec<u64>,
+}
+
+/// The label of every position.
+pub fn label(
+    graph: &Graph,
+    contest: Contest,
+    device: Device<'_>,
+    observer: &dyn Observer,
+) -> Result<Vec<u64>> {
+    let neighbours = Neighbours::new(graph, Direction::FromChildren);
+    let page_size = (device.words() / graph.packing.width.max(4)).clamp(1, 1 << 20);
+    let mut labeller = Labeller {
+        graph,
+        device,
+        stream: device.stream()?,
+        page_size,
+        pages: BTreeMap::new(),
+        keys: Growing::new(device)?,
+        steps: Steps::new(device)?,
+        found: Growing::new(device)?,
+        settled: Growing::new(device)?,
+        labels: vec![0; graph.len()],
+    };
+    for (index, level) in graph.levels.iter().enumerate().rev() {
+        let steps = neighbours.rays(index).into_iter().flatten();
+        let steps =
+            steps.map(|(step, level)| (step, graph.levels[level].indices.clone())).collect_vec();
+        for first in level.indices.clone().step_by(page_size) {
+            labeller.label_batch(
+                first..level.indices.end.min(first + page_size),
+                &steps,
+                contest,
+            )?;
+        }
+        observer.tick(level.indices.len() as u64)?;
+    }
+    Ok(labeller.labels)
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+impl Labeller<'_> {
+    fn page_range(&self, page: usize) -> Range<usize> {
+        page * self.page_size..self.graph.len().min((page + 1) * self.page_size)
+    }
+
+    fn load_page(&mut self, page: usize) -> Result<()> {
+        if !self.pages.contains_key(&page) {
+            // Half the budget holds pages. The furthest is the least likely to be needed again.
+            let page_bytes = 4 * self.page_size * (self.graph.packing.width + 2);
+            if (self.pages.len() * page_bytes) as u64 > self.device.bytes / 2 {
+                self.pages.pop_last();
+                self.stream.forget_bindings();
+            }
+            let indices = self.page_range(page);
+            let keys = self.stream.upload(self.graph.keys_of(indices.clone()))?;
+            self.pages
+                .insert(page, Page { keys, labels: self.stream.upload(&self.labels[indices])? });
+        }
+        Ok(())
+    }
+
+    fn label_batch(
+        &mut self,
+        parents: Range<usize>,
+        steps: &[(&Step, Range<usize>)],
+        contest: Contest,
+    ) -> Result<()> {
+        let (graph, device, count) = (self.graph, self.device, parents.len());
+        self.keys.fill(device, &mut self.stream, graph.keys_of(parents.clone()))?;
+        self.found.reserve(device, &mut self.stream, count)?;
+        self.settled.reserve(device, &mut self.stream, count)?;
+        let pages = steps.iter().flat_map(|(_, children)| {
+            children.start / self.page_size..children.end.div_ceil(self.page_size)
+        });
+        for page in pages.sorted().dedup() {
+            self.search_page(page, count, steps)?;
+        }
+
+        let degree = |counts: &mut Vec<u64>, index| {
+            graph.unpack(index, counts);
+            graph.problem.rules.degree(counts)
+        };
+        let edges: u64 =
+            parents.clone().into_par_iter().with_min_len(1 << 12).map_init(Vec::new, degree).sum();
+        let [steps, guards, deltas] = self.steps.buffers();
+        let (keys, found, settled) = (&self.keys.buffer, &self.found.buffer, &self.settled.buffer);
+        self.stream.dispatch(Dispatch {
+            shader: &SETTLE,
+            buffers: &[keys, steps, guards, deltas, found, settled],
+            arenas: None,
+            params: Params {
+                count: count as u32,
+                last_seats: contest.last_seats,
+                changes: contest.changes,
+                terminal: contest.terminal(),
+                seats: contest.seats,
+                ..Params::zeroed()
+            },
+            grid: [(count as u32).div_ceil(WORKGROUP), 1],
+            work: (count as u64 + edges) as u32,
+        })?;
+        self.labels[parents.clone()].copy_from_slice(&self.settled.read(&mut self.stream, count)?);
+        for (&page, held) in
+            self.pages.range(parents.start / self.page_size..parents.end.div_ceil(self.page_size))
+        {
+            let changed = overlap(&parents, &self.page_range(page));
+            let at = (changed.start % self.page_size * size_of::<u64>()) as u64;
+            self.stream.write(&held.labels, at, &self.labels[changed])?;
+        }
+        Ok(())
+    }
+
+    fn search_page(
+        &mut self,
+        page: usize,
+        count: usize,
+        steps: &[(&Step, Range<usize>)],
+    ) -> Result<()> {
+        self.load_page(page)?;
+        let (width, indices) = (self.graph.packing.width, self.page_range(page));
+        let here = steps
+            .iter()
+            .map(|(step, children)| (*step, overlap(children, &indices)))
+            .filter(|(_, children)| !children.is_empty());
+        let here = here
+            .map(|(step, children)| {
+                (step, children.start - indices.start..children.end - indices.start)
+            })
+            .collect_vec();
+        // A step is a loop over its guards, and a binary search that compares word by word.
+        let guards = here.iter().map(|(step, _)| step.guards.len()).max().unwrap_or(0);
+        let by_loops = MAX_ITERATIONS as usize / 2 / (guards + 22 * (width + 2));
+        let by_size = 4 * self.device.words()
+            / (size_of::<records::Step>() + guards * size_of::<Guard>() + 4 * width);
+        for steps in here.chunks(by_loops.min(by_size).clamp(1, 64)) {
+            self.steps.fill(self.device, &mut self.stream, steps.iter().cloned())?;
+            let Page { keys, labels } = &self.pages[&page];
+            let [listed, guards, deltas] = self.steps.buffers();
+            self.stream.dispatch(Dispatch {
+                shader: &LABEL,
+                buffers: &[
+                    &self.keys.buffer,
+                    listed,
+                    guards,
+                    deltas,
+                    keys,
+                    labels,
+                    &self.found.buffer,
+                ],
+                arenas: None,
+                params: Params {
+                    width: width as u32,
+                    count: count as u32,
+                    step_count: steps.len() as u32,
+                    ..Params::zeroed()
+                },
+                grid: [(count as u32).div_ceil(WORKGROUP), 1],
+                work: (count * steps.len()) as u32,
+            })?;
+            // The next steps will take the place of these.
+            self.stream.submit()?;
+        }
+        Ok(())
+    }
+}

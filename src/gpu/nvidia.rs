@@ -1,0 +1,84 @@
+//! What NVIDIA's own tools know of a machine's cards, which may be more than Vulkan does.
+
+use super::Adapter;
+use std::{
+    env,
+    io::{self, Read},
+    path::Path,
+    process::{Command, Stdio},
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
+
+pub const VENDOR: u32 = 0x10de;
+/// `nvidia-smi` takes seconds to wake an idle card, and hangs on a broken one.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+/// A line of `nvidia-smi`.
+#[derive(Debug, serde::Deserialize)]
+pub struct Card {
+    pub index: u32,
+    pub uuid: String,
+    pub pci_bus_id: String,
+    pub name: String,
+}
+
+/// The cards that `nvidia-smi` lists. It may well be missing, and then there are none.
+pub fn cards() -> Vec<Card> {
+    parse(&query().unwrap_or_default())
+}
+
+fn query() -> io::Result<Vec<u8>> {
+    let (mut output, writer) = io::pipe()?;
+    let mut child = Command::new("nvidia-smi")
+        .args(["--query-gpu=index,uuid,pci.bus_id,name", "--format=csv,noheader"])
+        .stdin(Stdio::null())
+        .stdout(writer)
+        .stderr(Stdio::null())
+        .spawn()?;
+    let (send, listing) = mpsc::channel();
+    thread::spawn(move || {
+        let mut text = Vec::new();
+        drop(send.send(output.read_to_end(&mut text).map(|_| text)));
+    });
+    let listing = listing.recv_timeout(PATIENCE);
+    drop(child.kill());
+    thread::spawn(move || child.wait());
+    listing.map_err(io::Error::other)?
+}
+
+pub(super) fn parse(listing: &[u8]) -> Vec<Card> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).flexible(true).trim(csv::Trim::All);
+    reader.from_reader(listing).deserialize().flatten().collect()
+}
+
+/// What to do, if the machine has an NVIDIA card that is none of these adapters.
+pub fn advice(adapters: &[Adapter]) -> Option<String> {
+    if adapters.iter().any(|adapter| adapter.info.vendor == VENDOR) {
+        return None;
+    }
+    let exists = |file| Path::new(file).exists();
+    let card = match cards().first() {
+        Some(card) => format!("nvidia-smi shows a card ({})", card.name),
+        None if exists("/dev/nvidia0") => "there is an NVIDIA card".into(),
+        None => return None,
+    };
+    let capabilities = env::var("NVIDIA_DRIVER_CAPABILITIES").ok();
+    let lacks_graphics =
+        |list: &String| !list.split(',').any(|one| ["graphics", "all"].contains(&one));
+    let in_container = env::var_os("APPTAINER_CONTAINER").is_some()
+        || ["/.dockerenv", "/run/.containerenv"].into_iter().any(exists);
+    let remedy = if env::var_os("WSL_DISTRO_NAME").is_some() || exists("/dev/dxg") {
+        "WSL has no NVIDIA driver for Vulkan, so build and run zeckgame on Windows itself"
+    } else if capabilities.as_ref().map_or(in_container, lacks_graphics) {
+        "A container gets NVIDIA's Vulkan driver only if it is started with \
+         NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, and it needs the Vulkan loader \
+         (libvulkan1)"
+    } else {
+        "Install the Vulkan loader (libvulkan1) and the graphics libraries of NVIDIA's driver, \
+         which headless and compute-only packages leave out"
+    };
+    Some(format!("{card}, but Vulkan cannot see it. {remedy}"))
+}

@@ -1,0 +1,75 @@
+//! The commands that find, test and measure a GPU.
+
+use crate::support::{column, rows, run};
+use serde_json::{Value, json};
+
+#[test]
+fn the_adapter_passes_its_selftest() {
+    assert_eq!(column(&rows("selftest"), "status"), ["ok"; 9]);
+    assert_eq!(rows("devices")[1]["adapter"], "0");
+}
+
+#[test]
+fn a_profile_runs_the_largest_n_that_fits_on_both_devices() {
+    let ran = run("profile --gpu-memory 2M --time-limit 3000").ok();
+    let found: Value = serde_json::from_str(&ran.out).unwrap();
+    let n = found["largest_n"].as_u64().unwrap();
+    let homes = rows(&format!("estimate {n},{} --device gpu --gpu-memory 2M", n + 1));
+    assert_eq!(column(&homes, "window"), ["GPU memory", "host memory, streamed to the GPU"]);
+    let solved = &rows(&format!("solve {n}"))[0];
+    for lap in [&found["cpu"], &found["gpu"]] {
+        assert_eq!(lap["fingerprint"], solved["fingerprint"]);
+        assert_eq!(lap["states"].to_string(), solved["states"]);
+    }
+    assert_eq!(found["steps_confirmed"], found["job"]["steps"]);
+    assert!(found["gpu"]["bandwidth_share"].as_f64() > Some(0.0));
+    let tests = found["selftest"].as_array().unwrap();
+    assert!(tests.len() == 9 && tests.iter().all(|test| test["passed"] == true));
+    let kernel = &found["gpu"]["kernels"]["dense_short_rows"];
+    if found["timestamps"] == true {
+        assert_eq!(kernel["dispatches"], found["gpu"]["dispatches"]);
+        assert!(kernel["seconds"].as_f64() > Some(0.0));
+    } else {
+        assert_eq!(found["gpu"]["kernels"], json!({}));
+    }
+}
+
+#[test]
+fn a_profile_refuses_an_n_that_does_not_fit() {
+    assert_eq!(run("profile 5000 --gpu-memory 2M").fails(2, "does not fit").out, "");
+    run("profile --gpu-memory 1K").fails(2, "no n fits");
+}
+
+#[test]
+fn a_rehearsal_counts_a_run_without_running_it() {
+    let found = &rows("bench 600 --rehearse")[0];
+    let figure = |name: &str| found[name].parse::<f64>().unwrap();
+    assert_eq!(found["states"], "13391121953");
+    // There are fewer levels than n, and each is one dispatch.
+    assert!((500.0..600.0).contains(&figure("dispatches")));
+    assert!(figure("kernel_bytes_per_position") > 1.0 && figure("longest_wait_chain") > 100.0);
+}
+
+#[test]
+#[cfg(unix)]
+fn devices_explains_a_card_that_vulkan_cannot_see() {
+    use crate::support::{Desk, Ran};
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let desk = Desk::new();
+    let listing = "#!/bin/sh\necho '0, GPU-5c1e, 00000000:17:00.0, NVIDIA RTX A6000'\n";
+    fs::write(desk.path("nvidia-smi"), listing).unwrap();
+    fs::set_permissions(desk.path("nvidia-smi"), fs::Permissions::from_mode(0o755)).unwrap();
+    let without_vulkan = |arguments, (name, value)| {
+        let mut command = desk.command(arguments);
+        command.env("PATH", desk.path("")).env("WGPU_BACKEND", "noop").env(name, value);
+        Ran::of(&mut command)
+    };
+    for (variable, remedy) in [
+        (("NVIDIA_DRIVER_CAPABILITIES", "compute,utility"), "compute,utility,graphics"),
+        (("WSL_DISTRO_NAME", "Ubuntu"), "on Windows itself"),
+        (("NVIDIA_DRIVER_CAPABILITIES", "all"), "Install the Vulkan loader"),
+    ] {
+        without_vulkan("devices", variable).fails(0, "RTX A6000").fails(0, remedy);
+        without_vulkan("solve 9 --device gpu", variable).fails(1, remedy);
+    }
+}
