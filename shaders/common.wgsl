@@ -7,7 +7,7 @@
 // Workgroup memory starts with any contents.
 
 const NONE: u32 = 0xffffffffu;
-const STRIPES: u32 = 32u;
+const COUNTER_SETS: u32 = 32u;
 
 // A 64-bit number, low half first. Native ones are an optional feature.
 alias Wide = vec2<u32>;
@@ -19,7 +19,7 @@ struct Counters {
 }
 
 // Binding 0 is the kernel's `params`.
-@group(0) @binding(1) var<storage, read_write> counters: array<Counters, STRIPES>;
+@group(0) @binding(1) var<storage, read_write> counters: array<Counters, COUNTER_SETS>;
 
 var<workgroup> subtotal: Counters;
 
@@ -39,11 +39,11 @@ fn add_to_subtotal(which: u32, amount: Wide) {
     atomicAdd(&subtotal.sums[which][1], add_wide(amount, Wide(before, 0u)).y);
 }
 
-fn add_to_total(stripe: u32, which: u32) {
+fn add_to_total(nth: u32, which: u32) {
     let amount = Wide(atomicLoad(&subtotal.sums[which][0]), atomicLoad(&subtotal.sums[which][1]));
     if any(amount != Wide()) {
-        let before = atomicAdd(&counters[stripe].sums[which][0], amount.x);
-        atomicAdd(&counters[stripe].sums[which][1], add_wide(amount, Wide(before, 0u)).y);
+        let before = atomicAdd(&counters[nth].sums[which][0], amount.x);
+        atomicAdd(&counters[nth].sums[which][1], add_wide(amount, Wide(before, 0u)).y);
     }
 }
 
@@ -61,9 +61,9 @@ fn report(workgroup: u32, lane: u32, done: Report) {
     }
     workgroupBarrier();
     if lane == 0u {
-        let stripe = workgroup % STRIPES;
-        atomicAdd(&counters[stripe].work, atomicLoad(&subtotal.work));
-        add_to_total(stripe, 0u);
-        add_to_total(stripe, 1u);
+        let nth = workgroup % COUNTER_SETS;
+        atomicAdd(&counters[nth].work, atomicLoad(&subtotal.work));
+        add_to_total(nth, 0u);
+        add_to_total(nth, 1u);
     }
 }

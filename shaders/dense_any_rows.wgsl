@@ -1,5 +1,5 @@
 // What the words of a slab stand for, worked out from the ends of its rows, as
-// `engine/dense/shapes.rs` lays them out. This serves every game, at more cost than a table.
+// `engine/dense/plan/shapes.rs` lays them out. This serves every game, at more cost than a table.
 
 const INNER_TAPS_AGREE: bool = false;
 

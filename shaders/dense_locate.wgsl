@@ -1,5 +1,5 @@
 // Works out a slab's prefix from its rank, and from that the rank and the address of each child.
-// Both are walks down the diagram of `engine/dense/prefixes.rs`.
+// Both are walks down the diagram of `engine/dense/plan/prefixes.rs`.
 
 // Each invocation has a column of these to itself. As private arrays they would be too many
 // registers, or would go to scratch memory.

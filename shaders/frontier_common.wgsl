@@ -1,5 +1,5 @@
 // What the frontier kernels share. A position is a key of `width` words, the last one most
-// significant, with a bit field for each term. A step is a move played some number of times:
+// significant, with a bit field for each term. A key move is a move played some number of times:
 // guards on the fields say whether it is legal, and adding its delta word by word plays it.
 // `engine/frontier/gpu/records.rs` explains the structs.
 
@@ -8,7 +8,7 @@ const WORKGROUP: u32 = 64u;
 struct Params {
     width: u32,
     count: u32,
-    step_count: u32,
+    move_count: u32,
     capacity: u32,
     last_seats: Wide,
     changes: Wide,
@@ -16,7 +16,7 @@ struct Params {
     @size(8) seats: u32,
 }
 
-struct Step {
+struct KeyMove {
     first_guard: u32,
     end_guard: u32,
     delta: u32,
@@ -39,11 +39,11 @@ struct Found {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read> keys: array<u32>;
-@group(0) @binding(3) var<storage, read> steps: array<Step>;
+@group(0) @binding(3) var<storage, read> moves: array<KeyMove>;
 @group(0) @binding(4) var<storage, read> guards: array<Guard>;
 @group(0) @binding(5) var<storage, read> deltas: array<u32>;
 
-fn is_legal(s: Step, parent: u32) -> bool {
+fn is_legal(s: KeyMove, parent: u32) -> bool {
     var legal = true;
     for (var at = s.first_guard; at < s.end_guard; at++) {
         let guard = guards[at];
@@ -53,6 +53,6 @@ fn is_legal(s: Step, parent: u32) -> bool {
     return legal;
 }
 
-fn child_word(s: Step, parent: u32, word: u32) -> u32 {
+fn child_word(s: KeyMove, parent: u32, word: u32) -> u32 {
     return keys[parent * params.width + word] + deltas[s.delta + word];
 }

@@ -1,7 +1,7 @@
-// Frontier engine, forwards: an invocation plays one step from one tile of parents.
+// Frontier engine, forwards: an invocation plays one key move from one bundle of parents.
 //
 // It reserves room for its successors and notes where. Read in the order of those notes, each
-// step's successors are sorted as their parents were, so the host only has to merge. If the
+// key move's successors are sorted as their parents were, so the host only has to merge. If the
 // output is too small, the notes add up to more than its capacity and the host runs the batch again.
 
 struct Note {
@@ -10,17 +10,17 @@ struct Note {
 }
 
 @group(0) @binding(6) var<storage, read_write> reserved: atomic<u32>;
-// By step and then by tile.
+// By key move and then by bundle.
 @group(0) @binding(7) var<storage, read_write> notes: array<Note>;
 @group(0) @binding(8) var<storage, read_write> successors: array<u32>;
 
-const TILE: u32 = 32u;
+const BUNDLE: u32 = 32u;
 
-// Returns 1 if the tile was finished.
-fn expand(s: Step, first: u32, note: u32) -> u32 {
+// Returns 1 if the bundle was finished.
+fn expand(s: KeyMove, first: u32, note: u32) -> u32 {
     var legal = 0u;
     var parent = first;
-    let end = min(first + TILE, params.count);
+    let end = min(first + BUNDLE, params.count);
     for (; parent < end; parent++) {
         legal |= u32(is_legal(s, parent)) << (parent - first);
     }
@@ -42,10 +42,10 @@ fn expand(s: Step, first: u32, note: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let tiles = (params.count + TILE - 1u) / TILE;
+    let bundles = (params.count + BUNDLE - 1u) / BUNDLE;
     var done = Report();
-    if id.x < tiles * params.step_count {
-        done.work = expand(steps[id.x / tiles], id.x % tiles * TILE, id.x);
+    if id.x < bundles * params.move_count {
+        done.work = expand(moves[id.x / bundles], id.x % bundles * BUNDLE, id.x);
     }
     report(id.x / WORKGROUP, lane, done);
 }

@@ -6,7 +6,7 @@
 @group(0) @binding(8) var<storage, read_write> found: array<Found>;
 
 // Below zero, zero or above zero as the child sorts before, at or after a key of the page.
-fn compare(s: Step, parent: u32, index: u32) -> i32 {
+fn compare(s: KeyMove, parent: u32, index: u32) -> i32 {
     for (var word = params.width - 1u; word != NONE; word--) {
         let child = child_word(s, parent, word);
         let key = page_keys[index * params.width + word];
@@ -18,7 +18,7 @@ fn compare(s: Step, parent: u32, index: u32) -> i32 {
 }
 
 // The child's place in the page, or NONE if it lies in another.
-fn search(s: Step, parent: u32) -> u32 {
+fn search(s: KeyMove, parent: u32) -> u32 {
     var low = s.low;
     var high = s.high;
     while low < high {
@@ -37,8 +37,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
     var done = Report();
     if id.x < params.count {
         var all = found[id.x];
-        for (; done.work < params.step_count; done.work++) {
-            let s = steps[done.work];
+        for (; done.work < params.move_count; done.work++) {
+            let s = moves[done.work];
             if is_legal(s, id.x) {
                 let child = search(s, id.x);
                 if child != NONE {

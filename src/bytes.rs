@@ -1,26 +1,23 @@
 //! Amounts of memory, as people write and read them.
 
 use crate::error::{Error, Result, bail};
+use bytesize::ByteSize;
 use std::{fmt, str::FromStr};
 
 /// A number of bytes. Parses from `512MiB`, `8G` or `1.5 GB`; every unit is a power of 1024.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes(pub u64);
 
-const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-
 impl FromStr for Bytes {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let unit = unit.trim().to_ascii_uppercase();
-        let letter = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(&unit);
-        let power = ["", "K", "M", "G", "T", "P"].iter().position(|&known| known == letter);
-        match (number.trim().parse::<f64>(), power) {
-            (Ok(number), Some(power)) if number * 1024f64.powi(power as i32) >= 1.0 => {
-                Ok(Self((number * 1024f64.powi(power as i32)) as u64))
-            }
+        // To `ByteSize`, G and GB are powers of 1000.
+        let text = text.trim().to_ascii_uppercase();
+        let amount = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
+        let unit = if amount.ends_with(char::is_alphabetic) { "iB" } else { "B" };
+        match format!("{}{unit}", amount.strip_prefix('+').unwrap_or(amount)).parse() {
+            Ok(ByteSize(bytes @ 1..)) => Ok(Self(bytes)),
             _ => bail!(Input, "expected an amount of memory such as 512MiB or 8G"),
         }
     }
@@ -28,10 +25,8 @@ impl FromStr for Bytes {
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let power = self.0.max(1).ilog(1024);
-        let amount = self.0 as f64 / 1024f64.powi(power as i32);
-        let decimals = usize::from(power > 0 && amount < 100.0);
-        write!(f, "{amount:.decimals$} {}", UNITS[power as usize])
+        let unit = 1024u64.pow(self.0.max(1).ilog(1024));
+        write!(f, "{:.*}", usize::from(self.0 / unit < 100), ByteSize(self.0).display().iec())
     }
 }
 
@@ -41,13 +36,20 @@ mod tests {
 
     #[test]
     fn reads_and_writes_binary_units() {
-        for (text, bytes) in [("512MiB", 512 << 20), ("8G", 8 << 30), ("1.5 kb", 1536), ("7", 7)] {
-            assert_eq!(text.parse::<Bytes>().unwrap(), Bytes(bytes));
+        let numbers = [("7", 7.0), (" 1.7 ", 1.7), ("+8", 8.0), ("5.", 5.0), ("0512", 512.0)];
+        let letters = (0..).zip(["", "k", "M", "G", "t", "P"]);
+        for ((text, number), (power, letter), end) in
+            itertools::iproduct!(numbers, letters, ["", "B", "b", "iB", "IB "])
+        {
+            let (text, bytes) = (format!("{text}{letter}{end}"), number * 1024f64.powi(power));
+            assert_eq!(text.parse::<Bytes>().ok(), Some(Bytes(bytes as u64)), "{text}");
         }
-        for text in ["", "0", "-1G", "G", "8 gallons", "inf", "NaN"] {
+        assert_eq!(".5G".parse::<Bytes>().unwrap(), Bytes(512 << 20));
+        for text in ["", "0", "-1G", "G", "8 gallons", "inf", "NaN", "1 5G"] {
             assert!(text.parse::<Bytes>().is_err(), "{text}");
         }
-        assert_eq!(Bytes(1536).to_string(), "1.5 KiB");
+        let written = [0, 1023, 1024, 1536, 100 << 20, 1 << 30].map(|n| Bytes(n).to_string());
+        assert_eq!(written, ["0 B", "1023 B", "1.0 KiB", "1.5 KiB", "100 MiB", "1.0 GiB"]);
         assert_eq!(Bytes(u64::MAX).to_string(), "16.0 EiB");
     }
 }

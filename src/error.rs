@@ -6,6 +6,8 @@ use std::{io, path::PathBuf};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a request was refused or a run failed.
+///
+/// A message that points to a setting names it in backticks, as `memory` or `device = cpu`.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -20,18 +20,31 @@
 //!
 //! Players start from n ones and merge them by the Fibonacci recurrence, or by that of a (c,k)
 //! [`Game`]; whoever moves last wins. A [`Problem`] names a game and a start, and a [`Solver`]
-//! answers questions about it: [who wins](Solver::solve), [which team](Solver::teams), how many
-//! positions lie [at each depth](Solver::layers), and how many games have
-//! [each length](Solver::lengths).
+//! answers questions about it.
+//!
+//! | To | Use |
+//! |---|---|
+//! | List and play moves | [`Position::moves`], [`Position::play`] |
+//! | Learn who wins | [`Solver::solve`], [`Solver::teams`] |
+//! | Ask about single positions | [`Solver::labels`], [`Labels::open`] |
+//! | Count | [`Solver::layers`], [`Solver::lengths`], [`Solver::extremes`], [`Solver::simulate`] |
+//! | Run for long, with checkpoints | [`Solver::estimate`], [`Solver::run`], [`Ranks`] |
+//! | Watch or cancel | [`Solver::with_callback`] |
+//! | Check | [`Solver::verify`], [`claims`], [`hardware`] |
+//!
+//! The default feature `cli` builds the program, and implies `plot`. The feature `mpi` lets
+//! [`Ranks`] share a run. The library installs no signal handler and no panic hook.
 
 #![forbid(unsafe_code)]
 
-// Each module imports only from those above it.
+// Each module imports only from those above it; tests/architecture.rs holds them to that.
 mod error;
 
 mod bytes;
 
 mod game;
+
+mod runtime;
 
 mod gpu;
 
@@ -39,29 +52,51 @@ mod store;
 
 mod engine;
 
+mod router;
+
 mod analysis;
+
+mod solver;
+
+pub mod claims;
+
+pub mod hardware;
 
 mod report;
 
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(test)]
 mod testing;
 
 pub use analysis::{
+    extremes::Extremes,
+    labels::Labels,
     layers::Layer,
     lengths::{Length, Probability},
+    moments::Distribution,
+    simulate::Simulation,
+    tree::{Node, Tree},
 };
 pub use bytes::Bytes;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::{
-    Solution, Solver,
-    options::{Device, Engine, Options},
-};
+pub use engine::journal::{Finished, Outcome};
 pub use error::{Error, Result};
-pub use game::{Fingerprint, Game, Player, Position, Problem, Seating, Variant};
+pub use game::{
+    Fingerprint, Game, Move, Numbers, Player, Position, Problem, Problems, Seating, Seatings,
+    Solution, Strategy, Variant,
+};
 pub use num_bigint::BigUint;
+pub use report::drawing;
+#[cfg(feature = "plot")]
+pub use report::plot;
+pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, RankEstimate};
+pub use runtime::{Event, Progress, Ranks};
+pub use solver::{Job, Solver};
+pub use store::table::{Sample, Table};
 
-/// What files record as their maker.
-const PROGRAM: &str = concat!("zeckgame ", env!("CARGO_PKG_VERSION"));
+/// This crate's name and version, which files record as their maker.
+pub const PROGRAM: &str = concat!("zeckgame ", env!("CARGO_PKG_VERSION"));

@@ -3,21 +3,18 @@
 //! A position lies in the layer of every depth at which some game reaches it, so each position
 //! carries its set of depths, found from its parents'.
 
-use super::{cells_floor, outruns_cells};
 use crate::{
     engine::{
-        Solver,
         dense::{
-            cells::{self, Fold},
-            labels::{Labels, for_each_row},
-            plan::Plan,
+            cpu::cells::{self, Fold},
+            plan::{Plan, positions::for_each_row},
+            sweep::Run,
         },
-        frontier::{self, Direction, Solved, Weighed},
-        options::Engine,
-        route::{Route, Work},
+        frontier::{Direction, Resources, Solved, Weighed},
     },
-    error::{Error, Result, bail},
-    game::{Problem, Rules, Variant, count},
+    error::{Result, bail},
+    game::{Problem, Variant},
+    router::{Engine, Question, Router},
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -139,8 +136,6 @@ struct DepthRange;
 
 /// In place of a last depth: the ranges joined so far may leave a gap.
 const DOUBT: u16 = u16::MAX;
-const BROKEN: &str =
-    "some position's depths are not an unbroken range, which the dense engine cannot count";
 
 impl Fold for DepthRange {
     type Cell = [u16; 2];
@@ -162,122 +157,71 @@ impl Fold for DepthRange {
     }
 
     /// Joined in order, ranges show a gap only if there is one.
-    fn finish_from(&self, parents: Vec<[u16; 2]>) -> Result<[u16; 2]> {
+    fn finish_from(&self, parents: Vec<[u16; 2]>) -> Option<[u16; 2]> {
         let joined = parents.into_iter().sorted().fold(Self::NOTHING, Self::join);
-        self.finish(joined).ok_or_else(|| Error::Check(BROKEN.into()))
+        self.finish(joined)
     }
 }
 
-impl Solver {
-    /// The totals at each depth. Layer d holds the positions that some game reaches in exactly d
-    /// turns, so one position can lie in many layers.
-    pub fn layers(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.pool.install(|| {
-            let mut route = self.depths_route(problem)?;
-            if route.engine == Engine::Dense {
-                match self.dense_layers(problem, &route) {
-                    Err(Error::Check(fault))
-                        if fault == BROKEN && self.options.engine == Engine::Auto =>
-                    {
-                        self.observer.warn(&format!("{fault}; using the frontier engine"));
-                        route.engine = Engine::Frontier;
-                    }
-                    outcome => return outcome,
-                }
-            }
-            self.frontier_layers(problem, &route)
-        })
-    }
-
-    /// The totals for each number of pieces that occurs. Each position counts once.
-    pub fn layers_by_pieces(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.pool.install(|| {
-            let mut all = FxHashMap::<u64, Totals>::default();
-            let mut route = self.choose(problem, Work::Sweep)?;
-            if route.engine == Engine::Dense {
-                let (plan, budget) = self.plan(problem, &mut route)?;
-                let budget = self.begin(problem, budget, &mut route)?;
-                self.run(problem, &plan, budget, &route).solve(
-                    None,
-                    Some(&mut |id, labels: Vec<u32>| {
-                        for_each_row(&plan, id, &labels, |row| {
-                            for (t, (pieces, &degree)) in row.pieces().zip(row.degrees).enumerate()
-                            {
-                                all.entry(pieces)
-                                    .or_default()
-                                    .add(Totals::of(degree.into(), row.is_losing(t)));
-                            }
-                        });
-                        Ok(())
-                    }),
-                )?;
-            } else {
-                let (Solved { graph, losing }, mut counts) =
-                    (self.solve_frontier(problem, &route)?, Vec::new());
-                for (index, losing) in losing.into_iter().enumerate() {
-                    graph.unpack(index, &mut counts);
-                    all.entry(counts.iter().sum())
-                        .or_default()
-                        .add(Totals::of(problem.rules.degree(&counts), losing));
-                }
-            }
-            Ok(all
-                .into_iter()
-                .map(|(pieces, totals)| totals.layer(pieces))
-                .sorted_by_key(|layer| layer.index)
-                .collect())
-        })
-    }
-
-    /// Refuses a problem that [`Solver::layers`] would refuse before it starts.
-    pub(crate) fn screen_layers(&self, problem: &Problem) -> Result<()> {
-        match self.depths_route(problem)? {
-            Route { engine: Engine::Dense, .. } => self.plan_depths(problem).map(drop),
-            route => frontier::screen(problem, self.memory, route.gpu.is_some()),
+pub fn by_depth(router: &Router, problem: &Problem) -> Result<Vec<Layer>> {
+    let job = router.start(problem, &Question::Layers)?;
+    let Some(run) = job.dense() else { return frontier_depths(problem, job.resources()) };
+    let gap =
+        "some position's depths are not an unbroken range, which the dense engine cannot count";
+    match dense_depths(&run)? {
+        Some(layers) => Ok(layers),
+        None if router.options.engine == Engine::Dense => bail!(Check, "{gap}"),
+        None => {
+            router.monitor.warn(&format!("{gap}; using the frontier engine"));
+            by_depth(&router.with_engine(Engine::Frontier), problem)
         }
     }
+}
 
-    fn depths_route(&self, problem: &Problem) -> Result<Route> {
-        let mut route = self.choose(problem, Work::Cells)?;
-        // The reversed game's depths have gaps, from n = 7 on.
-        let long = outruns_cells(problem);
-        if route.engine == Engine::Dense && (problem.rules.is_reversed() || long) {
-            if self.options.engine == Engine::Dense {
-                bail!(
-                    Input,
-                    "the dense engine counts depths only from n ones, and up to {DOUBT}; use --engine frontier"
-                );
-            }
-            route.engine = Engine::Frontier;
+pub fn by_pieces(router: &Router, problem: &Problem) -> Result<Vec<Layer>> {
+    let job = router.start(problem, &Question::LayersByPieces)?;
+    let mut all = FxHashMap::<u64, Totals>::default();
+    if let Some(run) = job.dense() {
+        let mut count = |id, labels: Vec<u32>| {
+            for_each_row(run.plan, id, &labels, |row| {
+                for (t, (pieces, &degree)) in row.pieces().zip(row.degrees).enumerate() {
+                    all.entry(pieces).or_default().add(Totals::of(degree.into(), row.is_losing(t)));
+                }
+            });
+            Ok(())
+        };
+        run.solve(None, Some(&mut count))?;
+    } else {
+        let (Solved { graph, losing }, mut counts) =
+            (Solved::new(problem, job.resources())?, vec![]);
+        for (index, losing) in losing.into_iter().enumerate() {
+            graph.unpack(index, &mut counts);
+            let totals = Totals::of(problem.rules.degree(&counts), losing);
+            all.entry(counts.iter().sum()).or_default().add(totals);
         }
-        Ok(route)
     }
+    let layers = all.into_iter().map(|(pieces, totals)| totals.layer(pieces));
+    Ok(layers.sorted_by_key(|layer| layer.index).collect())
+}
 
-    fn plan_depths(&self, problem: &Problem) -> Result<Plan> {
-        let at_least =
-            |rules: &Rules| count::positions_at_least(rules) / 8.0 + cells_floor(rules, 4);
-        self.plan_within_memory(problem, at_least, |plan| {
-            Labels::bytes(plan) + plan.bytes() + cells::bytes(plan, 4)
-        })
-    }
-
-    fn dense_layers(&self, problem: &Problem, route: &Route) -> Result<Vec<Layer>> {
-        let labels = self.keep_labels(problem, self.plan_depths(problem)?, route)?;
-        // A position's parents are its children in the reversed game, whose plan has the same
-        // groups in the opposite order.
-        let backwards = Problem::new(problem.rules.game, Variant::Reversed, problem.n())?;
-        let plan = Plan::new(&backwards.rules)?;
-        let parts: Vec<Mutex<ByDepth>> =
-            (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        self.observer.begin(problem, Some(plan.states()));
-        cells::sweep(&plan, &backwards.start, &DepthRange, &*self.observer, |mut id, depths| {
+/// `None` if some position's depths have a gap.
+fn dense_depths(run: &Run<'_>) -> Result<Option<Vec<Layer>>> {
+    let (labels, problem) = (run.keep()?, run.problem);
+    // A position's parents are its children in the reversed game, whose plan has the same
+    // groups in the opposite order.
+    let backwards = Problem::new(problem.rules.game, Variant::Reversed, problem.n())?;
+    let plan = Plan::new(&backwards.rules)?;
+    let parts: Vec<Mutex<ByDepth>> =
+        (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    run.monitor.begin(problem, Some(plan.states()));
+    let swept =
+        cells::sweep(&plan, &backwards.start, &DepthRange, run.monitor, |mut id, depths| {
             id.step = labels.plan.step_of(id.step as usize) as u32;
             let part = &parts[rayon::current_thread_index().unwrap_or(0)];
             let part = &mut *part.lock().unwrap_or_else(PoisonError::into_inner);
             for_each_row(&labels.plan, id, labels.group(id), |row| {
-                for (t, (&degree, &[first, last])) in
-                    row.degrees.iter().zip(&depths[row.offset..]).enumerate()
-                {
+                let cells = row.degrees.iter().zip(&depths[row.offset..]);
+                for (t, (&degree, &[first, last])) in cells.enumerate() {
                     part.add(
                         first.into(),
                         last.into(),
@@ -286,32 +230,22 @@ impl Solver {
                 }
             });
         })?;
-        Ok(ByDepth::layers(
-            &parts
-                .into_iter()
-                .map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner))
-                .collect_vec(),
-        ))
-    }
+    let parts =
+        parts.into_iter().map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner));
+    Ok(swept.map(|_| ByDepth::layers(&parts.collect_vec())))
+}
 
-    fn frontier_layers(&self, problem: &Problem, route: &Route) -> Result<Vec<Layer>> {
-        let Solved { graph, losing } = self.solve_frontier(problem, route)?;
-        let (mut all, mut counts) = (ByDepth::default(), Vec::new());
-        self.observer.begin(problem, Some(graph.len() as u64));
-        graph.fold(
-            Direction::FromParents,
-            self.resources(route)?,
-            DepthSet::after,
-            |first, sets| {
-                for (index, depths) in (first..).zip(sets) {
-                    graph.unpack(index, &mut counts);
-                    let totals = Totals::of(problem.rules.degree(&counts), losing[index]);
-                    depths.for_each_run(|first, last| all.add(first, last, totals));
-                }
-            },
-        )?;
-        Ok(ByDepth::layers(&[all]))
-    }
+fn frontier_depths(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
+    let Solved { graph, losing } = Solved::new(problem, resources)?;
+    let (mut all, mut counts) = (ByDepth::default(), Vec::new());
+    graph.fold(Direction::FromParents, resources, DepthSet::after, |first, sets| {
+        for (index, depths) in (first..).zip(sets) {
+            graph.unpack(index, &mut counts);
+            let totals = Totals::of(problem.rules.degree(&counts), losing[index]);
+            depths.for_each_run(|first, last| all.add(first, last, totals));
+        }
+    })?;
+    Ok(ByDepth::layers(&[all]))
 }
 
 #[cfg(test)]
@@ -323,6 +257,6 @@ mod tests {
         let doubted = DepthRange::join([1, 2], [5, 6]);
         assert_eq!(DepthRange.finish(DepthRange::join(doubted, [3, 4])), None);
         assert_eq!(DepthRange.finish_from(vec![[1, 2], [5, 6], [3, 4]]).unwrap(), [2, 7]);
-        assert!(DepthRange.finish_from(vec![[1, 2], [5, 6], [3, 3]]).is_err());
+        assert!(DepthRange.finish_from(vec![[1, 2], [5, 6], [3, 3]]).is_none());
     }
 }

@@ -1,12 +1,10 @@
 //! For each length, the exact number of games and its probability under random moves.
 
 use crate::{
-    engine::{
-        Solver,
-        frontier::{Direction, Graph, Weighed},
-    },
+    engine::frontier::{Direction, Weighed, explore},
     error::Result,
     game::Problem,
+    router::{Question, Router},
 };
 use num_bigint::BigUint;
 use std::{cmp::Ordering, fmt};
@@ -111,24 +109,16 @@ impl Games {
     }
 }
 
-impl Solver {
-    /// Every length that some game has, rising.
-    pub fn lengths(&self, problem: &Problem) -> Result<Vec<Length>> {
-        self.pool.install(|| {
-            let route = self.frontier_route(problem, "the number of games of each length")?;
-            let resources = self.resources(&route)?;
-            let graph = Graph::expand(problem, resources)?;
-            self.observer.begin(problem, Some(graph.len() as u64));
-            let Games { shortest, by_length } =
-                graph.fold(Direction::FromChildren, resources, Games::before, |_, _| ())?;
-            let lengths = (shortest as u64..)
-                .zip(by_length)
-                .filter(|(_, (games, _))| *games != BigUint::ZERO);
-            Ok(lengths
-                .map(|(length, (games, probability))| Length { length, games, probability })
-                .collect())
-        })
-    }
+pub fn lengths(router: &Router, problem: &Problem) -> Result<Vec<Length>> {
+    let job = router.start(problem, &Question::Lengths)?;
+    let graph = explore(problem, job.resources())?;
+    let Games { shortest, by_length } =
+        graph.fold(Direction::FromChildren, job.resources(), Games::before, |_, _| ())?;
+    let lengths =
+        (shortest as u64..).zip(by_length).filter(|(_, (games, _))| *games != BigUint::ZERO);
+    Ok(lengths
+        .map(|(length, (games, probability))| Length { length, games, probability })
+        .collect())
 }
 
 #[cfg(test)]

@@ -4,9 +4,11 @@ use super::lengths::Length;
 use num_traits::ToPrimitive;
 
 /// Lengths with their probabilities, which add up to 1.
-pub struct Distribution(pub Vec<(u64, f64)>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distribution(pub(crate) Vec<(u64, f64)>);
 
 impl Distribution {
+    /// Lengths, each with a weight in proportion to its probability.
     pub fn from_weights(weights: impl IntoIterator<Item = (u64, f64)>) -> Self {
         let weights: Vec<_> = weights.into_iter().collect();
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
@@ -27,6 +29,7 @@ impl Distribution {
         )
     }
 
+    /// The expected length.
     pub fn mean(&self) -> f64 {
         self.0.iter().map(|&(length, chance)| length as f64 * chance).sum()
     }
@@ -36,6 +39,7 @@ impl Distribution {
         self.0.iter().map(|&(length, chance)| (length as f64 - mean).powi(order) * chance).sum()
     }
 
+    /// The second central moment.
     pub fn variance(&self) -> f64 {
         self.central(2)
     }
@@ -45,6 +49,7 @@ impl Distribution {
         (self.0.len() > 1).then(|| self.central(order) / self.variance().sqrt().powi(order))
     }
 
+    /// `None` if there is only one length.
     pub fn skewness(&self) -> Option<f64> {
         self.standardised(3)
     }
@@ -58,7 +63,7 @@ impl Distribution {
     pub fn last_move(&self, seat: u64, seats: u64) -> f64 {
         self.0
             .iter()
-            .filter(|(length, _)| length % seats == seat % seats)
+            .filter(|(length, _)| length.checked_rem(seats) == seat.checked_rem(seats))
             .fold(0.0, |sum, (_, chance)| sum + chance)
     }
 

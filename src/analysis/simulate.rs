@@ -2,9 +2,9 @@
 //! does not depend on which thread plays what.
 
 use crate::{
-    engine::Solver,
     error::{Result, bail},
     game::{Problem, Rules, Strategy, Variant},
+    runtime::Monitor,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -14,9 +14,13 @@ use std::collections::BTreeMap;
 /// One such game would take an hour.
 const MAX_TURNS: u128 = 100_000_000_000;
 
-#[derive(Clone, Copy)]
+/// How games are to be played. Start from [`Simulation::new`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Simulation {
+    /// How many.
     pub games: u64,
+    /// The same seed gives the same games, on any number of threads.
     pub seed: u64,
     /// Each game starts from a position of n drawn uniformly.
     pub random_start: bool,
@@ -24,54 +28,58 @@ pub struct Simulation {
     pub strategy: Option<Strategy>,
 }
 
-pub fn screen(problem: &Problem) -> Result<()> {
-    if problem.rules.length_bound(&problem.start) > MAX_TURNS {
-        bail!(
-            TooLarge,
-            "a game from {problem} may take over 10^11 turns, the limit for a simulation"
-        );
+impl Simulation {
+    /// So many games of random turns from the problem's start, with the seed 0.
+    pub fn new(games: u64) -> Self {
+        Self { games, seed: 0, random_start: false, strategy: None }
     }
-    Ok(())
+
+    /// Refuses a problem whose games may be too long to play.
+    pub fn check(problem: &Problem) -> Result<()> {
+        if problem.rules.length_bound(&problem.start) > MAX_TURNS {
+            bail!(
+                TooLarge,
+                "a game from {problem} may take over 10^11 turns, the limit for a simulation"
+            );
+        }
+        Ok(())
+    }
 }
 
-impl Solver {
-    /// How many games had each length.
-    pub(crate) fn simulate(
-        &self,
-        problem: &Problem,
-        simulation: Simulation,
-    ) -> Result<BTreeMap<u64, u64>> {
-        screen(problem)?;
-        let (rules, bars) = (&problem.rules, Bars::new(&problem.rules));
-        let starts = simulation.random_start.then(|| Starts::new(rules));
-        let play = |game: u64| {
-            let mut random = ChaCha8Rng::seed_from_u64(simulation.seed);
-            random.set_stream(game);
-            let counts = starts
-                .as_ref()
-                .map_or_else(|| problem.start.clone(), |starts| starts.draw(&mut random));
-            let length = match simulation.strategy {
-                Some(strategy) => strategy.play(rules, &counts).count() as u64,
-                None if rules.variant == Variant::Accelerated => {
-                    play_plainly(rules, counts, &mut random)
-                }
-                None if rules.moves.len() <= 64 => bars.play::<1>(rules, counts, &mut random),
-                None => bars.play::<WORDS>(rules, counts, &mut random),
-            };
-            self.observer.tick(1).map(|()| length)
+/// How many games had each length.
+pub fn simulate(
+    problem: &Problem,
+    simulation: Simulation,
+    monitor: &Monitor,
+) -> Result<BTreeMap<u64, u64>> {
+    Simulation::check(problem)?;
+    let (rules, bars) = (&problem.rules, Bars::new(&problem.rules));
+    let starts = simulation.random_start.then(|| Starts::new(rules));
+    let play = |game: u64| {
+        let mut random = ChaCha8Rng::seed_from_u64(simulation.seed);
+        random.set_stream(game);
+        let counts = starts
+            .as_ref()
+            .map_or_else(|| problem.start.clone(), |starts| starts.draw(&mut random));
+        let length = match simulation.strategy {
+            Some(strategy) => strategy.play(rules, &counts).count() as u64,
+            None if rules.variant == Variant::Accelerated => {
+                play_plainly(rules, counts, &mut random)
+            }
+            None if rules.moves.len() <= 64 => bars.play::<1>(rules, counts, &mut random),
+            None => bars.play::<WORDS>(rules, counts, &mut random),
         };
-        self.observer.begin(problem, Some(simulation.games));
-        let count = |mut all: BTreeMap<u64, u64>, (length, games)| {
-            *all.entry(length).or_default() += games;
-            all
-        };
-        self.pool.install(|| {
-            let parts = (0..simulation.games)
-                .into_par_iter()
-                .try_fold(BTreeMap::new, |all, game| Ok(count(all, (play(game)?, 1))));
-            parts.try_reduce(BTreeMap::new, |a, b| Ok(b.into_iter().fold(a, count)))
-        })
-    }
+        monitor.tick(1).map(|()| length)
+    };
+    monitor.begin(problem, Some(simulation.games));
+    let count = |mut all: BTreeMap<u64, u64>, (length, games)| {
+        *all.entry(length).or_default() += games;
+        all
+    };
+    let parts = (0..simulation.games)
+        .into_par_iter()
+        .try_fold(BTreeMap::new, |all, game| Ok(count(all, (play(game)?, 1))));
+    parts.try_reduce(BTreeMap::new, |a, b| Ok(b.into_iter().fold(a, count)))
 }
 
 fn play_plainly(rules: &Rules, mut counts: Vec<u64>, random: &mut ChaCha8Rng) -> u64 {

@@ -1,9 +1,10 @@
 //! The first layers of a game with their moves, small enough to draw.
 
+use super::labels::losing_among;
 use crate::{
-    engine::Solver,
     error::{Result, bail},
     game::{Player, Position, Problem},
+    router::Router,
 };
 use itertools::Itertools;
 
@@ -11,16 +12,25 @@ const MAX_NODES: usize = 1000;
 const MAX_ROW: usize = 60;
 const MAX_ROWS: usize = 200;
 
+/// A position at one depth.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Node {
+    /// The pieces.
     pub position: Position,
     /// Who wins from here at this depth. Player 1 moves at the even depths.
     pub winner: Player,
+    /// Whether it has no move.
     pub terminal: bool,
     /// Indices into the next row.
     pub children: Vec<usize>,
 }
 
+/// The first layers of a game, with their moves. [`drawing`](crate::drawing) makes pictures of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Tree {
+    /// The game and its start.
     pub title: String,
     /// By depth. A position is in every row that some game reaches it in.
     pub rows: Vec<Vec<Node>>,
@@ -47,7 +57,7 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Row>> {
                     bail!(
                         TooLarge,
                         "this drawing would be too large to read (over {MAX_NODES} nodes, {MAX_ROW} in a row or \
-                         {MAX_ROWS} rows); draw its first rows with --depth {last} or less"
+                         {MAX_ROWS} rows); draw its first rows with `depth = {last}` or less"
                     );
                 }
             }
@@ -73,32 +83,29 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-impl Solver {
-    pub(crate) fn tree(&self, problem: &Problem, depth: usize) -> Result<Tree> {
-        let (rules, rows) = (&problem.rules, unfold(problem, depth)?);
-        let positions = rows.iter().flatten().map(|(counts, _)| counts.clone()).collect_vec();
-        let mut losing = self.losing_among(problem, &positions)?.into_iter();
-        let mut row = |(depth, row): (usize, Row)| {
-            let node = |((counts, children), losing): ((Vec<u64>, _), bool)| Node {
-                position: problem.position(&counts),
-                winner: Player::winning(losing == (depth % 2 == 0)),
-                terminal: rules.degree(&counts) == 0,
-                children,
-            };
-            row.into_iter().zip(losing.by_ref()).map(node).collect_vec()
+pub fn tree(router: &Router, problem: &Problem, depth: usize) -> Result<Tree> {
+    let (rules, rows) = (&problem.rules, unfold(problem, depth)?);
+    let positions = rows.iter().flatten().map(|(counts, _)| counts.clone()).collect_vec();
+    let mut losing = losing_among(router, problem, &positions)?.into_iter();
+    let mut row = |(depth, row): (usize, Row)| {
+        let node = |((counts, children), losing): ((Vec<u64>, _), bool)| Node {
+            position: problem.position(&counts),
+            winner: Player::winning(losing == (depth % 2 == 0)),
+            terminal: rules.degree(&counts) == 0,
+            children,
         };
-        let rows = rows.into_iter().enumerate().map(&mut row).collect_vec();
-        let mut line = vec![0];
-        for (row, next) in rows.iter().tuple_windows() {
-            let children = &row[line[line.len() - 1]].children;
-            let Some(&child) =
-                children.iter().find(|&&child| next[child].winner == rows[0][0].winner)
-            else {
-                break;
-            };
-            line.push(child);
-        }
-        let title = format!("{} game, {}, from {}", rules.game, rules.variant, problem.start());
-        Ok(Tree { title, rows, line })
+        row.into_iter().zip(losing.by_ref()).map(node).collect_vec()
+    };
+    let rows = rows.into_iter().enumerate().map(&mut row).collect_vec();
+    let mut line = vec![0];
+    for (row, next) in rows.iter().tuple_windows() {
+        let children = &row[line[line.len() - 1]].children;
+        let Some(&child) = children.iter().find(|&&child| next[child].winner == rows[0][0].winner)
+        else {
+            break;
+        };
+        line.push(child);
     }
+    let title = format!("{} game, {}, from {}", rules.game, rules.variant, problem.start());
+    Ok(Tree { title, rows, line })
 }

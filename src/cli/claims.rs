@@ -2,13 +2,16 @@
 
 use super::{
     args::{Machine, Output},
-    numbers::number,
     session::Session,
 };
 use crate::{
-    analysis::claims::{self, Claim, Finding, Status},
-    error::{Result, bail},
-    report::table::{Cell, Column, Format, Style},
+    Numbers, Result,
+    claims::{self, Claim, Finding, Status},
+    error::bail,
+    report::{
+        row::{Cell, Column},
+        table::{Format, Style},
+    },
 };
 use clap::{Args, builder::PossibleValuesParser};
 use itertools::Itertools;
@@ -24,7 +27,7 @@ pub struct Claims {
     #[arg(value_name = "CLAIM", value_parser = PossibleValuesParser::new(claims::all().map(|claim| claim.name)))]
     names: Vec<String>,
     /// Check every n up to this [default: for each claim, what a few seconds reach]
-    #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = Numbers::parse_one, allow_negative_numbers = true)]
     max_n: Option<u64>,
     #[command(flatten)]
     machine: Machine,
@@ -32,14 +35,9 @@ pub struct Claims {
     output: Output,
 }
 
-const MAX_N: u64 = 100_000;
-
 impl Claims {
     pub fn run(self, session: &Session) -> Result<()> {
-        if self.max_n > Some(MAX_N) {
-            bail!(TooLarge, "--max-n passes the limit of {MAX_N}");
-        }
-        let solver = session.solver(&self.machine)?;
+        let solver = session.solver(self.machine.options())?;
         let columns = [
             "claim",
             "status",

@@ -1,10 +1,12 @@
 //! Standard error: notes, warnings, and progress as a bar or as plain lines.
 
-use crate::{engine::watch::Observer, game::Problem};
+use super::flags::with_flags;
+use crate::{Event, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::{
     collections::HashSet,
     io::{self, IsTerminal, Write},
+    ops::ControlFlow,
     sync::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU8, Ordering},
@@ -33,41 +35,20 @@ pub struct Console {
 
 #[derive(Default)]
 struct State {
-    pass: Option<Pass>,
+    shown: Option<Instant>,
     bar: Option<ProgressBar>,
     /// A range of n would repeat them.
     notes: HashSet<String>,
 }
 
-struct Pass {
-    n: u64,
-    total: Option<u64>,
-    done: u64,
-    began: Instant,
-    shown: Duration,
-}
-
-impl Pass {
-    fn share(&self) -> Option<f64> {
-        self.total.map(|total| (self.done as f64 / total.max(1) as f64).min(1.0))
-    }
-
-    fn describe(&self) -> String {
-        let seconds = self.shown.as_secs_f64();
-        let rate = format!("{}/s", magnitude(self.done as f64 / seconds));
-        match self.share().filter(|&share| share > 0.0) {
-            Some(share) => {
-                let left = Duration::try_from_secs_f64(seconds * (1.0 - share) / share)
-                    .unwrap_or(Duration::from_secs(1 << 32));
-                format!(
-                    "n = {}: {:.0}%, {rate}, {} left",
-                    self.n,
-                    100.0 * share,
-                    HumanDuration(left.min(Duration::from_secs(1 << 32)))
-                )
-            }
-            None => format!("n = {}: {} so far, {rate}", self.n, magnitude(self.done as f64)),
+fn describe(progress: &Progress) -> String {
+    let Progress { n, done, elapsed, .. } = *progress;
+    let rate = format!("{}/s", magnitude(done as f64 / elapsed.as_secs_f64()));
+    match progress.share().zip(progress.time_left()) {
+        Some((share, left)) => {
+            format!("n = {n}: {:.0}%, {rate}, {} left", 100.0 * share, HumanDuration(left))
         }
+        None => format!("n = {n}: {} so far, {rate}", magnitude(done as f64)),
     }
 }
 
@@ -115,51 +96,49 @@ impl Console {
     pub fn signal_code(&self) -> u8 {
         Some(self.signal.load(Ordering::Relaxed)).filter(|&code| code > 0).unwrap_or(143)
     }
-}
 
-impl Observer for Console {
-    fn begin(&self, problem: &Problem, total: Option<u64>) {
-        self.state().pass = Some(Pass {
-            n: problem.n(),
-            total,
-            done: 0,
-            began: Instant::now(),
-            shown: Duration::ZERO,
-        });
+    pub fn warn(&self, message: &str) {
+        self.say(&format!("warning: {}", with_flags(message)));
     }
 
-    fn advance(&self, positions: u64) {
-        let State { pass: Some(pass), bar, .. } = &mut *self.state() else { return };
-        pass.done = pass.done.saturating_add(positions);
-        let elapsed = pass.began.elapsed();
-        if self.silent || elapsed < pass.shown + if self.terminal { BAR_EVERY } else { LINE_EVERY }
-        {
+    /// The solver's callback.
+    pub fn hear(&self, event: Event<'_>) -> ControlFlow<()> {
+        match event {
+            Event::Progress(progress) => self.show(&progress),
+            Event::Warning(message) => self.warn(message),
+            Event::Note(message) => self.note(message),
+        }
+        match self.signal.load(Ordering::Relaxed) {
+            0 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    }
+
+    fn note(&self, message: &str) {
+        if self.state().notes.insert(message.into()) {
+            self.say(&with_flags(message));
+        }
+    }
+
+    fn show(&self, progress: &Progress) {
+        let every = if self.terminal { BAR_EVERY } else { LINE_EVERY };
+        if self.silent || progress.elapsed < every {
             return;
         }
-        pass.shown = elapsed;
+        let State { shown, bar, .. } = &mut *self.state();
+        if shown.is_some_and(|shown| shown.elapsed() < every) {
+            return;
+        }
+        *shown = Some(Instant::now());
         if !self.terminal {
-            return say(&pass.describe());
+            return say(&describe(progress));
         }
         let style = || {
             ProgressStyle::with_template("{bar:30} {wide_msg}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar())
         };
         let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_LENGTH).with_style(style()));
-        bar.set_position((pass.share().unwrap_or(0.0) * BAR_LENGTH as f64) as u64);
-        bar.set_message(pass.describe());
-    }
-
-    fn note(&self, message: &str) {
-        if self.state().notes.insert(message.into()) {
-            self.say(message);
-        }
-    }
-
-    fn warn(&self, message: &str) {
-        self.say(&format!("warning: {message}"));
-    }
-
-    fn is_stopping(&self) -> bool {
-        self.signal.load(Ordering::Relaxed) > 0
+        bar.set_position((progress.share().unwrap_or(0.0) * BAR_LENGTH as f64) as u64);
+        bar.set_message(describe(progress));
     }
 }

@@ -1,14 +1,9 @@
 //! `devices`: what this machine has.
 
-use super::{
-    args::{Machine, Output},
-    session::Session,
-};
+use super::{args::Output, session::Session};
 use crate::{
-    engine::{options::Engine, route::Route, watch::Observer},
-    error::Result,
-    gpu::{self, Adapter, nvidia},
-    report::table::{Cell, Column},
+    Options, Result, hardware,
+    report::row::{Cell, Column},
 };
 use clap::Args;
 
@@ -34,10 +29,7 @@ impl Devices {
             Column::whole("binding_bytes"),
         ];
         self.output.open(session, &columns, None)?;
-        let cpu = session
-            .solver(&Machine::default())?
-            .pool
-            .install(|| Route::new(Engine::Dense, None).device());
+        let cpu = hardware::cpu(&session.solver(Options::default())?);
         let mut rows = vec![vec![
             Cell::Missing,
             Cell::text("cpu"),
@@ -46,24 +38,23 @@ impl Devices {
             Cell::Missing,
             Cell::Missing,
         ]];
-        let adapters = gpu::adapters();
+        let adapters = hardware::adapters();
         for (index, adapter) in (0u64..).zip(&adapters) {
-            let (kind, info) = (Cell::text(adapter.kind()), &adapter.info);
             rows.push(vec![
                 index.into(),
-                kind,
-                Cell::text(&info.name),
-                Cell::text(info.backend),
-                Cell::text(adapter.driver()),
-                adapter.limits().binding.into(),
+                Cell::text(adapter.kind),
+                Cell::text(&adapter.name),
+                Cell::text(&adapter.backend),
+                Cell::text(&adapter.driver),
+                adapter.binding_bytes.into(),
             ]);
         }
         if rows.len() == 1 {
             session.console.say("no GPU adapter was found");
         }
-        let warnings = adapters.iter().filter_map(Adapter::warning);
+        let warnings = adapters.iter().filter_map(|adapter| adapter.warning.clone());
         warnings
-            .chain(nvidia::advice(&adapters))
+            .chain(hardware::advice(&adapters))
             .for_each(|warning| session.console.warn(&warning));
         session.rows(&rows)
     }

@@ -5,8 +5,8 @@ use super::{
     session::Session,
 };
 use crate::{
-    error::{At, Result, bail},
-    report::drawing,
+    Result, drawing,
+    error::{At, bail},
 };
 use clap::Args;
 use std::{fs, path::PathBuf};
@@ -47,7 +47,7 @@ impl Draw {
         check_writable(&self.output)?;
         self.subject.echo(session)?;
         let tree = session
-            .solver(&self.machine)?
+            .solver(self.machine.options())?
             .tree(&self.subject.largest()?, self.depth.unwrap_or(usize::MAX))?;
         fs::write(&self.output, render(&tree)).at(&self.output)?;
         let nodes: usize = tree.rows.iter().map(Vec::len).sum();

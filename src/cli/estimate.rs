@@ -2,14 +2,11 @@
 
 use super::{
     args::{GameArgs, Machine, Output},
-    numbers::Numbers,
     session::Session,
 };
 use crate::{
-    analysis::estimate::{Estimate as Size, RankEstimate},
-    bytes::Bytes,
-    error::Result,
-    report::table::{Cell, Column, Row},
+    Bytes, Estimate as Size, Numbers, Question, RankEstimate, Result,
+    report::row::{Cell, Column, Row},
 };
 use clap::Args;
 
@@ -36,7 +33,7 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run(self, session: &Session) -> Result<()> {
-        let solver = session.solver(&self.machine)?;
+        let solver = session.solver(self.machine.options())?;
         let more = match self.ranks {
             Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
             None => vec![Column::text("engine"), Column::text("window")],
@@ -56,10 +53,11 @@ impl Estimate {
         let rows = |n: u64| -> Result<Vec<Row>> {
             let problem = self.rules.problem(n)?;
             let Some(ranks) = self.ranks else {
-                let Size { states, engine, bytes, planned, home } = solver.estimate(&problem)?;
+                let Size { states, engine, bytes, is_lower_bound, home } =
+                    solver.estimate(&problem, &Question::Winner)?;
                 let size = format!(
                     "{}{}",
-                    if planned { "" } else { "over " },
+                    if is_lower_bound { "over " } else { "" },
                     Bytes(bytes.try_into().unwrap_or(u64::MAX))
                 );
                 return Ok(vec![vec![

@@ -5,12 +5,8 @@ use super::{
     session::Session,
 };
 use crate::{
-    analysis::layers::Layer,
-    error::Result,
-    report::{
-        plot,
-        table::{Cell, Column},
-    },
+    Layer, Question, Result, plot,
+    report::row::{Cell, Column},
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
@@ -48,18 +44,17 @@ enum By {
 impl Layers {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.check_single(&self.subject)?;
-        let (solver, largest) = (session.solver(&self.machine)?, self.subject.largest()?);
+        let (solver, largest) = (session.solver(self.machine.options())?, self.subject.largest()?);
         let index = if self.by == By::Depth { "depth" } else { "pieces" };
         let columns = ["n", index, "states", "edges", "losing", "terminal"].map(Column::whole);
         self.output.open(session, &columns, self.subject.is_single().then_some(index))?;
         self.subject.echo(session)?;
-        match self.by {
-            _ if self.subject.is_single() => {}
-            By::Depth => solver.screen_layers(&largest)?,
-            By::Pieces => solver.screen(&largest)?,
+        if !self.subject.is_single() {
+            let question =
+                if self.by == By::Depth { Question::Layers } else { Question::LayersByPieces };
+            solver.check(&largest, &question)?;
         }
-        for problem in self.subject.problems() {
-            let problem = problem?;
+        for problem in self.subject.problems()?.iter() {
             let layers = if self.by == By::Depth {
                 solver.layers(&problem)
             } else {

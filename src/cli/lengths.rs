@@ -5,13 +5,8 @@ use super::{
     session::Session,
 };
 use crate::{
-    analysis::{lengths::Length, moments::Distribution},
-    engine::{Solver, frontier},
-    error::Result,
-    report::{
-        plot,
-        table::{Cell, Column},
-    },
+    Distribution, Extremes, Length, Move, Question, Result, Solver, plot,
+    report::row::{Cell, Column},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -78,7 +73,7 @@ impl Seats {
 impl Lengths {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.check_single(&self.subject)?;
-        let solver = session.solver(&self.machine)?;
+        let solver = session.solver(self.machine.options())?;
         if self.extremes {
             return self.run_extremes(session, &solver);
         }
@@ -90,9 +85,8 @@ impl Lengths {
         ];
         self.output.open(session, &columns, self.subject.is_single().then_some("length"))?;
         self.subject.echo(session)?;
-        frontier::screen(&self.subject.largest()?, solver.memory, false)?;
-        for problem in self.subject.problems() {
-            let problem = problem?;
+        solver.check(&self.subject.largest()?, &Question::Lengths)?;
+        for problem in self.subject.problems()?.iter() {
             let lengths = solver.lengths(&problem)?;
             let row = |row: &Length| {
                 vec![
@@ -124,21 +118,14 @@ impl Lengths {
             None,
         )?;
         self.subject.echo(session)?;
-        solver.screen_extremes(&largest)?;
-        for problem in self.subject.problems() {
-            let problem = problem?;
-            let rows = ["shortest", "longest"].into_iter().zip(solver.extremes(&problem)?).map(
-                |(extreme, game)| {
-                    let turns = game.iter().map(|&turn| problem.rules.name(turn)).join(" ");
-                    vec![
-                        problem.n().into(),
-                        Cell::number(game.len()),
-                        Cell::text(extreme),
-                        Cell::text(turns),
-                    ]
-                },
-            );
-            session.rows(&rows.collect_vec())?;
+        solver.check(&largest, &Question::Extremes)?;
+        for problem in self.subject.problems()?.iter() {
+            let Extremes { shortest, longest } = solver.extremes(&problem)?;
+            let row = |(extreme, game): (&str, Vec<Move>)| {
+                let (length, moves) = (Cell::number(game.len()), game.iter().join(" "));
+                vec![problem.n().into(), length, Cell::text(extreme), Cell::text(moves)]
+            };
+            session.rows(&[("shortest", shortest), ("longest", longest)].map(row))?;
         }
         Ok(())
     }

@@ -7,10 +7,9 @@ mod console;
 mod devices;
 mod draw;
 mod estimate;
-mod launch;
+mod flags;
 mod layers;
 mod lengths;
-mod numbers;
 mod play;
 mod position;
 mod profile;
@@ -20,11 +19,11 @@ mod simulate;
 mod solve;
 mod verify;
 
-use crate::error::{Error, Result, bail};
+use crate::{Error, Ranks, Result, error::bail, hardware};
 use clap::{CommandFactory, Parser, Subcommand};
-use launch::Launch;
+use flags::with_flags;
 use session::Session;
-use std::{io, process::ExitCode};
+use std::{io, panic, process::ExitCode, thread, time::Duration};
 
 /// Solves the Zeckendorf game exhaustively, on the GPU or on every CPU core
 #[derive(Parser)]
@@ -75,7 +74,7 @@ impl Command {
     fn run(self, session: &Session) -> Result<()> {
         match self {
             Self::Solve(command) => command.run(session),
-            _ if session.peers.ranks() > 1 => bail!(Input, "only `solve` runs on several ranks"),
+            _ if session.ranks.count() > 1 => bail!(Input, "only `solve` runs on several ranks"),
             Self::Estimate(command) => command.run(session),
             Self::Layers(command) => command.run(session),
             Self::Lengths(command) => command.run(session),
@@ -101,8 +100,14 @@ impl Command {
 
 /// The whole program. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    let launch = match Launch::detect() {
-        Ok(launch) => launch,
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !hardware::panic_is_expected() {
+            usual(info);
+        }
+    }));
+    let ranks = match Ranks::detect() {
+        Ok(ranks) => ranks,
         Err(error) => {
             console::say(&format!("error: {error}"));
             return 2.into();
@@ -111,13 +116,13 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(usage) => {
-            if launch.peers().rank() == 0 {
+            if ranks.rank() == 0 {
                 drop(usage.print());
             }
             return (usage.exit_code() as u8).into();
         }
     };
-    let session = Session::new(launch.peers());
+    let session = Session::new(ranks.clone());
     let outcome = cli.command.run(&session);
     let (code, error) = match outcome.and(session.close()) {
         Ok(()) => return ExitCode::SUCCESS,
@@ -126,7 +131,22 @@ pub fn main() -> ExitCode {
         Err(error @ (Error::Input(_) | Error::TooLarge(_))) => (2, Some(error)),
         Err(error) => (1, Some(error)),
     };
-    launch.fail(code, error)
+    fail(&ranks, code, error)
+}
+
+/// Ends the job, on every rank.
+fn fail(ranks: &Ranks, code: u8, error: Option<Error>) -> ExitCode {
+    let rank = ranks.rank();
+    if rank > 0 {
+        // If all ranks have this error, the first will report it and end the job meanwhile.
+        thread::sleep(Duration::from_secs(2));
+    }
+    let place = if rank > 0 { format!(" on rank {rank}") } else { String::new() };
+    if let Some(error) = error {
+        console::say(&format!("error{place}: {}", with_flags(&error.to_string())));
+    }
+    ranks.abort(code);
+    code.into()
 }
 
 #[cfg(test)]

@@ -1,14 +1,10 @@
 //! `play`: a game in the terminal against perfect play.
 
 use super::{
-    args::{Machine, Subject, check_table},
+    args::{Machine, Subject},
     session::Session,
 };
-use crate::{
-    analysis::oracle::Oracle,
-    error::{At, Result},
-    game::{Pile, Position, Problem, Turn},
-};
+use crate::{Labels, Move, Position, Result, error::At};
 use clap::Args;
 use itertools::Itertools;
 use std::{
@@ -41,27 +37,31 @@ pub struct Play {
 impl Play {
     pub fn run(mut self, session: &Session) -> Result<()> {
         self.subject.require_single("play")?;
-        let table = self.subject.rules.adopt(self.table.as_deref())?;
-        let (solver, problem) = (session.solver(&self.machine)?, self.subject.largest()?);
+        let table = self.subject.adopt(self.table.as_deref())?;
+        let (solver, problem) = (session.solver(self.machine.options())?, self.subject.largest()?);
         self.subject.echo(session)?;
-        let oracle = match table {
-            Some(table) => check_table(&table, &problem).map(|()| Oracle::Table(table))?,
-            None => solver.oracle(&problem)?,
-        };
+        let labels = table.map_or_else(|| solver.labels(&problem), Ok)?;
         session.console.clear();
-        let (counts, out) = (problem.start.clone(), &mut io::stdout());
-        Match { problem: &problem, oracle: &oracle, counts, earlier: Vec::new(), out }
-            .play(self.seat == 1, io::stdin().lock())
+        Match {
+            labels: &labels,
+            position: problem.start(),
+            earlier: Vec::new(),
+            out: &mut io::stdout(),
+        }
+        .play(self.seat == 1, io::stdin().lock())
     }
 }
 
 struct Match<'a> {
-    problem: &'a Problem,
-    oracle: &'a Oracle,
-    counts: Vec<u64>,
+    labels: &'a Labels,
+    position: Position,
     /// The positions that the user has moved from.
-    earlier: Vec<Vec<u64>>,
+    earlier: Vec<Position>,
     out: &'a mut dyn Write,
+}
+
+fn describe(one: &Move) -> String {
+    format!("{one} ({})", one.equation())
 }
 
 impl Match<'_> {
@@ -69,30 +69,26 @@ impl Match<'_> {
         self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()).at("standard output")
     }
 
-    fn describe(&self, turn: Turn) -> String {
-        format!("{} ({})", self.problem.rules.name(turn), self.problem.rules.equation(turn))
-    }
-
     fn play(mut self, mut users_turn: bool, input: impl BufRead) -> Result<()> {
-        let (rules, mut lines) = (&self.problem.rules, input.split(b'\n'));
+        let mut lines = input.split(b'\n');
         self.say(&format!(
             "You are Player {}, and whoever moves last wins.\n{HELP}\n",
             if users_turn { 1 } else { 2 }
         ))?;
-        while let Some(best) = self.oracle.best_turn(rules, &self.counts)? {
+        while let Some(best) = self.labels.best_move(&self.position)? {
             let turn = if users_turn { self.ask(&mut lines)? } else { Some(best) };
             let Some(turn) = turn else { return self.say("\nGoodbye.\n") };
             self.say(&format!(
                 "{} play {}.\n",
                 if users_turn { "You" } else { "I" },
-                self.describe(turn)
+                describe(&turn)
             ))?;
-            self.earlier.extend(users_turn.then(|| self.counts.clone()));
-            (self.counts, users_turn) = (rules.after(&self.counts, turn), !users_turn);
+            self.earlier.extend(users_turn.then(|| self.position.clone()));
+            (self.position, users_turn) = (self.position.play(&turn)?, !users_turn);
         }
         self.say(&format!(
             "\nNo move is left at {}. {} win.\n",
-            self.problem.position(&self.counts),
+            self.position,
             if users_turn { "I" } else { "You" }
         ))
     }
@@ -101,14 +97,14 @@ impl Match<'_> {
     fn ask(
         &mut self,
         lines: &mut impl Iterator<Item = io::Result<Vec<u8>>>,
-    ) -> Result<Option<Turn>> {
+    ) -> Result<Option<Move>> {
         loop {
-            let turns = self.problem.rules.turns(&self.counts).collect_vec();
+            let turns = self.position.moves(self.labels.problem().variant()).collect_vec();
             let menu = (1..)
                 .zip(&turns)
-                .map(|(number, &turn)| format!("  {number}. {}\n", self.describe(turn)))
+                .map(|(number, turn)| format!("  {number}. {}\n", describe(turn)))
                 .join("");
-            self.say(&format!("\n{}\n{menu}> ", self.problem.position(&self.counts)))?;
+            self.say(&format!("\n{}\n{menu}> ", self.position))?;
             let Some(line) = lines.next().transpose().at("standard input")? else {
                 return Ok(None);
             };
@@ -118,9 +114,9 @@ impl Match<'_> {
                 "h" | "hint" => self.hint()?,
                 "u" | "undo" => self.undo().into(),
                 typed => {
-                    match (1..).zip(&turns).find(|&(number, &turn)| self.names(typed, number, turn))
+                    match (1..).zip(&turns).find(|&(number, turn)| self.names(typed, number, turn))
                     {
-                        Some((_, &turn)) => return Ok(Some(turn)),
+                        Some((_, turn)) => return Ok(Some(turn.clone())),
                         None => format!("That is not a legal move here. {HELP}"),
                     }
                 }
@@ -130,39 +126,29 @@ impl Match<'_> {
     }
 
     fn hint(&self) -> Result<String> {
-        Ok(match &self.oracle.winning_turns(&self.problem.rules, &self.counts)?[..] {
+        Ok(match &self.labels.winning_moves(&self.position)?[..] {
             [] => "Every move loses against perfect play.".into(),
-            turns => format!(
-                "You win by {}.",
-                turns.iter().map(|&turn| self.describe(turn)).join(" or ")
-            ),
+            turns => format!("You win by {}.", turns.iter().map(describe).join(" or ")),
         })
     }
 
     fn undo(&mut self) -> &'static str {
         let Some(earlier) = self.earlier.pop() else { return "There is nothing to undo." };
-        self.counts = earlier;
+        self.position = earlier;
         "Your last move and my reply are taken back."
     }
 
     /// A sum may be in any order, and may leave out its right side.
-    fn names(&self, typed: &str, number: usize, turn: Turn) -> bool {
-        let rules = &self.problem.rules;
+    fn names(&self, typed: &str, number: usize, one: &Move) -> bool {
         if let Ok(typed) = typed.parse::<usize>() {
             return typed == number;
         }
-        let is = |text: &str, piles: &[Pile]| {
-            let mut counts = vec![0; rules.terms.len()];
-            piles.iter().for_each(|pile| counts[pile.term] = pile.count * turn.times);
-            Position::parse(rules.game, text)
-                .is_ok_and(|side| side == self.problem.position(&counts))
-        };
-        let one = &rules.moves[turn.which];
-        typed.eq_ignore_ascii_case(&rules.name(turn))
+        let is = |text, side| Position::parse(self.position.game(), text).ok() == Some(side);
+        typed.eq_ignore_ascii_case(&one.to_string())
             || match typed.split_once('=') {
-                Some((left, right)) => is(left, &one.takes) && is(right, &one.gives),
+                Some((left, right)) => is(left, one.takes()) && is(right, one.gives()),
                 // As a position, S2 would be the second term.
-                None => typed.starts_with(|c: char| c.is_ascii_digit()) && is(typed, &one.takes),
+                None => typed.starts_with(|c: char| c.is_ascii_digit()) && is(typed, one.takes()),
             }
     }
 }
@@ -170,12 +156,12 @@ impl Match<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Game, Options, Solver, Variant};
+    use crate::{Game, Options, Problem, Solver, Variant};
 
     /// Returns the number of games that begin with these moves by the user.
-    fn try_every_reply(problem: &Problem, oracle: &Oracle, moves: &str) -> usize {
+    fn try_every_reply(labels: &Labels, moves: &str) -> usize {
         let mut out = Vec::new();
-        Match { problem, oracle, counts: problem.start.clone(), earlier: vec![], out: &mut out }
+        Match { labels, position: labels.problem().start(), earlier: vec![], out: &mut out }
             .play(true, moves.as_bytes())
             .unwrap();
         let screen = String::from_utf8(out).unwrap();
@@ -185,9 +171,7 @@ mod tests {
         }
         let choices =
             screen.lines().rev().skip(2).take_while(|line| line.starts_with("  ")).count();
-        (1..=choices)
-            .map(|choice| try_every_reply(problem, oracle, &format!("{moves}{choice}\n")))
-            .sum()
+        (1..=choices).map(|choice| try_every_reply(labels, &format!("{moves}{choice}\n"))).sum()
     }
 
     #[test]
@@ -195,7 +179,7 @@ mod tests {
         let solver = Solver::new(Options::default()).unwrap();
         let games = (3..=18).map(|n| {
             let problem = Problem::new(Game::FIBONACCI, Variant::Standard, n).unwrap();
-            try_every_reply(&problem, &solver.oracle(&problem).unwrap(), "")
+            try_every_reply(&solver.labels(&problem).unwrap(), "")
         });
         let games = games.collect_vec();
         assert!(games.iter().all(|&count| count > 0) && games[15] > 100, "{games:?}");

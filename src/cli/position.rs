@@ -1,14 +1,12 @@
 //! `position`: who wins from one position, and by which moves.
 
 use super::{
-    args::{GameArgs, Machine, Output, check_table, describe_start},
+    args::{GameArgs, Machine, Output, describe_start},
     session::Session,
 };
 use crate::{
-    analysis::oracle::Oracle,
-    error::Result,
-    game::{Player, Problem, Turn},
-    report::table::{Cell, Column, Row},
+    Labels, Move, Position, Result,
+    report::row::{Cell, Column, Row},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -43,9 +41,10 @@ pub struct Examine {
 
 impl Examine {
     pub fn run(mut self, session: &Session) -> Result<()> {
-        let table = self.rules.adopt(self.table.as_deref())?;
+        let typed = self.position.join(" ");
+        let table = self.rules.adopt(self.table.as_deref(), |rules| rules.problem_from(&typed))?;
         let (solver, problem) =
-            (session.solver(&self.machine)?, self.rules.problem_from(&self.position.join(" "))?);
+            (session.solver(self.machine.options())?, self.rules.problem_from(&typed)?);
         let (text, whole) = (Column::text, Column::whole);
         let columns = [
             text("position"),
@@ -59,51 +58,36 @@ impl Examine {
         ];
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(&problem));
-        let oracle = match table {
-            Some(table) => check_table(&table, &problem).map(|()| Oracle::Table(table))?,
-            None => solver.grundy_oracle(&problem)?,
-        };
-        let (rules, mut counts) = (&problem.rules, problem.start.clone());
-        let mut rows = Vec::new();
+        let labels = table.map_or_else(|| solver.grundy_values(&problem), Ok)?;
+        let (start, mut rows) = (problem.start(), Vec::new());
         if self.line {
-            while let Some(turn) = oracle.best_turn(rules, &counts)? {
-                rows.push(row(&problem, &oracle, &counts, Some(turn))?);
-                counts = rules.after(&counts, turn);
+            let mut position = start.clone();
+            while let Some(best) = labels.best_move(&position)? {
+                rows.push(row(&labels, &position, Some(&best))?);
+                position = position.play(&best)?;
             }
         } else {
-            rows = rules
-                .turns(&counts)
-                .map(|turn| row(&problem, &oracle, &counts, Some(turn)))
-                .try_collect()?;
+            let moves = start.moves(problem.variant());
+            rows = moves.map(|one| row(&labels, &start, Some(&one))).try_collect()?;
         }
         if rows.is_empty() {
-            rows.push(row(&problem, &oracle, &counts, None)?);
+            rows.push(row(&labels, &start, None)?);
         }
         session.rows(&rows)?;
-        let verdict = if oracle.is_losing(&problem.start)? { "loses" } else { "wins" };
-        session.summary(&[format!("The player to move at {} {verdict}.", problem.start())])
+        let verdict = if labels.is_losing(&start)? { "loses" } else { "wins" };
+        session.summary(&[format!("The player to move at {start} {verdict}.")])
     }
 }
 
-fn row(problem: &Problem, oracle: &Oracle, counts: &[u64], turn: Option<Turn>) -> Result<Row> {
-    let (rules, winner) = (&problem.rules, |losing| Cell::from(Player::winning(losing).number()));
-    let mut row = vec![
-        Cell::text(problem.position(counts)),
-        oracle.grundy(counts).map(u64::from).into(),
-        winner(oracle.is_losing(counts)?),
-    ];
-    if let Some(turn) = turn {
-        let result = rules.after(counts, turn);
-        let wins = oracle.is_losing(&result)?;
-        row.extend([
-            Cell::text(rules.name(turn)),
-            Cell::text(problem.position(&result)),
-            winner(wins),
-        ]);
-        row.extend([
-            Cell::text(rules.equation(turn)),
-            Cell::text(if wins { "wins" } else { "loses" }),
-        ]);
+fn row(labels: &Labels, position: &Position, one: Option<&Move>) -> Result<Row> {
+    let winner = |position| labels.winner(position).map(|winner| Cell::from(winner.number()));
+    let grundy = labels.grundy(position)?.map(u64::from);
+    let mut row = vec![Cell::text(position), grundy.into(), winner(position)?];
+    if let Some(one) = one {
+        let result = position.play(one)?;
+        let outcome = if labels.is_losing(&result)? { "wins" } else { "loses" };
+        row.extend([Cell::text(one), Cell::text(&result), winner(&result)?]);
+        row.extend([Cell::text(one.equation()), Cell::text(outcome)]);
     }
     row.resize(8, Cell::Missing);
     Ok(row)

@@ -2,9 +2,10 @@
 
 use super::{args::Output, session::Session};
 use crate::{
-    engine::selftest::CASES,
-    error::{Result, bail},
-    report::table::{Cell, Column},
+    Options, Result,
+    error::bail,
+    hardware::{self, SelfTest},
+    report::row::{Cell, Column},
 };
 use clap::Args;
 
@@ -23,7 +24,7 @@ pub struct Selftest {
 
 impl Selftest {
     pub fn run(self, session: &Session) -> Result<()> {
-        let longest = CASES.iter().map(|case| case.name.len()).max().unwrap_or(0);
+        let longest = SelfTest::all().map(|test| test.name().len()).max().unwrap_or(0);
         let (text, whole) = (Column::text, Column::whole);
         let columns = [
             text("test").wide(longest),
@@ -34,19 +35,19 @@ impl Selftest {
             text("status"),
         ];
         self.output.open(session, &columns, None)?;
-        let gpu = session.gpu(self.adapter.as_deref())?;
-        session.console.say(&format!("{} against the CPU", gpu.adapter));
+        let solver = session.solver(Options { adapter: self.adapter, ..Options::default() })?;
+        let adapter = hardware::adapter(&solver)?;
+        session.console.say(&format!("{adapter} against the CPU"));
         let mut failures = 0;
-        for case in &CASES {
-            let found = case.solve(Some(&gpu))?;
-            let agrees = found == case.solve(None)?;
+        for test in SelfTest::all() {
+            let (found, agrees) = test.run(&solver)?;
             failures += usize::from(!agrees);
             let (fingerprint, status) =
                 (Cell::text(found.fingerprint), Cell::text(if agrees { "ok" } else { "FAILED" }));
             session.rows(&[vec![
-                Cell::text(case.name),
-                Cell::text(case.engine),
-                case.n.into(),
+                Cell::text(test.name()),
+                Cell::text(test.engine()),
+                found.n.into(),
                 found.states.into(),
                 fingerprint,
                 status,
@@ -55,9 +56,8 @@ impl Selftest {
         if failures > 0 {
             bail!(
                 Check,
-                "{} disagrees with the CPU in {failures} of {} tests; use --device cpu",
-                gpu.adapter,
-                CASES.len()
+                "{adapter} disagrees with the CPU in {failures} of {} tests; use --device cpu",
+                SelfTest::all().len()
             );
         }
         Ok(())

@@ -1,12 +1,14 @@
 //! What every command shares: the report on standard output, the console, and the signals that
 //! must leave both in order.
 
-use super::{args::Machine, console::Console};
+use super::console::Console;
 use crate::{
-    engine::{Solver, peers::Peers, watch::Observer},
-    error::{At, Result},
-    gpu::{self, Gpu},
-    report::table::{Column, Report, Row, Style},
+    Options, Ranks, Result, Solver,
+    error::At,
+    report::{
+        row::{Column, Row},
+        table::{Report, Style},
+    },
 };
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::{
@@ -26,7 +28,7 @@ const POLL: Duration = Duration::from_millis(20);
 #[derive(Clone)]
 pub struct Session {
     pub console: Arc<Console>,
-    pub peers: Arc<dyn Peers>,
+    pub ranks: Ranks,
     report: Arc<Mutex<Option<Report>>>,
     /// Whether the command has something to save before it may end.
     saves: Arc<AtomicBool>,
@@ -37,15 +39,16 @@ pub fn print(bytes: &[u8]) -> Result<()> {
 }
 
 impl Session {
-    pub fn new(peers: Arc<dyn Peers>) -> Self {
-        let console = Arc::new(Console::new(peers.rank() > 0));
-        let session = Self { console, peers, report: Arc::default(), saves: Arc::default() };
+    pub fn new(ranks: Ranks) -> Self {
+        let console = Arc::new(Console::new(ranks.rank() > 0));
+        let session = Self { console, ranks, report: Arc::default(), saves: Arc::default() };
         let caught = Arc::new(AtomicUsize::new(0));
         for (signal, code) in [(SIGINT, INTERRUPTED), (SIGTERM, TERMINATED)] {
             // If this fails, the signal keeps its usual effect.
             drop(signal_hook::flag::register_usize(signal, caught.clone(), code.into()));
         }
-        let watcher = session.clone();
+        // This thread never ends, and MPI could not end while it held the ranks.
+        let watcher = Self { ranks: Ranks::alone(), ..session.clone() };
         thread::spawn(move || watcher.watch(&caught));
         session
     }
@@ -80,15 +83,9 @@ impl Session {
         self.saves.store(true, Relaxed);
     }
 
-    pub fn solver(&self, machine: &Machine) -> Result<Solver> {
-        Solver::among(machine.options(), self.console.clone(), self.peers.clone())
-    }
-
-    /// Opens the adapter that the user names, or else the best.
-    pub fn gpu(&self, wish: Option<&str>) -> Result<Gpu> {
-        let adapter = gpu::choose(wish, 0)?;
-        adapter.warning().iter().for_each(|warning| self.console.warn(warning));
-        Gpu::open(adapter)
+    pub fn solver(&self, options: Options) -> Result<Solver> {
+        let console = self.console.clone();
+        Ok(Solver::on_ranks(options, &self.ranks)?.with_callback(move |event| console.hear(event)))
     }
 
     fn with_report(&self, action: impl FnOnce(&mut Option<Report>) -> Result<()>) -> Result<()> {
@@ -98,7 +95,7 @@ impl Session {
 
     pub fn open(&self, style: Style, columns: &[Column]) -> Result<()> {
         let out: Box<dyn Write + Send> =
-            if self.peers.rank() == 0 { Box::new(io::stdout()) } else { Box::new(io::sink()) };
+            if self.ranks.rank() == 0 { Box::new(io::stdout()) } else { Box::new(io::sink()) };
         self.with_report(|report| {
             *report = Some(Report::new(out, style, columns));
             Ok(())

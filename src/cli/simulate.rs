@@ -1,21 +1,13 @@
 //! `simulate`: random or deterministic games, for n beyond enumeration.
 
 use super::{
-    args::{Machine, Output, Plot, Subject},
+    args::{Output, Plot, Subject},
     lengths::Seats,
     session::Session,
 };
 use crate::{
-    analysis::{
-        moments::Distribution,
-        simulate::{Simulation, screen},
-    },
-    error::Result,
-    game::Strategy,
-    report::{
-        plot,
-        table::{Cell, Column},
-    },
+    Distribution, Options, Result, Simulation, Strategy, plot,
+    report::row::{Cell, Column},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -56,7 +48,7 @@ impl Simulate {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.check_single(&self.subject)?;
         let Self { seed, random_start, strategy, threads, .. } = self;
-        let solver = session.solver(&Machine { threads, ..Machine::default() })?;
+        let solver = session.solver(Options { threads, ..Options::default() })?;
         let games =
             self.games.unwrap_or(if strategy.is_some() && !random_start { 1 } else { 10_000 });
         let largest = self.subject.largest()?;
@@ -65,10 +57,9 @@ impl Simulate {
             if games == 1 { Some("n") } else { self.subject.is_single().then_some("length") };
         self.output.open(session, &[n, Column::whole("length"), Column::whole("games")], index)?;
         self.subject.echo(session)?;
-        screen(&largest)?;
+        Simulation::check(&largest)?;
         session.console.say(&format!("games: {games}; seed: {seed}"));
-        for problem in self.subject.problems() {
-            let problem = problem?;
+        for problem in self.subject.problems()?.iter() {
             let lengths =
                 solver.simulate(&problem, Simulation { games, seed, random_start, strategy })?;
             session.rows(

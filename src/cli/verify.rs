@@ -1,14 +1,9 @@
 //! `verify`: checks a saved table.
 
-use super::{
-    args::{Machine, Output},
-    session::Session,
-};
+use super::{args::Output, session::Session};
 use crate::{
-    engine::watch::Observer,
-    error::{Error, Result, bail},
-    report::table::{Cell, Column},
-    store::table::{Sample, Table, verify},
+    Error, Options, Result, Sample, Table,
+    report::row::{Cell, Column},
 };
 use clap::Args;
 use std::{
@@ -52,7 +47,7 @@ fn share(text: &str) -> Result<f64> {
 
 impl Verify {
     pub fn run(self, session: &Session) -> Result<()> {
-        let solver = session.solver(&Machine { threads: self.threads, ..Machine::default() })?;
+        let solver = session.solver(Options { threads: self.threads, ..Options::default() })?;
         let columns = [
             ["n", "winner", "states", "losing", "checked"].map(Column::whole).to_vec(),
             vec![Column::text("fingerprint")],
@@ -60,10 +55,14 @@ impl Verify {
         .concat();
         self.output.open(session, &columns, Some("n"))?;
         let (table, console) = (Table::open(&self.file)?, &session.console);
-        let (header, rules) = (&table.header, table.rules());
+        let (problem, found) = (table.problem(), table.solution());
         console.say(&format!(
             "{} game, {}, n = {}; made by {:?} on {:?}",
-            rules.game, rules.variant, rules.n, header.program, header.device
+            problem.game(),
+            problem.variant(),
+            problem.n(),
+            table.program(),
+            table.device()
         ));
         let sample = self.sample.map(|share| Sample {
             share,
@@ -72,19 +71,10 @@ impl Verify {
         sample
             .iter()
             .for_each(|sample| console.say(&format!("sampling with --seed {}", sample.seed)));
-        console.begin(
-            &table.problem,
-            Some((header.states as f64 * self.sample.unwrap_or(1.0)) as u64),
-        );
-        let checked = solver
-            .pool
-            .install(|| verify(&table, sample, |positions| console.advance(positions)))?;
-        if checked == 0 {
-            bail!(Input, "the sample came out empty; take a larger share");
-        }
+        let checked = solver.verify(&table, sample)?;
         let counts =
-            [header.n, header.winner, header.states, header.losing, checked].map(Cell::from);
-        session.rows(&[[&counts[..], &[Cell::text(&header.fingerprint)]].concat()])?;
+            [found.n, found.winner.number(), found.states, found.losing, checked].map(Cell::from);
+        session.rows(&[[&counts[..], &[Cell::text(found.fingerprint)]].concat()])?;
         session.summary(&[match sample {
             Some(_) => {
                 "The file is intact, and the sampled labels agree with their successors.".into()

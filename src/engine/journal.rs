@@ -1,10 +1,10 @@
 //! What a job has done so far, and when that is saved. A job is a list of n; the journal holds the
 //! results of the finished ones, and the window of a dense sweep through the next.
 
-use super::{Solution, pace::Pace, peers::Peers, watch::Observer};
 use crate::{
     error::{Error, Result, bail},
-    game::{Variant, fingerprint::Tally},
+    game::{Numbers, Problems, Seatings, Solution, Variant, fingerprint::Tally},
+    runtime::{Monitor, pace::Pace, peers::Peers},
     store::checkpoint::{Folder, Payload, PayloadWriter, Saved},
 };
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ const SLOW_DISK: f64 = 1.0 / 200e6;
 
 /// All that decides a job's results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Job {
+pub struct JobId {
     pub c: u32,
     pub k: u32,
     pub variant: Variant,
@@ -30,16 +30,40 @@ pub struct Job {
     pub seats: Option<String>,
 }
 
-impl fmt::Display for Job {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} --game {},{} --variant {}", self.starts, self.c, self.k, self.variant)?;
-        self.seats.iter().try_for_each(|seats| write!(f, " --seats {seats}"))
+impl JobId {
+    /// In `starts`, this comes before a position.
+    const OTHER_START: &str = "--from ";
+
+    pub fn new(problems: &Problems, seats: Option<&Seatings>) -> Self {
+        let problem = problems.largest();
+        let other = || format!("{}{}", Self::OTHER_START, problem.start());
+        Self {
+            c: problem.game().c(),
+            k: problem.game().k(),
+            variant: problem.variant(),
+            starts: problems.numbers().map_or_else(other, Numbers::to_string),
+            seats: seats.map(Seatings::to_string),
+        }
     }
 }
 
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.starts.strip_prefix(Self::OTHER_START) {
+            Some(start) => write!(f, "`from = {start}`")?,
+            None => f.write_str(&self.starts)?,
+        }
+        write!(f, " `game = {},{}` `variant = {}`", self.c, self.k, self.variant)?;
+        self.seats.iter().try_for_each(|seats| write!(f, " `seats = {seats}`"))
+    }
+}
+
+/// What a [`Job`](crate::Job) finds for one problem.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Outcome {
+    /// Who wins the two-player game.
     Solution(Solution),
     /// The winning team of each seating.
     Teams(Vec<Option<String>>),
@@ -58,9 +82,11 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// A finished n.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
+/// One problem of a [`Job`](crate::Job), done.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finished {
+    /// What was found.
     pub outcome: Outcome,
     /// The second engine or device that agreed.
     pub confirmed_by: Option<String>,
@@ -80,8 +106,8 @@ pub struct Midway {
 #[derive(Serialize, Deserialize)]
 struct Ledger {
     program: String,
-    job: Job,
-    finished: Vec<Entry>,
+    job: JobId,
+    finished: Vec<Finished>,
     midway: Option<Midway>,
 }
 
@@ -103,13 +129,13 @@ pub struct Journal {
 impl Journal {
     pub fn open(
         path: &Path,
-        job: Job,
+        job: JobId,
         every: Option<Duration>,
         peers: &dyn Peers,
-        observer: &dyn Observer,
+        monitor: &Monitor,
     ) -> Result<Self> {
         let opened =
-            (peers.rank() == 0).then(|| Folder::open(path, |warning| observer.warn(warning)));
+            (peers.rank() == 0).then(|| Folder::open(path, |warning| monitor.warn(warning)));
         let (folder, saved) = opened.transpose()?.unzip();
         let shared = peers.broadcast(
             serde_json::to_vec(&saved.flatten())
@@ -146,13 +172,23 @@ impl Journal {
         })
     }
 
-    pub fn finished(&self) -> &[Entry] {
+    pub fn finished(&self) -> &[Finished] {
         &self.ledger.finished
     }
 
-    /// Forgets the results, so that they are computed again.
-    pub fn forget_finished(&mut self) {
-        self.ledger.finished.clear();
+    /// Forgets the results from the nth on, so that they are computed again.
+    pub fn forget_from(&mut self, nth: usize) {
+        if nth < self.ledger.finished.len() {
+            self.ledger.finished.truncate(nth);
+            (self.ledger.midway, self.unsaved_outcomes) = (None, true);
+        }
+    }
+
+    /// Notes that a second run has confirmed the nth result.
+    pub fn confirm(&mut self, nth: usize, witness: &str) {
+        self.ledger.finished[nth].confirmed_by = Some(witness.into());
+        // A save of the results alone would lose the window of a later n.
+        self.unsaved_outcomes |= self.ledger.midway.is_none();
     }
 
     pub fn midway(&self) -> Option<Midway> {
@@ -168,7 +204,7 @@ impl Journal {
     pub fn poll(
         &mut self,
         peers: &dyn Peers,
-        observer: &dyn Observer,
+        monitor: &Monitor,
         window_bytes: impl FnOnce() -> u64,
     ) -> (bool, bool) {
         let due = self.pace.is_due_at(|last| {
@@ -178,7 +214,8 @@ impl Journal {
                 saved => last.mul_f64((self.window_bytes as f64 / saved as f64).max(0.1)),
             }
         });
-        let mut votes = [u64::from(due && peers.rank() == 0), observer.is_stopping().into()];
+        monitor.advance(0);
+        let mut votes = [u64::from(due && peers.rank() == 0), monitor.is_stopping().into()];
         peers.sum(&mut votes);
         (votes != [0, 0], votes[1] > 0)
     }
@@ -194,7 +231,7 @@ impl Journal {
     }
 
     /// Notes the next result.
-    pub fn record(&mut self, entry: Entry) {
+    pub fn record(&mut self, entry: Finished) {
         self.ledger.finished.push(entry);
         (self.ledger.midway, self.unsaved_outcomes) = (None, true);
     }

@@ -1,21 +1,26 @@
 //! The games, stated once: terms, moves, positions and seats. No I/O, threads or GPU.
 
-pub(crate) mod contest;
-pub(crate) mod count;
-pub(crate) mod fingerprint;
+pub mod contest;
+pub mod count;
+pub mod fingerprint;
 mod notation;
+mod numbers;
 mod position;
 mod problem;
+mod problems;
 mod rules;
 mod seats;
+mod solution;
 mod strategy;
 mod terms;
 
 pub use fingerprint::Fingerprint;
-pub use position::Position;
+pub use numbers::Numbers;
+pub use position::{Move, Position};
 pub use problem::{Player, Problem};
-pub(crate) use rules::{Kind, Move, Pile, Rules, Turn};
-pub use seats::Seating;
-pub(crate) use strategy::Strategy;
-pub(crate) use terms::MAX_TOTAL;
-pub use terms::{Game, Variant};
+pub use problems::Problems;
+pub use rules::{Kind, Pile, Rule, Rules, Turn};
+pub use seats::{Seating, Seatings};
+pub use solution::Solution;
+pub use strategy::Strategy;
+pub use terms::{Game, MAX_TOTAL, Variant};

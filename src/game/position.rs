@@ -1,9 +1,9 @@
-//! A position: a count of each term.
+//! A position, which is a count of each term, and the moves out of it.
 
-use super::{Game, notation};
-use crate::error::Result;
+use super::{Game, MAX_TOTAL, Pile, Rule, Rules, Turn, Variant, notation};
+use crate::error::{Result, bail};
 use itertools::Itertools;
-use std::fmt;
+use std::{fmt, iter};
 
 /// A multiset of terms of one game. Displays as in the papers: `1^3+2^2+5`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,17 @@ impl Position {
     pub(crate) fn new(game: Game, counts: &[u64]) -> Self {
         let used = counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
         Self { game, counts: counts[..used].to_vec() }
+    }
+
+    /// The position with so many copies of S1, S2, …
+    pub fn from_counts(game: Game, counts: &[u64]) -> Result<Self> {
+        let position = Self::new(game, counts);
+        let terms = game.terms().chain(iter::repeat(u64::MAX));
+        let worths = terms.zip(&position.counts).map(|(term, &count)| term.saturating_mul(count));
+        if !(1..=MAX_TOTAL).contains(&worths.fold(0, u64::saturating_add)) {
+            bail!(Input, "the pieces of a position must add up to a number from 1 to 10^18");
+        }
+        Ok(position)
     }
 
     /// Reads a position such as `1^3+2^2+5`, `3F1+2F2+F4`, `1 1 1 2 2 5` or `{1^3 ∧ 2^2 ∧ 5}`.
@@ -39,8 +50,37 @@ impl Position {
         self.piles().map(|(term, count)| term * count).sum()
     }
 
+    /// The legal moves, in the order C1, C2, S2, C3, …
+    pub fn moves(&self, variant: Variant) -> impl Iterator<Item = Move> + use<> {
+        let (rules, counts) = self.under(variant);
+        (0..rules.moves.len()).flat_map(move |which| {
+            let most = rules.turns_of(&rules.moves[which], &counts);
+            let once = Move::new(&rules, Turn { which, times: 1 });
+            (1..=most).map(move |times| Move { times, ..once.clone() })
+        })
+    }
+
+    /// The position that a move leads to. Fails if it is not legal here.
+    pub fn play(&self, one: &Move) -> Result<Self> {
+        let (rules, mut counts) = self.under(one.variant);
+        let is_known = self.game == one.game && rules.moves.contains(&one.rule);
+        if !is_known || rules.turns_of(&one.rule, &counts) < one.times {
+            bail!(Input, "{one} ({}) is not a legal move at {self}", one.equation());
+        }
+        one.rule.play(&mut counts, one.times);
+        Ok(Self::new(self.game, &counts))
+    }
+
+    /// The rules for this total, and a count for each of their terms.
+    pub(crate) fn under(&self, variant: Variant) -> (Rules, Vec<u64>) {
+        let (rules, mut counts) =
+            (Rules::new(self.game, variant, self.total()), self.counts.clone());
+        counts.resize(rules.terms.len(), 0);
+        (rules, counts)
+    }
+
     /// Each term that is present, with its count.
-    pub(crate) fn piles(&self) -> impl Iterator<Item = (u64, u64)> {
+    pub fn piles(&self) -> impl Iterator<Item = (u64, u64)> {
         self.game.terms().zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0)
     }
 }
@@ -52,5 +92,48 @@ impl fmt::Display for Position {
             _ => format!("{term}^{count}"),
         };
         f.pad(&self.piles().map(write).join("+"))
+    }
+}
+
+/// What a player does in one turn. Displays as its name in the literature: `C2`, or `C2x3` for
+/// three in a row in the accelerated variant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    game: Game,
+    variant: Variant,
+    rule: Rule,
+    times: u64,
+}
+
+impl Move {
+    pub(crate) fn new(rules: &Rules, Turn { which, times }: Turn) -> Self {
+        Self { game: rules.game, variant: rules.variant, rule: rules.moves[which].clone(), times }
+    }
+
+    /// As a sum, such as `1+2=3`.
+    pub fn equation(&self) -> String {
+        self.rule.equation(&self.game.terms().collect_vec(), self.times)
+    }
+
+    /// The pieces that it removes.
+    pub fn takes(&self) -> Position {
+        self.side(&self.rule.takes)
+    }
+
+    /// The pieces that it adds.
+    pub fn gives(&self) -> Position {
+        self.side(&self.rule.gives)
+    }
+
+    fn side(&self, piles: &[Pile]) -> Position {
+        let mut counts = vec![0; piles.last().map_or(0, |pile| pile.term + 1)];
+        piles.iter().for_each(|pile| counts[pile.term] = pile.count * self.times);
+        Position::new(self.game, &counts)
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.rule.name(self.times))
     }
 }

@@ -1,6 +1,6 @@
 //! A game, a variant and a start: everything that decides who wins.
 
-use super::{Game, MAX_TOTAL, Position, Rules, Variant};
+use super::{Game, MAX_TOTAL, Position, Rules, Variant, count};
 use crate::error::{Result, bail};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -46,10 +46,18 @@ impl Problem {
 
     /// Play from any position.
     pub fn starting_at(start: &Position, variant: Variant) -> Self {
-        let rules = Rules::new(start.game(), variant, start.total());
-        let mut start = start.counts().to_vec();
-        start.resize(rules.terms.len(), 0);
+        let (rules, start) = start.under(variant);
         Self { rules, start }
+    }
+
+    /// The game.
+    pub fn game(&self) -> Game {
+        self.rules.game
+    }
+
+    /// How its moves are used.
+    pub fn variant(&self) -> Variant {
+        self.rules.variant
     }
 
     /// The sum of every position.
@@ -60,6 +68,28 @@ impl Problem {
     /// Where play begins.
     pub fn start(&self) -> Position {
         self.position(&self.start)
+    }
+
+    /// A quick lower bound on the positions that play reaches. From the usual start it is exact,
+    /// unless n is huge.
+    pub fn positions_at_least(&self) -> f64 {
+        if self.has_usual_start() { count::positions_at_least(&self.rules) } else { 1.0 }
+    }
+
+    /// About the largest n, up to this problem's, that has no more than so many positions.
+    pub fn largest_n_within(&self, positions: f64) -> Option<u64> {
+        count::largest_n(&self.rules, |rules| count::positions_at_least(rules) <= positions)
+    }
+
+    /// A count for each of the rules' terms. Fails for a position of another game or total.
+    pub(crate) fn counts_of(&self, position: &Position) -> Result<Vec<u64>> {
+        if (position.game(), position.total()) != (self.game(), self.n()) {
+            let (game, n) = (self.game(), self.n());
+            bail!(Input, "{position} is not a position of the {game} game with total {n}");
+        }
+        let mut counts = position.counts().to_vec();
+        counts.resize(self.start.len(), 0);
+        Ok(counts)
     }
 
     pub(crate) fn position(&self, counts: &[u64]) -> Position {

@@ -20,8 +20,9 @@ pub enum Kind {
     Split,
 }
 
-#[derive(Clone, Debug)]
-pub struct Move {
+/// One way to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
     pub kind: Kind,
     /// The i of the papers' C*i* and S*i*: played forwards, the move makes S(i+1).
     pub index: usize,
@@ -30,7 +31,7 @@ pub struct Move {
     pub gives: Vec<Pile>,
 }
 
-impl Move {
+impl Rule {
     fn combine(game: Game, i: usize) -> Self {
         let (c, k) = (u64::from(game.c()), game.k() as usize);
         let takes = ((i - 1).saturating_sub(k)..i)
@@ -83,6 +84,25 @@ impl Move {
         weigh(&self.gives) - weigh(&self.takes)
     }
 
+    pub fn name(&self, times: u64) -> String {
+        let letter = if self.kind == Kind::Combine { 'C' } else { 'S' };
+        match times {
+            1 => format!("{letter}{}", self.index),
+            _ => format!("{letter}{}x{times}", self.index),
+        }
+    }
+
+    pub fn equation(&self, terms: &[u64], times: u64) -> String {
+        let side = |piles: &[Pile]| {
+            let write = |pile: &Pile| match (terms[pile.term], pile.count * times) {
+                (term, count @ ..=3) => (0..count).map(|_| term).join("+"),
+                (term, count) => format!("{term}^{count}"),
+            };
+            piles.iter().map(write).join("+")
+        };
+        format!("{}={}", side(&self.takes), side(&self.gives))
+    }
+
     pub fn reversed(&self) -> Self {
         Self { takes: self.gives.clone(), gives: self.takes.clone(), ..*self }
     }
@@ -104,7 +124,7 @@ pub struct Rules {
     pub n: u64,
     pub terms: Vec<u64>,
     /// C1, C2, S2, C3, S3, …
-    pub moves: Vec<Move>,
+    pub moves: Vec<Rule>,
 }
 
 impl Rules {
@@ -112,7 +132,7 @@ impl Rules {
         let terms: Vec<u64> = game.terms().take_while(|&term| term <= n).collect();
         let mut moves = forward_moves(game, terms.len());
         if variant == Variant::Reversed {
-            moves = moves.iter().map(Move::reversed).collect();
+            moves = moves.iter().map(Rule::reversed).collect();
         }
         Self { game, variant, n, terms, moves }
     }
@@ -127,7 +147,7 @@ impl Rules {
     }
 
     /// How many different turns play `one` from `counts`.
-    pub fn turns_of(&self, one: &Move, counts: &[u64]) -> u64 {
+    pub fn turns_of(&self, one: &Rule, counts: &[u64]) -> u64 {
         match self.variant {
             Variant::Accelerated => one.repeats(counts),
             _ => one.is_legal(counts).into(),
@@ -178,7 +198,7 @@ impl Rules {
     }
 
     /// How far `one` advances the level, in the direction of play.
-    pub fn rise(&self, one: &Move, weights: &[i128]) -> i128 {
+    pub fn rise(&self, one: &Rule, weights: &[i128]) -> i128 {
         let gain = one.gain(|term| weights[term]);
         if self.is_reversed() { -gain } else { gain }
     }
@@ -197,31 +217,18 @@ impl Rules {
 
     /// A turn's name in the literature: `C2`, or `C2x3` for three in a row.
     pub fn name(&self, turn: Turn) -> String {
-        let Move { kind, index, .. } = self.moves[turn.which];
-        let letter = if kind == Kind::Combine { 'C' } else { 'S' };
-        match turn.times {
-            1 => format!("{letter}{index}"),
-            times => format!("{letter}{index}x{times}"),
-        }
+        self.moves[turn.which].name(turn.times)
     }
 
     /// A turn as a sum, such as `1+2=3`.
     pub fn equation(&self, turn: Turn) -> String {
-        let side = |piles: &[Pile]| {
-            let write = |pile: &Pile| match (self.terms[pile.term], pile.count * turn.times) {
-                (term, count @ ..=3) => (0..count).map(|_| term).join("+"),
-                (term, count) => format!("{term}^{count}"),
-            };
-            piles.iter().map(write).join("+")
-        };
-        let one = &self.moves[turn.which];
-        format!("{}={}", side(&one.takes), side(&one.gives))
+        self.moves[turn.which].equation(&self.terms, turn.times)
     }
 }
 
-fn forward_moves(game: Game, terms: usize) -> Vec<Move> {
+fn forward_moves(game: Game, terms: usize) -> Vec<Rule> {
     // Split 1 would be combine 1 again.
-    let at = |i| [Some(Move::combine(game, i)), (i > 1).then(|| Move::split(game, i))];
+    let at = |i| [Some(Rule::combine(game, i)), (i > 1).then(|| Rule::split(game, i))];
     (1..terms).flat_map(at).flatten().collect()
 }
 

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, bail};
 use itertools::Itertools;
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::Deref, str::FromStr};
 
 const MAX_SEATS: usize = 64;
 const MAX_SEATINGS: u128 = 100_000;
@@ -126,6 +126,55 @@ impl fmt::Display for Seating {
         }
         let seats = |team| self.teams.iter().positions(|t| t == team).map(|s| s + 1).join(",");
         f.pad(&self.teams.iter().unique().map(seats).join("|"))
+    }
+}
+
+/// Seatings that are settled together. Parses as one [`Seating`] does, or from sizes such as `4v2`
+/// for every seating of such teams.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seatings {
+    /// In a standard form.
+    name: String,
+    all: Vec<Seating>,
+}
+
+impl Deref for Seatings {
+    type Target = [Seating];
+
+    fn deref(&self) -> &[Seating] {
+        &self.all
+    }
+}
+
+impl From<Vec<Seating>> for Seatings {
+    fn from(all: Vec<Seating>) -> Self {
+        Self { name: all.iter().join(" "), all }
+    }
+}
+
+impl From<Seating> for Seatings {
+    fn from(seating: Seating) -> Self {
+        vec![seating].into()
+    }
+}
+
+impl FromStr for Seatings {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let sizes = text.split(['v', 'V']).map(|size| size.trim().parse());
+        match sizes.collect::<Result<Vec<usize>, _>>() {
+            Ok(sizes) if sizes.len() > 1 => {
+                Ok(Self { name: sizes.iter().join("v"), all: Seating::all_with_sizes(&sizes)? })
+            }
+            _ => text.parse::<Seating>().map(Self::from),
+        }
+    }
+}
+
+impl fmt::Display for Seatings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::{Kind, Rules, Turn};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// A rule that plays one move a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Strategy {
     /// Move on the largest movable term, combining if there is a choice
     Greedy,
@@ -17,8 +20,20 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Greedy,
+        Self::CombineLargest,
+        Self::CombineSmallest,
+        Self::SplitLargest,
+        Self::SplitSmallest,
+    ];
+
     /// The turns of this strategy's game from `start`. Each plays its move once.
-    pub fn play<'a>(self, rules: &'a Rules, start: &[u64]) -> impl Iterator<Item = Turn> + use<'a> {
+    pub(crate) fn play<'a>(
+        self,
+        rules: &'a Rules,
+        start: &[u64],
+    ) -> impl Iterator<Item = Turn> + use<'a> {
         let mut order: Vec<usize> = (0..rules.moves.len()).collect();
         order.sort_by_key(|&which| {
             let one = &rules.moves[which];

@@ -91,7 +91,7 @@ impl Adapter {
             Allotment::Barred => Some(format!("{self} is not in this job's CUDA_VISIBLE_DEVICES")),
             Allotment::Unknown(reason) => Some(format!(
                 "CUDA_VISIBLE_DEVICES cannot be honoured, because {reason}; \
-                 {self} may belong to another job, so choose one with --adapter"
+                 {self} may belong to another job, so choose one with `adapter`"
             )),
         }
     }
@@ -118,6 +118,11 @@ pub fn adapters() -> Vec<Adapter> {
         .collect()
 }
 
+/// What to do about a card that is none of these adapters, if there is such a card.
+pub fn advice<'a>(mut adapters: impl Iterator<Item = &'a wgpu::AdapterInfo>) -> Option<String> {
+    adapters.all(|adapter| adapter.vendor != nvidia::VENDOR).then(nvidia::advice)?
+}
+
 /// Whether some adapter is real hardware that this process may use.
 pub fn has_hardware() -> bool {
     // Looking loads every driver, and the software one alone takes 50 MiB. On Linux a card has a
@@ -132,8 +137,8 @@ pub fn has_hardware() -> bool {
 pub fn choose(wish: Option<&str>, process: usize) -> Result<Adapter> {
     let all = adapters();
     if all.is_empty() {
-        let advice = nvidia::advice(&all);
-        let advice = advice.as_deref().unwrap_or("install a Vulkan driver, or use --device cpu");
+        let advice = nvidia::advice();
+        let advice = advice.as_deref().unwrap_or("install a Vulkan driver, or use `device = cpu`");
         bail!(NoAdapter, "no GPU adapter was found; {advice}");
     }
     let Some(wish) = wish else {
@@ -142,7 +147,7 @@ pub fn choose(wish: Option<&str>, process: usize) -> Result<Adapter> {
         else {
             bail!(
                 NoAdapter,
-                "CUDA_VISIBLE_DEVICES gives this job no card; ask Slurm for one, or use --device cpu"
+                "CUDA_VISIBLE_DEVICES gives this job no card; ask Slurm for one, or use `device = cpu`"
             );
         };
         // A card that two backends offer counts once.

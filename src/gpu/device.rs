@@ -1,6 +1,6 @@
 //! An open device, whose every failure becomes an error.
 
-use super::{Adapter, Form, KernelTimes, Limits, Shader, kernel::Kernel};
+use super::{Adapter, Form, Limits, Shader, kernel::Kernel};
 use crate::{
     bytes::Bytes,
     error::{Error, Result, bail},
@@ -8,22 +8,35 @@ use crate::{
 use serde::{Deserialize, Serialize};
 use std::{
     cell::Cell,
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     panic::{self, AssertUnwindSafe},
     sync::{
-        Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError,
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
 };
 use wgpu::{Buffer, BufferUsages as Usage, Features};
 
+thread_local!(static EXPECTED: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread would be caught, and returned as [`Error::Gpu`]. wgpu panics when
+/// a device is lost, so a program's panic hook may ask this in order to stay quiet.
+pub fn panic_is_expected() -> bool {
+    EXPECTED.get()
+}
+
 /// What the host has spent on a device.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Traffic {
+    /// To the device.
     pub bytes_sent: u64,
+    /// Back from it.
     pub bytes_read: u64,
+    /// Runs of a kernel.
     pub dispatches: u64,
+    /// Batches of those.
     pub submissions: u64,
     /// In all buffers, whether or not they have been freed since.
     pub bytes_allocated: u64,
@@ -32,6 +45,16 @@ pub struct Traffic {
     /// Inside the driver's calls that submit work or wait for it.
     pub waiting: Duration,
 }
+
+/// What the dispatches of one kernel took together.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct KernelTime {
+    pub dispatches: u64,
+    pub seconds: f64,
+}
+
+/// By the kernel's name.
+pub type KernelTimes = BTreeMap<&'static str, KernelTime>;
 
 /// A failure to be staged.
 #[cfg(test)]
@@ -42,6 +65,8 @@ pub enum Sabotage {
     LoseDevice(u64),
     /// A probe finds only this many bytes.
     Grant(u64),
+    /// Every sum comes back wrong.
+    Miscount,
 }
 
 pub struct Gpu {
@@ -134,16 +159,6 @@ impl Gpu {
 
     /// Runs calls into wgpu, which panics in several of them once a device is lost.
     pub(super) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-        thread_local!(static EXPECTED: Cell<bool> = const { Cell::new(false) });
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
-            let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                if !EXPECTED.get() {
-                    usual(info)
-                }
-            }));
-        });
         let outer = EXPECTED.replace(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(calls));
         EXPECTED.set(outer);
@@ -175,7 +190,7 @@ impl Gpu {
         self.traffic().bytes_allocated += bytes;
         self.allocate(bytes, usage)?.ok_or_else(|| {
             Error::Gpu(format!(
-                "out of memory for {} more; a lower --gpu-memory may help",
+                "out of memory for {} more; a lower `gpu_memory` may help",
                 Bytes(bytes)
             ))
         })
@@ -187,7 +202,7 @@ impl Gpu {
             let (needed, limit) = (Bytes(bytes), Bytes(self.limits.binding));
             bail!(
                 TooLarge,
-                "a buffer of {needed} is needed, but this GPU binds {limit}; use --device cpu"
+                "a buffer of {needed} is needed, but this GPU binds {limit}; use `device = cpu`"
             );
         }
         self.buffer(bytes.max(32), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)

@@ -6,23 +6,22 @@ mod device;
 mod form;
 mod kernel;
 pub mod mirror;
-pub mod nvidia;
+mod nvidia;
 mod shader;
 mod slurm;
 pub mod stream;
 mod timer;
 
-pub use adapter::{Adapter, Limits, adapters, choose, has_hardware};
+pub use adapter::{Adapter, Limits, adapters, advice, choose, has_hardware};
 pub use arenas::Arenas;
 #[cfg(test)]
 pub use device::Sabotage;
-pub use device::{Gpu, Traffic};
+pub use device::{Gpu, KernelTimes, Traffic, panic_is_expected};
 pub use form::Form;
 pub(crate) use mirror::mirror;
 pub(crate) use shader::shader;
 pub use shader::{Access, Shader};
 pub use stream::{Dispatch, Stream};
-pub use timer::KernelTimes;
 pub use wgpu::Buffer;
 
 /// What the shaders write for a missing index.

@@ -1,6 +1,5 @@
 //! What NVIDIA's own tools know of a machine's cards, which may be more than Vulkan does.
 
-use super::Adapter;
 use std::{
     env,
     io::{self, Read},
@@ -54,11 +53,8 @@ pub(super) fn parse(listing: &[u8]) -> Vec<Card> {
     reader.from_reader(listing).deserialize().flatten().collect()
 }
 
-/// What to do, if the machine has an NVIDIA card that is none of these adapters.
-pub fn advice(adapters: &[Adapter]) -> Option<String> {
-    if adapters.iter().any(|adapter| adapter.info.vendor == VENDOR) {
-        return None;
-    }
+/// What to do if the machine has an NVIDIA card, given that Vulkan shows none.
+pub fn advice() -> Option<String> {
     let exists = |file| Path::new(file).exists();
     let card = match cards().first() {
         Some(card) => format!("nvidia-smi shows a card ({})", card.name),

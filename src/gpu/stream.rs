@@ -25,8 +25,8 @@ const IN_FLIGHT: usize = 3;
 /// The bytes between two dispatches' parameters: the alignment that every device accepts.
 const PARAMS: usize = 256;
 /// Workgroups add to this many sets of counters in turn, so that they seldom wait for each other.
-pub const STRIPES: usize = 32;
-const COUNTERS: usize = STRIPES * size_of::<Counters>();
+pub const COUNTER_SETS: usize = 32;
+const COUNTERS: usize = COUNTER_SETS * size_of::<Counters>();
 const RESULTS: usize = MAX_DISPATCHES * (COUNTERS + size_of::<Stamps>());
 /// No submission is meant to take a second. This ends the wait for a device that hangs.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -233,6 +233,10 @@ impl<'g> Stream<'g> {
 
     /// Finishes all work, and returns what it added up since the last call.
     pub fn take_sums(&mut self) -> Result<[u64; 2]> {
+        #[cfg(test)]
+        if let Some(super::Sabotage::Miscount) = self.gpu.sabotage {
+            self.sums[1] = self.sums[1].wrapping_add(1);
+        }
         self.finish().map(|()| mem::take(&mut self.sums))
     }
 
@@ -311,15 +315,15 @@ impl<'g> Stream<'g> {
         self.fetch(&results, bytemuck::cast_slice_mut(&mut numbers))?;
         self.spare_results.push(results);
         let (counters, stamps) = numbers.split_at(counted);
-        let counters: &[[Counters; STRIPES]] = bytemuck::cast_slice(counters);
-        for (Recorded { kernel, work, .. }, stripes) in dispatches.iter().zip(counters) {
-            let done = stripes.iter().fold(0, |done, stripe| stripe.work.wrapping_add(done));
+        let counters: &[[Counters; COUNTER_SETS]] = bytemuck::cast_slice(counters);
+        for (Recorded { kernel, work, .. }, sets) in dispatches.iter().zip(counters) {
+            let done = sets.iter().fold(0, |done, counted| counted.work.wrapping_add(done));
             if done != *work && !self.rehearsal {
                 let name = kernel.name;
                 bail!(Gpu, "a dispatch of {name} did not finish: it counted {done} of {work}");
             }
-            for stripe in stripes {
-                self.sums = [0, 1].map(|which| self.sums[which].wrapping_add(stripe.sums[which]));
+            for counted in sets {
+                self.sums = [0, 1].map(|which| self.sums[which].wrapping_add(counted.sums[which]));
             }
         }
         for (dispatch, &stamps) in dispatches.iter().zip(bytemuck::cast_slice(stamps)) {

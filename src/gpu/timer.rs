@@ -2,19 +2,7 @@
 
 use super::{Buffer, Gpu};
 use crate::error::Result;
-use serde::Serialize;
-use std::collections::BTreeMap;
 use wgpu::BufferUsages as Usage;
-
-/// What the dispatches of one kernel took together.
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct KernelTime {
-    pub dispatches: u64,
-    pub seconds: f64,
-}
-
-/// By the kernel's name.
-pub type KernelTimes = BTreeMap<&'static str, KernelTime>;
 
 /// The clock's ticks at the start and at the end of a dispatch.
 pub type Stamps = [u64; 2];

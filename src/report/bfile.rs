@@ -1,6 +1,6 @@
 //! The OEIS's b-file format: one line for each term, its index and then its value.
 
-use super::table::{Cell, Column};
+use super::row::{Cell, Column};
 use crate::error::{Error, Result, bail};
 use itertools::Itertools;
 use std::str::FromStr;
@@ -55,7 +55,7 @@ impl BFile {
             })
         };
         let Some(value) = value.or(index.filter(|_| filter.is_some())) else {
-            bail!(Input, "--format bfile needs --column, to say which value to list");
+            bail!(Input, "`format = bfile` needs `column`, to say which value to list");
         };
         let value = find(value)?;
         if !columns[value].whole {

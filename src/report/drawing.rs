@@ -147,6 +147,7 @@ impl Shape {
     }
 }
 
+/// A whole SVG file.
 pub fn svg(tree: &Tree) -> String {
     let layout @ Layout { width, height, .. } = &Layout::new(tree);
     let mut lines = vec![
@@ -260,7 +261,7 @@ pub fn tex(tree: &Tree) -> String {
     format!("{preamble}\\begin{{document}}\n\\noindent\n{}\\end{{document}}\n", tikz(tree))
 }
 
-/// Graphviz does its own layout.
+/// A graph for Graphviz, which does its own layout.
 pub fn dot(tree: &Tree) -> String {
     let node = |name: String, label: &str, look: Look| {
         let style = if look.radius() > 0.0 { "filled,rounded" } else { "filled" };

@@ -6,6 +6,7 @@ fn escape(text: &str, special: impl Fn(char) -> Option<String>) -> String {
 }
 
 /// With no control character, so that it stays on its line.
+#[cfg(feature = "plot")]
 pub fn line(text: &str) -> String {
     escape(text, |_| None)
 }
@@ -25,6 +26,7 @@ pub fn latex(text: &str) -> String {
     })
 }
 
+#[cfg(feature = "cli")]
 pub fn markdown(text: &str) -> String {
     escape(text, |c| "\\|*_`<[&".contains(c).then(|| format!("\\{c}")))
 }
@@ -38,6 +40,7 @@ pub fn dot(text: &str) -> String {
 }
 
 /// A spreadsheet would run text that starts like a formula.
+#[cfg(feature = "cli")]
 pub fn spreadsheet(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         format!("'{text}")
@@ -46,7 +49,7 @@ pub fn spreadsheet(text: &str) -> String {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
 

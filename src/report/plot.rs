@@ -36,6 +36,7 @@ fn series(
     Series { name: name.into(), mark, colour, points: points.into_iter().collect() }
 }
 
+/// The winning and losing positions in each layer. `index` says what a layer counts.
 pub fn layers(title: &str, index: &str, layers: &[Layer]) -> Result<String> {
     let of = |count: fn(&Layer) -> u64| {
         layers.iter().map(move |layer| (layer.index as f64, count(layer) as f64))
@@ -51,6 +52,7 @@ pub fn layers(title: &str, index: &str, layers: &[Layer]) -> Result<String> {
     )
 }
 
+/// A histogram, with its Gaussian.
 pub fn lengths(title: &str, lengths: &Distribution) -> Result<String> {
     // The tails would squeeze all that can be seen into a sliver.
     let peak = lengths.0.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
@@ -74,6 +76,7 @@ pub fn lengths(title: &str, lengths: &Distribution) -> Result<String> {
     chart(title, ["length", "probability"], &[bars].into_iter().chain(fitted).collect_vec())
 }
 
+/// Who wins at each n, and Player 1's running share.
 pub fn winners(title: &str, winners: &[(u64, Player)]) -> Result<String> {
     let winners = winners.iter().copied().sorted_by_key(|&(n, _)| n).dedup().collect_vec();
     let won = |player, y| {

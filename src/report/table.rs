@@ -1,9 +1,13 @@
 //! Rows of results, written as they come, in any format.
 
-use super::{BFile, escape};
+use super::{
+    bfile::BFile,
+    escape,
+    row::{Cell, Column, Row},
+};
 use crate::error::{At, Result};
 use itertools::Itertools;
-use std::{fmt::Display, io::Write};
+use std::io::Write;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -19,85 +23,6 @@ pub enum Format {
     /// Index and value, for the OEIS; see --column and --where
     Bfile,
 }
-
-#[derive(Clone, Copy)]
-pub struct Column {
-    pub name: &'static str,
-    /// Whether every value is a whole number.
-    pub whole: bool,
-    right: bool,
-    /// The room to leave for rows yet to come.
-    width: usize,
-}
-
-impl Column {
-    pub const fn whole(name: &'static str) -> Self {
-        Self { name, whole: true, right: true, width: 0 }
-    }
-
-    pub const fn real(name: &'static str) -> Self {
-        Self { whole: false, ..Self::whole(name) }
-    }
-
-    pub const fn text(name: &'static str) -> Self {
-        Self { right: false, ..Self::real(name) }
-    }
-
-    pub const fn wide(self, width: usize) -> Self {
-        Self { width, ..self }
-    }
-}
-
-/// A value, which knows its JSON type.
-#[derive(Clone, Debug)]
-pub enum Cell {
-    Number(String),
-    Text(String),
-    Missing,
-}
-
-impl Cell {
-    pub fn text(value: impl Display) -> Self {
-        Self::Text(value.to_string())
-    }
-
-    pub fn number(value: impl Display) -> Self {
-        Self::Number(value.to_string())
-    }
-
-    pub fn real(value: f64, decimals: usize) -> Self {
-        if value.is_finite() { Self::Number(format!("{value:.decimals$}")) } else { Self::Missing }
-    }
-
-    pub fn plain(&self) -> &str {
-        match self {
-            Self::Number(text) | Self::Text(text) => text,
-            Self::Missing => "",
-        }
-    }
-
-    fn json(&self) -> String {
-        match self {
-            Self::Number(digits) => digits.clone(),
-            Self::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
-            Self::Missing => "null".into(),
-        }
-    }
-}
-
-impl From<u64> for Cell {
-    fn from(value: u64) -> Self {
-        Self::number(value)
-    }
-}
-
-impl<T: Into<Cell>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Missing, Into::into)
-    }
-}
-
-pub type Row = Vec<Cell>;
 
 pub enum Style {
     Aligned,

@@ -1,7 +1,7 @@
-//! Files: checkpoints, saved tables, and the shelf that labels spill to.
+//! Files: checkpoints, saved tables, and the place that labels spill to.
 
 pub mod checkpoint;
-pub mod shelf;
+pub mod spill;
 pub mod table;
 #[cfg(test)]
 mod tests;

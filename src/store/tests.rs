@@ -4,7 +4,7 @@ use super::{
     checkpoint::Folder,
     table::{Header, Table, verify},
 };
-use crate::{Error, Variant, testing::seeded};
+use crate::{Error, Variant, runtime::SILENT, testing::seeded};
 use proptest::{prelude::*, sample::Index};
 use std::fs;
 
@@ -27,7 +27,7 @@ fn damaged(sound: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
 fn verify_bytes(bytes: &[u8]) -> crate::Result<u64> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
-    verify(&Table::open(file.path())?, None, drop)
+    verify(&Table::open(file.path())?, None, &SILENT)
 }
 
 proptest! {

@@ -4,18 +4,21 @@ pub mod shaders;
 pub mod wires;
 
 use crate::{
-    Game, Problem, Variant,
-    engine::{
-        Solution, reference,
-        watch::{Observer, Unobserved},
-    },
-    gpu::{self, Gpu, Limits},
+    Event, Game, Job, Options, Outcome, Problem, Solution, Solver, Variant,
+    engine::baseline::reference,
+    gpu::{self, Gpu, Limits, Sabotage},
+    router::Card,
+    runtime::SILENT,
 };
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use std::sync::{LazyLock, Mutex};
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, LazyLock, Mutex},
+};
+use wgpu::DeviceType;
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -38,7 +41,7 @@ pub fn problem(c: u32, k: u32, variant: Variant, n: u64) -> Problem {
 }
 
 pub fn by_reference(problem: &Problem) -> Solution {
-    reference::solution(problem, &reference::label(problem, u64::MAX, &Unobserved).unwrap())
+    reference::solution(problem, &reference::label(problem, u64::MAX, &SILENT).unwrap())
 }
 
 /// Games of up to about `positions`, with shifts below, at and beyond a word.
@@ -46,11 +49,7 @@ pub fn dense_problems(positions: f64) -> impl Strategy<Value = Problem> {
     let c = prop_oneof![4 => Just(1), 3 => 2..9u32, 2 => 30..34u32, 1 => 63..70u32];
     let variant = prop_oneof![Just(Variant::Standard), Just(Variant::Reversed)];
     (c, 1..5u32, variant, 0.0..1.0f64).prop_map(move |(c, k, variant, share)| {
-        let fits =
-            |rules: &crate::game::Rules| crate::game::count::positions_at_least(rules) <= positions;
-        let largest =
-            crate::engine::refusal::largest_n(&problem(c, k, variant, 250_000).rules, fits)
-                .unwrap();
+        let largest = problem(c, k, variant, 250_000).largest_n_within(positions).unwrap();
         problem(c, k, variant, 1 + (largest as f64 * share.sqrt()) as u64)
     })
 }
@@ -65,12 +64,36 @@ impl Transcript {
     }
 }
 
-impl Observer for Transcript {
-    fn note(&self, message: &str) {
-        *self.0.lock().unwrap() += &format!("{message}\n");
-    }
+/// The adapter, playing a card of this kind with this flaw.
+pub fn card(kind: DeviceType, sabotage: Option<Sabotage>) -> crate::Result<Gpu> {
+    let mut gpu = open_gpu(|limits| limits);
+    (gpu.adapter.info.device_type, gpu.sabotage) = (kind, sabotage);
+    Ok(gpu)
+}
 
-    fn warn(&self, message: &str) {
-        self.note(message);
-    }
+/// A solver on a machine whose GPU is what `open` gives, which is told how often it was asked before.
+pub fn solver_with(
+    options: Options,
+    open: impl Fn(usize) -> crate::Result<Gpu> + Send + Sync + 'static,
+) -> (Solver, Arc<Transcript>) {
+    let (transcript, opened) = (Arc::new(Transcript::default()), Mutex::new(0..));
+    let heard = transcript.clone();
+    let mut solver = Solver::new(options).unwrap().with_callback(move |event| {
+        if let Event::Note(message) | Event::Warning(message) = event {
+            *heard.0.lock().unwrap() += &format!("{message}\n");
+        }
+        ControlFlow::Continue(())
+    });
+    let opener = move |_: &_| open(opened.lock().unwrap().next().unwrap());
+    solver.router.card = Card::opened_by(|| true, opener).into();
+    (solver, transcript)
+}
+
+pub fn outcomes(solver: &Solver, job: &Job) -> crate::Result<Vec<Outcome>> {
+    let mut all = Vec::new();
+    solver.run(job, |_, finished| {
+        all.push(finished.outcome.clone());
+        Ok(())
+    })?;
+    Ok(all)
 }

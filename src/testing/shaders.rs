@@ -18,7 +18,7 @@ pub fn check(shader: &Shader, form: Option<Form>, mirrors: &[&[Mirror]], consts:
     let module = naga::front::wgsl::parse_str(&shader.text(form)).unwrap();
     let mirrors = mirrors.iter().copied().flatten().chain(stream::MIRRORS).collect_vec();
     assert_eq!(mismatches(&module, &mirrors), [""; 0], "in {}", shader.name);
-    for &(name, value) in consts.iter().chain(&[("STRIPES", stream::STRIPES)]) {
+    for &(name, value) in consts.iter().chain(&[("COUNTER_SETS", stream::COUNTER_SETS)]) {
         assert_eq!(constant(&module, name), Some(value), "{name} in {}", shader.name);
     }
     let validate = |needs| Validator::new(ValidationFlags::all(), needs).validate(&module).unwrap();

@@ -1,6 +1,6 @@
 //! Ranks as threads, which can try far more games and cuts than `mpirun` could.
 
-use crate::engine::peers::{Message, Peers};
+use crate::runtime::peers::{Message, Peers};
 use itertools::Itertools;
 use std::{
     sync::{

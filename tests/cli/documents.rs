@@ -15,7 +15,8 @@ fn the_readmes_commands_run() {
         line.strip_prefix("zeckgame ").or(line.strip_prefix("cargo run --release -- "))
     });
     let outputs = commands.map(|command| desk.run(command).ok().out).collect_vec();
-    assert!(outputs.len() > 10 && readme.contains(&outputs[0]));
+    assert!(outputs.len() > 10 && outputs[0].lines().count() == 2);
+    assert!(readme.contains(&format!("```text\n{}```", outputs[0])));
     for picture in ["nine.svg", "layers.svg"] {
         assert!(
             desk.text(picture) == read(&format!("docs/{picture}")),
@@ -26,7 +27,11 @@ fn the_readmes_commands_run() {
 
 #[test]
 fn the_findings_are_what_claims_prints() {
-    assert!(read("docs/findings.md").ends_with(&run("claims --format markdown").ok().out));
+    let findings = read("docs/findings.md");
+    assert_eq!(
+        findings[findings.find("| claim |").unwrap()..],
+        run("claims --format markdown").ok().out
+    );
 }
 
 #[test]

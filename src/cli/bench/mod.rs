@@ -10,25 +10,16 @@ mod trial;
 pub use trial::Trial;
 
 use super::{
-    args::{GameArgs, Machine, Output, Plot, seconds},
-    numbers::number,
+    args::{GameArgs, Output, Plot, seconds},
     session::Session,
 };
 use crate::{
-    engine::{Solver, options::Device, refusal::largest_n},
-    error::{Error, Result, bail},
-    game::{Problem, Rules, count},
-    gpu::{self, Gpu},
-    report::plot,
+    Device, Error, Numbers, Options, Problem, Result, Variant, error::bail, hardware, plot,
 };
 use clap::Args;
 use itertools::Itertools;
-use rayon::prelude::*;
 use standings::{Figures, Standings};
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 use trial::{Method, Timing};
 
 /// The positions in the n that every solver runs.
@@ -47,7 +38,7 @@ const SHOWN_N: &str = "{\x1b[0mn}";
   zeckgame bench 1000 --rehearse"))]
 pub struct Bench {
     /// The n to aim for; a solver that would be too slow stops at a smaller one
-    #[arg(default_value = "600", value_parser = number, allow_negative_numbers = true)]
+    #[arg(default_value = "600", value_parser = Numbers::parse_one, allow_negative_numbers = true)]
     n: u64,
     /// About the longest that one run should take
     #[arg(long, value_name = "SECONDS", default_value = "4", value_parser = seconds)]
@@ -119,21 +110,18 @@ impl Bench {
         if let Some(command) = self.external.iter().find(|command| !command.contains("{n}")) {
             bail!(Input, "the command {command:?} has no {{n}} to replace");
         }
-        let solver = session.solver(&Machine {
-            threads: self.threads,
-            device: Device::Cpu,
-            ..Machine::default()
-        })?;
         self.rules.echo(session, &format!("n up to {}", self.n));
-        let entrants = self.entrants(&solver, &goal)?;
+        let entrants = self.entrants(session, &goal)?;
         let mut table = Standings::open(&self, session, &entrants)?;
-        let common = rung(&goal.rules, COMMON);
+        let common = rung(&goal, COMMON);
         let mut latest = Vec::new();
         for entrant in &entrants {
             latest.push(table.add(entrant, common, self.median(entrant, common, None)?)?);
         }
         for (entrant, latest) in entrants.iter().zip(&mut latest) {
-            if let Some((n, timing)) = self.climb(entrant, &goal.rules, common, latest.seconds)? {
+            if let Some((n, timing)) =
+                self.climb(session, entrant, &goal, common, latest.seconds)?
+            {
                 *latest = table.add(entrant, n, self.median(entrant, n, Some(timing))?)?;
             }
         }
@@ -145,8 +133,8 @@ impl Bench {
         })
     }
 
-    fn entrants(&self, solver: &Solver, goal: &Problem) -> Result<Vec<Entrant>> {
-        let dense = goal.rules.repeat_limit() == 1;
+    fn entrants(&self, session: &Session, goal: &Problem) -> Result<Vec<Entrant>> {
+        let dense = goal.variant() != Variant::Accelerated;
         let entrant = |method, adapter, device: &str, bandwidth| {
             let trial =
                 Trial { method, n: 1, adapter, threads: self.threads, rules: self.rules.clone() };
@@ -157,12 +145,14 @@ impl Bench {
                 bandwidth: Some(bandwidth),
             })
         };
-        let (one, all) = (
-            host_bandwidth(1),
-            solver.pool.install(|| host_bandwidth(rayon::current_num_threads())),
-        );
-        let cores = format!("CPU, {} threads", solver.pool.current_num_threads())
-            .replace(", 1 threads", ", 1 thread");
+        let on_cpu = |threads| session.solver(Options { threads, ..Options::default() });
+        let on_gpu = |adapter| session.solver(Options { adapter, ..Options::default() });
+        let solver = on_cpu(self.threads)?;
+        let [one, all] = [&on_cpu(Some(1))?, &solver].map(hardware::cpu_bandwidth);
+        let cores = match hardware::threads(&solver) {
+            1 => "CPU, 1 thread".into(),
+            threads => format!("CPU, {threads} threads"),
+        };
         let mut entrants = Vec::from_iter(entrant(Method::Reference, None, "CPU, 1 thread", one));
         if self.device != Device::Gpu {
             entrants.extend(entrant(Method::Ranked, None, "CPU, 1 thread", one));
@@ -175,16 +165,13 @@ impl Bench {
         if self.device != Device::Cpu {
             let wanted = self.device == Device::Gpu || self.adapter.is_some();
             let chosen = wanted
-                .then(|| gpu::choose(self.adapter.as_deref(), 0))
+                .then(|| hardware::adapter(&on_gpu(self.adapter.clone())?))
                 .transpose()?
                 .filter(|_| self.adapter.is_some());
-            for (index, adapter) in gpu::adapters().into_iter().enumerate() {
-                if chosen
-                    .as_ref()
-                    .map_or(!adapter.is_barred(), |chosen| chosen.info == adapter.info)
-                {
-                    adapter.warning().iter().for_each(|warning| solver.observer.warn(warning));
-                    let (name, bandwidth) = (adapter.to_string(), Gpu::open(adapter)?.bandwidth()?);
+            for (index, adapter) in hardware::adapters().into_iter().enumerate() {
+                if chosen.as_ref().map_or(!adapter.is_barred, |chosen| *chosen == adapter) {
+                    let bandwidth = hardware::gpu_bandwidth(&on_gpu(Some(index.to_string()))?)?;
+                    let name = adapter.to_string();
                     entrants.extend(
                         [Method::Frontier, Method::Dense]
                             .into_iter()
@@ -219,21 +206,25 @@ impl Bench {
     /// The largest n above `n` that the entrant does in time, with one run of it.
     fn climb(
         &self,
+        session: &Session,
         entrant: &Entrant,
-        goal: &Rules,
+        goal: &Problem,
         mut n: u64,
         mut seconds: f64,
     ) -> Result<Option<(u64, Timing)>> {
         let mut reached = None;
         loop {
-            let positions = count::positions_at_least(&self.rules.problem(n)?.rules);
+            let positions = self.rules.problem(n)?.positions_at_least();
             let growth = (self.time_limit.as_secs_f64() / seconds).min(RUNG);
             let next = rung(goal, positions * growth);
-            if next <= n || growth < 2.0 && next < goal.n {
+            if next <= n || growth < 2.0 && next < goal.n() {
                 return Ok(reached);
             }
             let timing = match entrant.time(next) {
-                Err(Error::TooLarge(_)) => return Ok(reached),
+                Err(Error::TooLarge(refusal)) => {
+                    session.console.say(&refusal);
+                    return Ok(reached);
+                }
                 timing => timing?,
             };
             (n, seconds, reached) = (next, timing.seconds, Some((next, timing)));
@@ -242,25 +233,9 @@ impl Bench {
 }
 
 /// The goal, or else a round n with at most about this many positions.
-fn rung(goal: &Rules, positions: f64) -> u64 {
-    match largest_n(goal, |rules| count::positions_at_least(rules) <= positions).unwrap_or(1) {
-        n if n == goal.n => n,
+fn rung(goal: &Problem, positions: f64) -> u64 {
+    match goal.largest_n_within(positions).unwrap_or(1) {
+        n if n == goal.n() => n,
         n => n - n % 10u64.pow(n.ilog10().saturating_sub(1)),
     }
-}
-
-/// Bytes a second that these many threads read from memory far larger than the caches.
-fn host_bandwidth(threads: usize) -> f64 {
-    let words = vec![1u64; 32 << 20];
-    let timed = |_| {
-        let began = Instant::now();
-        black_box(
-            black_box(&words)
-                .par_chunks(words.len().div_ceil(threads))
-                .map(|part| part.iter().fold(0, |a, b| a | b))
-                .max(),
-        );
-        began.elapsed()
-    };
-    size_of_val(&words[..]) as f64 / (0..4).map(timed).min().unwrap_or_default().as_secs_f64()
 }

@@ -2,15 +2,15 @@
 
 use super::Bench;
 use crate::{
+    Options, Problem, Result, Variant,
     cli::session::Session,
-    engine::dense::gpu::rehearse,
-    error::{Result, bail},
-    game::Problem,
-    report::table::{Cell, Column},
+    error::bail,
+    hardware,
+    report::row::{Cell, Column},
 };
 
 pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
-    if problem.rules.repeat_limit() > 1 {
+    if problem.variant() == Variant::Accelerated {
         bail!(Input, "--rehearse is for the dense engine, which cannot do the accelerated variant");
     }
     let counts =
@@ -18,9 +18,11 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
     let figures = ["host_seconds", "kernel_bytes_per_position"].map(Column::real);
     let columns = [&counts[..], &figures, &[Column::whole("longest_wait_chain")]].concat();
     bench.output.open(session, &columns, Some("n"))?;
-    let gpu = session.gpu(bench.adapter.as_deref())?;
-    session.console.say(&format!("planning and encoding for {}; nothing is run", gpu.adapter));
-    let found = rehearse(&problem.rules, &gpu)?;
+    let solver =
+        session.solver(Options { adapter: bench.adapter.clone(), ..Options::default() })?;
+    let adapter = hardware::adapter(&solver)?;
+    session.console.say(&format!("planning and encoding for {adapter}; nothing is run"));
+    let found = hardware::rehearse(&solver, problem)?;
     let traffic = found.traffic;
     let counts = [
         problem.n(),

@@ -2,10 +2,14 @@
 
 use super::{Bench, Entrant, trial::Timing};
 use crate::{
-    cli::{args::Machine, session::Session},
-    engine::{Solver, host, options::Device},
-    error::{Result, bail},
-    report::table::{Cell, Column, Format, Row},
+    Device, Options, Result, Solver,
+    cli::session::Session,
+    error::bail,
+    hardware,
+    report::{
+        row::{Cell, Column, Row},
+        table::Format,
+    },
 };
 use std::collections::BTreeMap;
 
@@ -66,8 +70,7 @@ impl<'a> Standings<'a> {
     pub(super) fn add(&mut self, entrant: &Entrant, n: u64, timing: Timing) -> Result<Figures> {
         let Timing { seconds, fingerprint, peak_bytes, traffic } = timing;
         if !self.truth.contains_key(&n) {
-            let solver =
-                Solver::new(Machine { device: Device::Cpu, ..Machine::default() }.options())?;
+            let solver = Solver::new(Options { device: Device::Cpu, ..Options::default() })?;
             let solution = solver.solve(&self.bench.rules.problem(n)?)?;
             self.truth.insert(n, (solution.states, solution.fingerprint.to_string()));
         }
@@ -111,7 +114,7 @@ impl<'a> Standings<'a> {
             });
             row.extend((0..4).map(|index| Cell::from(counts.map(|counts| counts[index]))));
             row.extend(
-                [self.bench.rules.title(), crate::PROGRAM.into(), host::description()]
+                [self.bench.rules.title(), crate::PROGRAM.into(), hardware::description()]
                     .map(Cell::text),
             );
         }

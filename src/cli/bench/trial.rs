@@ -1,14 +1,10 @@
 //! One timed solve, in a process of its own so that its peak memory is its own.
 
 use crate::{
+    Device, Engine, Error, Options, Result, Solver,
     cli::{args::GameArgs, session::print},
-    engine::{
-        Solution, Solver,
-        options::{Device, Engine, Options},
-        ranked,
-    },
-    error::{At, Error, Result, bail},
-    gpu::Traffic,
+    error::{At, bail},
+    hardware::{self, Traffic},
 };
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
@@ -70,23 +66,14 @@ impl Trial {
             threads: self.threads,
             ..Options::default()
         })?;
-        let (problem, gpu) =
-            (self.rules.problem(self.n)?, self.adapter.map(|_| solver.gpu()).transpose()?);
-        if let Some(gpu) = &gpu {
-            solver.test_gpu(gpu)?;
-            *gpu.traffic() = Traffic::default();
-        }
-        let began = Instant::now();
-        let Solution { fingerprint, .. } = match self.method {
-            Method::Ranked => ranked::solve(&problem, solver.memory)?,
-            _ => solver.solve(&problem)?,
-        };
-        let (seconds, traffic) = (began.elapsed().as_secs_f64(), gpu.map(|gpu| *gpu.traffic()));
+        let time =
+            if self.method == Method::Ranked { hardware::time_ranked } else { hardware::time };
+        let timed = time(&solver, &self.rules.problem(self.n)?)?;
         let timing = Timing {
-            seconds,
-            fingerprint: Some(fingerprint.to_string()),
+            seconds: timed.elapsed.as_secs_f64(),
+            fingerprint: Some(timed.solution.fingerprint.to_string()),
             peak_bytes: peak_memory(),
-            traffic,
+            traffic: timed.traffic,
         };
         print(&serde_json::to_vec(&timing).expect("a timing is plain data"))
     }
@@ -130,6 +117,7 @@ pub fn external(template: &str, n: u64) -> Result<Timing> {
     Ok(Timing { seconds, fingerprint, peak_bytes: None, traffic: None })
 }
 
+/// The exit code 2 is a refusal, as it is for this program.
 fn finish(mut command: Command, what: &str) -> Result<Vec<u8>> {
     let Output { status, stdout, stderr } = command.stdin(Stdio::null()).output().at(what)?;
     let complaint = String::from_utf8_lossy(&stderr);
@@ -137,7 +125,7 @@ fn finish(mut command: Command, what: &str) -> Result<Vec<u8>> {
         complaint.lines().last().unwrap_or("it gave no reason").trim_start_matches("error: ");
     match status.code() {
         Some(0) => Ok(stdout),
-        Some(2) if complaint.contains("memory") => bail!(TooLarge, "{what} refused: {complaint}"),
+        Some(2) => bail!(TooLarge, "{what} refused: {complaint}"),
         _ => bail!(Check, "{what} failed ({status}): {complaint}"),
     }
 }

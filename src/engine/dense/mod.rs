@@ -5,25 +5,20 @@
 //! which every move that changes the prefix advances, by a dozen at most. So the slabs of a level
 //! are independent, and only a *window* of levels is kept. docs/architecture.md has the details.
 
-pub mod cells;
-pub mod cpu;
-pub mod fit;
-pub mod gpu;
-pub mod labels;
-mod links;
-mod mail;
+// Each module imports only from those above it.
 pub mod plan;
-mod prefixes;
-mod program;
-pub mod run;
-mod shapes;
-mod simd;
-pub mod sizes;
-pub mod stripes;
-mod summaries;
-mod survey;
-mod sweep;
+
+pub mod labeller;
+
+pub mod cpu;
+
+pub mod gpu;
+
+mod ranks;
+
+pub mod memory;
+
+pub mod sweep;
+
 #[cfg(test)]
 mod tests;
-mod tiles;
-pub mod window;

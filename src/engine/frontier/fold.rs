@@ -1,9 +1,9 @@
 //! Gives each position of a graph a value that follows from its children's, or from its parents'.
 
 use super::{
-    Resources, check_memory,
+    Resources,
     graph::Graph,
-    keys::{Step, seek, specialised},
+    keys::{KeyMove, seek, specialised},
 };
 use crate::error::Result;
 use rayon::prelude::*;
@@ -27,54 +27,54 @@ pub trait Weighed: Send + Sync + Sized {
 
 impl Weighed for u64 {}
 
-/// One move's steps, for one, two, … times in a row, each with the level that it leads to.
-pub(super) type Ray<'a> = Vec<(&'a Step, usize)>;
+/// One move, played one, two, … times in a row, each with the level that it leads to.
+pub(super) type Ray<'a> = Vec<(&'a KeyMove, usize)>;
 
-/// The steps between the positions of a graph, in one direction.
+/// The moves between the positions of a graph, in one direction.
 pub(super) struct Neighbours<'a> {
     graph: &'a Graph,
     direction: Direction,
     /// By move, then by times less one.
-    steps: Vec<Vec<Step>>,
+    moves: Vec<Vec<KeyMove>>,
 }
 
 impl<'a> Neighbours<'a> {
     pub fn new(graph: &'a Graph, direction: Direction) -> Self {
         let (rules, backwards) = (&graph.problem.rules, direction == Direction::FromParents);
         let span = graph.levels.last().map_or(0, |last| last.level);
-        let steps = rules.moves.iter().zip(&graph.rises).map(|(one, rise)| {
+        let moves = rules.moves.iter().zip(&graph.rises).map(|(one, rise)| {
             let one = if backwards { one.reversed() } else { one.clone() };
             (1..=rules.repeat_limit().min(span / rise))
-                .map_while(|times| graph.packing.step(&one, times, backwards))
+                .map_while(|times| graph.packing.key_move(&one, times, backwards))
                 .collect()
         });
-        Self { graph, direction, steps: steps.collect() }
+        Self { graph, direction, moves: moves.collect() }
     }
 
     /// A turn passes through reachable positions, so a ray ends at the first empty level.
     pub fn rays(&self, from: usize) -> Vec<Ray<'_>> {
         let level = self.graph.levels[from].level as i64;
         let sign = if self.direction == Direction::FromChildren { 1 } else { -1 };
-        let ray = |(steps, &rise): (&'_ Vec<Step>, &u64)| {
+        let ray = |(moves, &rise): (&'_ Vec<KeyMove>, &u64)| {
             let target = |times: i64| {
                 self.graph.find_level(u64::try_from(level + sign * times * rise as i64).ok()?)
             };
-            (1..=steps.len() as i64).map_while(target).collect::<Vec<usize>>()
+            (1..=moves.len() as i64).map_while(target).collect::<Vec<usize>>()
         };
-        let targets = self.steps.iter().zip(&self.graph.rises).map(ray);
-        self.steps
+        let targets = self.moves.iter().zip(&self.graph.rises).map(ray);
+        self.moves
             .iter()
             .zip(targets)
-            .map(|(steps, targets)| steps.iter().zip(targets).collect())
+            .map(|(moves, targets)| moves.iter().zip(targets).collect())
             .collect()
     }
 
     /// The greatest difference in level between neighbours.
     pub fn reach(&self) -> u64 {
-        self.steps
+        self.moves
             .iter()
             .zip(&self.graph.rises)
-            .map(|(steps, rise)| steps.len() as u64 * rise)
+            .map(|(moves, rise)| moves.len() as u64 * rise)
             .max()
             .unwrap_or(0)
     }
@@ -91,6 +91,7 @@ impl Graph {
         value: impl Fn(&[&T]) -> T + Sync,
         mut visit: impl FnMut(usize, &[T]),
     ) -> Result<T> {
+        resources.monitor.begin(&self.problem, Some(self.len() as u64));
         let (neighbours, count, width) =
             (Neighbours::new(self, direction), self.levels.len(), self.packing.width);
         let nth =
@@ -122,13 +123,28 @@ impl Graph {
                     used += weigh(&chunk);
                     all.extend(chunk);
                 }
-                check_memory(used, resources.memory, self.len())?;
+                resources.check(used, self.len())?;
             }
             visit(indices.start, &all);
             values[level] = all;
-            resources.observer.tick(indices.len() as u64)?;
+            resources.monitor.tick(indices.len() as u64)?;
         }
         Ok(values[nth(count - 1)].pop().expect("no level is empty"))
+    }
+
+    /// Folds from the children up, and keeps something of every value.
+    pub fn fold_and_keep<Kept: Clone + Default>(
+        &self,
+        resources: Resources<'_>,
+        value: impl Fn(&[&u64]) -> u64 + Sync,
+        keep: impl Fn(&u64) -> Kept,
+    ) -> Result<Vec<Kept>> {
+        let resources = self.set_aside(size_of::<Kept>(), resources)?;
+        let mut kept = vec![Kept::default(); self.len()];
+        self.fold(Direction::FromChildren, resources, value, |first, values| {
+            kept[first..].iter_mut().zip(values).for_each(|(kept, value)| *kept = keep(value));
+        })?;
+        Ok(kept)
     }
 
     #[inline(always)]
@@ -141,22 +157,22 @@ impl Graph {
         direction: Direction,
         value: &impl Fn(&[&T]) -> T,
     ) -> Vec<T> {
-        // For each step: the keys and values that it leads to, and how far its search has got.
+        // For each key move: the keys and values that it leads to, and how far its search has got.
         let keys = |level: usize| self.keys_of(self.levels[level].indices.clone());
-        let rays = rays
-            .iter()
-            .map(|ray| ray.iter().map(|&(step, level)| (step, keys(level), &values[level], 0)));
+        let rays = rays.iter().map(|ray| {
+            ray.iter().map(|&(key_move, level)| (key_move, keys(level), &values[level], 0))
+        });
         let mut rays: Vec<Vec<_>> = rays.map(Iterator::collect).collect();
         let (mut all, mut found, mut neighbour) =
             (Vec::with_capacity(indices.len()), Vec::new(), vec![0; width]);
         for key in self.keys_of(indices).chunks_exact(width) {
             found.clear();
             for ray in &mut rays {
-                for (step, keys, values, next) in ray {
-                    if !step.is_legal(key) {
+                for (key_move, keys, values, next) in ray {
+                    if !key_move.is_legal(key) {
                         break;
                     }
-                    step.play(key, &mut neighbour[..width]);
+                    key_move.play(key, &mut neighbour[..width]);
                     *next = seek(keys, *next, &neighbour[..width]);
                     if keys.get(*next * width..(*next + 1) * width) != Some(&neighbour[..width]) {
                         assert!(direction == Direction::FromParents, "every child was expanded");

@@ -5,7 +5,7 @@
 
 use crate::{
     error::{Result, bail},
-    game::{Move, Problem},
+    game::{Problem, Rule},
 };
 use std::cmp::Ordering;
 
@@ -71,26 +71,26 @@ impl Packing {
     /// A move played `times` times, or `None` if no key allows that. The results of moves from
     /// reachable positions always fit; for other moves, `guard_gains` keeps the fields from
     /// overflowing.
-    pub fn step(&self, one: &Move, times: u64, guard_gains: bool) -> Option<Step> {
-        let mut step = Step { guards: Vec::new(), delta: vec![0u32; self.width] };
+    pub fn key_move(&self, one: &Rule, times: u64, guard_gains: bool) -> Option<KeyMove> {
+        let mut key_move = KeyMove { guards: Vec::new(), delta: vec![0u32; self.width] };
         for (piles, gains) in [(&one.takes, false), (&one.gives, true)] {
             for pile in piles {
                 let field = self.fields[pile.term];
                 let count = u32::try_from(pile.count.checked_mul(times)?)
                     .ok()
                     .filter(|&count| count <= field.mask)?;
-                let (change, word) = (count << field.shift, &mut step.delta[field.word]);
+                let (change, word) = (count << field.shift, &mut key_move.delta[field.word]);
                 *word = if gains { word.wrapping_add(change) } else { word.wrapping_sub(change) };
                 match gains {
-                    false => step.guards.push(Guard { field, least: count, most: field.mask }),
+                    false => key_move.guards.push(Guard { field, least: count, most: field.mask }),
                     true if guard_gains => {
-                        step.guards.push(Guard { field, least: 0, most: field.mask - count })
+                        key_move.guards.push(Guard { field, least: 0, most: field.mask - count })
                     }
                     true => {}
                 }
             }
         }
-        Some(step)
+        Some(key_move)
     }
 }
 
@@ -101,12 +101,12 @@ pub struct Guard {
 }
 
 /// A move on keys.
-pub struct Step {
+pub struct KeyMove {
     pub guards: Vec<Guard>,
     pub delta: Vec<u32>,
 }
 
-impl Step {
+impl KeyMove {
     #[inline(always)]
     pub fn is_legal(&self, key: &[u32]) -> bool {
         self.guards.iter().fold(true, |legal, guard| {

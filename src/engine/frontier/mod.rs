@@ -5,43 +5,27 @@
 //! a key, and so keeps keys in order: duplicates are removed by merging, and children are found
 //! by walking forwards.
 
+mod explore;
 mod fold;
-pub mod gpu;
+mod gpu;
 mod graph;
 mod keys;
 mod merge;
+mod resources;
 #[cfg(test)]
 mod tests;
 
+pub use explore::explore;
 pub use fold::{Direction, Weighed};
 pub use graph::Graph;
+pub use resources::{Device, Resources};
 
-use super::{Solution, refusal, watch::Observer};
 use crate::{
-    bytes::Bytes,
-    error::{Result, bail},
-    game::{Problem, Rules, contest::Contest, count, fingerprint::Tally},
+    error::Result,
+    game::{Problem, Solution, contest::Contest, fingerprint::Tally},
 };
-use gpu::Device;
 use keys::Packing;
 use rayon::prelude::*;
-
-/// What a run has to work with.
-#[derive(Clone, Copy)]
-pub struct Resources<'a> {
-    pub memory: u64,
-    pub gpu: Option<Device<'a>>,
-    pub observer: &'a dyn Observer,
-}
-
-impl Resources<'_> {
-    /// What is left after setting aside `bytes` for each position of a graph.
-    pub fn less(self, graph: &Graph, bytes: usize) -> Result<Self> {
-        let aside = (graph.len() * bytes) as u64;
-        check_memory(graph.bytes() + aside, self.memory, graph.len())?;
-        Ok(Self { memory: self.memory - aside, ..self })
-    }
-}
 
 /// The bytes for each position: its key, its label, and its share of the levels at work.
 pub fn bytes_per_position(problem: &Problem, on_gpu: bool) -> u64 {
@@ -49,12 +33,6 @@ pub fn bytes_per_position(problem: &Problem, on_gpu: bool) -> u64 {
         Packing::new(problem).map_or(problem.rules.terms.len(), |packing| packing.width) as u64;
     let all_labels = on_gpu || problem.rules.repeat_limit() > 1;
     5 * width + if all_labels { 10 } else { 2 }
-}
-
-/// Refuses at once a game from the usual start that cannot fit.
-pub fn screen(problem: &Problem, memory: u64, on_gpu: bool) -> Result<()> {
-    let each = bytes_per_position(problem, on_gpu);
-    refusal::screen(problem, memory, |rules: &Rules| count::positions_at_least(rules) * each as f64)
 }
 
 /// Every reachable position, with who wins there.
@@ -66,7 +44,7 @@ pub struct Solved {
 
 impl Solved {
     pub fn new(problem: &Problem, resources: Resources<'_>) -> Result<Self> {
-        let graph = Graph::expand(problem, resources)?;
+        let graph = explore(problem, resources)?;
         let mut losing = vec![false; graph.len()];
         label(&graph, Contest::TWO_PLAYERS, resources, &mut |first, labels| {
             losing[first..]
@@ -98,10 +76,10 @@ pub fn label(
     resources: Resources<'_>,
     visit: &mut (dyn FnMut(usize, &[u64]) + Send),
 ) -> Result<u64> {
-    resources.observer.begin(&graph.problem, Some(graph.len() as u64));
     if let Some(device) = resources.gpu {
-        resources.less(graph, size_of::<u64>())?;
-        let labels = gpu::label(graph, contest, device, resources.observer)?;
+        resources.monitor.begin(&graph.problem, Some(graph.len() as u64));
+        graph.set_aside(size_of::<u64>(), resources)?;
+        let labels = gpu::label(graph, contest, device, resources.monitor)?;
         visit(0, &labels);
         return Ok(labels[0]);
     }
@@ -110,15 +88,4 @@ pub fn label(
         _ => contest.label(children.iter().fold(0, |all, &&child| all | child)),
     };
     graph.fold(Direction::FromChildren, resources, label, visit)
-}
-
-fn check_memory(used: u64, memory: u64, positions: usize) -> Result<()> {
-    if used > memory {
-        bail!(
-            TooLarge,
-            "the job outgrew the memory budget of {} at {positions} positions; raise --memory",
-            Bytes(memory)
-        );
-    }
-    Ok(())
 }

@@ -1,16 +1,10 @@
 //! The frontier engine against the definition, however the work is cut.
 
-use super::{
-    Resources, Solved,
-    gpu::{Device, Expander},
-    graph::Graph,
-    keys::Packing,
-    label,
-};
+use super::{Device, Resources, Solved, explore, gpu::Expander, keys::Packing, label};
 use crate::{
     Game, Position, Problem, Seating, Variant,
-    engine::watch::Unobserved,
     game::{Rules, contest::Tournament},
+    runtime::SILENT,
     testing::{GPU, by_reference, problem, seeded},
 };
 use itertools::Itertools;
@@ -22,7 +16,7 @@ fn resources(gpu_bytes: Option<u64>) -> Resources<'static> {
     Resources {
         memory: 1 << 30,
         gpu: gpu_bytes.map(|bytes| Device { gpu: &GPU, bytes }),
-        observer: &Unobserved,
+        monitor: &SILENT,
     }
 }
 
@@ -86,7 +80,7 @@ proptest! {
             seating.teams().iter().copied().unique().find(wins)
         };
         let (expected, tournament) = (seatings.iter().map(winner).collect_vec(), Tournament::new(&seatings));
-        let graph = Graph::expand(&problem, resources(None))?;
+        let graph = explore(&problem, resources(None))?;
         for gpu_bytes in [None, Some(1 << 20)] {
             let labels = tournament.contests.iter().map(|&contest| label(&graph, contest, resources(gpu_bytes), &mut |_, _| ()));
             let labels: Vec<u64> = labels.try_collect()?;
@@ -122,18 +116,18 @@ fn keys_are_as_wide_as_the_start_needs() {
 #[test]
 fn an_overflowing_batch_is_run_again_and_loses_nothing() {
     let problem = problem(1, 1, Variant::Standard, 90);
-    let graph = Graph::expand(&problem, resources(None)).unwrap();
-    let steps = problem
+    let graph = explore(&problem, resources(None)).unwrap();
+    let moves = problem
         .rules
         .moves
         .iter()
-        .filter_map(|one| graph.packing.step(one, 1, false))
+        .filter_map(|one| graph.packing.key_move(one, 1, false))
         .collect_vec();
     let widest = graph.levels.iter().max_by_key(|level| level.indices.len()).unwrap();
     let (parents, width) = (graph.keys_of(widest.indices.clone()), graph.packing.width);
     // Buffers of 1 KiB: the parents take several, and their successors overflow each.
     assert!(4 * parents.len() > 2048);
-    let mut expander = Expander::new(Device { gpu: &GPU, bytes: 1 }, &steps, width).unwrap();
-    assert_eq!(expander.expand(parents).unwrap(), super::graph::expand(&steps, parents, width));
+    let mut expander = Expander::new(Device { gpu: &GPU, bytes: 1 }, &moves, width).unwrap();
+    assert_eq!(expander.expand(parents).unwrap(), super::explore::expand(&moves, parents, width));
     assert!(expander.overflows > 3);
 }

@@ -1,6 +1,6 @@
 //! The first 4 KiB of a table: what it is a table of, and what the run found.
 
-use crate::game::Variant;
+use crate::game::{Fingerprint, Player, Rules, Solution, Variant};
 use serde::{Deserialize, Serialize};
 
 pub const SIZE: usize = 4096;
@@ -24,6 +24,31 @@ pub struct Header {
 }
 
 impl Header {
+    pub fn new(rules: &Rules, solution: &Solution, device: &str) -> Self {
+        let Solution { n, winner, states, edges, losing, fingerprint } = *solution;
+        Self {
+            c: rules.game.c(),
+            k: rules.game.k(),
+            variant: rules.variant,
+            n,
+            winner: winner.number(),
+            states,
+            edges,
+            losing,
+            fingerprint: fingerprint.to_string(),
+            program: crate::PROGRAM.into(),
+            device: device.into(),
+        }
+    }
+
+    /// `None` if the winner or the fingerprint makes no sense.
+    pub fn solution(&self) -> Option<Solution> {
+        let Self { n, states, edges, losing, .. } = *self;
+        let winner = [Player::One, Player::Two].into_iter().find(|p| p.number() == self.winner)?;
+        let fingerprint = Fingerprint(u64::from_str_radix(&self.fingerprint, 16).ok()?);
+        Some(Solution { n, winner, states, edges, losing, fingerprint })
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let short = Self { device: self.device.chars().take(256).collect(), ..self.clone() };
         let text = serde_json::to_vec(&short).expect("a header is plain data");

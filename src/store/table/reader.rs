@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     error::{At, Error, Result, bail},
-    game::{Game, Problem, Rules, Variant, count},
+    game::{Game, Problem, Rules, Solution, Variant, count},
     store::read_words,
 };
 use std::{
@@ -17,15 +17,21 @@ use std::{
 
 const CACHED_BLOCKS: usize = 251;
 
+/// A saved table: the label of every position of one n. It is read from the disk as it is asked.
+///
+/// [`Job::save`](crate::Job::save) writes one, and [`Labels`](crate::Labels) answers from one.
 pub struct Table {
-    pub path: PathBuf,
-    pub header: Header,
-    pub problem: Problem,
+    pub(crate) path: PathBuf,
+    pub(crate) problem: Problem,
+    header: Header,
+    solution: Solution,
     pub(super) index: Index,
 }
 
 impl Table {
-    pub fn open(path: &Path) -> Result<Self> {
+    /// Checks the header and the length. Each label's checksum is checked when it is read.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let fault = |what: &str| Error::Check(format!("{} {what}", path.display()));
         let file = File::open(path).at(path)?;
         let (length, mut bytes) = (file.metadata().at(path)?.len(), Vec::new());
@@ -35,21 +41,42 @@ impl Table {
             .and_then(|game| Problem::new(game, header.variant, header.n));
         let problem = problem.ok().filter(|_| header.variant != Variant::Accelerated);
         let problem = problem.ok_or_else(|| fault("names a game that no table can hold"))?;
+        let solution = header.solution().ok_or_else(|| fault("has a malformed header"))?;
         let plausible = count::positions_at_least(&problem.rules) / 8.0 <= length as f64;
         let index = plausible.then(|| Index::new(problem.rules.clone(), length / 4)).flatten();
         let index = index.filter(|index| file_length(index.words) == length);
         let index = index.ok_or_else(|| {
             fault(&format!("is damaged: its length does not fit n = {}", header.n))
         })?;
-        Ok(Self { path: path.into(), header, problem, index })
+        Ok(Self { path: path.into(), header, solution, problem, index })
     }
 
-    pub fn rules(&self) -> &Rules {
+    /// The game, and its usual start.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// What the run that wrote the table found.
+    pub fn solution(&self) -> Solution {
+        self.solution
+    }
+
+    /// The name and version of the program that wrote it.
+    pub fn program(&self) -> &str {
+        &self.header.program
+    }
+
+    /// What that ran on.
+    pub fn device(&self) -> &str {
+        &self.header.device
+    }
+
+    fn rules(&self) -> &Rules {
         &self.problem.rules
     }
 
     /// Each thread needs its own.
-    pub fn reader(&self) -> Result<Reader<'_>> {
+    pub(super) fn reader(&self) -> Result<Reader<'_>> {
         Ok(Reader {
             table: self,
             file: File::open(&self.path).at(&self.path)?,
@@ -58,7 +85,7 @@ impl Table {
     }
 
     /// Whether the player to move loses. The counts are those of a position of this table's n.
-    pub fn is_losing(&self, counts: &[u64]) -> Result<bool> {
+    pub(crate) fn is_losing(&self, counts: &[u64]) -> Result<bool> {
         let count = |term: usize| counts.get(term).copied().unwrap_or(0);
         let slab = self
             .index

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     error::{Result, bail},
-    game::{Fingerprint, Player, fingerprint::Tally},
+    game::{Solution, fingerprint::Tally},
+    runtime::Monitor,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,10 +18,12 @@ use rayon::prelude::*;
 /// The groups that one thread takes at a time.
 const CHUNK: usize = 32;
 
-/// Each slab is checked with this probability.
-#[derive(Clone, Copy)]
+/// A random part of a table.
+#[derive(Clone, Copy, Debug)]
 pub struct Sample {
+    /// The chance that a label is checked: above 0, and up to 1.
     pub share: f64,
+    /// The same seed picks the same labels.
     pub seed: u64,
 }
 
@@ -32,12 +35,18 @@ struct Findings {
     wrong: Option<(Vec<u64>, bool)>,
 }
 
-/// Returns the number of positions checked. `progress` hears of them as they are.
-pub fn verify(table: &Table, sample: Option<Sample>, progress: impl Fn(u64) + Sync) -> Result<u64> {
+/// Returns the number of positions checked.
+pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Result<u64> {
+    let (recorded, share) = (table.solution(), sample.map_or(1.0, |sample| sample.share));
+    if !(share > 0.0 && share <= 1.0) {
+        bail!(Input, "the share of a sample must be above 0 and up to 1");
+    }
+    monitor.begin(&table.problem, Some((recorded.states as f64 * share) as u64));
     let (index, name) = (&table.index, table.path.display());
     let blocks = index.words.div_ceil(BLOCK);
     (0..blocks.div_ceil(1024)).into_par_iter().try_for_each(|run| {
         let mut reader = table.reader()?;
+        monitor.tick(0)?;
         (1024 * run..blocks.min(1024 * (run + 1)))
             .try_for_each(|block| reader.block(block).map(drop))
     })?;
@@ -76,19 +85,17 @@ pub fn verify(table: &Table, sample: Option<Sample>, progress: impl Fn(u64) + Sy
                     "{name}: {position} is labelled {label}, but {reason} to a losing position"
                 );
             }
-            progress(findings.tally.states);
+            monitor.tick(findings.tally.states)?;
             (tally, edges) = (tally + findings.tally, edges + findings.edges);
         }
     }
 
-    let header = &table.header;
-    let winner = Player::winning(table.is_losing(&table.problem.start)?).number();
-    let totals = (tally.states, edges, tally.losing, Fingerprint(tally.fingerprint).to_string());
-    if winner != header.winner
-        || sample.is_none()
-            && totals != (header.states, header.edges, header.losing, header.fingerprint.clone())
-    {
+    let found = Solution::new(&table.problem, table.is_losing(&table.problem.start)?, tally, edges);
+    if found.winner != recorded.winner || sample.is_none() && found != recorded {
         bail!(Check, "{name}: the labels do not give the result that the header records");
+    }
+    if tally.states == 0 {
+        bail!(Input, "the sample came out empty; take a larger share");
     }
     Ok(tally.states)
 }

@@ -12,8 +12,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// Where a table lies until it is whole, and has passed any cross-check.
+pub fn partial_path(path: &Path) -> PathBuf {
+    path.with_added_extension("partial")
+}
+
+/// Gives a finished table its own name.
+pub fn publish(path: &Path) -> Result<()> {
+    fs::rename(partial_path(path), path).and_then(|()| sync_folder_of(path)).at(path)
+}
+
 pub struct TableWriter {
-    path: PathBuf,
     partial: PathBuf,
     file: File,
     words: u64,
@@ -21,7 +30,7 @@ pub struct TableWriter {
 
 impl TableWriter {
     fn open(path: &Path, words: u64, create: bool) -> Result<Self> {
-        let partial = path.with_added_extension("partial");
+        let partial = partial_path(path);
         let file = File::options()
             .read(true)
             .write(true)
@@ -32,12 +41,12 @@ impl TableWriter {
         if file.try_lock().is_err_and(|error| matches!(error, fs::TryLockError::WouldBlock)) {
             bail!(Input, "{}: another run is writing this table", path.display());
         }
-        Ok(Self { path: path.into(), partial, file, words })
+        Ok(Self { partial, file, words })
     }
 
     pub fn create(path: &Path, words: u64) -> Result<Self> {
         if path.is_dir() || path.file_name().is_none() {
-            bail!(Input, "{} is a folder; --save needs a file's name", path.display());
+            bail!(Input, "{} is a folder; `save` needs a file's name", path.display());
         }
         let (table, length) = (Self::open(path, words, true)?, file_length(words));
         let free =
@@ -75,6 +84,7 @@ impl TableWriter {
         drop(fs::remove_file(self.partial));
     }
 
+    /// Leaves the table whole, under its temporary name.
     pub fn finish(mut self, header: &Header) -> Result<()> {
         let losing = self.append_checksums().at(&self.partial)?;
         if losing != header.losing {
@@ -86,11 +96,7 @@ impl TableWriter {
             );
         }
         self.file.rewind().and_then(|()| self.file.write_all(&header.encode())).at(&self.partial)?;
-        self.sync()?;
-        drop(self.file);
-        fs::rename(&self.partial, &self.path)
-            .and_then(|()| sync_folder_of(&self.path))
-            .at(&self.path)
+        self.sync()
     }
 
     /// Returns the number of bits set, as they come back from the file.

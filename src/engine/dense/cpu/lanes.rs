@@ -6,15 +6,15 @@
 
 use super::{
     Task,
-    block::{Builder, Reader},
+    held::{Builder, Reader},
+    pairing::{CHUNK, without},
     rows::alternate,
+    simd::{LANES, Simd, Sums, Vector, zip},
 };
 use crate::{
-    engine::dense::{
+    engine::dense::plan::{
         links::Tap,
         program::{Program, Programs, Word},
-        simd::{LANES, Simd, Sums, Vector, zip},
-        survey::{CHUNK, without},
     },
     game::fingerprint::Tally,
 };
@@ -75,7 +75,7 @@ pub fn label(
     scratch: &mut Scratch,
     out: &mut Builder<'_>,
 ) -> Tally {
-    let Task { plan, shape, survey, readers } = task;
+    let Task { plan, shape, pairing, readers } = task;
     let (words, program) = (shape.words(), programs.get(shape.remainder));
     let (aligned, shifted) =
         readers.split_at_mut(readers.partition_point(|r| r.index < plan.links.aligned));
@@ -84,8 +84,8 @@ pub fn label(
     let ([staging, own, child], zeros) = scratch.carve([CHUNK * words / LANES + 1, plane, plane]);
     let staging = staging.as_flattened_mut();
     let mut tally =
-        Tally { states: survey.factors.len() as u64 * shape.positions(), ..Tally::default() };
-    for (factors, exits) in survey.factors.chunks(CHUNK).zip(&survey.exits) {
+        Tally { states: pairing.factors.len() as u64 * shape.positions(), ..Tally::default() };
+    for (factors, exits) in pairing.factors.chunks(CHUNK).zip(&pairing.exits) {
         staging[..factors.len().next_multiple_of(LANES) * words].fill(0);
         for reader in aligned.iter_mut() {
             or_aligned(simd, reader, exits[reader.index], words, staging);
@@ -102,10 +102,10 @@ pub fn label(
                     or_shifted(program, reader, child, &mut own[1..=words]);
                 }
             }
-            let (steps, inner) = (program.words[..words].iter().enumerate(), &plan.links.inner);
+            let (order, inner) = (program.words[..words].iter().enumerate(), &plan.links.inner);
             let sums = match plan.rules.is_reversed() {
-                false => sweep(simd, steps, inner, own),
-                true => sweep(simd, steps.rev(), inner, own),
+                false => sweep(simd, order, inner, own),
+                true => sweep(simd, order.rev(), inner, own),
             };
             for (sum, factor) in sums.iter().zip(factors) {
                 tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));

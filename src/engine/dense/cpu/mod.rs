@@ -1,26 +1,28 @@
 //! The dense engine on CPU threads, which share out the groups of a step.
 
-mod block;
+pub mod cells;
+mod held;
 mod lanes;
 mod pages;
+pub mod pairing;
 mod rows;
 mod shares;
+mod simd;
+mod summaries;
 
-pub use block::footprint;
+pub use held::footprint;
 
 use super::{
-    plan::{GroupId, Plan},
-    program::Programs,
-    shapes::Shape,
-    simd::{Isa, Kernel, Simd},
-    survey::{self, CHUNK, Survey, Surveyor, ones},
-    window::{Export, Import, Labeller, Window},
+    labeller::{Export, Import, Labeller},
+    plan::{GroupId, Plan, Window, program::Programs, shapes::Shape},
 };
 use crate::{error::Result, game::fingerprint::Tally};
-use block::{Block, Builder, Reader};
+use held::{Builder, Held, Reader};
 use pages::{Pages, Writer};
+use pairing::{CHUNK, Pairer, Pairing, ones};
 use rayon::prelude::*;
 use shares::Shares;
+use simd::{Isa, Kernel, Simd};
 use smallvec::SmallVec;
 use std::{
     mem,
@@ -29,11 +31,11 @@ use std::{
 
 pub struct CpuLabeller<'a> {
     plan: &'a Plan,
-    surveyor: Surveyor<'a>,
+    pairer: Pairer<'a>,
     programs: Option<Programs>,
     isa: Isa,
     pages: Pages,
-    blocks: Window<Block>,
+    held: Window<Held>,
     workers: Vec<Mutex<Worker>>,
     tally: Tally,
 }
@@ -47,11 +49,11 @@ pub fn instructions() -> &'static str {
 pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     let largest = plan.all_groups().map(|id| plan.shape(id).words()).max().unwrap_or(0) as u64;
     let slabs = plan.all_groups().map(|id| plan.group(id).slabs).max().unwrap_or(0);
-    let survey = u64::from(slabs) * survey::SCRATCH_PER_SLAB;
+    let pairing = u64::from(slabs) * pairing::SCRATCH_PER_SLAB;
     if Programs::suit(plan) {
-        (survey + largest * lanes::SCRATCH_PER_WORD, largest * Programs::bytes_per_word(plan))
+        (pairing + largest * lanes::SCRATCH_PER_WORD, largest * Programs::bytes_per_word(plan))
     } else {
-        (survey + largest * 4, 0)
+        (pairing + largest * 4, 0)
     }
 }
 
@@ -59,7 +61,7 @@ pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
 struct Task<'a, 'b> {
     plan: &'a Plan,
     shape: Shape<'a>,
-    survey: &'b Survey,
+    pairing: &'b Pairing,
     /// One for each link that leads anywhere from this group.
     readers: &'b mut [Reader<'a>],
 }
@@ -68,10 +70,10 @@ struct Task<'a, 'b> {
 #[derive(Default)]
 #[repr(align(128))]
 struct Worker {
-    survey: Survey,
+    pairing: Pairing,
     scratch: lanes::Scratch,
     writer: Writer,
-    built: Vec<(GroupId, Block)>,
+    built: Vec<(GroupId, Held)>,
     tally: Tally,
 }
 
@@ -85,18 +87,19 @@ struct Job<'a> {
 impl Kernel for Job<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
-        let CpuLabeller { plan, surveyor, programs, pages, blocks, .. } = self.labeller;
-        let (id, Worker { survey, scratch, writer, built, tally }) = (self.id, self.worker);
-        surveyor.survey(simd, id, survey);
+        let CpuLabeller { plan, pairer, programs, pages, held, .. } = self.labeller;
+        let (id, Worker { pairing, scratch, writer, built, tally }) = (self.id, self.worker);
+        pairer.pair(simd, id, pairing);
         let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
-        for index in ones(survey.links) {
+        for index in ones(pairing.links) {
             if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
-                let block = blocks.get(child).expect("children are held before their parents");
-                readers.push(Reader::new(simd, plan, pages, index, child, block));
+                let stored = held.get(child).expect("children are held before their parents");
+                readers.push(Reader::new(simd, plan, pages, index, child, stored));
             }
         }
-        let task = Task { plan, shape: plan.shape(id), survey, readers: &mut readers };
-        let mut builder = Builder::new(plan, pages, writer, id.into(), &survey.entries, usize::MAX);
+        let task = Task { plan, shape: plan.shape(id), pairing, readers: &mut readers };
+        let mut builder =
+            Builder::new(plan, pages, writer, id.into(), &pairing.entries, usize::MAX);
         *tally = *tally
             + match programs {
                 Some(programs) => lanes::label(simd, task, programs, scratch, &mut builder),
@@ -116,12 +119,14 @@ struct ImportJob<'a> {
 impl Kernel for ImportJob<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
-        let CpuLabeller { plan, surveyor, pages, .. } = self.labeller;
-        let (&Import { part, labels, mut entries, last_age }, Worker { survey, writer, built, .. }) =
-            (self.import, self.worker);
+        let CpuLabeller { plan, pairer, pages, .. } = self.labeller;
+        let (
+            &Import { part, labels, mut entries, last_age },
+            Worker { pairing, writer, built, .. },
+        ) = (self.import, self.worker);
         if entries.is_empty() {
-            surveyor.survey(simd, part.group, survey);
-            entries = &survey.entries;
+            pairer.pair(simd, part.group, pairing);
+            entries = &pairing.entries;
         }
         let mut builder = Builder::new(plan, pages, writer, part, entries, last_age);
         builder.push(labels);
@@ -139,11 +144,11 @@ impl<'a> CpuLabeller<'a> {
     pub fn new(plan: &'a Plan, window: u64) -> Self {
         Self {
             plan,
-            surveyor: Surveyor::new(plan),
+            pairer: Pairer::new(plan),
             programs: Programs::suit(plan).then(|| Programs::new(plan)),
             isa: Isa::detect(),
             pages: Pages::new(window, plan.steps()),
-            blocks: Window::new(plan),
+            held: Window::new(plan),
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
             tally: Tally::default(),
         }
@@ -156,7 +161,7 @@ impl<'a> CpuLabeller<'a> {
         [new(), Self { isa: Isa::Portable, ..new() }, Self { programs: None, ..new() }]
     }
 
-    /// Shares out items that each build a block, and then makes the blocks readable.
+    /// Shares out items that each store a group, and then makes those readable.
     fn build<T: Sync>(
         &mut self,
         items: &[T],
@@ -177,7 +182,7 @@ impl<'a> CpuLabeller<'a> {
         for worker in &mut self.workers {
             let worker = worker.get_mut().unwrap_or_else(PoisonError::into_inner);
             self.pages.close(&mut worker.writer);
-            worker.built.drain(..).for_each(|(id, block)| self.blocks.insert(id, block));
+            worker.built.drain(..).for_each(|(id, stored)| self.held.insert(id, stored));
             self.tally = self.tally + mem::take(&mut worker.tally);
         }
     }
@@ -200,8 +205,8 @@ impl Labeller for CpuLabeller<'_> {
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
         exports.into_par_iter().for_each(|export| {
-            let block = self.blocks.get(export.part.group).expect("only what is held is exported");
-            block.export(self.plan, &self.pages, export);
+            let stored = self.held.get(export.part.group).expect("only what is held is exported");
+            stored.export(self.plan, &self.pages, export);
         });
         Ok(())
     }
@@ -218,11 +223,11 @@ impl Labeller for CpuLabeller<'_> {
 
     fn clear(&mut self) {
         self.pages.clear();
-        self.blocks = Window::new(self.plan);
+        self.held = Window::new(self.plan);
     }
 
     fn retire(&mut self, step: usize) {
         self.pages.expire(step);
-        drop(self.blocks.expire(self.plan, step));
+        drop(self.held.expire(self.plan, step));
     }
 }

@@ -3,7 +3,7 @@
 //! Bands come in all sizes and die at different times, which fragments a general allocator. Here
 //! each thread packs the bands that die together into pages, and whole pages go back to one pool.
 
-use crate::engine::dense::simd::LANES;
+use super::simd::LANES;
 use std::{
     mem,
     sync::{Mutex, MutexGuard, PoisonError},

@@ -1,9 +1,9 @@
 //! The plain kernel: one slab at a time, row by row. It serves games with a large c, whose slabs
 //! are few and whose rows are long.
 
-use super::{Task, block::Builder};
+use super::{Task, held::Builder, pairing::CHUNK};
 use crate::{
-    engine::dense::{links::Tap, shapes::Row, survey::CHUNK},
+    engine::dense::plan::{links::Tap, shapes::Row},
     game::fingerprint::{Tally, word_factor},
 };
 
@@ -21,10 +21,10 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
     let (shape, reversed) = (task.shape, task.plan.rules.is_reversed());
     let mut tally = Tally::default();
     let (mut slab, mut wins) = (vec![0; shape.words()], Vec::new());
-    for (index, factor) in task.survey.factors.iter().enumerate() {
+    for (index, factor) in task.pairing.factors.iter().enumerate() {
         let children: Vec<_> = (task.readers.iter_mut())
             .filter(|reader| {
-                task.survey.exits[index / CHUNK][reader.index] >> (index % CHUNK) & 1 == 1
+                task.pairing.exits[index / CHUNK][reader.index] >> (index % CHUNK) & 1 == 1
             })
             .map(|reader| (&reader.link.taps, reader.shape, reader.advance(1).1))
             .collect();

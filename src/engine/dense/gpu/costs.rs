@@ -6,10 +6,7 @@ use super::{
     blocks::{UNIT, UNIT_BYTES, units},
 };
 use crate::{
-    engine::dense::{
-        links::Link,
-        plan::{GroupId, Plan},
-    },
+    engine::dense::plan::{GroupId, Plan, links::Link},
     game::Pile,
 };
 use itertools::Itertools;

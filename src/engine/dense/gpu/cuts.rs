@@ -1,10 +1,13 @@
 //! How the work and the memory are cut up for a device.
 
-use crate::gpu::{Form, Gpu, Limits, MAX_WORKGROUPS, Stream};
+use crate::gpu::{Form, Gpu, Limits, MAX_BINDING, MAX_WORKGROUPS, Stream};
 use wgpu::DeviceType;
 
 /// The storage buffers that the kernel binds besides its arenas, the counters among them.
 pub const OTHER_BUFFERS: u32 = 6;
+
+/// What Vulkan offers on a card.
+pub const CARD: Limits = Limits { binding: MAX_BINDING, storage_buffers: 32, array_elements: 1024 };
 
 /// Results do not depend on any of this.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     bytes::Bytes,
-    engine::dense::{plan::Plan, prefixes::FIRST},
+    engine::dense::plan::{Plan, prefixes::FIRST},
     error::{Result, bail},
     gpu::{Gpu, MAX_ITERATIONS, Stream},
 };
@@ -170,11 +170,11 @@ impl Layout {
         if largest > limit {
             bail!(
                 TooLarge,
-                "n = {n} needs {largest} in one buffer, but this GPU binds {limit}; use --device cpu"
+                "n = {n} needs {largest} in one buffer, but this GPU binds {limit}; use `device = cpu`"
             );
         }
         if self.span == 0 {
-            bail!(TooLarge, "the prefixes of n = {n} are too long for the GPU; use --device cpu");
+            bail!(TooLarge, "the prefixes of n = {n} are too long for the GPU; use `device = cpu`");
         }
         Ok(())
     }

@@ -7,21 +7,19 @@ mod cuts;
 mod layout;
 mod pool;
 mod records;
-mod rehearsal;
 mod submission;
 mod tables;
 #[cfg(test)]
 mod tests;
 
 pub use blocks::Blocks;
-pub use costs::bytes_moved;
-pub use cuts::Cuts;
+pub use costs::{bytes_moved, longest_chain};
+pub use cuts::{CARD, Cuts};
 pub use layout::Layout;
-pub use rehearsal::rehearse;
 
 use super::{
+    labeller::{Export, Import, Labeller},
     plan::{GroupId, Plan},
-    window::{Export, Import, Labeller},
 };
 use crate::{
     error::Result,
@@ -64,6 +62,13 @@ struct Buffers {
 impl<'a> GpuLabeller<'a> {
     pub fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
         Self::with_arenas(plan, gpu, layout, &layout.pages.arenas().collect_vec())
+    }
+
+    /// One that encodes all the work of a layout, but holds no label and runs nothing.
+    pub fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+        let mut labeller = Self::with_arenas(plan, gpu, layout, &[UNIT_BYTES])?;
+        labeller.stream.rehearsal = true;
+        Ok(labeller)
     }
 
     fn with_arenas(plan: &'a Plan, gpu: &'a Gpu, layout: Layout, sizes: &[u64]) -> Result<Self> {

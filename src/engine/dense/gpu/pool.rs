@@ -9,10 +9,7 @@ use super::{
     records::{Address, Extent},
 };
 use crate::{
-    engine::dense::{
-        plan::{GroupId, Part, Plan},
-        window::Window,
-    },
+    engine::dense::plan::{GroupId, Part, Plan, Window},
     error::{Result, bail},
 };
 use itertools::Itertools;

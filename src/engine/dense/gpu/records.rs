@@ -2,8 +2,8 @@
 
 use super::blocks::Unit;
 use crate::{
-    engine::dense::{
-        plan::MAX_TERMS,
+    engine::dense::plan::{
+        MAX_TERMS,
         prefixes::{FIRST, Node, NodeId},
     },
     gpu::mirror,

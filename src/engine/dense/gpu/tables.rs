@@ -5,9 +5,8 @@ use super::{
     records::{Demand, PROGRAM_TAPS, Params, ProgramUnit, Tables, Tap},
 };
 use crate::{
-    engine::dense::{
-        links,
-        plan::{GroupId, Plan},
+    engine::dense::plan::{
+        GroupId, Plan, links,
         prefixes::FIRST,
         program::{Programs, Source},
     },

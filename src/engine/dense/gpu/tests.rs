@@ -1,21 +1,22 @@
 //! What the GPU's layout promises, at sizes that no test can run and on small real runs.
 
 use super::{
-    Blocks, Cuts, GpuLabeller, Layout,
+    Blocks, CARD, Cuts, GpuLabeller, Layout,
     blocks::{UNIT, units},
     pool::Pool,
     records::*,
-    rehearsal::CARD,
     submission::Submission,
     tables::{ANY_ROWS, SHORT_ROWS},
 };
 use crate::{
     Variant::{Reversed, Standard},
     engine::dense::{
-        plan::Plan,
-        prefixes::{self, FIRST},
-        sizes::{Place, Timeline},
-        window::Labeller,
+        labeller::Labeller,
+        memory::sizes::{Place, Timeline},
+        plan::{
+            Plan,
+            prefixes::{self, FIRST},
+        },
     },
     gpu::{Form, Limits, MAX_BINDING, MAX_WORKGROUPS},
     testing::{open_gpu, problem, shaders},

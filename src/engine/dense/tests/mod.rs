@@ -4,38 +4,41 @@ mod ranks;
 
 use super::{
     cpu::CpuLabeller,
-    fit::{Budget, GpuBudget},
     gpu::{Blocks, Cuts, GpuLabeller, Layout},
-    labels::{address, for_each_row},
-    mail::{Contents, Mail},
-    plan::{GroupId, Part, Plan},
-    run::Run,
-    sizes::Timeline,
-    stripes::Stripes,
-    sweep::Sweep,
-    window::{Export, Import, Labeller},
+    labeller::{Export, Import, Labeller},
+    memory::{
+        fit::{Budget, GpuBudget},
+        sizes::Timeline,
+    },
+    plan::{
+        GroupId, Part, Plan,
+        positions::{address, for_each_row},
+    },
+    ranks::{
+        exchange::{Contents, Exchange},
+        stripes::Stripes,
+    },
+    sweep::{Run, steps::Sweep},
 };
 use crate::{
-    Device, Error, Options, Problem, Result, Solution, Solver, Variant,
-    engine::{
-        Extras,
-        journal::{Job, Journal},
-        pace::Pace,
-        peers::Alone,
-        watch::Unobserved,
-    },
+    Device, Error, Job, Options, Outcome, Problem, Result, Solution, Variant,
+    engine::baseline::ranked,
     game::fingerprint::Tally,
     gpu::{Form, Gpu, Limits, Sabotage},
-    testing::{GPU, Transcript, by_reference, dense_problems, open_gpu, problem, seeded},
+    runtime::{SILENT, pace::Pace, peers::Alone},
+    testing::{
+        GPU, by_reference, card, dense_problems, open_gpu, outcomes, problem, seeded, solver_with,
+    },
 };
 use itertools::Itertools;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::{collections::HashMap, sync::Arc, time::Duration};
+use wgpu::DeviceType::DiscreteGpu;
 
 const AMPLE: u64 = 1 << 30;
-const ON_CPU: Budget = Budget { host: AMPLE, gpu: None, disk: None, threads: 1, ranks: 1 };
+const ON_CPU: Budget = Budget::on_host(AMPLE, 1);
 
 fn on_gpu(cuts: Cuts) -> Budget {
     Budget { gpu: Some(GpuBudget { bytes: AMPLE, cuts, shared: false }), ..ON_CPU }
@@ -46,9 +49,10 @@ fn usual_cuts() -> Cuts {
 }
 
 fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solution> {
-    let (plan, scratch) = (&Plan::new(&problem.rules)?, tempfile::tempdir().unwrap());
+    let (plan, scratch) = (&Arc::new(Plan::new(&problem.rules)?), tempfile::tempdir().unwrap());
     let (scratch, spot_checks) = (budget.disk.map(|_| scratch.path()), Duration::from_millis(100));
-    Run { problem, plan, budget, gpu, scratch, peers: &Alone, observer: &Unobserved, spot_checks }
+    let fit = &budget.fit(plan, 0).unwrap();
+    Run { problem, plan, budget, fit, gpu, scratch, peers: &Alone, monitor: &SILENT, spot_checks }
         .solve(None, None)
 }
 
@@ -148,7 +152,7 @@ proptest! {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         prop_assert_eq!(pool.install(|| solve(&problem, ON_CPU, None))?, expected);
         prop_assert_eq!(solve(&problem, on_gpu(cuts), Some(&GPU))?, expected);
-        prop_assert_eq!(crate::engine::ranked::solve(&problem, AMPLE)?, expected);
+        prop_assert_eq!(ranked::solve(&problem), expected);
     }
 
     #[test]
@@ -158,7 +162,7 @@ proptest! {
         let host = whole.host - (whole.held as f64 * (1.0 - share)) as u64 - 1;
         let tight = Budget { host, disk: Some(AMPLE), ..ON_CPU };
         // A game of a few huge slabs cannot be tiled.
-        prop_assume!(tight.fit(&plan, 0).is_ok_and(|fit| fit.spill.is_some()));
+        prop_assume!(tight.fit(&plan, 0).is_some_and(|fit| fit.spill.is_some()));
         prop_assert_eq!(solve(&problem, tight, None)?, solve(&problem, ON_CPU, None)?);
     }
 }
@@ -183,7 +187,7 @@ fn a_slab_of_over_65535_words_is_swept_whole() {
         let problem = problem(100, 1, variant, 2_100_000);
         let plan = Plan::new(&problem.rules).unwrap();
         assert!(plan.all_groups().any(|id| plan.shape(id).words() > 65_535));
-        let expected = crate::engine::ranked::solve(&problem, AMPLE).unwrap();
+        let expected = ranked::solve(&problem);
         assert_eq!(solve(&problem, ON_CPU, None).unwrap(), expected);
         assert_eq!(solve(&problem, on_gpu(usual_cuts()), Some(&GPU)).unwrap(), expected);
     }
@@ -299,8 +303,8 @@ fn a_spot_check_catches_a_wrong_label() {
         labeller: Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0)))),
         peers: &Alone,
         stripes: Stripes::new(plan, 1),
-        mail: Mail::new(Contents::Labels),
-        observer: &Unobserved,
+        exchange: Exchange::new(Contents::Labels),
+        monitor: &SILENT,
         spilling: None,
         spot_checks: Some(Pace::every(Duration::ZERO)),
         transfer: AMPLE,
@@ -317,28 +321,21 @@ fn a_failing_gpu_is_caught_and_the_run_resumes() {
     for (sabotage, words) in
         [(Sabotage::DropWorkgroup(20), "did not finish"), (Sabotage::LoseDevice(20), "")]
     {
-        let sabotaged = || {
-            let mut gpu = open_gpu(|limits| limits);
-            gpu.sabotage = Some(sabotage);
-            gpu
-        };
-        let fault = solve(&problem, on_gpu(usual_cuts()), Some(&sabotaged())).unwrap_err();
+        let sabotaged = move || card(DiscreteGpu, Some(sabotage));
+        let fault = solve(&problem, on_gpu(usual_cuts()), Some(&sabotaged().unwrap())).unwrap_err();
         assert!(matches!(&fault, Error::Gpu(message) if message.contains(words)), "{fault}");
 
-        let (transcript, folder) = (Arc::new(Transcript::default()), tempfile::tempdir().unwrap());
-        let solver = Solver::among(
-            Options { device: Device::Gpu, ..Options::default() },
-            transcript.clone(),
-            Arc::new(Alone),
-        )
-        .unwrap();
-        solver.gpu_state().open = Some(Arc::new(sabotaged()));
-        let job = Job { c: 1, k: 1, variant: Variant::Standard, starts: "60".into(), seats: None };
-        let mut journal =
-            Journal::open(folder.path(), job, Some(Duration::ZERO), &Alone, &Unobserved).unwrap();
-        let found = solver
-            .solve_with(&problem, Extras { journal: Some(&mut journal), ..Extras::default() });
-        assert_eq!(found.unwrap(), by_reference(&problem));
+        let options = Options { device: Device::Gpu, ..Options::default() };
+        let (solver, transcript) =
+            solver_with(
+                options,
+                move |earlier| {
+                    if earlier == 0 { sabotaged() } else { card(DiscreteGpu, None) }
+                },
+            );
+        let (mut job, folder) = (Job::winners(problem.clone()), tempfile::tempdir().unwrap());
+        (job.checkpoint, job.checkpoint_every) = (Some(folder.path().into()), Some(Duration::ZERO));
+        assert_eq!(outcomes(&solver, &job).unwrap(), [Outcome::Solution(by_reference(&problem))]);
         let transcript = transcript.take();
         assert!(
             transcript.contains("trying again") && transcript.contains("resuming n = 60"),

@@ -2,53 +2,59 @@
 
 use super::{ON_CPU, on_gpu, solve, usual_cuts};
 use crate::{
-    Error, Problem, Result, Solution, Variant,
+    Error, Event, Problem, Result, Solution, Variant,
     engine::{
         dense::{
-            fit::Budget,
-            mail::{Parcel, in_deliveries},
+            memory::fit::Budget,
             plan::Plan,
-            run::Run,
-            stripes::Stripes,
+            ranks::{
+                exchange::{SharedPart, in_rounds},
+                stripes::Stripes,
+            },
+            sweep::Run,
         },
-        journal::{Job, Journal},
-        peers::Peers,
-        watch::Observer,
+        journal::{JobId, Journal},
     },
+    runtime::{Monitor, peers::Peers},
     testing::{GPU, dense_problems, problem, seeded, wires::on_ranks},
 };
 use itertools::Itertools;
 use proptest::prelude::*;
 use std::{
+    ops::ControlFlow,
     path::Path,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
 /// Asks for a stop once so many steps are done.
-struct Countdown(AtomicUsize);
-
-impl Observer for Countdown {
-    fn advance(&self, _: u64) {
-        self.0.update(Ordering::Relaxed, Ordering::Relaxed, |left| left.saturating_sub(1));
-    }
-
-    fn is_stopping(&self) -> bool {
-        self.0.load(Ordering::Relaxed) == 0
-    }
+fn countdown(steps: usize) -> Monitor {
+    let reports = AtomicUsize::new(0);
+    // A step reports once when it is done, and once more when it asks whether to stop.
+    Monitor::new(move |event| match event {
+        Event::Progress(_) if reports.fetch_add(1, Relaxed) / 2 + 1 >= steps => {
+            ControlFlow::Break(())
+        }
+        _ => ControlFlow::Continue(()),
+    })
 }
 
 /// Runs up to `steps` steps on a rank for each flag, which says whether it has a GPU.
 fn share(problem: &Problem, gpus: &[bool], steps: usize, folder: &Path) -> Vec<Result<Solution>> {
-    let plan = &Plan::new(&problem.rules).unwrap();
+    let plan = &Arc::new(Plan::new(&problem.rules).unwrap());
     on_ranks(gpus.len(), |peers| {
-        let (peers, observer) = (&peers, &Countdown(steps.into()));
+        let (peers, monitor) = (&peers, &countdown(steps));
         let gpu = gpus[peers.rank()].then(|| &*GPU);
         let budget = Budget { ranks: gpus.len(), ..gpu.map_or(ON_CPU, |_| on_gpu(usual_cuts())) };
-        let job = Job { c: 0, k: 0, variant: Variant::Standard, starts: "any".into(), seats: None };
+        let job =
+            JobId { c: 0, k: 0, variant: Variant::Standard, starts: "any".into(), seats: None };
         let seldom = Duration::from_secs(3600);
-        let mut journal = Journal::open(folder, job, Some(seldom), peers, observer)?;
-        Run { problem, plan, budget, gpu, scratch: None, peers, observer, spot_checks: seldom }
+        let mut journal = Journal::open(folder, job, Some(seldom), peers, monitor)?;
+        let fit = &budget.fit(plan, 0).unwrap();
+        Run { problem, plan, budget, fit, gpu, scratch: None, peers, monitor, spot_checks: seldom }
             .solve(Some(&mut journal), None)
     })
 }
@@ -89,14 +95,14 @@ fn a_large_halo_goes_in_deliveries_on_which_all_ranks_agree() {
         let problem = problem(1, 1, variant, 450);
         let plan = &Plan::new(&problem.rules).unwrap();
         let halo = Stripes::new(plan, 3).halo(plan, plan.steps() / 2).collect_vec();
-        let all = in_deliveries(plan, halo.clone());
+        let all = in_rounds(plan, halo.clone());
         assert!(all.len() > 1);
         for rank in 0..3 {
-            let own = |parcels: &Vec<Parcel>| {
-                parcels.iter().copied().filter(|p| p.from == rank || p.to == rank).collect_vec()
+            let own = |parts: &Vec<SharedPart>| {
+                parts.iter().copied().filter(|p| p.from == rank || p.to == rank).collect_vec()
             };
-            let expected = all.iter().map(own).filter(|parcels| !parcels.is_empty());
-            assert_eq!(in_deliveries(plan, own(&halo)), expected.collect_vec());
+            let expected = all.iter().map(own).filter(|parts| !parts.is_empty());
+            assert_eq!(in_rounds(plan, own(&halo)), expected.collect_vec());
         }
         hand_over(&problem, &[false; 3], 0.5, &[false; 2]);
     }

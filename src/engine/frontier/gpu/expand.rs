@@ -1,11 +1,11 @@
 //! Forwards: the successors of a level's positions.
 
 use super::{
-    Device, Growing, Steps,
-    records::{Note, Params, TILE, WORKGROUP},
+    Device, Growing, KeyMoves,
+    records::{BUNDLE, Note, Params, WORKGROUP},
 };
 use crate::{
-    engine::frontier::keys::Step,
+    engine::frontier::keys::KeyMove,
     error::Result,
     gpu::{Buffer, Dispatch, MAX_WORKGROUPS, Shader, Stream, shader},
 };
@@ -18,8 +18,8 @@ pub struct Expander<'a> {
     device: Device<'a>,
     stream: Stream<'a>,
     width: usize,
-    step_count: usize,
-    steps: Steps,
+    move_count: usize,
+    moves: KeyMoves,
     reserved: Buffer,
     keys: Growing<u32>,
     notes: Growing<Note>,
@@ -29,14 +29,14 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(device: Device<'a>, all: &[Step], width: usize) -> Result<Self> {
-        let (mut stream, mut steps) = (device.stream()?, Steps::new(device)?);
-        steps.fill(device, &mut stream, all.iter().map(|step| (step, 0..0)))?;
+    pub fn new(device: Device<'a>, all: &[KeyMove], width: usize) -> Result<Self> {
+        let (mut stream, mut moves) = (device.stream()?, KeyMoves::new(device)?);
+        moves.fill(device, &mut stream, all.iter().map(|key_move| (key_move, 0..0)))?;
         Ok(Self {
             device,
             width,
-            step_count: all.len(),
-            steps,
+            move_count: all.len(),
+            moves,
             reserved: stream.upload(&[0u32])?,
             stream,
             keys: Growing::new(device)?,
@@ -46,12 +46,13 @@ impl<'a> Expander<'a> {
         })
     }
 
-    /// The successors by each step, in the order of their parents.
+    /// The successors by each key move, in the order of their parents.
     pub fn expand(&mut self, parents: &[u32]) -> Result<Vec<Vec<u32>>> {
-        let (words, mut runs) = (self.device.words(), vec![Vec::new(); self.step_count]);
-        let tiles = (words / 2).min((MAX_WORKGROUPS * WORKGROUP) as usize) / self.step_count.max(1);
-        let batch = (tiles * TILE).min(words / self.width).max(1);
-        if self.step_count > 0 {
+        let (words, mut runs) = (self.device.words(), vec![Vec::new(); self.move_count]);
+        let bundles =
+            (words / 2).min((MAX_WORKGROUPS * WORKGROUP) as usize) / self.move_count.max(1);
+        let batch = (bundles * BUNDLE).min(words / self.width).max(1);
+        if self.move_count > 0 {
             parents
                 .chunks(batch * self.width)
                 .try_for_each(|parents| self.expand_batch(parents, &mut runs))?;
@@ -60,24 +61,24 @@ impl<'a> Expander<'a> {
     }
 
     fn expand_batch(&mut self, parents: &[u32], runs: &mut [Vec<u32>]) -> Result<()> {
-        let Self { device, ref mut stream, width, step_count, .. } = *self;
+        let Self { device, ref mut stream, width, move_count, .. } = *self;
         let count = parents.len() / width;
-        let tiles = count.div_ceil(TILE);
-        let (invocations, capacity) = (tiles * step_count, self.successors.capacity() / width);
+        let bundles = count.div_ceil(BUNDLE);
+        let (invocations, capacity) = (bundles * move_count, self.successors.capacity() / width);
         self.keys.fill(device, stream, parents)?;
         self.notes.reserve(device, stream, invocations)?;
         stream.write(&self.reserved, 0, &[0u32])?;
-        let [steps, guards, deltas] = self.steps.buffers();
+        let [moves, guards, deltas] = self.moves.buffers();
         let (keys, notes, successors) =
             (&self.keys.buffer, &self.notes.buffer, &self.successors.buffer);
         stream.dispatch(Dispatch {
             shader: &EXPAND,
-            buffers: &[keys, steps, guards, deltas, &self.reserved, notes, successors],
+            buffers: &[keys, moves, guards, deltas, &self.reserved, notes, successors],
             arenas: None,
             params: Params {
                 width: width as u32,
                 count: count as u32,
-                step_count: step_count as u32,
+                move_count: move_count as u32,
                 capacity: capacity as u32,
                 ..Params::zeroed()
             },
@@ -97,7 +98,7 @@ impl<'a> Expander<'a> {
                 .try_for_each(|half| self.expand_batch(half, runs));
         }
         let successors = self.successors.read(stream, needed)?;
-        for (run, notes) in runs.iter_mut().zip(notes.chunks(tiles)) {
+        for (run, notes) in runs.iter_mut().zip(notes.chunks(bundles)) {
             for &Note { start, length } in notes {
                 run.extend(&successors[start as usize * width..][..length as usize * width]);
             }

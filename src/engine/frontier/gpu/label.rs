@@ -1,21 +1,19 @@
 //! Backwards: each position's label, from those of its children.
 
 use super::{
-    Device, Growing, Steps,
+    Device, Growing, KeyMoves,
     records::{self, Found, Guard, Params, WORKGROUP},
 };
 use crate::{
-    engine::{
-        frontier::{
-            fold::{Direction, Neighbours},
-            graph::Graph,
-            keys::Step,
-        },
-        watch::Observer,
+    engine::frontier::{
+        fold::{Direction, Neighbours},
+        graph::Graph,
+        keys::KeyMove,
     },
     error::Result,
     game::contest::Contest,
     gpu::{Buffer, Dispatch, MAX_ITERATIONS, Shader, Stream, shader},
+    runtime::Monitor,
 };
 use bytemuck::Zeroable;
 use itertools::Itertools;
@@ -41,7 +39,7 @@ struct Labeller<'a> {
     page_size: usize,
     pages: BTreeMap<usize, Page>,
     keys: Growing<u32>,
-    steps: Steps,
+    moves: KeyMoves,
     found: Growing<Found>,
     settled: Growing<u64>,
     labels: Vec<u64>,
@@ -52,7 +50,7 @@ pub fn label(
     graph: &Graph,
     contest: Contest,
     device: Device<'_>,
-    observer: &dyn Observer,
+    monitor: &Monitor,
 ) -> Result<Vec<u64>> {
     let neighbours = Neighbours::new(graph, Direction::FromChildren);
     let page_size = (device.words() / graph.packing.width.max(4)).clamp(1, 1 << 20);
@@ -63,23 +61,24 @@ pub fn label(
         page_size,
         pages: BTreeMap::new(),
         keys: Growing::new(device)?,
-        steps: Steps::new(device)?,
+        moves: KeyMoves::new(device)?,
         found: Growing::new(device)?,
         settled: Growing::new(device)?,
         labels: vec![0; graph.len()],
     };
     for (index, level) in graph.levels.iter().enumerate().rev() {
-        let steps = neighbours.rays(index).into_iter().flatten();
-        let steps =
-            steps.map(|(step, level)| (step, graph.levels[level].indices.clone())).collect_vec();
+        let moves = neighbours.rays(index).into_iter().flatten();
+        let moves = moves
+            .map(|(key_move, level)| (key_move, graph.levels[level].indices.clone()))
+            .collect_vec();
         for first in level.indices.clone().step_by(page_size) {
             labeller.label_batch(
                 first..level.indices.end.min(first + page_size),
-                &steps,
+                &moves,
                 contest,
             )?;
         }
-        observer.tick(level.indices.len() as u64)?;
+        monitor.tick(level.indices.len() as u64)?;
     }
     Ok(labeller.labels)
 }
@@ -112,18 +111,18 @@ impl Labeller<'_> {
     fn label_batch(
         &mut self,
         parents: Range<usize>,
-        steps: &[(&Step, Range<usize>)],
+        moves: &[(&KeyMove, Range<usize>)],
         contest: Contest,
     ) -> Result<()> {
         let (graph, device, count) = (self.graph, self.device, parents.len());
         self.keys.fill(device, &mut self.stream, graph.keys_of(parents.clone()))?;
         self.found.reserve(device, &mut self.stream, count)?;
         self.settled.reserve(device, &mut self.stream, count)?;
-        let pages = steps.iter().flat_map(|(_, children)| {
+        let pages = moves.iter().flat_map(|(_, children)| {
             children.start / self.page_size..children.end.div_ceil(self.page_size)
         });
         for page in pages.sorted().dedup() {
-            self.search_page(page, count, steps)?;
+            self.search_page(page, count, moves)?;
         }
 
         let degree = |counts: &mut Vec<u64>, index| {
@@ -132,11 +131,11 @@ impl Labeller<'_> {
         };
         let edges: u64 =
             parents.clone().into_par_iter().with_min_len(1 << 12).map_init(Vec::new, degree).sum();
-        let [steps, guards, deltas] = self.steps.buffers();
+        let [moves, guards, deltas] = self.moves.buffers();
         let (keys, found, settled) = (&self.keys.buffer, &self.found.buffer, &self.settled.buffer);
         self.stream.dispatch(Dispatch {
             shader: &SETTLE,
-            buffers: &[keys, steps, guards, deltas, found, settled],
+            buffers: &[keys, moves, guards, deltas, found, settled],
             arenas: None,
             params: Params {
                 count: count as u32,
@@ -164,28 +163,28 @@ impl Labeller<'_> {
         &mut self,
         page: usize,
         count: usize,
-        steps: &[(&Step, Range<usize>)],
+        moves: &[(&KeyMove, Range<usize>)],
     ) -> Result<()> {
         self.load_page(page)?;
         let (width, indices) = (self.graph.packing.width, self.page_range(page));
-        let here = steps
+        let here = moves
             .iter()
-            .map(|(step, children)| (*step, overlap(children, &indices)))
+            .map(|(key_move, children)| (*key_move, overlap(children, &indices)))
             .filter(|(_, children)| !children.is_empty());
         let here = here
-            .map(|(step, children)| {
-                (step, children.start - indices.start..children.end - indices.start)
+            .map(|(key_move, children)| {
+                (key_move, children.start - indices.start..children.end - indices.start)
             })
             .collect_vec();
-        // A step is a loop over its guards, and a binary search that compares word by word.
-        let guards = here.iter().map(|(step, _)| step.guards.len()).max().unwrap_or(0);
+        // A key move is a loop over its guards, and a binary search that compares word by word.
+        let guards = here.iter().map(|(key_move, _)| key_move.guards.len()).max().unwrap_or(0);
         let by_loops = MAX_ITERATIONS as usize / 2 / (guards + 22 * (width + 2));
         let by_size = 4 * self.device.words()
-            / (size_of::<records::Step>() + guards * size_of::<Guard>() + 4 * width);
-        for steps in here.chunks(by_loops.min(by_size).clamp(1, 64)) {
-            self.steps.fill(self.device, &mut self.stream, steps.iter().cloned())?;
+            / (size_of::<records::KeyMove>() + guards * size_of::<Guard>() + 4 * width);
+        for moves in here.chunks(by_loops.min(by_size).clamp(1, 64)) {
+            self.moves.fill(self.device, &mut self.stream, moves.iter().cloned())?;
             let Page { keys, labels } = &self.pages[&page];
-            let [listed, guards, deltas] = self.steps.buffers();
+            let [listed, guards, deltas] = self.moves.buffers();
             self.stream.dispatch(Dispatch {
                 shader: &LABEL,
                 buffers: &[
@@ -201,13 +200,13 @@ impl Labeller<'_> {
                 params: Params {
                     width: width as u32,
                     count: count as u32,
-                    step_count: steps.len() as u32,
+                    move_count: moves.len() as u32,
                     ..Params::zeroed()
                 },
                 grid: [(count as u32).div_ceil(WORKGROUP), 1],
-                work: (count * steps.len()) as u32,
+                work: (count * moves.len()) as u32,
             })?;
-            // The next steps will take the place of these.
+            // The next moves will take the place of these.
             self.stream.submit()?;
         }
         Ok(())

@@ -8,24 +8,17 @@ mod records;
 pub use expand::Expander;
 pub use label::label;
 
-use super::keys;
+use super::{Device, keys};
 use crate::{
     error::Result,
-    gpu::{Buffer, Gpu, Stream},
+    gpu::{Buffer, Stream},
 };
 use bytemuck::Pod;
-use records::{Guard, Step};
+use records::{Guard, KeyMove};
 use std::{marker::PhantomData, ops::Range};
 
 /// The most buffers of the largest size that are in use at once.
 const BUFFERS: u64 = 16;
-
-/// A GPU, and the bytes of it that may be used.
-#[derive(Clone, Copy)]
-pub struct Device<'a> {
-    pub gpu: &'a Gpu,
-    pub bytes: u64,
-}
 
 impl<'a> Device<'a> {
     /// The most words in one buffer. 64 MiB of keys is a dispatch of some milliseconds.
@@ -73,54 +66,50 @@ impl<T: Pod> Growing<T> {
     }
 }
 
-/// Some steps on the device, with their guards and deltas.
-struct Steps {
-    steps: Growing<Step>,
+/// Some moves on the device, with their guards and deltas.
+struct KeyMoves {
+    moves: Growing<KeyMove>,
     guards: Growing<Guard>,
     deltas: Growing<u32>,
 }
 
-impl Steps {
+impl KeyMoves {
     fn new(device: Device<'_>) -> Result<Self> {
         Ok(Self {
-            steps: Growing::new(device)?,
+            moves: Growing::new(device)?,
             guards: Growing::new(device)?,
             deltas: Growing::new(device)?,
         })
     }
 
-    /// Each step comes with the range of its children.
+    /// Each key move comes with the range of its children.
     fn fill<'s>(
         &mut self,
         device: Device<'_>,
         stream: &mut Stream<'_>,
-        all: impl Iterator<Item = (&'s keys::Step, Range<usize>)>,
+        all: impl Iterator<Item = (&'s keys::KeyMove, Range<usize>)>,
     ) -> Result<()> {
-        let (mut steps, mut guards, mut deltas) = (Vec::new(), Vec::new(), Vec::new());
-        for (step, children) in all {
-            steps.push(Step {
+        let (mut moves, mut guards, mut deltas) = (Vec::new(), Vec::new(), Vec::new());
+        for (key_move, children) in all {
+            moves.push(KeyMove {
                 first_guard: guards.len() as u32,
-                end_guard: (guards.len() + step.guards.len()) as u32,
+                end_guard: (guards.len() + key_move.guards.len()) as u32,
                 delta: deltas.len() as u32,
                 low: children.start as u32,
                 high: children.end as u32,
             });
-            guards.extend(step.guards.iter().map(|&keys::Guard { field, least, most }| Guard {
-                word: field.word as u32,
-                shift: field.shift,
-                mask: field.mask,
-                least,
-                most,
+            guards.extend(key_move.guards.iter().map(|&keys::Guard { field, least, most }| {
+                Guard { word: field.word as u32, shift: field.shift, mask: field.mask, least, most }
             }));
-            deltas.extend(&step.delta);
+            deltas.extend(&key_move.delta);
         }
-        self.steps.fill(device, stream, &steps)?;
+        self.moves.fill(device, stream, &moves)?;
         self.guards.fill(device, stream, &guards)?;
         self.deltas.fill(device, stream, &deltas)
     }
 
     fn buffers(&self) -> [&Buffer; 3] {
-        [&self.steps.buffer, &self.guards.buffer, &self.deltas.buffer]
+        [&self.moves.buffer, &self.guards.buffer, &self.deltas.buffer]
     }
 }
 
@@ -129,7 +118,7 @@ impl Steps {
 fn the_kernels_agree_with_the_host_and_suit_every_backend() {
     use crate::testing::shaders::check;
     let workgroup = ("WORKGROUP", records::WORKGROUP as usize);
-    check(&expand::EXPAND, None, &[records::MIRRORS], &[workgroup, ("TILE", records::TILE)]);
+    check(&expand::EXPAND, None, &[records::MIRRORS], &[workgroup, ("BUNDLE", records::BUNDLE)]);
     check(&label::LABEL, None, &[records::MIRRORS], &[workgroup]);
     check(&label::SETTLE, None, &[records::MIRRORS], &[workgroup]);
 }

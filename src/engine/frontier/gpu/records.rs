@@ -5,14 +5,14 @@ use crate::gpu::mirror;
 /// The invocations in a workgroup.
 pub const WORKGROUP: u32 = 64;
 /// The parents for one invocation of `frontier_expand`.
-pub const TILE: usize = 32;
+pub const BUNDLE: usize = 32;
 
 mirror! {
     pub struct Params {
         /// The words in a key, and the parents.
         pub width: u32,
         pub count: u32,
-        pub step_count: u32,
+        pub move_count: u32,
         /// To expand: how many keys the output can take.
         pub capacity: u32,
         /// To settle: the `Contest`.
@@ -23,7 +23,7 @@ mirror! {
         pub _padding: u32,
     }
 
-    pub struct Step {
+    pub struct KeyMove {
         /// Indices into the guards, and into the words of all deltas.
         pub first_guard: u32,
         pub end_guard: u32,
@@ -41,7 +41,7 @@ mirror! {
         pub most: u32,
     }
 
-    /// Which of the successors come from one tile by one step.
+    /// Which of the successors come from one bundle by one key move.
     pub struct Note {
         pub start: u32,
         pub length: u32,

@@ -1,0 +1,119 @@
+//! Who wins the two-player game.
+
+use crate::{
+    engine::{
+        baseline::reference,
+        dense::{
+            plan::{GroupId, Plan, positions::for_each_row},
+            sweep::Sink,
+        },
+        frontier::Solved,
+        journal::Journal,
+    },
+    error::{Error, Result, bail},
+    game::{Problem, Solution},
+    router::{Engine, Question, Router},
+};
+use itertools::Itertools;
+use std::path::Path;
+
+const RETRIES: usize = 2;
+
+/// Receives the counts of a losing position.
+pub type Listener<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
+
+/// Solves, and tries again if a GPU fails. A table is left finished, but not yet published.
+pub fn solve(
+    router: &Router,
+    problem: &Problem,
+    mut journal: Option<&mut Journal>,
+    table: Option<&Path>,
+) -> Result<Solution> {
+    if table.is_some() {
+        router.route(problem, &Question::Winner)?.require_dense(problem, "`save`")?;
+    }
+    // Ranks cannot go back alone.
+    let mut retries = if router.peers.ranks() > 1 { 0 } else { RETRIES };
+    loop {
+        let fault = match attempt(router, problem, journal.as_deref_mut(), table) {
+            Err(Error::Gpu(fault)) => fault,
+            outcome => return outcome,
+        };
+        router.card.close();
+        match (retries, &journal) {
+            (0, Some(journal)) => bail!(
+                Gpu,
+                "{fault}. The same job will resume from {}; `device = cpu` can take over",
+                journal.path.display()
+            ),
+            (0, None) => {
+                bail!(Gpu, "{fault}. With `checkpoint`, a run resumes when it is started again")
+            }
+            _ => retries -= 1,
+        }
+        router
+            .monitor
+            .warn(&format!("the GPU failed: {fault}; trying again from the last good state"));
+    }
+}
+
+fn attempt(
+    router: &Router,
+    problem: &Problem,
+    journal: Option<&mut Journal>,
+    table: Option<&Path>,
+) -> Result<Solution> {
+    let job = router.start(problem, &Question::Winner)?;
+    match (job.dense(), table) {
+        (Some(run), Some(path)) => run.save(journal, path, &job.route.device()),
+        (Some(run), None) => run.solve(journal, None),
+        _ if job.route.engine == Engine::Reference => {
+            let labels = reference::label(problem, job.budget.host, &router.monitor)?;
+            Ok(reference::solution(problem, &labels))
+        }
+        _ => Ok(Solved::new(problem, job.resources())?.solution()),
+    }
+}
+
+/// Solves, and passes on every losing position. There is no second try, which would repeat some.
+pub fn list_losing(
+    router: &Router,
+    problem: &Problem,
+    listener: &mut Listener<'_>,
+) -> Result<Solution> {
+    router.require_alone("a list of positions")?;
+    let job = router.start(problem, &Question::Winner)?;
+    if let Some(run) = job.dense() {
+        return run.solve(None, Some(&mut lister(run.plan, listener) as &mut Sink<'_>));
+    }
+    if job.route.engine == Engine::Reference {
+        let labels = reference::label(problem, job.budget.host, &router.monitor)?;
+        let losing = labels.iter().filter(|(_, losing)| **losing).sorted();
+        losing.into_iter().try_for_each(|(counts, _)| listener(counts))?;
+        return Ok(reference::solution(problem, &labels));
+    }
+    let (solved, mut counts) = (Solved::new(problem, job.resources())?, Vec::new());
+    for index in solved.losing.iter().positions(|&losing| losing) {
+        solved.graph.unpack(index, &mut counts);
+        listener(&counts)?;
+    }
+    Ok(solved.solution())
+}
+
+/// Passes on the losing positions among a dense run's labels.
+fn lister<'a>(
+    plan: &'a Plan,
+    listener: &'a mut Listener<'_>,
+) -> impl FnMut(GroupId, Vec<u32>) -> Result<()> {
+    move |id, labels| {
+        let mut outcome = Ok(());
+        for_each_row(plan, id, &labels, |row| {
+            if outcome.is_ok() {
+                outcome = (0..row.degrees.len())
+                    .filter(|&t| row.is_losing(t))
+                    .try_for_each(|t| listener(&row.counts(t)));
+            }
+        });
+        outcome
+    }
+}

@@ -1,0 +1,136 @@
+//! The flags that say what is played.
+
+use crate::{
+    Game, Labels, Numbers, Position, Problem, Problems, Result, Variant, cli::session::Session,
+    error::bail,
+};
+use clap::Args;
+use itertools::Itertools;
+use std::path::Path;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Game")]
+pub struct GameArgs {
+    /// fibonacci, tribonacci, or C,K such as 2,1 [default: fibonacci]
+    #[arg(long, allow_hyphen_values = true)]
+    game: Option<Game>,
+    /// How the moves are used [default: standard]
+    #[arg(long)]
+    variant: Option<Variant>,
+}
+
+impl GameArgs {
+    pub fn game(&self) -> Game {
+        self.game.unwrap_or(Game::FIBONACCI)
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant.unwrap_or_default()
+    }
+
+    pub fn problem(&self, n: u64) -> Result<Problem> {
+        Problem::new(self.game(), self.variant(), n)
+    }
+
+    pub fn problem_from(&self, position: &str) -> Result<Problem> {
+        Ok(Problem::starting_at(&Position::parse(self.game(), position)?, self.variant()))
+    }
+
+    /// Opens a table, and takes the game from it where no flag names one. Refuses a table that does
+    /// not hold the positions of the problem which `subject` then names.
+    pub fn adopt(
+        &mut self,
+        path: Option<&Path>,
+        subject: impl FnOnce(&Self) -> Result<Problem>,
+    ) -> Result<Option<Labels>> {
+        let Some(path) = path else { return Ok(None) };
+        let (labels, name) = (Labels::open(path)?, path.display());
+        let (game, variant) = (labels.problem().game(), labels.problem().variant());
+        if *self.game.get_or_insert(game) != game || *self.variant.get_or_insert(variant) != variant
+        {
+            bail!(Input, "{name} is a table of the {variant} {game} game");
+        }
+        match (labels.problem().n(), subject(self)?.n()) {
+            (held, n) if held != n => {
+                bail!(Input, "{name} holds the positions with total {held}, not {n}")
+            }
+            _ => Ok(Some(labels)),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} game, {}", self.game(), self.variant())
+    }
+
+    /// Says on standard error what was understood.
+    pub fn echo(&self, session: &Session, starts: &str) {
+        session.console.say(&format!(
+            "{}; terms {}, ...; {starts}",
+            self.title(),
+            self.game().terms().take(6).join(", ")
+        ));
+    }
+}
+
+/// The games to be worked on: a list of n, or one start.
+#[derive(Args, Clone)]
+pub struct Subject {
+    /// A number, a range (3..200, 10..500:10) or a list of those (16,30..32)
+    #[arg(required_unless_present = "from", allow_negative_numbers = true)]
+    n: Option<Numbers>,
+    #[command(flatten)]
+    pub rules: GameArgs,
+    /// Start here instead, such as 1^3+2^2+5; N is then left out
+    #[arg(long, value_name = "POSITION", conflicts_with = "n", help_heading = "Game")]
+    from: Option<String>,
+}
+
+impl Subject {
+    pub fn problems(&self) -> Result<Problems> {
+        let (game, variant) = (self.rules.game(), self.rules.variant());
+        Ok(match (&self.n, self.from.as_deref().unwrap_or_default()) {
+            (Some(numbers), _) => Problems::new(game, variant, numbers.clone()),
+            (None, start) => Problems::starting_at(&Position::parse(game, start)?, variant),
+        })
+    }
+
+    pub fn largest(&self) -> Result<Problem> {
+        Ok(self.problems()?.largest().clone())
+    }
+
+    /// See [`GameArgs::adopt`].
+    pub fn adopt(&mut self, table: Option<&Path>) -> Result<Option<Labels>> {
+        let given = self.clone();
+        self.rules.adopt(table, |rules| Self { rules: rules.clone(), ..given }.largest())
+    }
+
+    pub fn is_single(&self) -> bool {
+        self.n.as_ref().is_none_or(Numbers::is_single)
+    }
+
+    pub fn require_single(&self, what: &str) -> Result<()> {
+        if !self.is_single() {
+            bail!(Input, "{what} takes a single n");
+        }
+        Ok(())
+    }
+
+    fn starts(&self) -> Result<String> {
+        self.n.as_ref().map_or_else(
+            || Ok(describe_start(&self.largest()?)),
+            |numbers| Ok(format!("n = {numbers}")),
+        )
+    }
+
+    pub fn title(&self) -> Result<String> {
+        Ok(format!("{}, {}", self.rules.title(), self.starts()?))
+    }
+
+    pub fn echo(&self, session: &Session) -> Result<()> {
+        self.starts().map(|starts| self.rules.echo(session, &starts))
+    }
+}
+
+pub fn describe_start(problem: &Problem) -> String {
+    format!("from {} (total {})", problem.start(), problem.n())
+}

@@ -1,0 +1,17 @@
+//! The flags that several commands share.
+
+mod game;
+mod machine;
+mod output;
+
+pub use game::{GameArgs, Subject, describe_start};
+pub use machine::Machine;
+pub use output::{Output, Plot, check_writable, ending};
+
+use crate::{Error, Result};
+use std::time::Duration;
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| Error::Input("expected a number of seconds, 0 or more".into()))
+}

@@ -1,0 +1,4 @@
+//! Plain solvers, to check the engines by and to measure them against.
+
+pub mod ranked;
+pub mod reference;

@@ -1,0 +1,206 @@
+//! A sweep on the dense plan that gives each position a small value, a *cell*, instead of a bit.
+//! It serves teams, depths and game lengths, far beyond what stored keys would allow.
+
+use super::{
+    pairing::{CHUNK, Cursor, Pairer, Pairing, ones},
+    simd::Portable,
+};
+use crate::{
+    engine::dense::plan::{
+        GroupId, Plan, Window,
+        links::Tap,
+        positions,
+        shapes::{Row, Shape},
+    },
+    error::Result,
+    runtime::Monitor,
+};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// How a position's cell follows from those of its children.
+pub trait Fold: Sync {
+    type Cell: Copy + PartialEq + Send + Sync;
+    /// What [`Fold::join`] starts from.
+    const NOTHING: Self::Cell;
+
+    fn join(a: Self::Cell, b: Self::Cell) -> Self::Cell;
+
+    /// The cell of a position with no move.
+    fn terminal(&self) -> Self::Cell;
+
+    /// The cell of a position whose children were joined, or `None` to have a closer look.
+    fn finish(&self, joined: Self::Cell) -> Option<Self::Cell>;
+
+    /// The closer look. `None` means that no cell can hold the value, and ends the sweep.
+    fn finish_from(&self, children: Vec<Self::Cell>) -> Option<Self::Cell> {
+        self.finish(children.into_iter().fold(Self::NOTHING, Self::join))
+    }
+}
+
+/// Shows each group's cells to `visit`, slab after slab and row after row, and returns the cell of
+/// `start`, or `None` if the fold gave up.
+pub fn sweep<F: Fold>(
+    plan: &Plan,
+    start: &[u64],
+    fold: &F,
+    monitor: &Monitor,
+    visit: impl Fn(GroupId, &[F::Cell]) + Sync,
+) -> Result<Option<F::Cell>> {
+    let (pairer, mut window) = (Pairer::new(plan), Window::new(plan));
+    for step in 0..plan.steps() {
+        if let Some(done) = step.checked_sub(1) {
+            drop(window.expire(plan, done));
+        }
+        let groups: Vec<GroupId> = plan.groups(step).collect();
+        let filled = groups.par_iter().with_max_len(1).map(|&id| {
+            let group = fill_group(plan, &pairer, &window, fold, id)?;
+            visit(id, &group.1);
+            Some((id, group))
+        });
+        let Some(filled) = filled.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        for (id, group) in filled {
+            window.insert(id, group);
+        }
+        monitor.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
+    }
+    let (id, ..) = positions::address(plan, start);
+    let count = |term: usize| start.get(term).copied().unwrap_or(0);
+    let row = plan.shape(id).row(count(2) as i64).zip(window.get(id));
+    let (row, (_, cells)) = row.expect("the start's slab is the last");
+    Ok(Some(cells[row.positions.start + count(1) as usize]))
+}
+
+/// Which slabs of a group each link leads to, as its pairing found.
+type Entries = Vec<u32>;
+
+/// One move out of one slab.
+struct Exit<'a, C> {
+    tap: Tap,
+    shape: Shape<'a>,
+    /// The child slab's cells, or `None` if the move stays in its slab.
+    cells: Option<&'a [C]>,
+    aligned: bool,
+}
+
+impl<C> Exit<'_, C> {
+    /// The values of t in `row` that allow the move, and where their children start.
+    #[inline]
+    fn span(&self, row: &Row) -> Option<(Range<usize>, usize)> {
+        let child = self.shape.row(i64::from(row.third) + self.tap.third)?.positions;
+        let start = (-self.tap.second).max(0);
+        let end = (child.len() as i64 - self.tap.second).min(row.positions.len() as i64);
+        (start < end).then(|| {
+            (start as usize..end as usize, child.start + (start + self.tap.second) as usize)
+        })
+    }
+}
+
+fn fill_group<F: Fold>(
+    plan: &Plan,
+    pairer: &Pairer<'_>,
+    window: &Window<(Entries, Vec<F::Cell>)>,
+    fold: &F,
+    id: GroupId,
+) -> Option<(Entries, Vec<F::Cell>)> {
+    let (shape, reversed, mut pairing) =
+        (plan.shape(id), plan.rules.is_reversed(), Pairing::default());
+    pairer.pair(Portable, id, &mut pairing);
+    let mut links: Vec<_> = ones(pairing.links)
+        .filter_map(|index| {
+            let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;
+            let (entries, cells) =
+                window.get(child).expect("children are held before their parents");
+            Some((
+                index,
+                plan.shape(child),
+                Cursor::new(entries, plan.group(child).slabs, index),
+                cells,
+            ))
+        })
+        .collect();
+    let rows: Vec<Row> = shape.rows(reversed).collect();
+    let (mut all, mut exits, mut joined) =
+        (Vec::with_capacity(plan.positions(id) as usize), vec![], vec![]);
+    for slab in 0..plan.group(id).slabs as usize {
+        exits.clear();
+        exits.extend(plan.links.inner.iter().map(|&tap| Exit {
+            tap,
+            shape,
+            cells: None,
+            aligned: false,
+        }));
+        for (index, shape, cursor, cells) in &mut links {
+            if pairing.exits[slab / CHUNK][*index] >> (slab % CHUNK) & 1 == 1 {
+                let (shape, size) = (*shape, shape.positions() as usize);
+                let (cells, aligned) = (
+                    Some(&cells[cursor.advance(|_| 1).start * size..][..size]),
+                    *index < plan.links.aligned,
+                );
+                exits.extend(plan.links.outer[*index].taps.iter().map(|&tap| Exit {
+                    tap,
+                    shape,
+                    cells,
+                    aligned,
+                }));
+            }
+        }
+        let start = all.len();
+        all.resize(start + shape.positions() as usize, F::NOTHING);
+        let own = &mut all[start..];
+        exits
+            .iter()
+            .filter(|exit| exit.aligned)
+            .for_each(|exit| join_all::<F>(own, exit.cells.unwrap_or_default()));
+        for row in &rows {
+            joined.clear();
+            joined.extend_from_slice(&own[row.positions.clone()]);
+            for exit in exits.iter().filter(|exit| !exit.aligned) {
+                if let Some((ts, first)) = exit.span(row) {
+                    join_all::<F>(&mut joined[ts], &exit.cells.unwrap_or(own)[first..]);
+                }
+            }
+            finish_row(fold, row, reversed, &exits, &joined, own)?;
+        }
+    }
+    Some((pairing.entries, all))
+}
+
+#[inline]
+fn join_all<F: Fold>(cells: &mut [F::Cell], children: &[F::Cell]) {
+    cells.iter_mut().zip(children).for_each(|(cell, &child)| *cell = F::join(*cell, child));
+}
+
+/// Adds combine 1, which leads to the cell finished just before.
+#[inline]
+fn finish_row<F: Fold>(
+    fold: &F,
+    row: &Row,
+    reversed: bool,
+    exits: &[Exit<'_, F::Cell>],
+    joined: &[F::Cell],
+    own: &mut [F::Cell],
+) -> Option<()> {
+    let mut before = F::NOTHING;
+    for nth in 0..joined.len() {
+        let t = if reversed { nth } else { joined.len() - 1 - nth };
+        let children = || {
+            let spans =
+                exits.iter().filter_map(|exit| Some((exit.span(row)?, exit.cells.unwrap_or(own))));
+            let legal = spans.filter(|((ts, _), _)| ts.contains(&t));
+            legal
+                .map(|((ts, first), cells)| cells[first + t - ts.start])
+                .chain((nth > 0).then_some(before))
+        };
+        let all = F::join(joined[t], before);
+        before = if nth == 0 && all == F::NOTHING && children().next().is_none() {
+            fold.terminal()
+        } else if let Some(cell) = fold.finish(all) {
+            cell
+        } else {
+            fold.finish_from(children().collect())?
+        };
+        own[row.positions.start + t] = before;
+    }
+    Some(())
+}

@@ -1,0 +1,151 @@
+//! Lists a set of prefixes, each summed up by its hash and by the piles that it holds.
+//!
+//! A walk down the diagram would wait for every node, and mispredict every other branch. But a
+//! node says at which rank each of its two parts starts, so the parts need no order. They wait in
+//! a queue, and are split without a branch.
+
+use super::simd::Simd;
+use crate::{
+    engine::dense::plan::{
+        Group, MAX_TERMS, Plan,
+        prefixes::{FIRST, Node, NodeId},
+    },
+    game::{Pile, fingerprint::PrefixHash},
+};
+use std::{array::from_fn, hint::select_unpredictable, mem};
+
+/// The nodes in a cache line.
+const LINE: NodeId = (64 / size_of::<Node>()) as NodeId;
+
+/// A prefix, or some of its terms.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    /// Three bits for each term: whether it holds 1, c and c + 1 copies. No move asks for others.
+    pub holds: u64,
+    pub hash: PrefixHash,
+}
+
+impl Summary {
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self { holds: self.holds | other.holds, hash: self.hash.plus(other.hash, 1) }
+    }
+}
+
+/// The prefixes that continue `above` with those of `node`. It is kept at the first one's rank.
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    above: Summary,
+    node: NodeId,
+    /// The copies of the node's term that `above` has already.
+    copies: u32,
+}
+
+/// Working memory, which only grows.
+#[derive(Default)]
+pub struct Scratch {
+    branches: Vec<Branch>,
+    /// The ranks of the branches to split in this round, and in the next.
+    queues: [Vec<u32>; 2],
+}
+
+pub const SCRATCH_PER_SLAB: u64 = (size_of::<Branch>() + 2 * size_of::<u32>()) as u64;
+
+pub struct Summaries<'a> {
+    nodes: &'a [Node],
+    c: u32,
+    /// For each term, the hash of one copy, and the first node that has it.
+    terms: [(PrefixHash, NodeId); MAX_TERMS],
+    /// The first nodes have one prefix each, since a value and a level settle two counts.
+    singles: Vec<Summary>,
+}
+
+impl<'a> Summaries<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let (nodes, c) = (&plan.prefixes.nodes[..], plan.rules.game.c());
+        let terms = from_fn(|term| (PrefixHash::of(term), plan.prefixes.first_node(term)));
+        let mut summaries = Self { nodes, c, terms, singles: vec![Summary::default()] };
+        let first_fork = nodes.iter().find(|node| node.skipped > 0);
+        let end = plan.prefixes.first_node(first_fork.map_or(MAX_TERMS, |node| node.term()));
+        for &node in &nodes[1..end as usize] {
+            let rest = Branch { above: summaries.singles[node.take as usize], ..Branch::default() };
+            summaries.singles.push(summaries.take(rest, node).above);
+        }
+        summaries
+    }
+
+    /// The bit of [`Summary::holds`] that tells whether a prefix has this pile.
+    pub fn bit(&self, pile: Pile) -> u8 {
+        let counts = [1, u64::from(self.c), u64::from(self.c) + 1];
+        let nth = counts.iter().position(|&count| count == pile.count);
+        (3 * (pile.term - FIRST) + nth.expect("moves take and give 1, c or c + 1 copies")) as u8
+    }
+
+    /// The part of a branch that holds its node's term.
+    #[inline(always)]
+    fn take(&self, branch: Branch, node: Node) -> Branch {
+        let (term, copies) = (node.term(), branch.copies + node.copies());
+        let (hash, first) = self.terms[term];
+        let holds = 1 | u64::from(copies >= self.c) << 1 | u64::from(copies > self.c) << 2;
+        Branch {
+            above: Summary {
+                holds: branch.above.holds | holds << (3 * (term - FIRST)),
+                hash: branch.above.hash.plus(hash, node.copies()),
+            },
+            node: node.take,
+            copies: select_unpredictable(node.take < first, 0, copies),
+        }
+    }
+
+    /// The prefixes of a group, in order.
+    #[inline(always)]
+    pub fn list(
+        &self,
+        simd: impl Simd,
+        group: Group,
+        scratch: &mut Scratch,
+    ) -> impl Iterator<Item = Summary> {
+        let (slabs, Scratch { branches, queues }) = (group.slabs as usize, scratch);
+        if branches.len() < slabs {
+            branches.resize(slabs, Branch::default());
+            queues.iter_mut().for_each(|queue| queue.resize(slabs + 1, 0));
+        }
+        let branches = &mut branches[..slabs];
+        branches[0] = Branch { node: group.root, ..Branch::default() };
+        self.split(simd, branches, queues.each_mut().map(Vec::as_mut_slice));
+        branches.iter().map(|branch| branch.above.plus(self.singles[branch.node as usize]))
+    }
+
+    /// Splits the first branch until each rank has its own, and that ends in a single prefix.
+    /// Inlined into a kernel, this would run short of registers.
+    #[inline(never)]
+    fn split(
+        &self,
+        simd: impl Simd,
+        branches: &mut [Branch],
+        [mut now, mut next]: [&mut [u32]; 2],
+    ) {
+        let is_open = |node: NodeId| node as usize >= self.singles.len();
+        now[0] = 0;
+        let mut waiting = usize::from(is_open(branches[0].node));
+        while waiting > 0 {
+            for &rank in &now[..mem::take(&mut waiting)] {
+                let branch = &mut branches[rank as usize];
+                let (id, node) = (branch.node, self.nodes[branch.node as usize]);
+                let holding = self.take(*branch, node);
+                // If no prefix lacks the term, the second part overwrites the first.
+                (branch.node, branch.copies) = (node.skip, 0);
+                next[waiting] = rank;
+                waiting += usize::from((node.skipped > 0) & is_open(node.skip));
+                branches[(rank + node.skipped) as usize] = holding;
+                next[waiting] = rank + node.skipped;
+                waiting += usize::from(is_open(node.take));
+                // The groups on either side will want the nodes on either side.
+                for soon in [node.skip, node.take, id.wrapping_sub(LINE), id + LINE] {
+                    simd.prefetch(self.nodes.as_ptr().wrapping_add(soon as usize).cast());
+                }
+            }
+            (now, next) = (next, now);
+        }
+    }
+}

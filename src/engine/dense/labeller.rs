@@ -1,0 +1,69 @@
+//! What a device must do to take part in a sweep.
+
+use super::plan::{GroupId, Part, Plan};
+use crate::{error::Result, game::fingerprint::Tally};
+
+/// Holds some groups' labels, and labels more from them.
+///
+/// Labels cross this interface in one form on every device: slab after slab, as `shapes` lays
+/// them out, a set bit for a losing position.
+pub trait Labeller {
+    /// Labels some groups of one step. All that they read must be held.
+    fn label(&mut self, groups: &[GroupId]) -> Result<()>;
+
+    /// Waits for all work, and returns the totals of what was labelled since the last call.
+    fn take_tally(&mut self) -> Result<Tally>;
+
+    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
+
+    fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
+
+    /// Frees everything.
+    fn clear(&mut self);
+
+    /// Says that `step` is done, so that whatever no later step reads can go.
+    fn retire(&mut self, step: usize);
+}
+
+impl dyn Labeller + '_ {
+    pub fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+        let mut all: Vec<_> =
+            parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
+        let places = parts.iter().zip(&mut all);
+        self.export_into(
+            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
+        )?;
+        Ok(all)
+    }
+
+    /// Takes in labels, to be held for as long as any step can read them.
+    pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
+        let last_age = plan.links.depth();
+        let imports =
+            parts.iter().map(|(part, labels)| Import::without_entries(*part, labels, last_age));
+        self.import(&imports.collect::<Vec<_>>())
+    }
+}
+
+/// Where to copy a part's labels.
+pub struct Export<'a> {
+    pub part: Part,
+    pub labels: &'a mut [u32],
+    /// Empty, or room for the entries that a CPU's pairing of the group found.
+    pub entries: &'a mut [u32],
+}
+
+/// Labels to take in, and to hold no longer than until the age `last_age`.
+pub struct Import<'a> {
+    pub part: Part,
+    pub labels: &'a [u32],
+    /// If these are empty, a CPU pairs the group again.
+    pub entries: &'a [u32],
+    pub last_age: usize,
+}
+
+impl<'a> Import<'a> {
+    pub fn without_entries(part: Part, labels: &'a [u32], last_age: usize) -> Self {
+        Self { part, labels, entries: &[], last_age }
+    }
+}

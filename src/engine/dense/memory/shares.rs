@@ -1,0 +1,52 @@
+//! The positions, the memory and the traffic of each rank.
+
+use super::sizes::{Place, Timeline};
+use crate::engine::dense::{
+    plan::Plan,
+    ranks::{
+        exchange::{self, Contents, SharedPart},
+        stripes::Stripes,
+    },
+};
+use rustc_hash::FxHashMap;
+
+pub fn shares(plan: &Plan, place: Place, ranks: usize) -> Vec<Share> {
+    let stripes = Stripes::new(plan, ranks);
+    let mut ranks: Vec<_> = (0..ranks).map(|_| (Timeline::new(plan), Share::default())).collect();
+    let contents = match place {
+        Place::Cpu => Contents::LabelsAndEntries,
+        Place::Gpu(_) => Contents::Labels,
+    };
+    for step in 0..plan.steps() {
+        for id in plan.groups(step) {
+            let (timeline, share) = &mut ranks[stripes.owner(plan, id)];
+            timeline.hold(plan, place, id.into(), 0, usize::MAX);
+            share.states += plan.positions(id);
+        }
+        for parts in exchange::in_rounds(plan, stripes.halo(plan, step).collect()) {
+            let mut buffers = FxHashMap::<usize, u64>::default();
+            for SharedPart { from, to, part, last_age } in parts {
+                let bytes = 4 * contents.words(plan, part) as u64;
+                ranks[from].1.sent += bytes;
+                ranks[to].0.hold(plan, place, part, 1, last_age);
+                [from, to].into_iter().for_each(|rank| *buffers.entry(rank).or_default() += bytes);
+            }
+            for (rank, bytes) in buffers {
+                ranks[rank].1.exchange = ranks[rank].1.exchange.max(bytes);
+            }
+        }
+    }
+    ranks.into_iter().map(|(timeline, share)| Share { window: timeline.peak(), ..share }).collect()
+}
+
+/// What falls to one rank.
+#[derive(Clone, Copy, Default)]
+pub struct Share {
+    pub states: u64,
+    /// The most bytes of labels that it holds, halo included.
+    pub window: u64,
+    /// The most bytes that it sends and receives at once.
+    pub exchange: u64,
+    /// The bytes that it sends over the whole run.
+    pub sent: u64,
+}

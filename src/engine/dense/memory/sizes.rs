@@ -1,0 +1,84 @@
+//! How much memory labels take over the course of a sweep.
+
+use crate::{
+    engine::dense::{
+        cpu,
+        gpu::Blocks,
+        plan::{Part, Plan, prefixes::FIRST},
+    },
+    game::{Rules, count},
+};
+use itertools::Either;
+
+/// Where labels are held. Either way each band is freed after its last use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Cpu,
+    Gpu(Blocks),
+}
+
+/// The bytes in use at each step.
+pub struct Timeline {
+    changes: Vec<i64>,
+}
+
+impl Timeline {
+    pub fn new(plan: &Plan) -> Self {
+        Self { changes: vec![0; plan.steps() + plan.links.depth() + 2] }
+    }
+
+    pub fn add(&mut self, bytes: u64, first_step: usize, last_step: usize) {
+        self.changes[first_step] += bytes as i64;
+        self.changes[last_step.max(first_step) + 1] -= bytes as i64;
+    }
+
+    /// Holds `part` from the age `arrives`, until the age `leaves` at the latest.
+    pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
+        let allocations = match place {
+            Place::Cpu => Either::Left(cpu::footprint(plan, part)),
+            Place::Gpu(blocks) => Either::Right(blocks.footprint(plan, part)),
+        };
+        let step = part.group.step as usize;
+        allocations.for_each(|(bytes, lifetime)| {
+            self.add(bytes, step + arrives, step + lifetime.min(leaves))
+        });
+    }
+
+    /// That of a sweep which holds every group.
+    pub fn whole(plan: &Plan, place: Place) -> Self {
+        let mut timeline = Self::new(plan);
+        plan.all_groups().for_each(|id| timeline.hold(plan, place, id.into(), 0, usize::MAX));
+        timeline
+    }
+
+    pub fn by_step(&self) -> impl Iterator<Item = u64> {
+        self.changes.iter().scan(0, |held, change| {
+            *held += change;
+            Some(*held as u64)
+        })
+    }
+
+    pub fn peak(&self) -> u64 {
+        self.by_step().max().unwrap_or(0)
+    }
+}
+
+/// A lower bound on any window that needs no plan: the bytes of an average level.
+pub fn floor(rules: &Rules) -> f64 {
+    let steepest = rules
+        .weights(FIRST)
+        .into_iter()
+        .zip(&rules.terms)
+        .map(|(weight, &term)| weight as f64 / term as f64);
+    count::positions_at_least(rules) / 8.0 / (1.0 + steepest.fold(0.0, f64::max) * rules.n as f64)
+}
+
+/// The memory for a sweep with cells of this size.
+pub fn cell_bytes(plan: &Plan, cell: usize) -> u64 {
+    let mut timeline = Timeline::new(plan);
+    for id in plan.all_groups() {
+        let bytes = plan.positions(id) * cell as u64 + 4 * u64::from(plan.group(id).slabs) + 256;
+        timeline.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
+    }
+    plan.bytes() + timeline.peak() / 10 * 11
+}

@@ -1,0 +1,261 @@
+//! What there is to label, and in which order. Pure: it needs no device and holds no label.
+
+pub mod links;
+pub mod positions;
+pub mod prefixes;
+pub mod program;
+pub mod shapes;
+mod window;
+
+pub use window::Window;
+
+use crate::{
+    error::{Result, bail},
+    game::{Rules, Variant, count},
+};
+use links::{Hop, Links};
+use prefixes::{FIRST, NodeId, Prefixes};
+use rustc_hash::FxHashMap;
+use shapes::{Shape, ShapeId, Shapes};
+use std::ops::Range;
+
+/// Keeps remainders within an `i32`, and counts of edges within a `u64`.
+const MAX_N: u64 = 2_000_000_000;
+const MAX_POSITIONS: f64 = 1e17;
+/// Lets the links fit a 32-bit mask. More terms would mean more than `MAX_POSITIONS`.
+pub const MAX_TERMS: usize = FIRST + 16;
+
+/// The slabs with one level and one remainder. Step 0 is the level where every game ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GroupId {
+    pub step: u32,
+    /// Among the step's groups, which are sorted by remainder.
+    pub index: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub remainder: u32,
+    pub slabs: u32,
+    pub root: NodeId,
+    pub shape: ShapeId,
+}
+
+/// The slabs of a group from `first` on. What a later step can still read has this form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub group: GroupId,
+    pub first: u32,
+}
+
+impl From<GroupId> for Part {
+    fn from(group: GroupId) -> Self {
+        Self { group, first: 0 }
+    }
+}
+
+pub struct Plan {
+    pub rules: Rules,
+    pub weights: Vec<i128>,
+    pub prefixes: Prefixes,
+    pub shapes: Shapes,
+    pub links: Links,
+    steps: Vec<Step>,
+}
+
+struct Step {
+    /// By rising remainder.
+    groups: Vec<Group>,
+    /// For each remainder from the first group's on, the index of its group, or `u16::MAX`.
+    /// Empty where the remainders are too sparse for that.
+    indices: Vec<u16>,
+}
+
+impl Step {
+    fn new(groups: Vec<Group>) -> Self {
+        let mut indices = Vec::new();
+        if let (Some(first), Some(last)) = (groups.first(), groups.last())
+            && (last.remainder - first.remainder) as usize
+                <= (8 * groups.len()).min(u16::MAX as usize - 1)
+        {
+            indices = vec![u16::MAX; (last.remainder - first.remainder) as usize + 1];
+            for (index, group) in (0..).zip(&groups) {
+                indices[(group.remainder - first.remainder) as usize] = index;
+            }
+        }
+        Self { groups, indices }
+    }
+
+    #[inline(always)]
+    fn find(&self, remainder: u32) -> Option<u32> {
+        if self.indices.is_empty() {
+            let index = self.groups.binary_search_by_key(&remainder, |group| group.remainder);
+            return index.ok().map(|index| index as u32);
+        }
+        let index = *self.indices.get(remainder.checked_sub(self.groups[0].remainder)? as usize)?;
+        (index != u16::MAX).then_some(index.into())
+    }
+}
+
+impl Plan {
+    /// Refuses at once what is plainly past the limits.
+    pub fn check_limits(rules: &Rules) -> Result<()> {
+        if rules.n > MAX_N
+            || rules.terms.len() > MAX_TERMS
+            || count::positions_at_least(rules) > MAX_POSITIONS
+        {
+            bail!(
+                TooLarge,
+                "n = {} passes the dense engine's limits (10^17 positions, n up to {MAX_N})",
+                rules.n
+            );
+        }
+        Ok(())
+    }
+
+    pub fn new(rules: &Rules) -> Result<Self> {
+        debug_assert_ne!(rules.variant, Variant::Accelerated);
+        Self::check_limits(rules)?;
+        let weights = rules.weights(FIRST);
+        let (prefixes, mut levels) = Prefixes::new(rules, &weights)?;
+        if !rules.is_reversed() {
+            levels.reverse();
+        }
+        let n = rules.n as u32;
+        let shapes = Shapes::new(rules, levels.iter().flatten().map(|set| n - set.value))?;
+        let steps = levels.into_iter().map(|sets| {
+            let groups = sets.iter().rev().map(|set| {
+                let remainder = n - set.value;
+                Group { remainder, slabs: set.size, root: set.root, shape: shapes.id(remainder) }
+            });
+            Step::new(groups.collect())
+        });
+        let (steps, links) = (steps.collect(), Links::new(rules, &weights));
+        Ok(Self { rules: rules.clone(), weights, prefixes, shapes, links, steps })
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn group(&self, id: GroupId) -> Group {
+        self.steps[id.step as usize].groups[id.index as usize]
+    }
+
+    pub fn groups(&self, step: usize) -> impl ExactSizeIterator<Item = GroupId> + use<> {
+        self.groups_within(step, i64::MIN..i64::MAX)
+    }
+
+    pub fn groups_within(
+        &self,
+        step: usize,
+        remainders: Range<i64>,
+    ) -> impl ExactSizeIterator<Item = GroupId> + use<> {
+        let below =
+            |r| self.steps[step].groups.partition_point(|group| i64::from(group.remainder) < r);
+        (below(remainders.start) as u32..below(remainders.end) as u32)
+            .map(move |index| GroupId { step: step as u32, index })
+    }
+
+    pub fn all_groups(&self) -> impl Iterator<Item = GroupId> {
+        (0..self.steps()).flat_map(|step| self.groups(step))
+    }
+
+    #[inline(always)]
+    pub fn find(&self, step: usize, remainder: i64) -> Option<GroupId> {
+        let index = self.steps.get(step)?.find(u32::try_from(remainder).ok()?)?;
+        Some(GroupId { step: step as u32, index })
+    }
+
+    #[inline(always)]
+    pub fn child(&self, id: GroupId, hop: Hop) -> Option<GroupId> {
+        let step = (id.step as usize).checked_sub(hop.age)?;
+        self.find(step, i64::from(self.group(id).remainder) + hop.remainder)
+    }
+
+    /// The step that labels a level, and equally the level that a step labels.
+    pub fn step_of(&self, level: usize) -> usize {
+        if self.rules.is_reversed() { level } else { self.steps() - 1 - level }
+    }
+
+    /// The group of the start. Play reaches every slab from there, so it is alone in the last step.
+    pub fn start(&self) -> GroupId {
+        GroupId { step: self.steps() as u32 - 1, index: 0 }
+    }
+
+    pub fn shape(&self, id: GroupId) -> Shape<'_> {
+        let group = self.group(id);
+        self.shapes.get(group.shape, group.remainder)
+    }
+
+    pub fn words(&self, part: impl Into<Part>) -> u64 {
+        let Part { group, first } = part.into();
+        u64::from(self.group(group).slabs - first) * self.shape(group).words() as u64
+    }
+
+    pub fn positions(&self, id: GroupId) -> u64 {
+        u64::from(self.group(id).slabs) * self.shape(id).positions()
+    }
+
+    /// A group's slabs by highest term, last first, each run with the last age that can read it.
+    pub fn bands(&self, id: GroupId) -> impl Iterator<Item = (Range<u32>, usize)> {
+        let group = self.group(id);
+        self.prefixes.highest_terms(group.root).scan(group.slabs, |end, (term, first)| {
+            Some((first..std::mem::replace(end, first), self.links.lifetime(term)))
+        })
+    }
+
+    /// What is still read of a group, `age` steps after its own or later.
+    pub fn part(&self, group: GroupId, age: usize) -> Option<Part> {
+        let (slabs, _) = self.bands(group).take_while(|&(_, lifetime)| lifetime >= age).last()?;
+        Some(Part { group, first: slabs.start })
+    }
+
+    /// Everything labelled before `step` that it or a later step can read, oldest first.
+    pub fn window(&self, step: usize) -> impl Iterator<Item = Part> {
+        (step.saturating_sub(self.links.depth())..step)
+            .flat_map(|earlier| self.groups(earlier))
+            .filter_map(move |group| self.part(group, step - group.step as usize))
+    }
+
+    /// The counts of each slab's prefix, in order, with the three low counts left at zero.
+    pub fn for_each_prefix(&self, id: GroupId, mut visit: impl FnMut([u64; MAX_TERMS])) {
+        self.prefixes.walk(self.group(id).root, [0; MAX_TERMS], &mut visit);
+    }
+
+    pub fn states(&self) -> u64 {
+        self.all_groups().map(|id| self.positions(id)).sum()
+    }
+
+    /// The number of legal moves. Setting aside what a move takes pairs the positions that allow
+    /// it with the positions of a smaller sum, and those are counted.
+    pub fn edges(&self) -> u64 {
+        let mut slabs = FxHashMap::<u32, u64>::default();
+        for group in self.steps.iter().flat_map(|step| &step.groups) {
+            *slabs.entry(group.remainder).or_default() += u64::from(group.slabs);
+        }
+        let (second, third) = (u64::from(self.shapes.second), self.shapes.third as usize);
+        let positions = |r: u64| (0..=r).rev().step_by(third).map(|q| q / second + 1).sum::<u64>();
+        let mut known = FxHashMap::default();
+        let mut edges = 0;
+        for one in &self.rules.moves {
+            let taken: u64 = one.takes.iter().map(|p| p.count * self.rules.terms[p.term]).sum();
+            for (&remainder, &count) in &slabs {
+                if let Some(r) = u64::from(remainder).checked_sub(taken) {
+                    edges += count * *known.entry(r).or_insert_with(|| positions(r));
+                }
+            }
+        }
+        edges
+    }
+
+    /// The memory that the plan itself takes.
+    pub fn bytes(&self) -> u64 {
+        let groups = self
+            .steps
+            .iter()
+            .map(|step| size_of_val(&step.groups[..]) + 2 * step.indices.len() + 64)
+            .sum::<usize>();
+        (size_of_val(&self.prefixes.nodes[..]) + groups) as u64 + self.shapes.bytes()
+    }
+}

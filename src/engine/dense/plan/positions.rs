@@ -1,0 +1,161 @@
+//! Reads the dense engine's bits as positions.
+
+use super::{GroupId, MAX_TERMS, Plan, Window, prefixes::FIRST, shapes::Row};
+use crate::game::{Rules, fingerprint::bit};
+use std::sync::Arc;
+
+/// The group of a position, and its word and bit there.
+pub fn address(plan: &Plan, counts: &[u64]) -> (GroupId, usize, u32) {
+    let count = |term: usize| counts.get(term).copied().unwrap_or(0);
+    let level = Rules::level(&plan.weights, counts);
+    let remainder: u64 =
+        counts.iter().zip(&plan.rules.terms).take(FIRST).map(|(count, term)| count * term).sum();
+    let id = plan
+        .find(plan.step_of(level as usize), remainder as i64)
+        .expect("every position of n has a group");
+    let mut earlier = 0;
+    plan.for_each_prefix(id, |prefix| {
+        earlier += usize::from(
+            (FIRST..MAX_TERMS).rev().map(|i| prefix[i]).lt((FIRST..MAX_TERMS).rev().map(count)),
+        );
+    });
+    let shape = plan.shape(id);
+    let word = shape.row(count(2) as i64).and_then(|row| row.word(count(1) as i64 / 32));
+    let word = earlier * shape.words() + word.expect("and a word in its slab");
+    (id, word, bit(plan.rules.is_reversed(), count(1)))
+}
+
+/// Every label of a game, in memory.
+pub struct AllLabels {
+    pub plan: Arc<Plan>,
+    pub groups: Window<Vec<u32>>,
+}
+
+impl AllLabels {
+    pub fn bytes(plan: &Plan) -> u64 {
+        plan.all_groups().map(|id| 4 * plan.words(id) + 64).sum()
+    }
+
+    pub fn group(&self, id: GroupId) -> &[u32] {
+        self.groups.get(id).expect("every group was kept")
+    }
+
+    pub fn is_losing(&self, counts: &[u64]) -> bool {
+        let (id, word, bit) = address(&self.plan, counts);
+        self.group(id)[word] >> bit & 1 == 1
+    }
+}
+
+/// Where each group starts in a saved table, in words: by rising level, then rising remainder.
+pub struct Offsets {
+    levels: Vec<Vec<u64>>,
+    total: u64,
+}
+
+impl Offsets {
+    pub fn new(plan: &Plan) -> Self {
+        let mut total = 0;
+        let mut level = |level| {
+            let sizes = plan.groups(plan.step_of(level)).map(|id| plan.words(id));
+            sizes
+                .map(|words| {
+                    total += words;
+                    total - words
+                })
+                .collect()
+        };
+        let levels = (0..plan.steps()).map(&mut level).collect();
+        Self { levels, total }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    pub fn of(&self, plan: &Plan, id: GroupId) -> u64 {
+        self.levels[plan.step_of(id.step as usize)][id.index as usize]
+    }
+}
+
+/// One row of one slab. Its position t has t copies of the second term.
+pub struct LabelledRow<'a> {
+    /// The counts at t = 0.
+    first: [u64; MAX_TERMS],
+    second_term: u64,
+    reversed: bool,
+    words: &'a [u32],
+    /// The number of legal moves at each t.
+    pub degrees: &'a [u8],
+    /// The place of t = 0 among all the group's positions.
+    pub offset: usize,
+}
+
+impl LabelledRow<'_> {
+    #[inline]
+    pub fn is_losing(&self, t: usize) -> bool {
+        self.words[self.words.len() - 1 - t / 32] >> bit(self.reversed, t as u64) & 1 == 1
+    }
+
+    pub fn counts(&self, t: usize) -> [u64; MAX_TERMS] {
+        let mut counts = self.first;
+        (counts[0], counts[1]) = (counts[0] - t as u64 * self.second_term, t as u64);
+        counts
+    }
+
+    /// The number of pieces at each t.
+    pub fn pieces(&self) -> impl Iterator<Item = u64> {
+        let most: u64 = self.first.iter().sum();
+        (0..self.degrees.len() as u64).map(move |t| most - t * (self.second_term - 1))
+    }
+}
+
+pub fn for_each_row(
+    plan: &Plan,
+    id: GroupId,
+    labels: &[u32],
+    mut visit: impl FnMut(&LabelledRow<'_>),
+) {
+    let (shape, second_term) = (plan.shape(id), plan.shapes.second);
+    let rows: Vec<Row> = shape.rows(false).collect();
+    let (mut slabs, mut degrees, mut needs) =
+        (labels.chunks(shape.words()).enumerate(), vec![], vec![]);
+    plan.for_each_prefix(id, |mut first| {
+        let Some((slab, labels)) = slabs.next() else { return };
+        // What the low terms must hold, for each move that the prefix allows.
+        needs.clear();
+        let mut always = 0;
+        for one in &plan.rules.moves {
+            if one.takes.iter().all(|pile| pile.term < FIRST || first[pile.term] >= pile.count) {
+                let mut low = [0; FIRST];
+                one.takes
+                    .iter()
+                    .filter(|pile| pile.term < FIRST)
+                    .for_each(|pile| low[pile.term] = pile.count as u32);
+                if low == [0; FIRST] { always += 1 } else { needs.push(low) }
+            }
+        }
+        for row in &rows {
+            degrees.clear();
+            degrees.resize(row.positions.len(), always);
+            for &[ones, least, _] in
+                needs.iter().filter(|low| row.q >= low[0] && row.third >= low[2])
+            {
+                let end = if ones == 0 {
+                    degrees.len()
+                } else {
+                    ((row.q - ones) / second_term) as usize + 1
+                };
+                degrees[..end].iter_mut().skip(least as usize).for_each(|degree| *degree += 1);
+            }
+            (first[0], first[2]) = (row.q.into(), row.third.into());
+            visit(&LabelledRow {
+                first,
+                second_term: second_term.into(),
+                reversed: plan.rules.is_reversed(),
+                words: &labels[row.words.clone()],
+                degrees: &degrees,
+                offset: slab * shape.positions() as usize + row.positions.start,
+            });
+        }
+    });
+}

@@ -1,0 +1,97 @@
+//! The geometry of slabs, worked out once for each word, so that the sweep is one flat loop.
+//!
+//! Rows are a word or two long, and a loop over them would spend its time on control. A slab is
+//! the start of every larger one with the same remainder modulo S3, so S3 programs serve all.
+
+use super::{Plan, links::Tap, shapes::Row};
+use crate::game::fingerprint::word_factor;
+use itertools::Itertools;
+
+/// With a larger S3 the programs would be many and the rows long: `rows` does better.
+const MAX_PROGRAMS: u32 = 64;
+
+/// The left and right words that a tap reads, counted from 1. Index 0 is a word of zeros.
+pub type Source = [u32; 2];
+
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub mask: u32,
+    /// 1 if the word swept just before lies in the same row, or else 0.
+    pub continues: u32,
+    pub factor: u32,
+    /// Combine 2 and split 2 read the same two words, since c is small.
+    pub inner: Source,
+}
+
+#[derive(Clone, Default)]
+pub struct Program {
+    pub words: Vec<Word>,
+    /// By link, then by tap, then by word. Empty for aligned links.
+    pub outer: Vec<Vec<Vec<Source>>>,
+}
+
+pub struct Programs {
+    by_residue: Vec<Program>,
+    /// The most words by which a child slab, or what a tap reads of it, can outrun its parent.
+    pub overhang: usize,
+}
+
+impl Programs {
+    pub fn suit(plan: &Plan) -> bool {
+        plan.shapes.third <= MAX_PROGRAMS && plan.links.inner.len() == 2
+    }
+
+    pub fn bytes_per_word(plan: &Plan) -> u64 {
+        let shifted = plan.links.outer.iter().filter(|link| !link.is_aligned());
+        let taps: usize = shifted.map(|link| link.taps.len()).sum();
+        u64::from(plan.shapes.third) * (size_of::<Word>() + taps * size_of::<Source>()) as u64
+    }
+
+    pub fn new(plan: &Plan) -> Self {
+        let (second, third) = (plan.shapes.second, plan.shapes.third as usize);
+        let mut rows: Vec<Row> = Vec::new();
+        for q in 0..=plan.rules.n as u32 {
+            let start = (q as usize).checked_sub(third).map_or(0, |before| rows[before].words.end);
+            let positions = (q / second + 1) as usize;
+            let words = start..start + positions.div_ceil(32);
+            rows.push(Row { third: 0, q, words, positions: 0..positions });
+        }
+        let by_residue = (0..third).map(|residue| compile(plan, &rows, residue)).collect();
+        let taps = plan.links.outer.iter().flat_map(|link| &link.taps).chain(&plan.links.inner);
+        let shifts = taps.map(|tap| tap.q).chain(plan.links.hops.iter().map(|hop| hop.remainder));
+        let overhang = shifts.filter(|&shift| shift > 0).unique().flat_map(|shift| {
+            rows.iter()
+                .zip(rows.iter().skip(shift as usize))
+                .map(|(own, child)| child.words.end.saturating_sub(own.words.end))
+        });
+        Self { by_residue, overhang: overhang.max().unwrap_or(0) }
+    }
+
+    pub fn get(&self, remainder: u32) -> &Program {
+        &self.by_residue[remainder as usize % self.by_residue.len()]
+    }
+}
+
+fn compile(plan: &Plan, rows: &[Row], residue: usize) -> Program {
+    let reversed = plan.rules.is_reversed();
+    let words = || {
+        let own = rows.iter().skip(residue).step_by(plan.shapes.third as usize);
+        own.flat_map(|row| (0..row.words.len()).rev().map(move |column| (row, column)))
+    };
+    let source = |tap: &Tap, (row, column): (&Row, usize)| {
+        let child = usize::try_from(i64::from(row.q) + tap.q).ok().and_then(|q| rows.get(q));
+        let word = |offset| child.and_then(|child| child.word(column as i64 + offset));
+        [tap.left, tap.right].map(|offset| word(offset).map_or(0, |word| word as u32 + 1))
+    };
+    let word = |(row, column): (&Row, usize)| Word {
+        mask: row.mask(column, reversed),
+        continues: (column != if reversed { 0 } else { row.words.len() - 1 }).into(),
+        factor: word_factor(row.q, column as u32),
+        inner: source(&plan.links.inner[0], (row, column)),
+    };
+    let outer = plan.links.outer.iter().map(|link| {
+        let taps = link.taps.iter().filter(|_| !link.is_aligned());
+        taps.map(|tap| words().map(|word| source(tap, word)).collect()).collect()
+    });
+    Program { words: words().map(word).collect(), outer: outer.collect() }
+}

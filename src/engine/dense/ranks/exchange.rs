@@ -1,0 +1,146 @@
+//! Carries labels between ranks: in each round, one message to each, through two reused buffers.
+
+use crate::{
+    engine::dense::{
+        cpu::pairing::entry_words,
+        labeller::{Export, Import, Labeller},
+        plan::{Part, Plan},
+    },
+    error::Result,
+    runtime::peers::Peers,
+};
+use itertools::Itertools;
+
+/// A step's halo goes in up to this many rounds, which keeps the buffers small.
+const ROUNDS: u64 = 4;
+/// A message is not worth splitting into fewer words than this.
+const SMALL_MESSAGE: u64 = 1 << 13;
+
+/// Labels that one rank has and another needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SharedPart {
+    pub from: usize,
+    pub to: usize,
+    pub part: Part,
+    /// The greatest age at which the receiver reads them.
+    pub last_age: usize,
+}
+
+/// Spreads parts over rounds. Where one goes depends only on those between the same two
+/// ranks, so both ends agree, and no rank waits for one that is at a later round.
+pub fn in_rounds(plan: &Plan, mut parts: Vec<SharedPart>) -> Vec<Vec<SharedPart>> {
+    let mut rounds = vec![Vec::new(); ROUNDS as usize];
+    parts.sort_by_key(|shared| (shared.from, shared.to));
+    for route in parts.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
+        let total: u64 = route.iter().map(|shared| plan.words(shared.part)).sum();
+        let (pieces, mut before) = ((total / SMALL_MESSAGE).clamp(1, ROUNDS), 0);
+        for &shared in route {
+            let words = plan.words(shared.part);
+            rounds[((before + words / 2) * pieces / total) as usize].push(shared);
+            before += words;
+        }
+    }
+    rounds.retain(|parts| !parts.is_empty());
+    rounds
+}
+
+/// What is sent of each part.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Labels,
+    /// Spares the receiver a pairing. Only a CPU has entries.
+    LabelsAndEntries,
+}
+
+impl Contents {
+    pub fn words(self, plan: &Plan, part: Part) -> usize {
+        match self {
+            Self::Labels => plan.words(part) as usize,
+            Self::LabelsAndEntries => plan.words(part) as usize + entry_words(plan, part.group),
+        }
+    }
+}
+
+pub struct Exchange {
+    contents: Contents,
+    outgoing: Messages,
+    incoming: Messages,
+}
+
+impl Exchange {
+    pub fn new(contents: Contents) -> Self {
+        Self { contents, outgoing: Messages::default(), incoming: Messages::default() }
+    }
+
+    /// Sends those parts that are from this rank, and returns those that are for it, by sender.
+    pub fn round(
+        &mut self,
+        plan: &Plan,
+        peers: &dyn Peers,
+        labeller: &mut dyn Labeller,
+        parts: &[SharedPart],
+    ) -> Result<Vec<Import<'_>>> {
+        let (Self { contents, outgoing, incoming }, me) = (self, peers.rank());
+        let slot = |rank, shared: SharedPart| Slot {
+            rank,
+            words: contents.words(plan, shared.part),
+            shared,
+        };
+        outgoing.lay_out(parts.iter().filter(|p| p.from == me).map(|&p| slot(p.to, p)));
+        incoming.lay_out(parts.iter().filter(|p| p.to == me).map(|&p| slot(p.from, p)));
+        let exports = outgoing.parts().map(|(SharedPart { part, .. }, words)| {
+            let (labels, entries) = words.split_at_mut(plan.words(part) as usize);
+            Export { part, labels, entries }
+        });
+        labeller.export_into(exports.collect())?;
+        peers.exchange(outgoing.messages(), incoming.messages());
+        let imports = incoming.parts().map(|(SharedPart { part, last_age, .. }, words)| {
+            let (labels, entries) = words.split_at(plan.words(part) as usize);
+            Import { part, labels, entries, last_age }
+        });
+        Ok(imports.collect())
+    }
+}
+
+/// The parts that go one way, by the rank at their other end.
+#[derive(Default)]
+struct Messages {
+    slots: Vec<Slot>,
+    words: Vec<u32>,
+}
+
+struct Slot {
+    rank: usize,
+    words: usize,
+    shared: SharedPart,
+}
+
+impl Messages {
+    fn lay_out(&mut self, slots: impl Iterator<Item = Slot>) {
+        self.slots = slots.sorted_by_key(|slot| slot.rank).collect();
+        let words = self.slots.iter().map(|slot| slot.words).sum();
+        if self.words.len() < words {
+            self.words.resize(words, 0);
+        }
+    }
+
+    fn parts(&mut self) -> impl Iterator<Item = (SharedPart, &mut [u32])> {
+        cut(&mut self.words, self.slots.iter().map(|slot| (slot.shared, slot.words)))
+    }
+
+    fn messages(&mut self) -> Vec<(usize, &mut [u32])> {
+        let ranks = self.slots.chunk_by(|a, b| a.rank == b.rank);
+        let lengths = ranks.map(|slots| (slots[0].rank, slots.iter().map(|slot| slot.words).sum()));
+        cut(&mut self.words, lengths).collect()
+    }
+}
+
+/// Gives each item so many of the words, in order.
+fn cut<T>(
+    mut words: &mut [u32],
+    lengths: impl Iterator<Item = (T, usize)>,
+) -> impl Iterator<Item = (T, &mut [u32])> {
+    lengths.map(move |(item, length)| {
+        (item, words.split_off_mut(..length).expect("room was made for every part"))
+    })
+}

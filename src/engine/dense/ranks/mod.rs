@@ -1,0 +1,4 @@
+//! How ranks share a sweep: which of them owns a group, and how labels pass between them.
+
+pub mod exchange;
+pub mod stripes;

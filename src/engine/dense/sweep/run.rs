@@ -1,0 +1,228 @@
+//! One dense run from start to result, with its checkpoints and its table.
+
+use super::steps::{Sink, Spilling, Sweep};
+use crate::{
+    bytes::Bytes,
+    engine::{
+        dense::{
+            cpu::CpuLabeller,
+            gpu::GpuLabeller,
+            labeller::Labeller,
+            memory::{
+                fit::{self, Budget, Fit},
+                tiles,
+            },
+            plan::{
+                Plan, Window,
+                positions::{self, AllLabels},
+            },
+            ranks::{
+                exchange::{Contents, Exchange},
+                stripes::Stripes,
+            },
+        },
+        journal::{Journal, Midway},
+    },
+    error::{Error, Result, bail},
+    game::{Problem, Solution, fingerprint::Tally},
+    gpu::Gpu,
+    runtime::{Monitor, pace::Pace, peers::Peers},
+    store::{
+        spill::SpillStore,
+        table::{Header, TableWriter},
+    },
+};
+use std::{cell::RefCell, path::Path, sync::Arc, time::Duration};
+
+/// What a run has to work with.
+pub struct Run<'a> {
+    pub problem: &'a Problem,
+    pub plan: &'a Arc<Plan>,
+    pub budget: Budget,
+    /// For a run from the first step.
+    pub fit: &'a Fit,
+    pub gpu: Option<&'a Gpu>,
+    pub scratch: Option<&'a Path>,
+    pub peers: &'a dyn Peers,
+    pub monitor: &'a Monitor,
+    /// The least time between two spot checks of a GPU.
+    pub spot_checks: Duration,
+}
+
+impl Run<'_> {
+    /// Solves, and keeps every label in memory.
+    pub fn keep(&self) -> Result<AllLabels> {
+        let mut groups = Window::new(self.plan);
+        let mut keep = |id, labels| {
+            groups.insert(id, labels);
+            Ok(())
+        };
+        self.solve(None, Some(&mut keep))?;
+        Ok(AllLabels { plan: self.plan.clone(), groups })
+    }
+
+    pub fn solve(
+        &self,
+        journal: Option<&mut Journal>,
+        sink: Option<&mut Sink<'_>>,
+    ) -> Result<Solution> {
+        let midway = journal.as_ref().and_then(|journal| journal.midway());
+        self.sweep(journal, midway, None, sink)
+    }
+
+    /// Solves, and writes every label to a table that is then ready to be published at `path`.
+    pub fn save(
+        &self,
+        journal: Option<&mut Journal>,
+        path: &Path,
+        device: &str,
+    ) -> Result<Solution> {
+        let offsets = positions::Offsets::new(self.plan);
+        let mut midway = journal.as_ref().and_then(|journal| journal.midway());
+        if midway.is_some_and(|midway| !midway.with_table) {
+            bail!(
+                Input,
+                "this checkpoint's run kept no table, so `save` cannot continue it; use another folder"
+            );
+        }
+        let resumed = midway.and_then(|_| TableWriter::resume(path, offsets.total()));
+        if resumed.is_none() && midway.take().is_some() {
+            self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
+        }
+        let table =
+            RefCell::new(resumed.map_or_else(|| TableWriter::create(path, offsets.total()), Ok)?);
+        let mut write =
+            |id, labels: Vec<u32>| table.borrow_mut().write(offsets.of(self.plan, id), &labels);
+        let resumable = journal.is_some();
+        match self.sweep(journal, midway, Some(&table), Some(&mut write)) {
+            Ok(solution) => table
+                .into_inner()
+                .finish(&Header::new(&self.plan.rules, &solution, device))
+                .map(|()| solution),
+            Err(error) if resumable => Err(error),
+            Err(error) => {
+                table.into_inner().discard();
+                Err(error)
+            }
+        }
+    }
+
+    fn sweep(
+        &self,
+        mut journal: Option<&mut Journal>,
+        midway: Option<Midway>,
+        table: Option<&RefCell<TableWriter>>,
+        mut sink: Option<&mut Sink<'_>>,
+    ) -> Result<Solution> {
+        let mut sweep = self.prepare(midway)?;
+        if let Some((journal, midway)) = journal.as_deref().zip(midway) {
+            self.monitor.note(&format!(
+                "resuming n = {} at step {} of {}",
+                self.problem.n(),
+                midway.step,
+                self.plan.steps()
+            ));
+            sweep.load(journal.payload()?)?;
+        }
+        loop {
+            sweep.advance(&mut sink)?;
+            if sweep.is_done() {
+                return self.conclude(sweep);
+            }
+            let Some(journal) = journal.as_deref_mut() else {
+                self.monitor.tick(0)?;
+                continue;
+            };
+            let window_bytes =
+                || self.plan.window(sweep.step).map(|part| 4 * self.plan.words(part)).sum();
+            let (due, stopping) = journal.poll(self.peers, self.monitor, window_bytes);
+            if due {
+                let midway = Midway {
+                    step: sweep.step,
+                    tally: sweep.totals()?,
+                    with_table: table.is_some(),
+                };
+                journal.save_midway(midway, |out| {
+                    table.map_or(Ok(()), |table| table.borrow_mut().sync())?;
+                    sweep.save(out)
+                })?;
+            }
+            if stopping {
+                return Err(Error::Interrupted);
+            }
+        }
+    }
+
+    fn prepare(&self, midway: Option<Midway>) -> Result<Sweep<'_>> {
+        let Self { plan, peers, monitor, .. } = *self;
+        let (step, tally) =
+            midway.map_or((0, Tally::default()), |midway| (midway.step, midway.tally));
+        if step >= plan.steps() {
+            bail!(
+                Check,
+                "the checkpoint is at step {step}, but this job has only {}",
+                plan.steps()
+            );
+        }
+        // Tiles are cut from the first step that is left to do.
+        let fit = match self.fit.spill {
+            Some(_) if step > 0 => self.budget.fit(plan, step),
+            _ => Some(self.fit.clone()),
+        };
+        let Some(Fit { held, layout, spill, .. }) = fit else {
+            bail!(TooLarge, "the rest of this run does not fit its budget; raise `memory`");
+        };
+        let labeller: Box<dyn Labeller> = match self.gpu.zip(layout) {
+            Some((gpu, layout)) => Box::new(GpuLabeller::new(plan, gpu, layout)?),
+            None => Box::new(CpuLabeller::new(plan, held)),
+        };
+        let spilling = spill.map(|spill| {
+            let store = SpillStore::new(spill.memory, self.scratch)?;
+            Ok::<_, Error>(Spilling { passes: spill.tiling.passes.into_iter(), store })
+        });
+        let mut gpus = [self.gpu.is_some().into()];
+        peers.sum(&mut gpus);
+        monitor.begin(self.problem, Some(plan.states().saturating_sub(tally.states)));
+        Ok(Sweep {
+            plan,
+            labeller,
+            peers,
+            stripes: Stripes::new(plan, peers.ranks()),
+            exchange: Exchange::new(if gpus == [0] {
+                Contents::LabelsAndEntries
+            } else {
+                Contents::Labels
+            }),
+            monitor,
+            spilling: spilling.transpose()?,
+            spot_checks: self.gpu.map(|_| Pace::thrifty(self.spot_checks)),
+            transfer: fit::transfer_bytes(&self.budget),
+            step,
+            tally: if peers.rank() == 0 { tally } else { Tally::default() },
+            start: None,
+        })
+    }
+
+    fn conclude(&self, mut sweep: Sweep<'_>) -> Result<Solution> {
+        let (plan, tally) = (self.plan, sweep.totals()?);
+        if tally.states != plan.states() {
+            bail!(
+                Check,
+                "{} positions were labelled, but there are {}",
+                tally.states,
+                plan.states()
+            );
+        }
+        let (_, word, bit) = positions::address(plan, &self.problem.start);
+        let mut losing = [sweep.start.map_or(0, |slab| u64::from(slab[word] >> bit & 1))];
+        self.peers.sum(&mut losing);
+        if let Some(Spilling { store, .. }) = sweep.spilling {
+            let [written, read, untiled] =
+                [store.bytes_put, store.bytes_fetched, tiles::untiled_bytes(plan)].map(Bytes);
+            self.monitor.note(&format!(
+                "spilled {written} and read back {read}; without tiles it would read {untiled}"
+            ));
+        }
+        Ok(Solution::new(self.problem, losing[0] == 1, tally, plan.edges()))
+    }
+}

@@ -1,0 +1,112 @@
+//! Lists of n.
+
+use super::MAX_TOTAL;
+use crate::error::{Error, Result, bail};
+use itertools::Itertools;
+use std::{fmt, str::FromStr};
+
+/// A list of n, in the order given. Parses from `50`, `3..200`, `3-200`, `10..500:10` or `16,30..32`.
+#[derive(Clone, Debug)]
+pub struct Numbers(Vec<Run>);
+
+/// `last` is reached exactly.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    first: u64,
+    last: u64,
+    stride: u64,
+}
+
+impl Numbers {
+    /// Reads a single n, with the same messages as for a list.
+    pub fn parse_one(text: &str) -> Result<u64> {
+        let text = text.trim();
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            bail!(
+                Input,
+                "{text:?} is not a whole number; write 50, 3..200, 10..500:10 or 16,30..32"
+            );
+        }
+        if digits.len() > 1 && digits.starts_with('0') {
+            bail!(
+                Input,
+                "{text} starts with a zero; commas part the items of a list, so write 1000 for a thousand"
+            );
+        }
+        match text.parse() {
+            Ok(n @ 1..=MAX_TOTAL) => Ok(n),
+            _ => bail!(Input, "{text} is out of range: numbers run from 1 to 10^18"),
+        }
+    }
+
+    /// A list of one.
+    pub(crate) fn only(n: u64) -> Self {
+        Self(vec![Run { first: n, last: n, stride: 1 }])
+    }
+
+    /// Each n.
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().flat_map(|run| {
+            (0..=(run.last - run.first) / run.stride).map(move |nth| run.first + nth * run.stride)
+        })
+    }
+
+    /// The largest of them.
+    pub fn largest(&self) -> u64 {
+        self.0.iter().map(|run| run.last).max().unwrap_or(1)
+    }
+
+    /// Whether there is just one.
+    pub fn is_single(&self) -> bool {
+        self.iter().nth(1).is_none()
+    }
+}
+
+impl FromStr for Run {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (range, stride) = text.split_once(':').unwrap_or((text, "1"));
+        let dashed = || range.split_once('-').filter(|(first, _)| !first.trim().is_empty());
+        let (first, last) = range.split_once("..").or_else(dashed).unwrap_or((range, range));
+        let number = Numbers::parse_one;
+        let (first, last, stride) =
+            (number(first)?, number(last.strip_prefix('=').unwrap_or(last))?, number(stride)?);
+        if last < first {
+            bail!(Input, "the range {first}..{last} runs backwards");
+        }
+        Ok(Self { first, last: last - (last - first) % stride, stride })
+    }
+}
+
+impl FromStr for Numbers {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.split(',').map(str::parse).try_collect().map(Self)
+    }
+}
+
+impl fmt::Display for Numbers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let write = |&Run { first, last, stride }: &Run| match stride {
+            _ if first == last => first.to_string(),
+            1 => format!("{first}..{last}"),
+            _ => format!("{first}..{last}:{stride}"),
+        };
+        f.write_str(&self.0.iter().map(write).join(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_keep_their_order() {
+        let numbers: Numbers = "16, 3-5,10..35:10,2..=2".parse().unwrap();
+        assert_eq!(numbers.iter().collect_vec(), [16, 3, 4, 5, 10, 20, 30, 2]);
+        assert_eq!((numbers.largest(), numbers.to_string()), (30, "16,3..5,10..30:10,2".into()));
+    }
+}

@@ -1,0 +1,37 @@
+//! What solving a game gives.
+
+use super::{Fingerprint, Player, Problem, fingerprint::Tally};
+use serde::{Deserialize, Serialize};
+
+/// Who wins, with totals that are the same for every engine, device and budget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The sum of every position.
+    pub n: u64,
+    /// Who can force the last move.
+    pub winner: Player,
+    /// The positions that play can reach, the start among them.
+    pub states: u64,
+    /// The legal turns out of those positions.
+    pub edges: u64,
+    /// The positions that the player to move loses.
+    pub losing: u64,
+    /// A digest of which positions those are.
+    pub fingerprint: Fingerprint,
+}
+
+impl Solution {
+    pub(crate) fn new(problem: &Problem, start_is_losing: bool, tally: Tally, edges: u64) -> Self {
+        let (Tally { states, losing, fingerprint }, winner) =
+            (tally, Player::winning(start_is_losing));
+        Self {
+            n: problem.n(),
+            winner,
+            states,
+            edges,
+            losing,
+            fingerprint: Fingerprint(fingerprint),
+        }
+    }
+}

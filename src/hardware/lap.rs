@@ -1,0 +1,119 @@
+//! One device's timed part of a sweep.
+
+use crate::{
+    engine::dense::{labeller::Labeller, plan::Plan},
+    error::{Result, bail},
+    game::{Fingerprint, Problem, fingerprint::Tally},
+    runtime::Monitor,
+};
+use itertools::Itertools;
+use serde::Serialize;
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
+
+/// A GPU works through its queue long after it was given it. So that a lap can end on time, no more
+/// is queued than would take about this long.
+const QUEUED: Duration = Duration::from_secs(5);
+
+/// How far a device got.
+#[derive(Serialize)]
+pub struct Lap {
+    device: String,
+    finished: bool,
+    pub steps: usize,
+    states: u64,
+    pub seconds: f64,
+    states_per_second: f64,
+    /// Only a finished sweep has one.
+    fingerprint: Option<String>,
+    /// The totals after so many steps.
+    #[serde(skip)]
+    splits: BTreeMap<usize, Tally>,
+}
+
+pub struct Course<'a> {
+    pub problem: &'a Problem,
+    pub plan: &'a Plan,
+    pub monitor: &'a Monitor,
+    /// A lap ends after so many steps, or with the step in which this time is up.
+    pub steps: usize,
+    pub time: Duration,
+}
+
+impl Course<'_> {
+    /// Takes the totals at the end, and wherever `is_split` asks. That makes a GPU drain its queue.
+    pub fn run(
+        &self,
+        device: String,
+        labeller: &mut dyn Labeller,
+        is_split: impl Fn(usize) -> bool,
+    ) -> Result<Lap> {
+        let Self { problem, plan, monitor, time, .. } = *self;
+        monitor.note(&format!("n = {} on {device}, for up to {} s", problem.n(), time.as_secs()));
+        monitor.begin(problem, Some(plan.states()));
+        let (began, mut splits) = (Instant::now(), BTreeMap::new());
+        let (mut steps, mut tally, mut is_over) = (0, Tally::default(), false);
+        let mut queued = 0;
+        while !is_over {
+            let groups = plan.groups(steps).collect_vec();
+            labeller.label(&groups)?;
+            labeller.retire(steps);
+            let positions = groups.iter().map(|&id| plan.positions(id)).sum();
+            monitor.tick(positions)?;
+            (steps, queued) = (steps + 1, queued + positions);
+            let has_enough =
+                queued as f64 > tally.states as f64 * QUEUED.div_duration_f64(began.elapsed());
+            is_over = steps >= self.steps || began.elapsed() >= time;
+            if is_over || has_enough || is_split(steps) {
+                queued = 0;
+                tally = tally + labeller.take_tally()?;
+                splits.insert(steps, tally);
+            }
+        }
+        let (seconds, finished) = (began.elapsed().as_secs_f64(), steps == plan.steps());
+        Ok(Lap {
+            device,
+            finished,
+            steps,
+            states: tally.states,
+            seconds,
+            states_per_second: tally.states as f64 / seconds,
+            fingerprint: finished.then(|| Fingerprint(tally.fingerprint).to_string()),
+            splits,
+        })
+    }
+}
+
+impl Lap {
+    /// Compares two laps where the shorter one ends, and returns its steps.
+    pub fn confirm(&self, other: &Self) -> Result<usize> {
+        let steps = self.steps.min(other.steps);
+        if self.splits[&steps] != other.splits[&steps] {
+            bail!(Check, "{} and {} disagree after {steps} steps", self.device, other.device);
+        }
+        Ok(steps)
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn laps_are_compared_where_the_shorter_ends() {
+    use crate::{
+        Variant::{Reversed, Standard},
+        engine::dense::cpu::CpuLabeller,
+        runtime::SILENT,
+        testing::problem,
+    };
+    let lap = |variant, steps, is_split: fn(usize) -> bool| {
+        let problem = &problem(1, 1, variant, 80);
+        let plan = &Plan::new(&problem.rules).unwrap();
+        let course = Course { problem, plan, monitor: &SILENT, steps, time: Duration::MAX };
+        course.run(variant.to_string(), &mut CpuLabeller::new(plan, 0), is_split).unwrap()
+    };
+    let first = lap(Standard, 20, |_| true);
+    assert_eq!(first.confirm(&lap(Standard, 9, |_| false)).unwrap(), 9);
+    assert_eq!(first.confirm(&lap(Standard, 25, |steps| steps == 20)).unwrap(), 20);
+    assert!(first.confirm(&lap(Reversed, 9, |_| false)).is_err());
+}

@@ -1,0 +1,223 @@
+//! Measures a GPU on the largest job that it holds, beside the CPU, within a time limit.
+
+use super::{
+    AdapterInfo, SelfTest, adapter,
+    lap::{Course, Lap},
+};
+use crate::{
+    engine::dense::{
+        cpu::CpuLabeller,
+        gpu::{GpuLabeller, Layout, bytes_moved},
+        memory::{
+            fit::Budget,
+            sizes::{Place, Timeline},
+        },
+        plan::Plan,
+    },
+    error::{Error, Result, bail},
+    game::{Game, Problem, Rules, Variant, count::largest_n},
+    gpu::{Gpu, KernelTimes, Traffic},
+    router::{Device, Engine, Holding, Options, Question, Route, Router},
+    solver::Solver,
+};
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+use std::{
+    env::consts,
+    mem,
+    time::{Duration, Instant},
+};
+
+/// No card holds this n.
+const BEYOND_REACH: u64 = 2000;
+
+/// All that is worth knowing of a card, to be serialised. After a failure it has what was found
+/// until then. docs/performance.md explains its fields.
+#[derive(Serialize)]
+pub struct Profile {
+    program: &'static str,
+    system: String,
+    adapter: AdapterInfo,
+    #[serde(flatten)]
+    figures: Figures,
+    #[serde(serialize_with = "as_text")]
+    error: Option<Error>,
+}
+
+fn as_text<S: Serializer>(error: &Option<Error>, serializer: S) -> Result<S::Ok, S::Error> {
+    error.as_ref().map(Error::to_string).serialize(serializer)
+}
+
+impl Profile {
+    /// The failure that ended it, if any.
+    pub fn outcome(self) -> Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
+}
+
+/// Filled in from the top.
+#[derive(Default, Serialize)]
+struct Figures {
+    /// Without them, no kernel is timed.
+    timestamps: bool,
+    selftest: Vec<Test>,
+    /// Read and written by copies within the device.
+    bandwidth_bytes_per_second: Option<f64>,
+    budget_bytes: Option<u64>,
+    largest_n: Option<u64>,
+    job: Option<Job>,
+    cpu: Option<Lap>,
+    gpu: Option<GpuLap>,
+    /// The steps whose totals and fingerprint both devices found, and found alike.
+    steps_confirmed: usize,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: &'static str,
+    passed: bool,
+    kernels: KernelTimes,
+}
+
+#[derive(Serialize)]
+struct Job {
+    n: u64,
+    states: u64,
+    steps: usize,
+    device_bytes: u64,
+    arenas: usize,
+}
+
+#[derive(Serialize)]
+struct GpuLap {
+    #[serde(flatten)]
+    lap: Lap,
+    kernels: KernelTimes,
+    /// The labels that the kernel reads and writes, by count.
+    kernel_bytes: u64,
+    bandwidth_share: f64,
+    dispatches: u64,
+    submissions: u64,
+    /// Outside the driver's calls that submit work or wait for it.
+    host_seconds: f64,
+}
+
+fn fibonacci(n: u64) -> Result<Problem> {
+    Problem::new(Game::FIBONACCI, Variant::Standard, n)
+}
+
+fn holds(budget: &Budget, rules: &Rules) -> bool {
+    budget.may_hold(rules)
+        && Plan::new(rules).is_ok_and(|plan| budget.holds(&budget.unspilled(&plan)))
+}
+
+fn take_times(gpu: &Gpu) -> KernelTimes {
+    mem::take(&mut gpu.kernel_times())
+}
+
+/// Tests the solver's GPU, and then runs this n, or else the largest that fits, on it and on the
+/// CPU. A device that runs out of time stops early.
+pub fn profile(solver: &Solver, n: Option<u64>, time: Duration) -> Result<Profile> {
+    let options =
+        Options { engine: Engine::Dense, device: Device::Gpu, ..solver.router.options.clone() };
+    let solver = &Solver { router: Router { options, ..solver.router.clone() } };
+    let (adapter, mut figures) = (adapter(solver)?, Figures::default());
+    match solver.router.call(|_| measure(solver, n, time, &mut figures)) {
+        // The report of a card that fails is the one most wanted. A refusal tells nothing of it.
+        Err(refusal @ (Error::Input(_) | Error::TooLarge(_))) => Err(refusal),
+        outcome => {
+            let system = format!("{} on {}", consts::OS, consts::ARCH);
+            Ok(Profile { program: crate::PROGRAM, system, adapter, figures, error: outcome.err() })
+        }
+    }
+}
+
+fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -> Result<()> {
+    let (began, router) = (Instant::now(), &solver.router);
+    let (gpu, beyond) = (router.gpu()?, fibonacci(BEYOND_REACH)?);
+    let budget = router.budget(
+        &beyond.rules,
+        Holding::Window,
+        &mut router.route(&beyond, &Question::Winner)?,
+    )?;
+    let largest = largest_n(&beyond.rules, |rules| holds(&budget, rules));
+    (out.budget_bytes, out.largest_n) = (budget.gpu.map(|gpu| gpu.bytes), largest);
+    let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
+    let problem = &fibonacci(n.unwrap_or(largest))?;
+    if !holds(&budget, &problem.rules) {
+        bail!(TooLarge, "n = {} does not fit on this GPU; n = {largest} does", problem.n());
+    }
+
+    out.timestamps = gpu.time_kernels();
+    test_all(solver, &gpu, &mut out.selftest)?;
+    let bandwidth = *out.bandwidth_bytes_per_second.insert(gpu.bandwidth()?);
+
+    let plan = &Plan::new(&problem.rules)?;
+    let layout = budget.unspilled(plan).layout.expect("the budget is a GPU's");
+    layout.check(plan)?;
+    out.job = Some(Job {
+        n: problem.n(),
+        states: plan.states(),
+        steps: plan.steps(),
+        device_bytes: layout.bytes(),
+        arenas: layout.pages.arenas().count(),
+    });
+    layout.compile(&gpu)?;
+
+    let course = || Course {
+        problem,
+        plan,
+        monitor: &router.monitor,
+        steps: plan.steps(),
+        time: time.saturating_sub(began.elapsed()),
+    };
+    let on_cpu = out.cpu.insert(lap_on_cpu(course(), &budget)?);
+    let on_gpu = out.gpu.insert(lap_on_gpu(course(), &gpu, layout, on_cpu.steps, bandwidth)?);
+    on_cpu.confirm(&on_gpu.lap).map(|steps| out.steps_confirmed = steps)
+}
+
+fn test_all(solver: &Solver, gpu: &Gpu, tests: &mut Vec<Test>) -> Result<()> {
+    solver.router.monitor.note(&format!("testing {} against the CPU", gpu.adapter));
+    for test in SelfTest::all() {
+        let (_, passed) = test.run(solver)?;
+        tests.push(Test { name: test.name(), passed, kernels: take_times(gpu) });
+    }
+    if let Some(Test { name, .. }) = tests.iter().find(|test| !test.passed) {
+        bail!(Check, "{} disagrees with the CPU on \"{name}\"; use `device = cpu`", gpu.adapter);
+    }
+    Ok(())
+}
+
+/// The CPU gets a third of the time. It also stops when its memory is full, for a card may well
+/// hold more than its host.
+fn lap_on_cpu(whole: Course<'_>, budget: &Budget) -> Result<Lap> {
+    let (plan, timeline) = (whole.plan, Timeline::whole(whole.plan, Place::Cpu));
+    let held = timeline.by_step().take(whole.steps);
+    let held = held.take_while(budget.fits_on_cpu(plan)).collect_vec();
+    let course = Course { steps: held.len(), time: whole.time / 3, ..whole };
+    let labeller = &mut CpuLabeller::new(plan, held.into_iter().max().unwrap_or(0));
+    course.run(Route::on_cpu(Engine::Dense, budget.threads).device(), labeller, |_| true)
+}
+
+fn lap_on_gpu(
+    course: Course<'_>,
+    gpu: &Gpu,
+    layout: Layout,
+    split: usize,
+    bandwidth: f64,
+) -> Result<GpuLap> {
+    let (plan, labeller) = (course.plan, &mut GpuLabeller::new(course.plan, gpu, layout)?);
+    *gpu.traffic() = Traffic::default();
+    let lap = course.run(gpu.adapter.to_string(), labeller, |steps| steps == split)?;
+    let labelled = (0..lap.steps).flat_map(|step| plan.groups(step));
+    let (kernel_bytes, traffic) = (labelled.map(|id| bytes_moved(plan, id)).sum(), *gpu.traffic());
+    Ok(GpuLap {
+        kernels: take_times(gpu),
+        kernel_bytes,
+        bandwidth_share: kernel_bytes as f64 / lap.seconds / bandwidth,
+        dispatches: traffic.dispatches,
+        submissions: traffic.submissions,
+        host_seconds: lap.seconds - traffic.waiting.as_secs_f64(),
+        lap,
+    })
+}

@@ -1,0 +1,75 @@
+//! Timed solves, and the speed of memory to hold them against.
+
+use crate::{
+    engine::baseline::ranked,
+    error::Result,
+    game::{Problem, Solution},
+    gpu::Traffic,
+    router::{Engine, Question, refusal},
+    solver::Solver,
+};
+use rayon::prelude::*;
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+/// One timed solve.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Timing {
+    /// What it found.
+    pub solution: Solution,
+    /// Without opening a GPU or compiling its shaders.
+    pub elapsed: Duration,
+    /// The host's share of a run on a GPU.
+    pub traffic: Option<Traffic>,
+}
+
+/// Times [`Solver::solve`].
+pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
+    let gpu = solver.router.route(problem, &Question::Winner)?.gpu;
+    if let Some(gpu) = &gpu {
+        solver.router.call(|router| router.card.test(&router.monitor))?;
+        *gpu.traffic() = Traffic::default();
+    }
+    let began = Instant::now();
+    let solution = solver.solve(problem)?;
+    Ok(Timing { solution, elapsed: began.elapsed(), traffic: gpu.map(|gpu| *gpu.traffic()) })
+}
+
+/// Times the usual fast way, as a yardstick: one thread numbers the positions and labels them one
+/// at a time. It takes the problems that the dense engine takes.
+pub fn time_ranked(solver: &Solver, problem: &Problem) -> Result<Timing> {
+    let (rules, memory) = (&problem.rules, solver.router.memory);
+    solver.router.with_engine(Engine::Dense).engine(problem, &Question::Winner)?;
+    if ranked::bytes(rules) > memory as f64 {
+        return Err(refusal::over_memory(rules, memory, ranked::bytes));
+    }
+    let began = Instant::now();
+    let solution = ranked::solve(problem);
+    Ok(Timing { solution, elapsed: began.elapsed(), traffic: None })
+}
+
+/// How many threads the solver has.
+pub fn threads(solver: &Solver) -> usize {
+    solver.router.threads()
+}
+
+/// Bytes a second that copies within the solver's GPU read and write.
+pub fn gpu_bandwidth(solver: &Solver) -> Result<f64> {
+    solver.router.gpu()?.bandwidth()
+}
+
+/// Bytes a second that the solver's threads read from memory far larger than the caches.
+pub fn cpu_bandwidth(solver: &Solver) -> f64 {
+    let words = vec![1u64; 32 << 20];
+    let timed = |_| {
+        let began = Instant::now();
+        let parts = black_box(&words).par_chunks(words.len().div_ceil(threads(solver)));
+        black_box(parts.map(|part| part.iter().fold(0, |a, b| a | b)).max());
+        began.elapsed()
+    };
+    let least = solver.router.call(|_| (0..4).map(timed).min());
+    size_of_val(&words[..]) as f64 / least.unwrap_or_default().as_secs_f64()
+}

@@ -1,0 +1,120 @@
+//! How much memory a job may use, and what `auto` does when a GPU has too little.
+
+use super::{Route, Router, holding::Holding};
+use crate::{
+    bytes::Bytes,
+    engine::dense::{
+        gpu::Cuts,
+        memory::{
+            fit::{Budget, Fit, GpuBudget},
+            sizes,
+        },
+        plan::Plan,
+    },
+    error::Result,
+    game::Rules,
+    gpu::Gpu,
+    runtime::peers::Peers,
+    store::spill,
+};
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+
+/// A window is a dozen levels, each a few times the average at its peak.
+const LEVELS_IN_A_WINDOW: f64 = 128.0;
+/// The frontier engine has no use for more of a GPU than this.
+const FRONTIER_BYTES: f64 = 2e9;
+
+/// How much of `wanted` a GPU grants to each of the ranks that use it. Every rank must call this,
+/// with or without a GPU. One of them probes each card, or they would take memory from each other.
+pub fn granted(peers: &dyn Peers, gpu: Option<&Gpu>, wanted: u64) -> Result<u64> {
+    let gather = |own: u64| {
+        let mut all = vec![0; peers.ranks()];
+        all[peers.rank()] = own;
+        peers.sum(&mut all);
+        all
+    };
+    // A software adapter takes host memory, which the ranks have shared out already.
+    let card = gpu.filter(|gpu| !gpu.adapter.is_software());
+    let name =
+        card.map_or(0, |gpu| FxBuildHasher.hash_one((peers.node(), gpu.adapter.identity())) | 1);
+    let users = gather(name).into_iter().positions(|other| other == name).collect_vec();
+    let probe = |gpu: &Gpu| gpu.probe(wanted.saturating_mul(users.len() as u64));
+    let probed = card.filter(|_| users[0] == peers.rank()).map_or(Ok(0), probe);
+    let share = gather(*probed.as_ref().unwrap_or(&0))[users[0]] / users.len() as u64;
+    probed.map(|_| if card.is_some() { share } else { wanted })
+}
+
+impl Router {
+    /// `enough` is more than the job can use, which saves probing a large card for a small job.
+    fn gpu_bytes(&self, gpu: Option<&Gpu>, enough: f64) -> Result<u64> {
+        let asked = self.options.gpu_memory.map(|Bytes(bytes)| bytes);
+        let most = match asked {
+            Some(bytes) => bytes,
+            None if gpu.is_some_and(|gpu| gpu.adapter.shares_memory()) => self.memory / 4 * 3,
+            None => u64::MAX,
+        };
+        let wanted = most.min((enough as u64).clamp(256 << 20, 1 << 40));
+        // The user who names both the device and its budget is taken at their word.
+        let doubted = gpu.filter(|_| asked.is_none() || !self.options.insists_on_gpu());
+        // A tenth is left to the driver.
+        let with_margin = wanted + wanted.div_ceil(9);
+        Ok(match granted(&*self.peers, doubted, with_margin)? {
+            short if short < with_margin => short / 10 * 9,
+            _ if most == u64::MAX => wanted,
+            _ => most,
+        })
+    }
+
+    /// If `auto` chose a GPU that does not answer, the route turns to the CPU.
+    pub fn budget(&self, rules: &Rules, holding: Holding, route: &mut Route) -> Result<Budget> {
+        let enough = match holding {
+            Holding::Positions(_) => FRONTIER_BYTES,
+            _ => LEVELS_IN_A_WINDOW * sizes::floor(rules),
+        };
+        let gpu = match self.gpu_bytes(route.gpu.as_deref(), enough) {
+            Ok(bytes) => route.gpu.as_deref().map(|gpu| GpuBudget {
+                bytes,
+                cuts: Cuts::new(gpu, bytes),
+                shared: gpu.adapter.shares_memory(),
+            }),
+            Err(error) if self.options.insists_on_gpu() => return Err(error),
+            Err(error) => {
+                route.turn_to_cpu(error);
+                None
+            }
+        };
+        let scratch = self.options.scratch.as_deref().filter(|_| holding.has_window());
+        Ok(Budget {
+            host: self.memory,
+            gpu,
+            disk: scratch.map(spill::free_space).transpose()?,
+            threads: self.threads(),
+            ranks: self.peers.ranks(),
+        })
+    }
+
+    /// Fits a plan into its budget, if that can be done. If `auto` chose a GPU that cannot hold
+    /// it, the route and the budget turn to the CPU.
+    pub(super) fn fit(
+        &self,
+        plan: &Plan,
+        holding: Holding,
+        budget: &mut Budget,
+        route: &mut Route,
+    ) -> Result<Option<Fit>> {
+        let check = |fit: Fit| fit.layout.map_or(Ok(()), |layout| layout.check(plan)).map(|()| fit);
+        let found = holding.fit(plan, budget).map(check).transpose();
+        if let (Some(gpu), Some(own)) = (&route.gpu, budget.gpu)
+            && !self.options.insists_on_gpu()
+            && !matches!(found, Ok(Some(_)))
+        {
+            let (adapter, n, bytes) = (&gpu.adapter, plan.rules.n, Bytes(own.bytes));
+            route.turn_to_cpu(format!("{adapter} cannot hold n = {n} in its budget of {bytes}"));
+            budget.gpu = None;
+            return Ok(holding.fit(plan, budget));
+        }
+        found
+    }
+}

@@ -1,0 +1,87 @@
+//! What a run holds in memory, and so how much it needs.
+
+use crate::{
+    engine::dense::{
+        memory::{
+            fit::{Budget, Fit},
+            sizes,
+        },
+        plan::{Plan, positions::AllLabels},
+    },
+    game::{Rules, count},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holding {
+    /// Every position, in so many bytes each. All the others are the dense engine's.
+    Positions(u64),
+    /// A window of labels, which can lie on a GPU, be spilled, or be shared among ranks.
+    Window,
+    /// That, and a copy of every label in host memory.
+    Labels,
+    /// A window of cells of so many bytes, on the CPU.
+    Cells(usize),
+    /// Every label, and then such a window.
+    LabelsAndCells(usize),
+}
+
+impl Holding {
+    pub fn has_window(self) -> bool {
+        matches!(self, Self::Window | Self::Labels | Self::LabelsAndCells(_))
+    }
+
+    pub fn has_cells(self) -> bool {
+        matches!(self, Self::Cells(_) | Self::LabelsAndCells(_))
+    }
+
+    /// A lower bound on the bytes from the usual start, which needs no plan.
+    pub fn floor(self, rules: &Rules) -> f64 {
+        match self {
+            Self::Positions(each) => count::positions_at_least(rules) * each as f64,
+            Self::Window => sizes::floor(rules),
+            Self::Labels => count::positions_at_least(rules) / 8.0,
+            Self::Cells(cell) => sizes::floor(rules) * 8.0 * cell as f64,
+            Self::LabelsAndCells(cell) => {
+                Self::Labels.floor(rules) + Self::Cells(cell).floor(rules)
+            }
+        }
+    }
+
+    /// The bytes, unless they are only a window's, which depend on the device.
+    pub fn host_bytes(self, plan: &Plan) -> Option<u64> {
+        match self {
+            Self::Positions(each) => Some(plan.states().saturating_mul(each)),
+            Self::Window => None,
+            Self::Labels => Some(AllLabels::bytes(plan) / 4 * 5 + plan.bytes()),
+            Self::Cells(cell) => Some(sizes::cell_bytes(plan, cell)),
+            Self::LabelsAndCells(cell) => {
+                Some(AllLabels::bytes(plan) + plan.bytes() + sizes::cell_bytes(plan, cell))
+            }
+        }
+    }
+
+    /// Host and device memory together, to run without spilling.
+    pub fn bytes(self, plan: &Plan, budget: &Budget) -> u64 {
+        self.host_bytes(plan).unwrap_or_else(|| budget.needed(&budget.unspilled(plan)))
+    }
+
+    /// The bytes that each rank needs at least, if that is plainly more than it has.
+    pub fn excess(self, rules: &Rules, budget: &Budget) -> Option<f64> {
+        let (floor, most) = (
+            self.floor(rules) / budget.ranks as f64,
+            match self {
+                Self::Window => budget.total(),
+                _ => budget.host,
+            },
+        );
+        (floor > most as f64).then_some(floor)
+    }
+
+    pub fn fit(self, plan: &Plan, budget: &Budget) -> Option<Fit> {
+        match self.host_bytes(plan).unwrap_or(0) {
+            host if host > budget.host => None,
+            _ if self.has_window() => budget.fit(plan, 0),
+            host => Some(Fit { host, ..Fit::default() }),
+        }
+    }
+}

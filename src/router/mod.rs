@@ -1,0 +1,104 @@
+//! The one place that turns a question and the options into an engine, a device and a budget, or
+//! into a refusal.
+//!
+//! [`Router::route`] picks the engine and the device, and [`Router::assign`] plans the work and fits
+//! it into the budget. [`Router::estimate`] takes the same steps, and reports where that refuses.
+
+mod assignment;
+mod budget;
+mod card;
+mod estimate;
+mod holding;
+mod options;
+mod question;
+pub mod refusal;
+mod route;
+pub mod selftest;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+pub use card::Card;
+pub use estimate::{Estimate, Home, RankEstimate};
+pub use holding::Holding;
+pub use options::{Device, Engine, Options};
+pub use question::Question;
+pub use route::Route;
+pub use witness::CrossCheck;
+
+use crate::{
+    error::{Error, Result, bail},
+    gpu::Gpu,
+    runtime::{Monitor, host, peers::Peers},
+};
+use std::sync::Arc;
+
+const MAX_THREADS: usize = 1024;
+
+/// The options, and the machine that they are applied to. Clones share the machine.
+#[derive(Clone)]
+pub struct Router {
+    pub options: Options,
+    /// The budget of host memory.
+    pub memory: u64,
+    /// The fewest positions for which `auto` takes a GPU.
+    pub worth_a_gpu: f64,
+    pub pool: Arc<rayon::ThreadPool>,
+    pub card: Arc<Card>,
+    pub peers: Arc<dyn Peers>,
+    pub monitor: Arc<Monitor>,
+}
+
+impl Router {
+    pub fn new(options: Options, peers: Arc<dyn Peers>) -> Result<Self> {
+        options.check()?;
+        let (process, neighbours) = peers.on_node();
+        let threads = options.threads.unwrap_or_else(|| host::cores(neighbours).min(MAX_THREADS));
+        if !(1..=MAX_THREADS).contains(&threads) {
+            bail!(Input, "the number of threads must be from 1 to {MAX_THREADS}");
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool =
+            pool.map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))?;
+        let share = || host::free_memory().map(|free| free / 5 * 4 / neighbours as u64);
+        let Some(memory) = options.memory.map(|bytes| bytes.0).or_else(share) else {
+            bail!(Input, "this system does not say how much memory is free; set `memory`");
+        };
+        let card = Arc::new(Card::new(options.adapter.clone(), process));
+        Ok(Self {
+            options,
+            memory,
+            worth_a_gpu: route::WORTH_A_GPU,
+            pool: pool.into(),
+            card,
+            peers,
+            monitor: Monitor::silent().into(),
+        })
+    }
+
+    /// Does the work of one call into the library, on the pool's threads.
+    pub fn call<T: Send>(&self, work: impl FnOnce(&Self) -> T + Send) -> T {
+        self.monitor.during(|| self.pool.install(|| work(self)))
+    }
+
+    /// The same machine, for work that only this engine can finish.
+    pub fn with_engine(&self, engine: Engine) -> Self {
+        Self { options: Options { engine, ..self.options.clone() }, ..self.clone() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// The adapter that the options name, or the best one, software or not.
+    pub fn gpu(&self) -> Result<Arc<Gpu>> {
+        self.card.open(&self.monitor)
+    }
+
+    pub fn require_alone(&self, what: &str) -> Result<()> {
+        if self.peers.ranks() > 1 {
+            bail!(Input, "{what} cannot be shared among several ranks");
+        }
+        Ok(())
+    }
+}

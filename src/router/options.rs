@@ -1,0 +1,79 @@
+//! How a job is to be run. No option changes a result.
+
+use crate::{
+    bytes::Bytes,
+    error::{Result, bail},
+};
+use std::{fmt, path::PathBuf};
+
+/// The method that solves a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest engine that can do the job
+    #[default]
+    Auto,
+    /// One bit a position and only a window of them: the usual start, standard or reversed
+    Dense,
+    /// Stored keys: any start and any variant
+    Frontier,
+    /// A slow and obvious search, to check the others by
+    Reference,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What does the work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Device {
+    /// A real GPU for large dense jobs, if there is one, and otherwise the CPU
+    #[default]
+    Auto,
+    /// CPU threads
+    Cpu,
+    /// The compute shaders, or an error: never the CPU in their place
+    Gpu,
+}
+
+/// The settings of a [`Solver`](crate::Solver). Start from [`Options::default`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The method.
+    pub engine: Engine,
+    /// The CPU or a GPU.
+    pub device: Device,
+    /// A GPU's index or a part of its name. Naming one implies [`Device::Gpu`].
+    pub adapter: Option<String>,
+    /// By default, one for each core.
+    pub threads: Option<usize>,
+    /// The budget of host memory. By default, four fifths of what is free.
+    pub memory: Option<Bytes>,
+    /// The budget of video memory. By default, nine tenths of what the driver grants.
+    pub gpu_memory: Option<Bytes>,
+    /// A folder for the labels that do not fit in memory. Only the dense engine spills.
+    pub scratch: Option<PathBuf>,
+}
+
+impl Options {
+    pub(crate) fn insists_on_gpu(&self) -> bool {
+        self.device == Device::Gpu || self.adapter.is_some()
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if self.device == Device::Cpu && (self.adapter.is_some() || self.gpu_memory.is_some()) {
+            bail!(Input, "`adapter` and `gpu_memory` do not go with `device = cpu`");
+        }
+        if self.engine == Engine::Reference && self.insists_on_gpu() {
+            bail!(Input, "the reference solver runs only on the CPU");
+        }
+        Ok(())
+    }
+}

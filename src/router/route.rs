@@ -1,0 +1,130 @@
+//! Picks the engine and the device.
+
+use super::{
+    Device, Engine, Question, Router,
+    holding::Holding,
+    question::{not_dense, outruns_cells},
+};
+use crate::{
+    engine::{
+        baseline::reference,
+        dense::{cpu, plan::Plan},
+        frontier,
+    },
+    error::{Result, bail},
+    game::Problem,
+    gpu::Gpu,
+};
+use std::{fmt, sync::Arc};
+
+/// With fewer positions the CPU is done by the time that a GPU is set up and busy.
+pub const WORTH_A_GPU: f64 = 1e10;
+/// With a larger c the slabs are too few to fill a GPU.
+const LARGEST_C_FOR_A_GPU: u32 = 3;
+/// A huge c can make a game this small of an n that is past the dense engine's limits.
+const SPARSE: f64 = 1e9;
+
+#[derive(Clone)]
+pub struct Route {
+    /// Never `Auto`.
+    pub engine: Engine,
+    pub gpu: Option<Arc<Gpu>>,
+    threads: usize,
+    /// Why `auto` leaves to the CPU a job that it would have given to a GPU.
+    pub note: Option<String>,
+}
+
+impl Route {
+    pub fn on_cpu(engine: Engine, threads: usize) -> Self {
+        Self { engine, gpu: None, threads, note: None }
+    }
+
+    pub fn turn_to_cpu(&mut self, reason: impl fmt::Display) {
+        (self.gpu, self.note) = (None, Some(format!("using the CPU: {reason}")));
+    }
+
+    pub fn device(&self) -> String {
+        let threads =
+            format!("{} thread{}", self.threads, if self.threads == 1 { "" } else { "s" });
+        match (&self.gpu, self.engine) {
+            (Some(gpu), _) => gpu.adapter.to_string(),
+            (None, Engine::Reference) => "CPU (1 thread)".into(),
+            (None, Engine::Dense) => format!("CPU ({threads}, {})", cpu::instructions()),
+            (None, _) => format!("CPU ({threads})"),
+        }
+    }
+
+    pub(super) fn holding(&self, problem: &Problem, question: &Question) -> Holding {
+        match self.engine {
+            Engine::Dense => question.dense_holding(),
+            Engine::Reference => Holding::Positions(reference::bytes_per_position(&problem.rules)),
+            _ => Holding::Positions(frontier::bytes_per_position(problem, self.gpu.is_some())),
+        }
+    }
+
+    /// Refuses what only the dense engine can do, unless this is that engine.
+    pub fn require_dense(&self, problem: &Problem, what: &str) -> Result<()> {
+        if self.engine != Engine::Dense {
+            let reason = not_dense(problem).map(|what| format!(", which cannot do {what}"));
+            bail!(Input, "{what} needs the dense engine{}", reason.unwrap_or_default());
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} engine on {}", self.engine, self.device())
+    }
+}
+
+impl Router {
+    pub fn engine(&self, problem: &Problem, question: &Question) -> Result<Engine> {
+        let wish = self.options.engine;
+        if let Some(what) = question.frontier_only() {
+            if !matches!(wish, Engine::Auto | Engine::Frontier) {
+                bail!(Input, "only the frontier engine finds {what}");
+            }
+            return Ok(Engine::Frontier);
+        }
+        let is_sparse =
+            || Plan::check_limits(&problem.rules).is_err() && problem.positions_at_least() < SPARSE;
+        Ok(match (wish, question.dense_obstacle(problem, self.options.insists_on_gpu())) {
+            (Engine::Dense, Some(obstacle)) => {
+                bail!(Input, "the dense engine {obstacle}; use `engine = frontier`")
+            }
+            (Engine::Reference, _) if *question != Question::Winner => bail!(
+                Input,
+                "the reference solver only does `solve` for two players; use `engine = frontier`"
+            ),
+            _ if *question == Question::Extremes && outruns_cells(problem) => Engine::Frontier,
+            (Engine::Auto, None) if !is_sparse() => Engine::Dense,
+            (Engine::Auto, _) => Engine::Frontier,
+            (engine, _) => engine,
+        })
+    }
+
+    pub fn route(&self, problem: &Problem, question: &Question) -> Result<Route> {
+        let mut route = Route::on_cpu(self.engine(problem, question)?, self.threads());
+        if self.peers.ranks() > 1 {
+            route.require_dense(problem, "MPI")?;
+        }
+        if *question != Question::Winner {
+            self.require_alone("any question but who wins for two players")?;
+        }
+        if self.options.insists_on_gpu() {
+            route.gpu = Some(self.gpu()?);
+        } else if self.options.device == Device::Auto
+            && route.engine == Engine::Dense
+            && !question.dense_holding().has_cells()
+            && problem.rules.game.c() <= LARGEST_C_FOR_A_GPU
+            && problem.positions_at_least() >= self.worth_a_gpu
+        {
+            match self.card.open_if_real(&self.monitor) {
+                Ok(gpu) => route.gpu = gpu,
+                Err(error) => route.turn_to_cpu(error),
+            }
+        }
+        Ok(route)
+    }
+}

@@ -1,0 +1,92 @@
+//! One question about a list of problems, and what a long run of it keeps.
+
+use crate::{
+    analysis::{teams, winner},
+    engine::journal::{JobId, Journal, Outcome},
+    error::{Result, bail},
+    game::{Problem, Problems, Seatings},
+    router::{CrossCheck, Question, Router},
+};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+/// Work for [`Solver::run`](crate::Solver::run).
+///
+/// ```
+/// use zeckgame::{Game, Job, Options, Problems, Solver, Variant};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let mut job = Job::winners(Problems::new(Game::FIBONACCI, Variant::Reversed, "2..30".parse()?));
+/// job.checkpoint = Some(folder.path().into());
+/// Solver::new(Options::default())?.run(&job, |problem, finished| {
+///     println!("{problem}: {}", finished.outcome);
+///     Ok(())
+/// })?;
+/// # Ok::<(), zeckgame::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub(super) problems: Problems,
+    pub(super) question: Question,
+    /// A folder to save progress in. The same job resumes from it, on any device and budget.
+    pub checkpoint: Option<PathBuf>,
+    /// By default, often enough to cost under a twentieth of the run.
+    pub checkpoint_every: Option<Duration>,
+    /// Where to write a [`Table`](crate::Table) of every label, for one n and two players.
+    pub save: Option<PathBuf>,
+    /// Has every result found again in another way. One that differs is an error.
+    pub cross_check: Option<CrossCheck>,
+}
+
+impl Job {
+    fn new(problems: Problems, question: Question) -> Self {
+        let (checkpoint, checkpoint_every, save, cross_check) = Default::default();
+        Self { problems, question, checkpoint, checkpoint_every, save, cross_check }
+    }
+
+    /// Who wins each two-player game.
+    pub fn winners(problems: impl Into<Problems>) -> Self {
+        Self::new(problems.into(), Question::Winner)
+    }
+
+    /// Which team wins, in each seating.
+    pub fn teams(problems: impl Into<Problems>, seatings: impl Into<Seatings>) -> Self {
+        Self::new(problems.into(), Question::Teams(seatings.into()))
+    }
+
+    pub(super) fn id(&self) -> JobId {
+        let seats =
+            if let Question::Teams(seatings) = &self.question { Some(seatings) } else { None };
+        JobId::new(&self.problems, seats)
+    }
+
+    pub(super) fn check(&self, router: &Router) -> Result<()> {
+        if self.save.is_some() {
+            router.require_alone("`save`")?;
+            if !self.problems.is_single() {
+                bail!(Input, "`save` takes a single n");
+            }
+            if self.question != Question::Winner {
+                bail!(Input, "`save` is for who wins between two players");
+            }
+        }
+        self.cross_check.map_or(Ok(()), |_| router.require_alone("`cross_check`"))
+    }
+
+    pub(super) fn answer(
+        &self,
+        router: &Router,
+        problem: &Problem,
+        journal: Option<&mut Journal>,
+        table: Option<&Path>,
+    ) -> Result<Outcome> {
+        match &self.question {
+            Question::Teams(seatings) => {
+                teams::teams(router, problem, seatings).map(Outcome::Teams)
+            }
+            _ => winner::solve(router, problem, journal, table).map(Outcome::Solution),
+        }
+    }
+}

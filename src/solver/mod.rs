@@ -1,0 +1,156 @@
+//! The library's front: a [`Solver`], and the [`Job`]s that it runs.
+
+mod job;
+mod runner;
+#[cfg(test)]
+mod tests;
+
+pub use job::Job;
+
+use crate::{
+    analysis::{
+        extremes::{self, Extremes},
+        labels::{self, Labels},
+        layers::{self, Layer},
+        lengths::{self, Length},
+        simulate::{self, Simulation},
+        teams,
+        tree::{self, Tree},
+        winner,
+    },
+    engine::journal::Finished,
+    error::Result,
+    game::{Position, Problem, Seating, Solution},
+    router::{Estimate, Options, Question, RankEstimate, Router},
+    runtime::{Event, Monitor, Ranks},
+    store::table::{self, Sample, Table},
+};
+use std::{collections::BTreeMap, ops::ControlFlow};
+
+/// Answers questions about [`Problem`]s. It owns a pool of threads and, once a job needs one, a
+/// GPU, so one solver should serve many problems.
+pub struct Solver {
+    pub(crate) router: Router,
+}
+
+impl Solver {
+    /// Fails if the options contradict each other.
+    pub fn new(options: Options) -> Result<Self> {
+        Self::on_ranks(options, &Ranks::alone())
+    }
+
+    /// One that shares each two-player solve with the other ranks, which must make the same calls.
+    pub fn on_ranks(options: Options, ranks: &Ranks) -> Result<Self> {
+        Router::new(options, ranks.0.clone()).map(|router| Self { router })
+    }
+
+    /// Has `callback` hear of progress, notes and warnings, on any of the solver's threads.
+    ///
+    /// If it returns [`ControlFlow::Break`], the calls that are running end with
+    /// [`Error::Interrupted`](crate::Error::Interrupted) at the next point where they can, after
+    /// saving any checkpoint. The solver can then be used again.
+    #[must_use]
+    pub fn with_callback(
+        self,
+        callback: impl Fn(Event<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { router: Router { monitor: Monitor::new(callback).into(), ..self.router } }
+    }
+
+    /// Labels every position, and says who wins the two-player game.
+    pub fn solve(&self, problem: &Problem) -> Result<Solution> {
+        self.router.call(|router| winner::solve(router, problem, None, None))
+    }
+
+    /// Solves, and shows `visit` every losing position, in no fixed order.
+    pub fn list_losing(
+        &self,
+        problem: &Problem,
+        mut visit: impl FnMut(Position) -> Result<()> + Send,
+    ) -> Result<Solution> {
+        let mut listener = |counts: &[u64]| visit(problem.position(counts));
+        self.router.call(|router| winner::list_losing(router, problem, &mut listener))
+    }
+
+    /// Works through a job, with its checkpoints, table and cross-checks, and shows `report` each
+    /// result in order. A job that is too large is refused before its first result.
+    pub fn run(
+        &self,
+        job: &Job,
+        mut report: impl FnMut(&Problem, &Finished) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.router.call(|router| runner::run(router, job, &mut report))
+    }
+
+    /// For each seating, the team that can force the last move against all other seats: its
+    /// letter, or the seat's number for [`Seating::players`]. Often there is none.
+    pub fn teams(&self, problem: &Problem, seatings: &[Seating]) -> Result<Vec<Option<String>>> {
+        self.router.call(|router| teams::teams(router, problem, &seatings.to_vec().into()))
+    }
+
+    /// The totals at each depth. Layer d holds the positions that some game reaches in exactly d
+    /// turns, so one position can lie in many layers.
+    pub fn layers(&self, problem: &Problem) -> Result<Vec<Layer>> {
+        self.router.call(|router| layers::by_depth(router, problem))
+    }
+
+    /// The totals for each number of pieces that occurs. Each position counts once.
+    pub fn layers_by_pieces(&self, problem: &Problem) -> Result<Vec<Layer>> {
+        self.router.call(|router| layers::by_pieces(router, problem))
+    }
+
+    /// Every length that some game has, rising.
+    pub fn lengths(&self, problem: &Problem) -> Result<Vec<Length>> {
+        self.router.call(|router| lengths::lengths(router, problem))
+    }
+
+    /// A shortest and a longest game. This reaches much larger n than [`Solver::lengths`].
+    pub fn extremes(&self, problem: &Problem) -> Result<Extremes> {
+        self.router.call(|router| extremes::extremes(router, problem))
+    }
+
+    /// Plays games in place of enumerating them, and says how many had each length.
+    pub fn simulate(
+        &self,
+        problem: &Problem,
+        simulation: Simulation,
+    ) -> Result<BTreeMap<u64, u64>> {
+        self.router.call(|router| simulate::simulate(problem, simulation, &router.monitor))
+    }
+
+    /// Solves, and keeps every label in memory to answer queries.
+    pub fn labels(&self, problem: &Problem) -> Result<Labels> {
+        self.router.call(|router| labels::labels(router, problem))
+    }
+
+    /// Labels that know [Grundy values](Labels::grundy) too, at a much higher cost.
+    pub fn grundy_values(&self, problem: &Problem) -> Result<Labels> {
+        self.router.call(|router| labels::grundy_values(router, problem))
+    }
+
+    /// The layers up to this depth, with their moves. Fails if they are too many to draw.
+    pub fn tree(&self, problem: &Problem, depth: usize) -> Result<Tree> {
+        self.router.call(|router| tree::tree(router, problem, depth))
+    }
+
+    /// Checks a table's checksums, and then every label, or a sample, against its successors.
+    /// Returns how many labels were checked.
+    pub fn verify(&self, table: &Table, sample: Option<Sample>) -> Result<u64> {
+        self.router.call(|router| table::verify(table, sample, &router.monitor))
+    }
+
+    /// Fails as asking the question would before any work is done, and otherwise does nothing.
+    pub fn check(&self, problem: &Problem, question: &Question) -> Result<()> {
+        self.router.call(|router| router.assign(problem, question).map(drop))
+    }
+
+    /// The size of a job, and where it would live.
+    pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
+        self.router.call(|router| router.estimate(problem, question))
+    }
+
+    /// What [`Solver::solve`] would ask of each of so many ranks.
+    pub fn estimate_ranks(&self, problem: &Problem, ranks: usize) -> Result<Vec<RankEstimate>> {
+        self.router.call(|router| router.estimate_ranks(problem, ranks))
+    }
+}

@@ -1,0 +1,138 @@
+//! The public library, used as another crate would use it.
+
+use std::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+use zeckgame::{
+    Bytes, Engine, Error, Event, Game, Home, Job, Labels, Options, Position, Problem, Question,
+    Sample, Simulation, Solver, Strategy, Table, Variant,
+};
+
+fn solver(adjust: impl FnOnce(&mut Options)) -> Solver {
+    let mut options = Options::default();
+    adjust(&mut options);
+    Solver::new(options).unwrap()
+}
+
+fn position(text: &str) -> Position {
+    Position::parse(Game::FIBONACCI, text).unwrap()
+}
+
+fn ones(n: u64) -> Problem {
+    Problem::new(Game::FIBONACCI, Variant::Standard, n).unwrap()
+}
+
+#[test]
+fn moves_are_listed_and_played() {
+    let start = position("1^4+2");
+    let moves = |variant| {
+        let describe = |one| format!("{one}:{}", start.play(&one).unwrap());
+        start.moves(variant).map(describe).collect::<Vec<_>>()
+    };
+    assert_eq!(moves(Variant::Standard), ["C1:1^2+2^2", "C2:1^3+3"]);
+    assert_eq!(moves(Variant::Reversed), ["C1:1^6"]);
+    assert_eq!(moves(Variant::Accelerated), ["C1:1^2+2^2", "C1x2:2^3", "C2:1^3+3"]);
+
+    let twice = start.moves(Variant::Accelerated).nth(1).unwrap();
+    assert_eq!((twice.takes(), twice.gives()), (position("1^4"), position("2^2")));
+    let foreign = Position::parse(Game::TRIBONACCI, "1^9").unwrap();
+    for wrong in [position("1^3+2"), position("1"), foreign] {
+        assert!(matches!(wrong.play(&twice), Err(Error::Input(_))), "{wrong}");
+    }
+    assert_eq!(Position::from_counts(Game::FIBONACCI, &[4, 1, 0]).unwrap(), start);
+    for counts in [&[][..], &[0], &[1, u64::MAX], &[1; 200]] {
+        assert!(Position::from_counts(Game::FIBONACCI, counts).is_err());
+    }
+}
+
+#[test]
+fn labels_answer_alike_from_every_source() {
+    let (folder, problem, plain) = (tempfile::tempdir().unwrap(), ones(30), solver(|_| ()));
+    let (path, mut job) = (folder.path().join("table"), Job::winners(problem.clone()));
+    job.save = Some(path.clone());
+    plain.run(&job, |_, _| Ok(())).unwrap();
+    let frontier = solver(|options| options.engine = Engine::Frontier).labels(&problem);
+    let sources =
+        [plain.labels(&problem), frontier, plain.grundy_values(&problem), Labels::open(&path)];
+    for labels in sources.map(Result::unwrap) {
+        let mut at = problem.start();
+        while let Some(best) = labels.best_move(&at).unwrap() {
+            let winner = plain.solve(&Problem::starting_at(&at, Variant::Standard)).unwrap().winner;
+            assert_eq!(labels.winner(&at).unwrap(), winner);
+            assert_eq!(labels.winning_moves(&at).unwrap().is_empty(), winner.number() == 2);
+            at = at.play(&best).unwrap();
+        }
+        assert_eq!(at, position("1+8+21"));
+        assert!(matches!(labels.is_losing(&position("1^31")), Err(Error::Input(_))));
+    }
+    let table = Table::open(&path).unwrap();
+    assert_eq!(table.solution(), plain.solve(&problem).unwrap());
+    assert!(plain.verify(&table, Some(Sample { share: f64::NAN, seed: 0 })).is_err());
+}
+
+#[test]
+fn a_position_that_play_does_not_reach_is_refused() {
+    let problem = Problem::starting_at(&position("2^3+3^2"), Variant::Standard);
+    let labels = solver(|_| ()).labels(&problem).unwrap();
+    for other in ["1^12", "2^6", "1^2+2^5", "1^6+3^2"] {
+        let fault = labels.is_losing(&position(other)).unwrap_err();
+        assert!(fault.to_string().contains("reaches"), "{other}: {fault}");
+    }
+}
+
+#[test]
+fn every_kind_of_work_is_cancelled_by_one_request() {
+    static ARMED: AtomicBool = AtomicBool::new(false);
+    let solver = solver(|_| ()).with_callback(|event| match event {
+        Event::Progress(progress) if progress.done > 0 && ARMED.swap(false, Relaxed) => {
+            ControlFlow::Break(())
+        }
+        _ => ControlFlow::Continue(()),
+    });
+    let problem = &ones(40);
+    let works: [&dyn Fn() -> zeckgame::Result<()>; 7] = [
+        &|| solver.solve(problem).map(drop),
+        &|| solver.teams(problem, &["AAB".parse()?]).map(drop),
+        &|| solver.layers(problem).map(drop),
+        &|| solver.lengths(problem).map(drop),
+        &|| solver.extremes(problem).map(drop),
+        &|| solver.labels(problem).map(drop),
+        &|| solver.simulate(problem, Simulation::new(99)).map(drop),
+    ];
+    for work in works {
+        ARMED.store(true, Relaxed);
+        assert!(matches!(work(), Err(Error::Interrupted)));
+        work().unwrap();
+    }
+}
+
+#[test]
+fn an_estimate_foretells_each_refusal() {
+    let solver = solver(|options| options.memory = Some(Bytes(20 << 20)));
+    let teams = Question::Teams("4v2".parse().unwrap());
+    for question in [Question::Winner, Question::Layers, Question::Lengths, Question::Labels, teams]
+    {
+        let refused = [50, 150, 250, 350, 450, 550, 950].map(|n| {
+            let home = solver.estimate(&ones(n), &question).unwrap().home;
+            assert_eq!(solver.check(&ones(n), &question).is_err(), home == Home::TooLarge);
+            home == Home::TooLarge
+        });
+        assert!(refused.is_sorted() && !refused[0] && refused[6], "{question:?}");
+    }
+}
+
+#[test]
+fn extreme_games_replay_and_match_the_strategies() {
+    let (solver, problem) = (solver(|_| ()), ones(50));
+    let extremes = solver.extremes(&problem).unwrap();
+    for (game, strategy) in
+        [(extremes.shortest, Strategy::Greedy), (extremes.longest, Strategy::SplitSmallest)]
+    {
+        let end = game.iter().try_fold(problem.start(), |at, one| at.play(one));
+        assert_eq!(end.unwrap(), position("3+13+34"));
+        let mut simulation = Simulation::new(1);
+        simulation.strategy = Some(strategy);
+        assert_eq!(solver.simulate(&problem, simulation).unwrap(), [(game.len() as u64, 1)].into());
+    }
+}
