@@ -1,7 +1,7 @@
 //! Compiles the shaders for an AMD card that need not be there, and reports what a software
 //! adapter hides: registers, scratch memory, and how many loads are in flight together.
 //!
-//! It fails if a kernel uses scratch memory, or if a dense one waits before it has asked for eight
+//! It fails if a kernel uses scratch memory, or if one that gathers labels waits before it has asked for eight
 //! wide loads.
 //!
 //! It needs Mesa's AMD driver: `RADV_FORCE_FAMILY=navi21 cargo run --example amd_registers`.
@@ -16,15 +16,20 @@ use std::{error::Error, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const DENSE: &[&str] = &["common", "dense_common", "dense_locate", "dense_label"];
+const DENSE: &[&str] = &["common", "dense_common", "dense_locate", "dense_gather", "dense_label"];
+const PLANES: &[&str] =
+    &["common", "dense_common", "dense_locate", "dense_gather", "dense_any_rows"];
+const CENSUS: &[&str] = &["common", "dense_common", "dense_locate"];
 const FRONTIER: &[&str] = &["common", "frontier_common"];
 /// The files that each kernel shares, its own, and its arenas: 20 are what a 24 GB card takes.
-const KERNELS: [(&[&str], &str, Option<Form>); 8] = [
+const KERNELS: [(&[&str], &str, Option<Form>); 10] = [
     (DENSE, "dense_short_rows", Some(Form::Bindings(1))),
     (DENSE, "dense_short_rows", Some(Form::Array(20))),
     (DENSE, "dense_short_rows", Some(Form::Bindings(10))),
     (DENSE, "dense_any_rows", Some(Form::Bindings(1))),
     (DENSE, "dense_any_rows", Some(Form::Array(20))),
+    (PLANES, "dense_planes", Some(Form::Array(20))),
+    (CENSUS, "dense_census", Some(Form::Array(20))),
     (FRONTIER, "frontier_expand", None),
     (FRONTIER, "frontier_label", None),
     (FRONTIER, "frontier_settle", None),
@@ -184,7 +189,7 @@ fn main() -> Result<()> {
             None => String::new(),
         };
         println!("| `{name}` | {arenas} | {registers} | {scratch} | {subgroups} | {loads} |");
-        all_good &= scratch == 0 && (form.is_none() || loads >= WIDE_LOADS);
+        all_good &= scratch == 0 && (!shared.contains(&"dense_gather") || loads >= WIDE_LOADS);
     }
     if all_good { Ok(()) } else { Err("a kernel uses scratch memory, or waits too soon".into()) }
 }

@@ -18,14 +18,26 @@ fn store_unit(arena: u32, unit: u32, words: Eight) {
     arenas[arena].quads[2u * unit + 1u] = words.high;
 }
 
-fn one_of(arena: u32, at: u32) -> u32 {
+fn load_word(arena: u32, at: u32) -> u32 {
     return arenas[arena].quads[at / 4u][at % 4u];
 }
 
 fn four_of(arena: u32, at: vec4<u32>) -> vec4<u32> {
-    return vec4(one_of(arena, at.x), one_of(arena, at.y), one_of(arena, at.z), one_of(arena, at.w));
+    return vec4(load_word(arena, at.x), load_word(arena, at.y), load_word(arena, at.z), load_word(arena, at.w));
 }
 
 fn load_words(arena: u32, at: Eight) -> Eight {
     return Eight(four_of(arena, at.low), four_of(arena, at.high));
+}
+
+fn store_four(arena: u32, at: vec4<u32>, words: vec4<u32>) {
+    arenas[arena].quads[at.x / 4u][at.x % 4u] = words.x;
+    arenas[arena].quads[at.y / 4u][at.y % 4u] = words.y;
+    arenas[arena].quads[at.z / 4u][at.z % 4u] = words.z;
+    arenas[arena].quads[at.w / 4u][at.w % 4u] = words.w;
+}
+
+fn store_words(arena: u32, at: Eight, words: Eight) {
+    store_four(arena, at.low, words.low);
+    store_four(arena, at.high, words.high);
 }

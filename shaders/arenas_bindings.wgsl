@@ -35,3 +35,23 @@ fn load_words(arena: u32, at: Eight) -> Eight {
     }
     return words;
 }
+
+fn load_word(arena: u32, at: u32) -> u32 {
+    var word = 0u;
+    switch bounded(arena) {
+        case $u: { word = one_of_$(at); }
+        default: {}
+    }
+    return word;
+}
+
+// A vector's other words may be written too, so they must be this invocation's own.
+fn store_one_$(at: u32, word: u32) { arena_$[at / 4u][at % 4u] = word; }
+fn store_four_$(at: vec4<u32>, w: vec4<u32>) { store_one_$(at.x, w.x); store_one_$(at.y, w.y); store_one_$(at.z, w.z); store_one_$(at.w, w.w); }
+
+fn store_words(arena: u32, at: Eight, words: Eight) {
+    switch bounded(arena) {
+        case $u: { store_four_$(at.low, words.low); store_four_$(at.high, words.high); }
+        default: {}
+    }
+}

@@ -1,8 +1,10 @@
-// The dense kernel labels some groups of one level. A workgroup takes 32 neighbouring slabs of a
-// group, so that all its invocations follow one control flow. An invocation takes one slab: it
-// finds the slab's children (`dense_locate`), and then gathers, settles and stores a unit of eight
-// words at a time (`dense_label`). What each word stands for is looked up (`dense_short_rows`) or
-// worked out (`dense_any_rows`).
+// A dense kernel takes some groups of one level. A workgroup takes 32 neighbouring slabs of a group,
+// so that all its invocations follow one control flow, and an invocation takes one slab.
+//
+// To label it, it finds the slab's children (`dense_locate`), and then, a unit of eight words at a
+// time, gathers them (`dense_gather`) and settles the unit: for two players (`dense_label`) or in
+// several planes (`dense_planes`). What each word stands for is looked up (`dense_short_rows`) or
+// worked out (`dense_any_rows`). `dense_census` counts what has been labelled.
 //
 // This file has what they share. `engine/dense/gpu/records.rs` explains the structs.
 
@@ -13,6 +15,7 @@ const PREFIX_TERMS: u32 = 16u;
 const MAX_LINKS: u32 = 31u;
 const MAX_TAPS: u32 = 32u;
 const MAX_DEMANDS: u32 = 48u;
+const MAX_PLANES: u32 = 64u;
 
 struct Params {
     first_job: u32,
@@ -29,6 +32,10 @@ struct Params {
     tap_count: u32,
     aligned_links: u32,
     shorter_link: u32,
+    planes: u32,
+    seats: u32,
+    has_depths: u32,
+    depth_slots: u32,
 }
 
 struct Demand {
@@ -43,6 +50,7 @@ struct Tap {
     left: u32,
     right: u32,
     shift: u32,
+    turn: u32,
 }
 
 struct Node {
@@ -57,6 +65,8 @@ struct Tables {
     demands: array<Demand, MAX_DEMANDS>,
     taps: array<Tap, MAX_TAPS>,
     inner: array<Tap, 2>,
+    parities: array<array<u32, MAX_PLANES>, MAX_PLANES>,
+    weights: array<u32, FIRST_TERM + PREFIX_TERMS>,
     @align(16) nodes: array<Node>,
 }
 
@@ -144,4 +154,44 @@ fn mix_four(seeds: vec4<u32>) -> vec4<u32> {
     x = (x ^ (x >> vec4(16u))) * 0x85ebca6bu;
     x = (x ^ (x >> vec4(13u))) * 0xc2b2ae35u;
     return x ^ (x >> vec4(16u));
+}
+
+// A slab's address counts units, with its arena in the high bits. Its later units follow at
+// intervals of `params.width`, and between them lie the same units of the slabs beside it.
+fn arena_of(address: u32) -> u32 {
+    return address >> params.arena_bits;
+}
+
+fn offset_of(address: u32, unit: u32) -> u32 {
+    return (address & ((1u << params.arena_bits) - 1u)) + unit * params.planes * params.width;
+}
+
+// The same slab, as seen from another plane than the first.
+fn in_plane(address: u32, plane: u32) -> u32 {
+    return address + plane * params.width;
+}
+
+fn job_of(workgroup: u32) -> u32 {
+    var low = params.first_job;
+    var high = params.last_job;
+    while low < high {
+        let middle = (low + high + 1u) / 2u;
+        if jobs[middle].first_workgroup <= workgroup { low = middle; } else { high = middle - 1u; }
+    }
+    return low;
+}
+
+// The slab of an invocation. Its rank may be past the end of its group.
+struct Task {
+    workgroup: u32,
+    job: u32,
+    group: Group,
+    rank: u32,
+}
+
+fn task_of(id: vec3<u32>, grid: vec3<u32>, index: u32) -> Task {
+    lane = index;
+    let workgroup = id.y * grid.x + id.x;
+    let job = job_of(workgroup);
+    return Task(workgroup, job, groups[jobs[job].group], (workgroup - jobs[job].first_workgroup) * LANES + lane);
 }

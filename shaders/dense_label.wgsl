@@ -1,88 +1,11 @@
-// Labels a slab, a unit at a time, in the order that has every word after its children.
-//
-// A slab's address counts units, with its arena in the high bits. Its later units follow at
-// intervals of `params.width`, and between them lie the same units of the slabs beside it.
+// Labels a slab for two players, a unit at a time, in the order that has every word after its
+// children.
 
 const ODD_BITS: u32 = 0xaaaaaaaau;
 
-struct Slab {
-    job: u32,
-    group: Group,
-    address: u32,
-    // Those that lead to a child.
-    links: u32,
-}
-
-fn arena_of(address: u32) -> u32 {
-    return address >> params.arena_bits;
-}
-
-fn offset_of(address: u32, unit: u32) -> u32 {
-    return (address & ((1u << params.arena_bits) - 1u)) + unit * params.width;
-}
-
-fn read_unit(address: u32, unit: u32) -> Eight {
-    return load_unit(arena_of(address), offset_of(address, unit));
-}
-
-// Any eight words of a slab of this length. Those that it does not have read as zeros.
-fn read_words(address: u32, length: u32, words: Eight) -> Eight {
-    let safe = within(length, words, words);
-    let start = offset_of(address, 0u);
-    let low = (start + safe.low / UNIT * params.width) * UNIT + safe.low % UNIT;
-    let high = (start + safe.high / UNIT * params.width) * UNIT + safe.high % UNIT;
-    return within(length, words, load_words(arena_of(address), Eight(low, high)));
-}
-
-// Lines up each child with its parent's bit.
-fn join(left: vec4<u32>, right: vec4<u32>, shift: u32) -> vec4<u32> {
-    return (left << vec4(shift)) | ((right >> vec4(1u)) >> vec4(31u - shift));
-}
-
-fn read_joined(address: u32, length: u32, sources: Sources, shift: u32) -> Eight {
-    let left = read_words(address, length, sources.left);
-    let right = read_words(address, length, sources.right);
-    return Eight(join(left.low, right.low, shift), join(left.high, right.high, shift));
-}
-
-// The wins by moves that leave the low terms' rows alone: four children, and so eight wide loads,
-// for each wait. Where fewer are left, the last is read again.
-fn aligned_wins(links: u32, unit: u32) -> Eight {
-    let count = countOneBits(links);
-    var wins = Eight();
-    var next = 0u;
-    for (; next < count; next += 4u) {
-        let slots = min(next + vec4(0u, 1u, 2u, 3u), vec4(count - 1u));
-        let at = vec4(children[slots.x][lane], children[slots.y][lane], children[slots.z][lane], children[slots.w][lane]);
-        let a = read_unit(at.x, unit);
-        let b = read_unit(at.y, unit);
-        let c = read_unit(at.z, unit);
-        let d = read_unit(at.w, unit);
-        wins = either(wins, either(either(a, b), either(c, d)));
-    }
-    cut_short |= next < count;
-    return wins;
-}
-
-// The wins by moves that lead to another row of another slab.
-fn shifted_wins(slab: Slab, place: Place) -> Eight {
-    var wins = Eight();
-    var index = 0u;
-    for (; index < params.tap_count; index++) {
-        let tap = tables.taps[index];
-        if ((slab.links >> tap.link) & 1u) == 1u {
-            let child = child_group(slab.job, tap.link);
-            let address = children[slot_of(slab.links, tap.link)][lane];
-            let sources = sources_of(place, index, child);
-            if tap.shift == 0u {
-                wins = either(wins, read_words(address, child.words, sources.left));
-            } else {
-                wins = either(wins, read_joined(address, child.words, sources, tap.shift));
-            }
-        }
-    }
-    cut_short |= index != params.tap_count;
-    return wins;
+// There is only one plane.
+fn turned(plane: u32, turn: u32) -> u32 {
+    return 0u;
 }
 
 // The words settled last are kept in `notes`: those of this unit, and of the one before if this
@@ -111,10 +34,6 @@ fn older_wins(slab: Slab, recent: Recent, sources: Sources, shift: u32) -> Eight
         return Eight();
     }
     return read_joined(slab.address, slab.group.words, Sources(left, right), shift);
-}
-
-fn pick(words: Eight, nth: u32) -> u32 {
-    return select(words.low, words.high, nth >= 4u)[nth % 4u];
 }
 
 fn recall(recent: Recent, word: u32) -> u32 {
@@ -178,32 +97,20 @@ fn settle_unit(g: Gathered) -> Eight {
     return Eight(low, high);
 }
 
-// The unit that is swept after so many others.
-fn unit_after(group: Group, swept: u32) -> u32 {
-    return select(swept, units_of(group) - 1u - swept, is_reversed());
-}
-
-// Labels this dispatch's span of a slab, and returns the number of units stored.
-fn sweep(slab: Slab) -> u32 {
+// Labels this dispatch's span of a slab, whose prefix has this factor in the fingerprint.
+fn sweep(slab: Slab, factor: Wide) -> Report {
     let group = slab.group;
     var previous = unit_after(group, params.swept);
     if params.swept > 0u {
         let before = read_unit(slab.address, unit_after(group, params.swept - 1u));
         latest = select(before.high.w, before.low.x, is_reversed());
     }
-    // One aligned link leads to a shorter slab, and is left out of the units past its end.
-    let shorter = slab.links & params.shorter_link;
-    var shorter_units = 0u;
-    if shorter != 0u {
-        shorter_units = units_of(child_group(slab.job, firstTrailingBit(params.shorter_link)));
-    }
     let shifts = vec2(tables.inner[0].shift, tables.inner[1].shift);
     var done = 0u;
     for (; done < min(params.span, units_of(group) - params.swept); done++) {
         let unit = unit_after(group, params.swept + done);
         let place = place_of(group, unit);
-        let aligned = (slab.links & params.aligned_links) ^ select(shorter, 0u, unit < shorter_units);
-        var wins = either(aligned_wins(aligned, unit), shifted_wins(slab, place));
+        var wins = outer_wins(slab, place, unit, 0u);
         let first = UNIT * min(unit, previous);
         let recent = Recent(first, min(UNIT * (max(unit, previous) + 1u), group.words) - first);
         var outline = outline_of(place, group);
@@ -214,44 +121,6 @@ fn sweep(slab: Slab) -> u32 {
         store_unit(arena_of(slab.address), offset_of(slab.address, unit), labels);
         previous = unit;
     }
-    return done;
-}
-
-fn job_of(workgroup: u32) -> u32 {
-    var low = params.first_job;
-    var high = params.last_job;
-    while low < high {
-        let middle = (low + high + 1u) / 2u;
-        if jobs[middle].first_workgroup <= workgroup { low = middle; } else { high = middle - 1u; }
-    }
-    return low;
-}
-
-fn label(job: u32, group: Group, rank: u32) -> Report {
-    unrank(group.root, rank);
-    let factor = prefix_factor();
-    let links = jobs[job].links & ~barred_links();
-    find_children(job, links);
-    let units = sweep(Slab(job, group, own_address(group, rank), links));
     let cross = fingerprint.x * factor.y + fingerprint.y * factor.x;
-    let sums = array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross));
-    return Report(select(units, 0u, cut_short), sums);
-}
-
-@compute @workgroup_size(LANES)
-fn main(
-    @builtin(workgroup_id) id: vec3<u32>,
-    @builtin(num_workgroups) grid: vec3<u32>,
-    @builtin(local_invocation_index) index: u32,
-) {
-    lane = index;
-    let workgroup = id.y * grid.x + id.x;
-    let job = job_of(workgroup);
-    let group = groups[jobs[job].group];
-    let rank = (workgroup - jobs[job].first_workgroup) * LANES + lane;
-    var done = Report();
-    if rank < group.slabs {
-        done = label(job, group, rank);
-    }
-    report(workgroup, index, done);
+    return Report(done, array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross)));
 }

@@ -82,7 +82,7 @@ fn advance(walk: Walk) -> Walk {
 // Where the slab of this rank starts, if it lies in this extent.
 fn address_in(extent: Extent, group: Group, rank: u32) -> u32 {
     let column = rank & (params.width - 1u);
-    return extent.address + (rank - column - extent.first_slab) * units_of(group) + column;
+    return extent.address + (rank - column - extent.first_slab) * units_of(group) * params.planes + column;
 }
 
 // The addresses of a slab in each of four groups.

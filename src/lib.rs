@@ -73,7 +73,6 @@ mod testing;
 pub use analysis::{
     extremes::Extremes,
     labels::Labels,
-    layers::Layer,
     lengths::{Length, Probability},
     moments::Distribution,
     simulate::Simulation,
@@ -86,8 +85,8 @@ pub use cli::main;
 pub use engine::journal::{Finished, Outcome};
 pub use error::{Error, Result};
 pub use game::{
-    Fingerprint, Game, Move, Numbers, Player, Position, Problem, Problems, Seating, Seatings,
-    Solution, Strategy, Variant,
+    Fingerprint, Game, Layer, Move, Numbers, Player, Position, Problem, Problems, Seating,
+    Seatings, Solution, Strategy, Variant,
 };
 pub use num_bigint::BigUint;
 pub use report::drawing;

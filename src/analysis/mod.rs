@@ -7,6 +7,7 @@ pub mod labels;
 pub mod layers;
 pub mod lengths;
 pub mod moments;
+mod retry;
 pub mod simulate;
 pub mod teams;
 pub mod tree;

@@ -1,59 +1,61 @@
 //! Which team can force the last move, for many seatings at once.
 
+use super::retry::retrying;
 use crate::{
     engine::{
-        dense::cpu::cells::{self, Fold},
+        dense::plan::Purpose,
         frontier::{self, explore},
+        journal::Journal,
     },
     error::Result,
     game::{
         Problem, Seatings,
         contest::{Contest, Tournament},
     },
-    router::{Question, Router},
+    router::{Engine, PLANES_AT_ONCE, Question, Router},
 };
-use itertools::Itertools;
-
-impl Fold for Contest {
-    type Cell = u64;
-    const NOTHING: u64 = 0;
-
-    fn join(a: u64, b: u64) -> u64 {
-        a | b
-    }
-
-    fn terminal(&self) -> u64 {
-        Contest::terminal(*self)
-    }
-
-    fn finish(&self, joined: u64) -> Option<u64> {
-        Some(self.label(joined))
-    }
-}
 
 pub fn teams(
     router: &Router,
     problem: &Problem,
     seatings: &Seatings,
+    journal: Option<&mut Journal>,
 ) -> Result<Vec<Option<String>>> {
-    let (job, tournament) =
-        (router.start(problem, &Question::Teams(seatings.clone()))?, Tournament::new(seatings));
-    let contests = tournament.contests.iter();
-    let labels: Vec<u64> = match job.dense() {
-        Some(run) => {
-            run.monitor
-                .begin(problem, Some(run.plan.states().saturating_mul(contests.len() as u64)));
-            let label =
-                |contest| cells::sweep(run.plan, &problem.start, contest, run.monitor, |_, _| ());
-            contests.map(label).flatten_ok().try_collect()?
+    let question = &Question::Teams(seatings.clone());
+    let is_dense = router.engine(problem, question)? == Engine::Dense;
+    let tournament = Tournament::new(seatings, if is_dense { PLANES_AT_ONCE } else { u64::BITS });
+    let contests = &tournament.contests;
+    let labels = retrying(router, journal, |journal| {
+        if is_dense {
+            return sweep_each(router, problem, question, contests, journal);
         }
-        None => {
-            let graph = explore(problem, job.resources())?;
-            let label =
-                |&contest| frontier::label(&graph, contest, job.resources(), &mut |_, _| ());
-            contests.map(label).try_collect()?
-        }
-    };
+        let job = router.start(problem, question)?;
+        let graph = explore(problem, job.resources())?;
+        let label = |&contest| frontier::label(&graph, contest, job.resources(), &mut |_, _| ());
+        contests.iter().map(label).collect()
+    })?;
     let winners = seatings.iter().zip(tournament.winners(&labels));
     Ok(winners.map(|(seating, team)| team.map(|team| seating.name(team))).collect())
+}
+
+/// The start's label in each contest.
+fn sweep_each(
+    router: &Router,
+    problem: &Problem,
+    question: &Question,
+    contests: &[Contest],
+    mut journal: Option<&mut Journal>,
+) -> Result<Vec<u64>> {
+    // If the widest sweep would be refused, the others are not begun.
+    if contests.len() > 1 {
+        router.assign(problem, question)?;
+    }
+    let midway = journal.as_ref().and_then(|journal| journal.midway());
+    let mut labels = midway.map_or(Vec::new(), |midway| midway.earlier);
+    while let Some(&contest) = contests.get(labels.len()) {
+        let job = router.start_sweep(problem, question, Purpose { contest, counting: None })?;
+        let run = job.dense().expect("the engine is the dense one");
+        labels.push(run.sweep_after(&labels, journal.as_deref_mut())?.start);
+    }
+    Ok(labels)
 }

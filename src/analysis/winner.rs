@@ -1,5 +1,6 @@
 //! Who wins the two-player game.
 
+use super::retry::retrying;
 use crate::{
     engine::{
         baseline::reference,
@@ -10,14 +11,12 @@ use crate::{
         frontier::Solved,
         journal::Journal,
     },
-    error::{Error, Result, bail},
+    error::Result,
     game::{Problem, Solution},
     router::{Engine, Question, Router},
 };
 use itertools::Itertools;
 use std::path::Path;
-
-const RETRIES: usize = 2;
 
 /// Receives the counts of a losing position.
 pub type Listener<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
@@ -26,35 +25,13 @@ pub type Listener<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
 pub fn solve(
     router: &Router,
     problem: &Problem,
-    mut journal: Option<&mut Journal>,
+    journal: Option<&mut Journal>,
     table: Option<&Path>,
 ) -> Result<Solution> {
     if table.is_some() {
         router.route(problem, &Question::Winner)?.require_dense(problem, "`save`")?;
     }
-    // Ranks cannot go back alone.
-    let mut retries = if router.peers.ranks() > 1 { 0 } else { RETRIES };
-    loop {
-        let fault = match attempt(router, problem, journal.as_deref_mut(), table) {
-            Err(Error::Gpu(fault)) => fault,
-            outcome => return outcome,
-        };
-        router.card.close();
-        match (retries, &journal) {
-            (0, Some(journal)) => bail!(
-                Gpu,
-                "{fault}. The same job will resume from {}; `device = cpu` can take over",
-                journal.path.display()
-            ),
-            (0, None) => {
-                bail!(Gpu, "{fault}. With `checkpoint`, a run resumes when it is started again")
-            }
-            _ => retries -= 1,
-        }
-        router
-            .monitor
-            .warn(&format!("the GPU failed: {fault}; trying again from the last good state"));
-    }
+    retrying(router, journal, |journal| attempt(router, problem, journal, table))
 }
 
 fn attempt(

@@ -1,7 +1,8 @@
 //! `estimate`: size and memory, without solving.
 
 use super::{
-    args::{GameArgs, Machine, Output},
+    args::{GameArgs, Machine, Output, Teams},
+    layers::By,
     session::Session,
 };
 use crate::{
@@ -15,16 +16,22 @@ use clap::Args;
 #[command(after_help = "Examples:
   zeckgame estimate 600..1500:100
   zeckgame estimate 1200 --memory 8G --scratch /var/tmp
+  zeckgame estimate 1000 --layers depth
   zeckgame estimate 2000 --ranks 64")]
 pub struct Estimate {
     /// A number, a range (3..200, 10..500:10) or a list of those (16,30..32)
     #[arg(allow_negative_numbers = true)]
     n: Numbers,
     /// A row for each of this many MPI ranks: its memory, and all the bytes that it sends
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    #[arg(long, conflicts_with = "teams", value_parser = clap::value_parser!(u16).range(1..=4096))]
     ranks: Option<u16>,
+    /// For `layers` by this, in place of `solve`
+    #[arg(long, value_name = "BY", conflicts_with_all = ["ranks", "teams"])]
+    layers: Option<By>,
     #[command(flatten)]
     rules: GameArgs,
+    #[command(flatten)]
+    teams: Teams,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -34,6 +41,8 @@ pub struct Estimate {
 impl Estimate {
     pub fn run(self, session: &Session) -> Result<()> {
         let solver = session.solver(self.machine.options())?;
+        let teams = self.teams.seatings()?.map(Question::Teams);
+        let question = self.layers.map(By::question).or(teams).unwrap_or(Question::Winner);
         let more = match self.ranks {
             Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
             None => vec![Column::text("engine"), Column::text("window")],
@@ -54,7 +63,7 @@ impl Estimate {
             let problem = self.rules.problem(n)?;
             let Some(ranks) = self.ranks else {
                 let Size { states, engine, bytes, is_lower_bound, home } =
-                    solver.estimate(&problem, &Question::Winner)?;
+                    solver.estimate(&problem, &question)?;
                 let size = format!(
                     "{}{}",
                     if is_lower_bound { "over " } else { "" },

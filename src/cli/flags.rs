@@ -1,6 +1,7 @@
 //! The library names a setting as `name` or `name = value`. Here those become flags.
 
-const SETTINGS: [&str; 18] = [
+const SETTINGS: &[&str] = &[
+    "by",
     "adapter",
     "checkpoint",
     "column",

@@ -1,12 +1,12 @@
 //! `layers`: counts by depth, or by number of pieces.
 
 use super::{
-    args::{Machine, Output, Plot, Subject},
+    args::{Keeping, Machine, Output, Plot, Subject},
     session::Session,
 };
 use crate::{
-    Layer, Question, Result, plot,
-    report::row::{Cell, Column},
+    Job, Layer, Outcome, Question, Result, plot,
+    report::row::{Cell, Column, Row},
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
@@ -17,6 +17,7 @@ use itertools::Itertools;
   zeckgame layers 50
   zeckgame layers 300 --format csv --plot layers.svg
   zeckgame layers 100 --by pieces
+  zeckgame layers 10..200:10 --summary --format json
   zeckgame layers --from '1^2+3^4' --device gpu")]
 pub struct Layers {
     /// What a row counts
@@ -27,13 +28,18 @@ pub struct Layers {
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
+    keeping: Keeping,
+    #[command(flatten)]
     output: Output,
+    /// Print one row for each n, with the totals and the widest layer
+    #[arg(long, help_heading = "Output")]
+    summary: bool,
     #[command(flatten)]
     plot: Plot,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum By {
+pub enum By {
     /// The positions that some game reaches in that many turns
     #[default]
     Depth,
@@ -41,60 +47,123 @@ enum By {
     Pieces,
 }
 
+/// What is said of all the layers of one n.
+struct Summary {
+    /// Of states, edges, losing and terminal positions.
+    totals: [u128; 4],
+    widest: Layer,
+    /// The shortest and the longest game, for layers by depth.
+    lengths: Option<(u64, u64)>,
+}
+
+impl Summary {
+    const COLUMNS: [&str; 9] = [
+        "n",
+        "states",
+        "edges",
+        "losing",
+        "terminal",
+        "widest",
+        "widest_states",
+        "shortest",
+        "longest",
+    ];
+
+    fn of(layers: &[Layer], by: By) -> Self {
+        let total = |nth: usize| layers.iter().map(|layer| u128::from(counts(layer)[nth])).sum();
+        let ends = layers.iter().filter(|layer| layer.terminal > 0 && by == By::Depth);
+        Self {
+            totals: std::array::from_fn(total),
+            widest: layers
+                .iter()
+                .rev()
+                .max_by_key(|layer| layer.states)
+                .copied()
+                .unwrap_or_default(),
+            lengths: ends.map(|layer| layer.index).minmax().into_option(),
+        }
+    }
+
+    fn row(&self, n: u64) -> Row {
+        let (shortest, longest) = self.lengths.unzip();
+        let rest = [Some(self.widest.index), Some(self.widest.states), shortest, longest];
+        [&[n.into()][..], &self.totals.map(Cell::number), &rest.map(Cell::from)].concat()
+    }
+
+    fn lines(&self, by: By) -> Vec<String> {
+        let ([states, edges, losing, terminal], Layer { index, states: width, .. }) =
+            (self.totals, self.widest);
+        let total =
+            format!("total: {states} states, {edges} edges, {losing} losing, {terminal} terminal");
+        match self.lengths {
+            Some((shortest, longest)) => vec![
+                format!("{total} (a position counts once in each of its layers)"),
+                format!("widest layer: {width} states at depth {index}"),
+                format!("shortest game: {shortest}"),
+                format!("longest game: {longest}"),
+            ],
+            None => {
+                vec![total, format!("widest layer: {width} states with {index} {}", by.column())]
+            }
+        }
+    }
+}
+
+fn counts(layer: &Layer) -> [u64; 4] {
+    [layer.states, layer.edges, layer.losing, layer.terminal]
+}
+
+impl By {
+    fn column(self) -> &'static str {
+        match self {
+            Self::Depth => "depth",
+            Self::Pieces => "pieces",
+        }
+    }
+
+    pub fn question(self) -> Question {
+        match self {
+            Self::Depth => Question::Layers,
+            Self::Pieces => Question::LayersByPieces,
+        }
+    }
+}
+
 impl Layers {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.check_single(&self.subject)?;
-        let (solver, largest) = (session.solver(self.machine.options())?, self.subject.largest()?);
-        let index = if self.by == By::Depth { "depth" } else { "pieces" };
-        let columns = ["n", index, "states", "edges", "losing", "terminal"].map(Column::whole);
-        self.output.open(session, &columns, self.subject.is_single().then_some(index))?;
-        self.subject.echo(session)?;
-        if !self.subject.is_single() {
-            let question =
-                if self.by == By::Depth { Question::Layers } else { Question::LayersByPieces };
-            solver.check(&largest, &question)?;
-        }
-        for problem in self.subject.problems()?.iter() {
-            let layers = if self.by == By::Depth {
-                solver.layers(&problem)
-            } else {
-                solver.layers_by_pieces(&problem)
-            }?;
-            let row = |at: &Layer| {
-                [problem.n(), at.index, at.states, at.edges, at.losing, at.terminal]
-                    .map(Cell::from)
-                    .to_vec()
-            };
-            session.rows(&layers.iter().map(row).collect_vec())?;
-            session.summary(&self.summary(&layers))?;
-            self.plot.write(|| plot::layers(&self.subject.title()?, index, &layers))?;
-        }
-        Ok(())
-    }
-
-    fn summary(&self, layers: &[Layer]) -> Vec<String> {
-        let total = |count: fn(&Layer) -> u64| {
-            layers.iter().map(|layer| u128::from(count(layer))).sum::<u128>()
+        let (solver, problems) =
+            (session.solver(self.machine.options())?, self.subject.problems()?);
+        let index = self.by.column();
+        let (names, key) = match self.summary {
+            true => (&Summary::COLUMNS[..], Some("n")),
+            false => (
+                &["n", index, "states", "edges", "losing", "terminal"][..],
+                problems.is_single().then_some(index),
+            ),
         };
-        let [states, edges, losing, terminal] =
-            [total(|l| l.states), total(|l| l.edges), total(|l| l.losing), total(|l| l.terminal)];
-        let mut lines = vec![format!(
-            "total: {states} states, {edges} edges, {losing} losing, {terminal} terminal"
-        )];
-        lines.extend(layers.iter().rev().max_by_key(|layer| layer.states).map(
-            |Layer { index, states, .. }| match self.by {
-                By::Depth => format!("widest layer: {states} states at depth {index}"),
-                By::Pieces => format!("widest layer: {states} states with {index} pieces"),
-            },
-        ));
-        let ends = layers
-            .iter()
-            .filter(|layer| layer.terminal > 0 && self.by == By::Depth)
-            .map(|layer| layer.index);
-        if let Some((shortest, longest)) = ends.minmax().into_option() {
-            lines
-                .extend([format!("shortest game: {shortest}"), format!("longest game: {longest}")]);
-        }
-        lines
+        let columns =
+            names.iter().map(|name| Column::whole(name)).chain(self.keeping.witness_column());
+        self.output.open(session, &columns.collect_vec(), key)?;
+        self.subject.echo(session)?;
+        let job = match self.by {
+            By::Depth => Job::layers(problems),
+            By::Pieces => Job::layers_by_pieces(problems),
+        };
+        self.keeping.run(session, &solver, job, |problem, finished| {
+            let Outcome::Layers(layers) = &finished.outcome else { return Ok(()) };
+            let (n, summary) = (problem.n(), Summary::of(layers, self.by));
+            let row = |layer: &Layer| {
+                [n, layer.index].into_iter().chain(counts(layer)).map(Cell::from).collect()
+            };
+            let mut rows =
+                if self.summary { vec![summary.row(n)] } else { layers.iter().map(row).collect() };
+            self.keeping.add_witness(finished, &mut rows);
+            session.rows(&rows)?;
+            if !self.summary {
+                session.summary(&summary.lines(self.by))?;
+            }
+            self.plot.write(|| plot::layers(&self.subject.title()?, index, layers))
+        })
     }
 }

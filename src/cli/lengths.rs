@@ -2,6 +2,7 @@
 
 use super::{
     args::{Machine, Output, Plot, Subject},
+    moments::Moments,
     session::Session,
 };
 use crate::{
@@ -19,10 +20,10 @@ use itertools::Itertools;
   zeckgame lengths 400 --extremes")]
 pub struct Lengths {
     /// Only the shortest and the longest length, each with a game; reaches much larger n
-    #[arg(long, conflicts_with_all = ["plot", "players"])]
+    #[arg(long, conflicts_with_all = ["plot", "players", "summary"])]
     extremes: bool,
     #[command(flatten)]
-    seats: Seats,
+    moments: Moments,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -31,43 +32,6 @@ pub struct Lengths {
     output: Output,
     #[command(flatten)]
     plot: Plot,
-}
-
-#[derive(Args)]
-pub struct Seats {
-    /// The seats whose chances of moving last the summary gives
-    #[arg(long, value_name = "P", default_value_t = 2, value_parser = clap::value_parser!(u64).range(2..=64))]
-    players: u64,
-}
-
-impl Seats {
-    /// The moments and each seat's chances, a column for each distribution.
-    pub fn summary(&self, distributions: &[(&str, &Distribution)]) -> Vec<String> {
-        let line = |name: &str, figure: &dyn Fn(&Distribution) -> Option<f64>| {
-            let figures = distributions.iter().map(|(_, lengths)| {
-                figure(lengths).map_or("-".into(), |figure| format!("{figure:.6}"))
-            });
-            format!("{name:20}{}", figures.map(|figure| format!("{figure:>18}")).join(""))
-        };
-        let mut lines = vec![
-            format!(
-                "{:20}{}",
-                "",
-                distributions.iter().map(|(name, _)| format!("{name:>18}")).join("")
-            ),
-            line("mean", &|lengths| Some(lengths.mean())),
-            line("variance", &|lengths| Some(lengths.variance())),
-            line("skewness", &Distribution::skewness),
-            line("kurtosis", &Distribution::kurtosis),
-        ];
-        let seat = |seat| {
-            line(&format!("seat {seat} moves last"), &|lengths| {
-                Some(lengths.last_move(seat, self.players))
-            })
-        };
-        lines.extend((1..=self.players).map(seat));
-        lines
-    }
 }
 
 impl Lengths {
@@ -83,7 +47,12 @@ impl Lengths {
             Column::whole("games"),
             Column::real("probability"),
         ];
-        self.output.open(session, &columns, self.subject.is_single().then_some("length"))?;
+        self.moments.open(
+            session,
+            &self.output,
+            &columns,
+            self.subject.is_single().then_some("length"),
+        )?;
         self.subject.echo(session)?;
         solver.check(&self.subject.largest()?, &Question::Lengths)?;
         for problem in self.subject.problems()?.iter() {
@@ -96,12 +65,16 @@ impl Lengths {
                     Cell::number(row.probability),
                 ]
             };
-            session.rows(&lengths.iter().map(row).collect_vec())?;
             let (moves, games) =
                 (Distribution::of_random_moves(&lengths), Distribution::of_random_games(&lengths));
-            session.summary(
-                &self.seats.summary(&[("random moves", &moves), ("a random game", &games)]),
+            let both = [("random moves", &moves), ("a random game", &games)];
+            self.moments.report(
+                session,
+                problem.n(),
+                &lengths.iter().map(row).collect_vec(),
+                &both,
             )?;
+            self.moments.append(session, &both)?;
             self.plot.write(|| {
                 plot::lengths(&format!("{}, random moves", self.subject.title()?), &moves)
             })?;

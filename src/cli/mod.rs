@@ -10,6 +10,7 @@ mod estimate;
 mod flags;
 mod layers;
 mod lengths;
+mod moments;
 mod play;
 mod position;
 mod profile;

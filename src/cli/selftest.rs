@@ -40,10 +40,12 @@ impl Selftest {
         session.console.say(&format!("{adapter} against the CPU"));
         let mut failures = 0;
         for test in SelfTest::all() {
-            let (found, agrees) = test.run(&solver)?;
-            failures += usize::from(!agrees);
-            let (fingerprint, status) =
-                (Cell::text(found.fingerprint), Cell::text(if agrees { "ok" } else { "FAILED" }));
+            let found = test.run(&solver)?;
+            failures += usize::from(!found.passed);
+            let (fingerprint, status) = (
+                found.fingerprint.map(Cell::text).into(),
+                Cell::text(if found.passed { "ok" } else { "FAILED" }),
+            );
             session.rows(&[vec![
                 Cell::text(test.name()),
                 Cell::text(test.engine()),

@@ -2,7 +2,7 @@
 
 use super::{
     args::{Output, Plot, Subject},
-    lengths::Seats,
+    moments::Moments,
     session::Session,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub struct Simulate {
     #[arg(long)]
     threads: Option<usize>,
     #[command(flatten)]
-    seats: Seats,
+    moments: Moments,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -55,26 +55,33 @@ impl Simulate {
         let n = Column::whole("n").wide(largest.n().to_string().len());
         let index =
             if games == 1 { Some("n") } else { self.subject.is_single().then_some("length") };
-        self.output.open(session, &[n, Column::whole("length"), Column::whole("games")], index)?;
+        self.moments.open(
+            session,
+            &self.output,
+            &[n, Column::whole("length"), Column::whole("games")],
+            index,
+        )?;
         self.subject.echo(session)?;
         Simulation::check(&largest)?;
         session.console.say(&format!("games: {games}; seed: {seed}"));
         for problem in self.subject.problems()?.iter() {
             let lengths =
                 solver.simulate(&problem, Simulation { games, seed, random_start, strategy })?;
-            session.rows(
-                &lengths
-                    .iter()
-                    .map(|(&length, games)| {
-                        vec![problem.n().into(), length.into(), Cell::text(games)]
-                    })
-                    .collect_vec(),
-            )?;
+            let row = |(&length, games): (&u64, &u64)| {
+                vec![problem.n().into(), length.into(), Cell::text(games)]
+            };
             let seen = Distribution::from_weights(
-                lengths.into_iter().map(|(length, games)| (length, games as f64)),
+                lengths.iter().map(|(&length, &games)| (length, games as f64)),
             );
+            let named = [("these games", &seen)];
+            self.moments.report(
+                session,
+                problem.n(),
+                &lengths.iter().map(row).collect_vec(),
+                &named,
+            )?;
             if games > 1 {
-                session.summary(&self.seats.summary(&[("these games", &seen)]))?;
+                self.moments.append(session, &named)?;
             }
             self.plot.write(|| {
                 plot::lengths(&format!("{}, {games} games", self.subject.title()?), &seen)

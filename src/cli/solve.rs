@@ -1,19 +1,18 @@
 //! `solve`: who wins.
 
 use super::{
-    args::{Machine, Output, Plot, Subject, seconds},
+    args::{Keeping, Machine, Output, Plot, Subject, Teams},
     session::Session,
 };
 use crate::{
-    CrossCheck, Error, Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings,
-    Solution, Solver,
+    Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver,
     error::bail,
     plot,
     report::row::{Cell, Column, Row},
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use std::{mem, path::PathBuf, time::Duration};
+use std::{mem, path::PathBuf};
 
 /// Label every position, and say who wins
 #[derive(Args)]
@@ -27,16 +26,15 @@ use std::{mem, path::PathBuf, time::Duration};
 pub struct Solve {
     #[command(flatten)]
     subject: Subject,
-    /// Up to 64 players, each alone
-    #[arg(long, value_name = "P", group = "teams", help_heading = "Game")]
-    players: Option<usize>,
-    /// Teams: AABBCC, 1,2,3,4|5,6, or 4v2 for every seating with those sizes
-    #[arg(long, group = "teams", help_heading = "Game")]
-    seats: Option<Seatings>,
+    #[command(flatten)]
+    teams: Teams,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
     keeping: Keeping,
+    /// Write every label to a table, for `verify` and `position`
+    #[arg(long, value_name = "FILE", conflicts_with = "teams", help_heading = "Long runs")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
     /// Stream these positions, in place of the result
@@ -44,23 +42,6 @@ pub struct Solve {
     list: Option<List>,
     #[command(flatten)]
     plot: Plot,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Long runs")]
-struct Keeping {
-    /// Save progress here; the same command resumes from it
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
-    /// Save this often [default: often enough to cost under 5 %]
-    #[arg(long, value_name = "SECONDS", requires = "checkpoint", value_parser = seconds, allow_negative_numbers = true)]
-    checkpoint_every: Option<Duration>,
-    /// Write every label to a table, for `verify` and `position`
-    #[arg(long, value_name = "FILE", conflicts_with = "teams")]
-    save: Option<PathBuf>,
-    /// Solve again on the other device or engine, and compare
-    #[arg(long, value_name = "OTHER", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
-    cross_check: Option<CrossCheck>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,16 +54,15 @@ enum List {
 const ROWS_AT_ONCE: usize = 4096;
 
 impl Solve {
-    pub fn run(mut self, session: &Session) -> Result<()> {
-        let players = self.players.map(Seating::players).transpose()?;
-        self.seats = players.map(Seatings::from).or(self.seats);
-        if self.seats.is_some() && (self.plot.is_wanted() || self.machine.scratch.is_some()) {
-            bail!(Input, "--plot and --scratch are for two players");
+    pub fn run(self, session: &Session) -> Result<()> {
+        let seats = self.teams.seatings()?;
+        if seats.is_some() && self.plot.is_wanted() {
+            bail!(Input, "--plot is for two players");
         }
         self.plot.check()?;
         let (solver, problems) =
             (session.solver(self.machine.options())?, self.subject.problems()?);
-        self.open_report(session, problems.largest())?;
+        self.open_report(session, problems.largest(), seats.as_ref())?;
         self.subject.echo(session)?;
         if self.list.is_some() {
             if !problems.is_single() {
@@ -90,17 +70,18 @@ impl Solve {
             }
             return problems.iter().try_for_each(|problem| list(session, &solver, &problem));
         }
-        let job = match self.seats.clone() {
+        let mut job = match seats.clone() {
             Some(seatings) => Job::teams(problems, seatings),
             None => Job::winners(problems),
         };
+        job.save = self.save.clone();
         let mut winners = Vec::new();
         self.keeping.run(session, &solver, job, |problem, finished| {
             if let (Outcome::Solution(solution), true) = (&finished.outcome, self.plot.is_wanted())
             {
                 winners.push((solution.n, solution.winner));
             }
-            session.rows(&self.rows(problem, finished))
+            session.rows(&self.rows(problem, finished, seats.as_deref().unwrap_or_default()))
         })?;
         match session.ranks.rank() {
             0 => self.plot.write(|| plot::winners(&self.subject.title()?, &winners)),
@@ -108,11 +89,16 @@ impl Solve {
         }
     }
 
-    fn open_report(&self, session: &Session, largest: &Problem) -> Result<()> {
+    fn open_report(
+        &self,
+        session: &Session,
+        largest: &Problem,
+        seats: Option<&Seatings>,
+    ) -> Result<()> {
         let n = Column::whole("n").wide(largest.n().to_string().len());
         let digits = largest.positions_at_least().min(1e18).log10() as usize;
         let counted = |name, extra| Column::whole(name).wide(digits + extra);
-        let (mut columns, index) = match &self.seats {
+        let (mut columns, index) = match seats {
             _ if self.list.is_some() => (vec![n, Column::text("position")], None),
             Some(seats) => (
                 vec![n, Column::text("seats"), Column::text("winner")],
@@ -127,11 +113,11 @@ impl Solve {
                 )
             }
         };
-        columns.extend(self.keeping.cross_check.map(|_| Column::text("confirmed_by")));
+        columns.extend(self.keeping.witness_column());
         self.output.open(session, &columns, index)
     }
 
-    fn rows(&self, problem: &Problem, finished: &Finished) -> Vec<Row> {
+    fn rows(&self, problem: &Problem, finished: &Finished, seatings: &[Seating]) -> Vec<Row> {
         let mut rows = match &finished.outcome {
             &Outcome::Solution(Solution { n, winner, states, edges, losing, fingerprint }) => {
                 let counts = [n, winner.number(), states, edges, losing].map(Cell::from);
@@ -142,36 +128,12 @@ impl Solve {
                     let winner = Cell::text(winner.as_deref().unwrap_or("none"));
                     vec![problem.n().into(), Cell::text(seating), winner]
                 };
-                self.seats.as_deref().unwrap_or_default().iter().zip(winners).map(row).collect_vec()
+                seatings.iter().zip(winners).map(row).collect_vec()
             }
+            _ => Vec::new(),
         };
-        if self.keeping.cross_check.is_some() {
-            let witness = Cell::from(finished.confirmed_by.as_ref().map(Cell::text));
-            rows.iter_mut().for_each(|row| row.push(witness.clone()));
-        }
+        self.keeping.add_witness(finished, &mut rows);
         rows
-    }
-}
-
-impl Keeping {
-    fn run(
-        &self,
-        session: &Session,
-        solver: &Solver,
-        mut job: Job,
-        report: impl FnMut(&Problem, &Finished) -> Result<()> + Send,
-    ) -> Result<()> {
-        (job.checkpoint, job.checkpoint_every) = (self.checkpoint.clone(), self.checkpoint_every);
-        (job.save, job.cross_check) = (self.save.clone(), self.cross_check);
-        self.checkpoint.iter().for_each(|_| session.defer_signals());
-        let outcome = solver.run(&job, report);
-        if let (Err(Error::Interrupted), Some(folder)) = (&outcome, &self.checkpoint) {
-            let folder = folder.display();
-            session
-                .console
-                .say(&format!("saved in {folder}; run the same command again to resume"));
-        }
-        outcome
     }
 }
 

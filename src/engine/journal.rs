@@ -3,7 +3,7 @@
 
 use crate::{
     error::{Error, Result, bail},
-    game::{Numbers, Problems, Seatings, Solution, Variant, fingerprint::Tally},
+    game::{Layer, Numbers, Problems, Solution, Variant, fingerprint::Tally},
     runtime::{Monitor, pace::Pace, peers::Peers},
     store::checkpoint::{Folder, Payload, PayloadWriter, Saved},
 };
@@ -28,13 +28,17 @@ pub struct JobId {
     /// The list of n, or the start.
     pub starts: String,
     pub seats: Option<String>,
+    /// What a layer counts, for a job of layers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layers: Option<String>,
 }
 
 impl JobId {
     /// In `starts`, this comes before a position.
     const OTHER_START: &str = "--from ";
 
-    pub fn new(problems: &Problems, seats: Option<&Seatings>) -> Self {
+    /// That of finding who wins.
+    pub fn new(problems: &Problems) -> Self {
         let problem = problems.largest();
         let other = || format!("{}{}", Self::OTHER_START, problem.start());
         Self {
@@ -42,18 +46,26 @@ impl JobId {
             k: problem.game().k(),
             variant: problem.variant(),
             starts: problems.numbers().map_or_else(other, Numbers::to_string),
-            seats: seats.map(Seatings::to_string),
+            seats: None,
+            layers: None,
         }
+    }
+
+    /// The oldest format that can tell this job from all others.
+    fn version(&self) -> u32 {
+        if self.layers.is_some() { 2 } else { 1 }
     }
 }
 
 impl fmt::Display for JobId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.layers.is_some() { "layers " } else { "solve " })?;
         match self.starts.strip_prefix(Self::OTHER_START) {
             Some(start) => write!(f, "`from = {start}`")?,
             None => f.write_str(&self.starts)?,
         }
         write!(f, " `game = {},{}` `variant = {}`", self.c, self.k, self.variant)?;
+        self.layers.iter().try_for_each(|by| write!(f, " `by = {by}`"))?;
         self.seats.iter().try_for_each(|seats| write!(f, " `seats = {seats}`"))
     }
 }
@@ -67,6 +79,8 @@ pub enum Outcome {
     Solution(Solution),
     /// The winning team of each seating.
     Teams(Vec<Option<String>>),
+    /// The totals at each depth, or for each number of pieces.
+    Layers(Vec<Layer>),
 }
 
 impl fmt::Display for Outcome {
@@ -74,6 +88,10 @@ impl fmt::Display for Outcome {
         match self {
             Self::Solution(Solution { winner, losing, fingerprint, .. }) => {
                 write!(f, "winner {}, {losing} losing, fingerprint {fingerprint}", winner.number())
+            }
+            Self::Layers(layers) => {
+                let losing: u128 = layers.iter().map(|layer| u128::from(layer.losing)).sum();
+                write!(f, "{} layers with {losing} losing", layers.len())
             }
             Self::Teams(winners) => winners
                 .iter()
@@ -93,13 +111,19 @@ pub struct Finished {
 }
 
 /// How far a dense sweep has got.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Midway {
     /// The next step to label.
     pub step: usize,
     pub tally: Tally,
     /// Whether every label so far is in an unfinished table.
     pub with_table: bool,
+    /// The losing positions so far, by the slots of the plan's gauges.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counts: Vec<u64>,
+    /// For teams: the start's label in each contest before this sweep's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<u64>,
 }
 
 /// The header of a checkpoint.
@@ -153,7 +177,7 @@ impl Journal {
             if job != ledger.job {
                 bail!(
                     Input,
-                    "{} holds a checkpoint of another job (solve {job}); use another folder",
+                    "{} holds a checkpoint of another job ({job}); use another folder",
                     path.display()
                 );
             }
@@ -192,7 +216,7 @@ impl Journal {
     }
 
     pub fn midway(&self) -> Option<Midway> {
-        self.ledger.midway
+        self.ledger.midway.clone()
     }
 
     /// The window that goes with [`Journal::midway`].
@@ -248,7 +272,10 @@ impl Journal {
         let began = Instant::now();
         let header = serde_json::to_string(&self.ledger).expect("a ledger is plain data");
         match &mut self.folder {
-            Some(folder) => self.saved = Some(folder.save(&header, |out| window(Some(out)))?),
+            Some(folder) => {
+                self.saved =
+                    Some(folder.save(self.ledger.job.version(), &header, |out| window(Some(out)))?)
+            }
             None => window(None)?,
         }
         self.pace.spent(began.elapsed());

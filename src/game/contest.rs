@@ -9,14 +9,14 @@
 //! ```
 //!
 //! Only the pattern of changes matters, and its rotations are the same bits read from another
-//! seat. The two-player game is the case p = 1 with a change at every turn: its bit is "losing".
+//! seat; a pattern that repeats needs only one period. The two-player game is the case p = 1 with a change at every turn: its bit is "losing".
 
 use super::Seating;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
 /// As many patterns of `seats` bits as fit in a label of 64.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contest {
     pub seats: u32,
     /// The bit of the last seat in each pattern.
@@ -26,6 +26,11 @@ pub struct Contest {
 
 impl Contest {
     pub const TWO_PLAYERS: Self = Self { seats: 1, last_seats: 1, changes: 1 };
+
+    /// The bits in a label.
+    pub fn bits(self) -> u32 {
+        u64::BITS - self.last_seats.leading_zeros()
+    }
 
     /// The label of a position with no move: whoever moved last has won.
     pub fn terminal(self) -> u64 {
@@ -51,7 +56,8 @@ pub struct Tournament<'a> {
 }
 
 impl<'a> Tournament<'a> {
-    pub fn new(seatings: &'a [Seating]) -> Self {
+    /// A contest takes up to so many bits, or else one pattern.
+    pub fn new(seatings: &'a [Seating], bits: u32) -> Self {
         let mut places = BTreeMap::new();
         for seating in seatings {
             for &team in seating.teams().iter().unique() {
@@ -60,14 +66,13 @@ impl<'a> Tournament<'a> {
         }
         let mut contests: Vec<Contest> = Vec::new();
         for (&(seats, pattern), place) in &mut places {
-            let has_room =
-                |last: &Contest| last.seats == seats && last.last_seats.leading_zeros() >= seats;
+            let has_room = |last: &Contest| last.seats == seats && last.bits() + seats <= bits;
             if !contests.last().is_some_and(has_room) {
                 contests.push(Contest { seats, last_seats: 0, changes: 0 });
             }
             let index = contests.len() - 1;
             let contest = &mut contests[index];
-            let at = 64 - contest.last_seats.leading_zeros();
+            let at = contest.bits();
             contest.changes |= pattern << at;
             contest.last_seats |= 1 << (at + seats - 1);
             *place = (index, at);
@@ -90,7 +95,8 @@ impl<'a> Tournament<'a> {
     }
 }
 
-/// The least rotation of the changes between `team` and the rest, and where it puts seat 0.
+/// One period of the least rotation of the changes between `team` and the rest, with its length,
+/// and where it puts seat 0.
 fn least_rotation(seating: &Seating, team: u8) -> ((u32, u64), u32) {
     let teams = seating.teams();
     let seats = teams.len() as u32;
@@ -98,5 +104,6 @@ fn least_rotation(seating: &Seating, team: u8) -> ((u32, u64), u32) {
     let members = teams.iter().positions(|&other| other == team).map(|seat| 1 << seat).sum();
     let changes = members ^ rotate(members, 1);
     let by = (0..seats).min_by_key(|&by| rotate(changes, by)).unwrap_or(0);
-    ((seats, rotate(changes, by) as u64), by)
+    let period = (1..seats).find(|&by| rotate(changes, by) == changes).unwrap_or(seats);
+    ((period, (rotate(changes, by) & ((1 << period) - 1)) as u64), by % period)
 }

@@ -2,6 +2,7 @@
 
 pub mod contest;
 pub mod count;
+pub mod depths;
 pub mod fingerprint;
 mod notation;
 mod numbers;
@@ -21,6 +22,6 @@ pub use problem::{Player, Problem};
 pub use problems::Problems;
 pub use rules::{Kind, Pile, Rule, Rules, Turn};
 pub use seats::{Seating, Seatings};
-pub use solution::Solution;
+pub use solution::{Layer, Solution};
 pub use strategy::Strategy;
 pub use terms::{Game, MAX_TOTAL, Variant};

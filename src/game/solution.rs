@@ -35,3 +35,19 @@ impl Solution {
         }
     }
 }
+
+/// Totals over the positions at one depth, or with one number of pieces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Layer {
+    /// The depth, or the number of pieces.
+    pub index: u64,
+    /// How many positions there are.
+    pub states: u64,
+    /// The legal turns out of them.
+    pub edges: u64,
+    /// How many of them the player to move loses.
+    pub losing: u64,
+    /// How many of them have no move.
+    pub terminal: u64,
+}

@@ -11,5 +11,5 @@ pub use crate::gpu::{Traffic, panic_is_expected};
 pub use adapters::{AdapterInfo, adapter, adapters, advice, cpu, description};
 pub use profile::{Profile, profile};
 pub use rehearsal::{Rehearsal, rehearse};
-pub use selftest::SelfTest;
+pub use selftest::{SelfTest, Verdict};
 pub use timing::{Timing, cpu_bandwidth, gpu_bandwidth, threads, time, time_ranked};

@@ -137,7 +137,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     let (gpu, beyond) = (router.gpu()?, fibonacci(BEYOND_REACH)?);
     let budget = router.budget(
         &beyond.rules,
-        Holding::Window,
+        Holding::WINNER,
         &mut router.route(&beyond, &Question::Winner)?,
     )?;
     let largest = largest_n(&beyond.rules, |rules| holds(&budget, rules));
@@ -179,7 +179,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
 fn test_all(solver: &Solver, gpu: &Gpu, tests: &mut Vec<Test>) -> Result<()> {
     solver.router.monitor.note(&format!("testing {} against the CPU", gpu.adapter));
     for test in SelfTest::all() {
-        let (_, passed) = test.run(solver)?;
+        let passed = test.run(solver)?.passed;
         tests.push(Test { name: test.name(), passed, kernels: take_times(gpu) });
     }
     if let Some(Test { name, .. }) = tests.iter().find(|test| !test.passed) {

@@ -2,7 +2,7 @@
 
 use crate::{
     error::Result,
-    game::Solution,
+    game::Fingerprint,
     router::{
         Engine,
         selftest::{CASES, Case},
@@ -30,11 +30,23 @@ impl SelfTest {
         self.0.engine
     }
 
-    /// What the solver's GPU finds, and whether the CPU agrees.
-    pub fn run(self, solver: &Solver) -> Result<(Solution, bool)> {
-        solver.router.call(|router| {
-            let found = self.0.solve(Some(&*router.gpu()?))?;
-            Ok((found, found == self.0.solve(None)?))
-        })
+    /// Runs it on the solver's GPU and on the CPU.
+    pub fn run(self, solver: &Solver) -> Result<Verdict> {
+        let (found, passed) = solver.router.call(|router| self.0.run(&*router.gpu()?))?;
+        Ok(Verdict { n: self.0.n, states: found.states, fingerprint: found.fingerprint, passed })
     }
+}
+
+/// What a GPU made of a [`SelfTest`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The game's n.
+    pub n: u64,
+    /// Its positions.
+    pub states: u64,
+    /// Teams have none.
+    pub fingerprint: Option<Fingerprint>,
+    /// Whether the CPU agrees.
+    pub passed: bool,
 }

@@ -1,7 +1,7 @@
 //! Timed solves, and the speed of memory to hold them against.
 
 use crate::{
-    engine::baseline::ranked,
+    engine::{baseline::ranked, dense::plan::Purpose},
     error::Result,
     game::{Problem, Solution},
     gpu::Traffic,
@@ -30,7 +30,7 @@ pub struct Timing {
 pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
     let gpu = solver.router.route(problem, &Question::Winner)?.gpu;
     if let Some(gpu) = &gpu {
-        solver.router.call(|router| router.card.test(&router.monitor))?;
+        solver.router.call(|router| router.card.test(Purpose::WINNER, &router.monitor))?;
         *gpu.traffic() = Traffic::default();
     }
     let began = Instant::now();

@@ -2,9 +2,9 @@
 
 use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape};
 use crate::{
-    analysis::{layers::Layer, moments::Distribution},
+    analysis::moments::Distribution,
     error::{Error, Result},
-    game::Player,
+    game::{Layer, Player},
 };
 use itertools::Itertools;
 use plotters::{coord::Shift, prelude::*};

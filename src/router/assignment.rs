@@ -1,11 +1,11 @@
 //! A question that has its engine, its device and its budget, and is ready to be worked on.
 
-use super::{Engine, Question, Route, Router, refusal};
+use super::{Engine, Holding, Question, Route, Router, refusal};
 use crate::{
     engine::{
         dense::{
             memory::fit::{Budget, Fit},
-            plan::Plan,
+            plan::{Plan, Purpose},
             sweep::Run,
         },
         frontier::{Device, Resources},
@@ -22,6 +22,7 @@ const SPOT_CHECKS: Duration = Duration::from_secs(2);
 pub struct Assignment<'a> {
     router: &'a Router,
     problem: &'a Problem,
+    holding: Holding,
     pub route: Route,
     pub budget: Budget,
     /// The dense engine's.
@@ -35,16 +36,17 @@ impl Router {
         problem: &'a Problem,
         question: &Question,
     ) -> Result<Assignment<'a>> {
-        self.assign_on(self.route(problem, question)?, problem, question)
+        let route = self.route(problem, question)?;
+        self.assign_on(route.holding(problem, question), route, problem)
     }
 
     fn assign_on<'a>(
         &'a self,
+        holding: Holding,
         mut route: Route,
         problem: &'a Problem,
-        question: &Question,
     ) -> Result<Assignment<'a>> {
-        let (rules, holding) = (&problem.rules, route.holding(problem, question));
+        let rules = &problem.rules;
         let mut budget = self.budget(rules, holding, &mut route)?;
         // What another start reaches cannot be told beforehand.
         if let Some(needed) = holding.excess(rules, &budget).filter(|_| problem.has_usual_start()) {
@@ -52,7 +54,7 @@ impl Router {
         }
         let mut plan = None;
         if route.engine == Engine::Dense {
-            let made = Plan::new(rules)?;
+            let made = holding.plan(rules)?;
             let Some(fit) = self.fit(&made, holding, &mut budget, &mut route)? else {
                 return Err(refusal::explain(
                     rules,
@@ -63,7 +65,7 @@ impl Router {
             };
             plan = Some((Arc::new(made), fit));
         }
-        Ok(Assignment { router: self, problem, route, budget, plan })
+        Ok(Assignment { router: self, problem, holding, route, budget, plan })
     }
 
     /// Assigns, says what was chosen, and tests a GPU that has a long job ahead. If `auto` chose
@@ -73,12 +75,30 @@ impl Router {
         problem: &'a Problem,
         question: &Question,
     ) -> Result<Assignment<'a>> {
-        let mut assignment = self.assign(problem, question)?;
+        self.begin(self.assign(problem, question)?)
+    }
+
+    /// The same for one of the dense sweeps that a question takes.
+    pub fn start_sweep<'a>(
+        &'a self,
+        problem: &'a Problem,
+        question: &Question,
+        purpose: Purpose,
+    ) -> Result<Assignment<'a>> {
+        self.begin(self.assign_on(
+            Holding::Window(purpose),
+            self.route(problem, question)?,
+            problem,
+        )?)
+    }
+
+    fn begin<'a>(&'a self, mut assignment: Assignment<'a>) -> Result<Assignment<'a>> {
         match assignment.announce() {
             Err(fault @ Error::Gpu(_)) if !self.options.insists_on_gpu() => {
                 self.card.close();
                 assignment.route.turn_to_cpu(fault);
-                assignment = self.assign_on(assignment.route, problem, question)?;
+                assignment =
+                    self.assign_on(assignment.holding, assignment.route, assignment.problem)?;
                 assignment.announce()?;
             }
             outcome => outcome?,
@@ -96,7 +116,7 @@ impl Assignment<'_> {
             monitor.note("this job cannot spill, so `scratch` is not used");
         }
         if self.route.gpu.is_some() && self.problem.positions_at_least() >= LONG_JOB {
-            card.test(monitor)?;
+            card.test(self.holding.purpose(), monitor)?;
         }
         Ok(())
     }

@@ -5,10 +5,7 @@ use crate::{
     bytes::Bytes,
     engine::dense::{
         gpu::Cuts,
-        memory::{
-            fit::{Budget, Fit, GpuBudget},
-            sizes,
-        },
+        memory::fit::{Budget, Fit, GpuBudget},
         plan::Plan,
     },
     error::Result,
@@ -71,7 +68,8 @@ impl Router {
     pub fn budget(&self, rules: &Rules, holding: Holding, route: &mut Route) -> Result<Budget> {
         let enough = match holding {
             Holding::Positions(_) => FRONTIER_BYTES,
-            _ => LEVELS_IN_A_WINDOW * sizes::floor(rules),
+            Holding::Window(_) => LEVELS_IN_A_WINDOW * holding.floor(rules),
+            _ => LEVELS_IN_A_WINDOW * Holding::WINNER.floor(rules),
         };
         let gpu = match self.gpu_bytes(route.gpu.as_deref(), enough) {
             Ok(bytes) => route.gpu.as_deref().map(|gpu| GpuBudget {

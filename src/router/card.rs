@@ -2,11 +2,15 @@
 
 use super::selftest;
 use crate::{
+    engine::dense::plan::Purpose,
     error::Result,
     gpu::{self, Gpu},
     runtime::Monitor,
 };
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{
+    collections::HashSet,
+    sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
+};
 
 type Opener = dyn Fn(&Monitor) -> Result<Gpu> + Send + Sync;
 
@@ -19,7 +23,8 @@ pub struct Card {
 #[derive(Default)]
 struct State {
     open: Option<Arc<Gpu>>,
-    tested: bool,
+    /// The cases of the self-test.
+    passed: HashSet<&'static str>,
 }
 
 impl Card {
@@ -59,12 +64,17 @@ impl Card {
         Ok(gpu.filter(|gpu| !gpu.adapter.is_software()))
     }
 
-    /// Runs the short self-test, once.
-    pub fn test(&self, monitor: &Monitor) -> Result<()> {
-        if !self.state().tested {
-            selftest::short(&*self.open(monitor)?)?;
+    /// Runs what has not yet been run of the short self-test.
+    pub fn test(&self, purpose: Purpose, monitor: &Monitor) -> Result<()> {
+        let due: Vec<_> = selftest::short(purpose)
+            .filter(|case| !self.state().passed.contains(case.name))
+            .collect();
+        for case in &due {
+            case.require(&*self.open(monitor)?)?;
+            self.state().passed.insert(case.name);
+        }
+        if !due.is_empty() {
             monitor.note("the GPU passed a short self-test");
-            self.state().tested = true;
         }
         Ok(())
     }

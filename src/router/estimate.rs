@@ -88,7 +88,7 @@ impl Router {
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
         let (rules, mut route) = (&problem.rules, self.route(problem, question)?);
         let holding = route.holding(problem, question);
-        let plan = (rules.repeat_limit() == 1).then(|| Plan::new(rules).ok()).flatten();
+        let plan = (rules.repeat_limit() == 1).then(|| holding.plan(rules).ok()).flatten();
         let Some(states) =
             plan.as_ref().map(|plan| plan.states().into()).or(count::positions(rules))
         else {
@@ -126,7 +126,7 @@ impl Router {
             bail!(Input, "only the dense engine runs on several ranks");
         }
         let plan = Plan::new(rules)?;
-        let budget = Budget { ranks, ..self.budget(rules, Holding::Window, &mut route)? };
+        let budget = Budget { ranks, ..self.budget(rules, Holding::WINNER, &mut route)? };
         let estimates = budget.shares(&plan).map(|(share, fit)| RankEstimate {
             states: share.states,
             bytes: budget.needed(&fit),

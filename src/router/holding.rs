@@ -6,8 +6,9 @@ use crate::{
             fit::{Budget, Fit},
             sizes,
         },
-        plan::{Plan, positions::AllLabels},
+        plan::{Plan, Purpose, positions::AllLabels},
     },
+    error::Result,
     game::{Rules, count},
 };
 
@@ -16,7 +17,7 @@ pub enum Holding {
     /// Every position, in so many bytes each. All the others are the dense engine's.
     Positions(u64),
     /// A window of labels, which can lie on a GPU, be spilled, or be shared among ranks.
-    Window,
+    Window(Purpose),
     /// That, and a copy of every label in host memory.
     Labels,
     /// A window of cells of so many bytes, on the CPU.
@@ -26,19 +27,25 @@ pub enum Holding {
 }
 
 impl Holding {
-    pub fn has_window(self) -> bool {
-        matches!(self, Self::Window | Self::Labels | Self::LabelsAndCells(_))
+    pub const WINNER: Self = Self::Window(Purpose::WINNER);
+
+    pub fn plan(self, rules: &Rules) -> Result<Plan> {
+        Plan::with(rules, self.purpose())
     }
 
-    pub fn has_cells(self) -> bool {
-        matches!(self, Self::Cells(_) | Self::LabelsAndCells(_))
+    pub fn purpose(self) -> Purpose {
+        if let Self::Window(purpose) = self { purpose } else { Purpose::WINNER }
+    }
+
+    pub fn has_window(self) -> bool {
+        matches!(self, Self::Window(_) | Self::Labels | Self::LabelsAndCells(_))
     }
 
     /// A lower bound on the bytes from the usual start, which needs no plan.
     pub fn floor(self, rules: &Rules) -> f64 {
         match self {
             Self::Positions(each) => count::positions_at_least(rules) * each as f64,
-            Self::Window => sizes::floor(rules),
+            Self::Window(purpose) => sizes::floor(rules) * f64::from(purpose.contest.bits()),
             Self::Labels => count::positions_at_least(rules) / 8.0,
             Self::Cells(cell) => sizes::floor(rules) * 8.0 * cell as f64,
             Self::LabelsAndCells(cell) => {
@@ -51,7 +58,7 @@ impl Holding {
     pub fn host_bytes(self, plan: &Plan) -> Option<u64> {
         match self {
             Self::Positions(each) => Some(plan.states().saturating_mul(each)),
-            Self::Window => None,
+            Self::Window(_) => None,
             Self::Labels => Some(AllLabels::bytes(plan) / 4 * 5 + plan.bytes()),
             Self::Cells(cell) => Some(sizes::cell_bytes(plan, cell)),
             Self::LabelsAndCells(cell) => {
@@ -70,7 +77,7 @@ impl Holding {
         let (floor, most) = (
             self.floor(rules) / budget.ranks as f64,
             match self {
-                Self::Window => budget.total(),
+                Self::Window(_) => budget.total(),
                 _ => budget.host,
             },
         );

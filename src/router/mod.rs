@@ -22,7 +22,7 @@ pub use card::Card;
 pub use estimate::{Estimate, Home, RankEstimate};
 pub use holding::Holding;
 pub use options::{Device, Engine, Options};
-pub use question::Question;
+pub use question::{PLANES_AT_ONCE, Question};
 pub use route::Route;
 pub use witness::CrossCheck;
 

@@ -2,9 +2,16 @@
 
 use super::holding::Holding;
 use crate::{
-    engine::dense::plan::Plan,
-    game::{Problem, Seatings, Variant},
+    engine::dense::plan::{
+        Plan, Purpose,
+        census::{self, Counting},
+    },
+    game::{Problem, Seatings, Variant, contest::Tournament, depths},
 };
+
+/// The dense engine takes as many seatings in one sweep as have this many planes together. More would
+/// save little, and cost memory. Checkpoints depend on it.
+pub const PLANES_AT_ONCE: u32 = 16;
 
 /// What is asked about a problem. It decides which engines can answer, and in how much memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +53,10 @@ pub fn outruns_cells(problem: &Problem) -> bool {
         && Plan::check_limits(&problem.rules).is_ok()
 }
 
+fn counts_depths(problem: &Problem) -> bool {
+    problem.n() <= census::MAX_N && depths::follow_from_counts(&problem.rules)
+}
+
 impl Question {
     /// What the question is called, if only the frontier engine answers it.
     pub(super) fn frontier_only(&self) -> Option<&'static str> {
@@ -57,19 +68,29 @@ impl Question {
     }
 
     /// What the dense engine holds in order to answer.
-    pub(super) fn dense_holding(&self) -> Holding {
+    pub(super) fn dense_holding(&self, problem: &Problem) -> Holding {
+        let counting =
+            |counting| Holding::Window(Purpose { counting: Some(counting), ..Purpose::WINNER });
         match self {
-            Self::Teams(_) => Holding::Cells(size_of::<u64>()),
+            Self::Teams(seatings) => {
+                let contests = Tournament::new(seatings, PLANES_AT_ONCE).contests.into_iter();
+                let widest = contests.max_by_key(|contest| contest.bits());
+                widest.map_or(Holding::WINNER, |contest| {
+                    Holding::Window(Purpose { contest, counting: None })
+                })
+            }
             Self::Extremes => Holding::Cells(size_of::<[u16; 2]>()),
+            Self::Layers if counts_depths(problem) => counting(Counting::Depths),
             Self::Layers => Holding::LabelsAndCells(size_of::<[u16; 2]>()),
+            Self::LayersByPieces if problem.n() <= census::MAX_N => counting(Counting::Pieces),
             Self::Labels => Holding::Labels,
-            _ => Holding::Window,
+            _ => Holding::WINNER,
         }
     }
 
     /// Why the dense engine cannot answer, if it cannot, as the rest of a sentence about it.
     pub(super) fn dense_obstacle(&self, problem: &Problem, on_gpu: bool) -> Option<String> {
-        let needs_cpu = (on_gpu && self.dense_holding().has_cells()).then_some("this on a GPU");
+        let needs_cpu = (on_gpu && *self == Self::Extremes).then_some("this on a GPU");
         match not_dense(problem).or(needs_cpu) {
             Some(what) => Some(format!("cannot do {what}")),
             // The reversed game's depths have gaps, from n = 7 on.

@@ -3,7 +3,7 @@
 use super::holding::Holding;
 use crate::{
     bytes::Bytes,
-    engine::dense::{memory::fit::Budget, plan::Plan},
+    engine::dense::memory::fit::Budget,
     error::Error,
     game::{
         Rules,
@@ -18,7 +18,7 @@ pub(super) fn explain(rules: &Rules, holding: Holding, budget: &Budget, needed: 
     }
     // The share of the tighter budget that a run would take without spilling.
     let load = |rules: &Rules| {
-        let Ok(plan) = Plan::new(rules) else { return f64::INFINITY };
+        let Ok(plan) = holding.plan(rules) else { return f64::INFINITY };
         if let Some(bytes) = holding.host_bytes(&plan) {
             return bytes as f64 / budget.host as f64;
         }
@@ -30,7 +30,7 @@ pub(super) fn explain(rules: &Rules, holding: Holding, budget: &Budget, needed: 
     };
     let fits = largest_by_scaling(rules, load, |rules| holding.floor(rules));
     match holding {
-        Holding::Window => too_large(rules.n, needed, &describe(budget), fits, remedy(budget)),
+        Holding::Window(_) => too_large(rules.n, needed, &describe(budget), fits, remedy(budget)),
         _ => too_large(rules.n, needed, &Bytes(budget.host).to_string(), fits, MORE_MEMORY),
     }
 }

@@ -56,7 +56,7 @@ impl Route {
 
     pub(super) fn holding(&self, problem: &Problem, question: &Question) -> Holding {
         match self.engine {
-            Engine::Dense => question.dense_holding(),
+            Engine::Dense => question.dense_holding(problem),
             Engine::Reference => Holding::Positions(reference::bytes_per_position(&problem.rules)),
             _ => Holding::Positions(frontier::bytes_per_position(problem, self.gpu.is_some())),
         }
@@ -104,6 +104,18 @@ impl Router {
         })
     }
 
+    fn is_worth_a_gpu(&self, problem: &Problem, question: &Question) -> bool {
+        let positions = problem.positions_at_least();
+        // Small games are the usual ones, and are spared the look at their holding.
+        positions * f64::from(u64::BITS) >= self.worth_a_gpu
+            && match question.dense_holding(problem) {
+                Holding::Window(purpose) => {
+                    positions * f64::from(purpose.contest.bits()) >= self.worth_a_gpu
+                }
+                holding => holding == Holding::Labels && positions >= self.worth_a_gpu,
+            }
+    }
+
     pub fn route(&self, problem: &Problem, question: &Question) -> Result<Route> {
         let mut route = Route::on_cpu(self.engine(problem, question)?, self.threads());
         if self.peers.ranks() > 1 {
@@ -116,9 +128,8 @@ impl Router {
             route.gpu = Some(self.gpu()?);
         } else if self.options.device == Device::Auto
             && route.engine == Engine::Dense
-            && !question.dense_holding().has_cells()
             && problem.rules.game.c() <= LARGEST_C_FOR_A_GPU
-            && problem.positions_at_least() >= self.worth_a_gpu
+            && self.is_worth_a_gpu(problem, question)
         {
             match self.card.open_if_real(&self.monitor) {
                 Ok(gpu) => route.gpu = gpu,

@@ -6,13 +6,13 @@ use crate::{
         dense::{
             gpu::Cuts,
             memory::fit::{Budget, GpuBudget},
-            plan::Plan,
-            sweep::Run,
+            plan::{Plan, Purpose, census::Counting},
+            sweep::{Run, Swept},
         },
         frontier::{Device, Resources, Solved},
     },
     error::{Result, bail},
-    game::{Game, Problem, Solution, Variant},
+    game::{Fingerprint, Game, Problem, Solution, Variant, contest::Contest},
     gpu::{Gpu, Limits},
     runtime::{SILENT, peers::Alone},
 };
@@ -28,6 +28,7 @@ pub struct Case {
     variant: Variant,
     pub n: u64,
     cutting: Cutting,
+    purpose: Purpose,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,11 +48,16 @@ const fn case(
     n: u64,
     cutting: Cutting,
 ) -> Case {
-    Case { name, engine, game, variant, n, cutting }
+    Case { name, engine, game, variant, n, cutting, purpose: Purpose::WINNER }
 }
 
-/// The short form is the first three.
-pub const CASES: [Case; 9] = [
+/// AAAABB
+const FOUR_AGAINST_TWO: Contest = Contest { seats: 6, last_seats: 1 << 5, changes: 0b101 };
+
+/// These many make the short form.
+const SHORT: usize = 3;
+
+pub static CASES: [Case; 11] = [
     case("Fibonacci", Engine::Dense, (1, 1), Variant::Standard, 160, Usual),
     case("reversed, in small batches", Engine::Dense, (1, 1), Variant::Reversed, 130, Fine),
     case("stored keys", Engine::Frontier, (1, 1), Variant::Standard, 40, Usual),
@@ -68,10 +74,40 @@ pub const CASES: [Case; 9] = [
     case("(40,1), long slabs", Engine::Dense, (40, 1), Variant::Standard, 400_000, Usual),
     case("two-word keys, reversed", Engine::Frontier, (1, 1), Variant::Reversed, 100, Fine),
     case("accelerated", Engine::Frontier, (1, 1), Variant::Accelerated, 50, Usual),
+    Case {
+        purpose: Purpose { contest: FOUR_AGAINST_TWO, counting: None },
+        ..case("teams", Engine::Dense, (1, 1), Variant::Standard, 140, Usual)
+    },
+    Case {
+        purpose: Purpose { counting: Some(Counting::Depths), ..Purpose::WINNER },
+        ..case("layers", Engine::Dense, (1, 1), Variant::Standard, 160, Usual)
+    },
 ];
 
+/// What a device made of a case.
+#[derive(PartialEq, Eq)]
+pub struct Found {
+    pub states: u64,
+    /// Teams have none.
+    pub fingerprint: Option<Fingerprint>,
+    /// Everything else that must agree.
+    rest: Vec<u64>,
+}
+
+impl From<Solution> for Found {
+    fn from(Solution { winner, states, edges, losing, fingerprint, .. }: Solution) -> Self {
+        Self { states, fingerprint: Some(fingerprint), rest: vec![winner.number(), edges, losing] }
+    }
+}
+
 impl Case {
-    pub fn solve(&self, gpu: Option<&Gpu>) -> Result<Solution> {
+    /// What the GPU finds, and whether the CPU agrees.
+    pub fn run(&self, gpu: &Gpu) -> Result<(Found, bool)> {
+        let found = self.solve(Some(gpu))?;
+        self.solve(None).map(|expected| found == expected).map(|agrees| (found, agrees))
+    }
+
+    fn solve(&self, gpu: Option<&Gpu>) -> Result<Found> {
         let problem = Problem::new(Game::new(self.game.0, self.game.1)?, self.variant, self.n)?;
         if self.engine == Engine::Frontier {
             let gpu = gpu.map(|gpu| Device {
@@ -79,7 +115,8 @@ impl Case {
                 bytes: if self.cutting == Usual { MEMORY } else { 1 << 18 },
             });
             return Ok(Solved::new(&problem, Resources { memory: MEMORY, gpu, monitor: &SILENT })?
-                .solution());
+                .solution()
+                .into());
         }
         let on_gpu = |gpu: &Gpu| {
             let usual = Cuts::new(gpu, MEMORY);
@@ -99,7 +136,7 @@ impl Case {
             GpuBudget { bytes: MEMORY, cuts, shared: false }
         };
         let budget = Budget { gpu: gpu.map(on_gpu), ..Budget::on_host(MEMORY, 1) };
-        let (problem, plan) = (&problem, &Arc::new(Plan::new(&problem.rules)?));
+        let (problem, plan) = (&problem, &Arc::new(Plan::with(&problem.rules, self.purpose)?));
         let Some(fit) = &budget.fit(plan, 0) else {
             bail!(
                 TooLarge,
@@ -107,7 +144,7 @@ impl Case {
             );
         };
         let spot_checks = Duration::MAX;
-        Run {
+        let run = Run {
             problem,
             plan,
             budget,
@@ -117,21 +154,33 @@ impl Case {
             peers: &Alone,
             monitor: &SILENT,
             spot_checks,
+        };
+        if !plan.planes.are_two_players() {
+            let labels = run.keep()?;
+            let words = plan.all_groups().flat_map(|id| labels.group(id)).map(|&word| word.into());
+            return Ok(Found { states: plan.states(), fingerprint: None, rest: words.collect() });
         }
-        .solve(None, None)
+        let Swept { start, tally, counts } = run.sweep_after(&[], None)?;
+        let rest = [counts, vec![start, tally.losing]].concat();
+        Ok(Found { states: tally.states, fingerprint: Some(Fingerprint(tally.fingerprint)), rest })
+    }
+
+    pub fn require(&self, gpu: &Gpu) -> Result<()> {
+        if !self.run(gpu)?.1 {
+            let (adapter, name) = (&gpu.adapter, self.name);
+            bail!(
+                Check,
+                "{adapter} failed its self-test: it disagrees with the CPU on \"{name}\"; use `device = cpu`"
+            );
+        }
+        Ok(())
     }
 }
 
-pub fn short(gpu: &Gpu) -> Result<()> {
-    for case in &CASES[..3] {
-        if case.solve(Some(gpu))? != case.solve(None)? {
-            bail!(
-                Check,
-                "{} failed its self-test: it disagrees with the CPU on \"{}\"; use `device = cpu`",
-                gpu.adapter,
-                case.name
-            );
-        }
-    }
-    Ok(())
+/// The short form, with the cases for any further kernel that this purpose takes.
+pub fn short(purpose: Purpose) -> impl Iterator<Item = &'static Case> {
+    let kernels = |of: Purpose| (of.contest != Contest::TWO_PLAYERS, of.counting.is_some());
+    let is_needed =
+        move |case: &&Case| purpose != Purpose::WINNER && kernels(case.purpose) == kernels(purpose);
+    CASES[..SHORT].iter().chain(CASES.iter().filter(is_needed))
 }

@@ -44,11 +44,25 @@ fn auto_gives_a_real_card_the_large_dense_jobs_and_no_others() {
 }
 
 #[test]
+fn auto_gives_a_real_card_large_layers_and_teams() {
+    let (solver, _) =
+        solver_with(Options::default(), |_| card(DiscreteGpu, Some(Sabotage::Grant(MEMORY))));
+    let teams = Question::Teams("AAAABB".parse().unwrap());
+    for (question, small, large) in
+        [(Question::Layers, 500, 600), (Question::LayersByPieces, 500, 600), (teams, 400, 500)]
+    {
+        let home =
+            |n| solver.estimate(&problem(1, 1, Variant::Standard, n), &question).unwrap().home;
+        assert_eq!([home(small), home(large)], [Home::Host, Home::Gpu]);
+    }
+}
+
+#[test]
 fn a_card_that_fails_its_self_test_gets_no_long_job() {
     let (solver, _) = solver(Device::Auto, Some((DiscreteGpu, Sabotage::Miscount)));
     let fault = solver.solve(&problem(1, 1, Variant::Standard, 450)).unwrap_err();
     assert!(matches!(&fault, Error::Check(why) if why.contains("failed its self-test")), "{fault}");
-    assert!(!SelfTest::all().next().unwrap().run(&solver).unwrap().1);
+    assert!(!SelfTest::all().next().unwrap().run(&solver).unwrap().passed);
 }
 
 #[test]
@@ -133,7 +147,7 @@ fn a_budget_is_what_both_the_driver_and_the_host_can_give() {
         let (solver, _) = solver(Device::Auto, Some((kind, Sabotage::Grant(grant))));
         let mut route = solver.router.route(problem, &Question::Winner).unwrap();
         let budget =
-            solver.router.budget(&problem.rules, Holding::Window, &mut route).unwrap().gpu.unwrap();
+            solver.router.budget(&problem.rules, Holding::WINNER, &mut route).unwrap().gpu.unwrap();
         assert_eq!((budget.bytes, budget.shared), (bytes, shared), "{kind:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! One question about a list of problems, and what a long run of it keeps.
 
 use crate::{
-    analysis::{teams, winner},
+    analysis::{layers, teams, winner},
     engine::journal::{JobId, Journal, Outcome},
     error::{Result, bail},
     game::{Problem, Problems, Seatings},
@@ -56,10 +56,24 @@ impl Job {
         Self::new(problems.into(), Question::Teams(seatings.into()))
     }
 
+    /// The totals at each depth.
+    pub fn layers(problems: impl Into<Problems>) -> Self {
+        Self::new(problems.into(), Question::Layers)
+    }
+
+    /// The totals for each number of pieces.
+    pub fn layers_by_pieces(problems: impl Into<Problems>) -> Self {
+        Self::new(problems.into(), Question::LayersByPieces)
+    }
+
     pub(super) fn id(&self) -> JobId {
-        let seats =
-            if let Question::Teams(seatings) = &self.question { Some(seatings) } else { None };
-        JobId::new(&self.problems, seats)
+        let id = JobId::new(&self.problems);
+        match &self.question {
+            Question::Teams(seatings) => JobId { seats: Some(seatings.to_string()), ..id },
+            Question::Layers => JobId { layers: Some("depth".into()), ..id },
+            Question::LayersByPieces => JobId { layers: Some("pieces".into()), ..id },
+            _ => id,
+        }
     }
 
     pub(super) fn check(&self, router: &Router) -> Result<()> {
@@ -84,7 +98,11 @@ impl Job {
     ) -> Result<Outcome> {
         match &self.question {
             Question::Teams(seatings) => {
-                teams::teams(router, problem, seatings).map(Outcome::Teams)
+                teams::teams(router, problem, seatings, journal).map(Outcome::Teams)
+            }
+            Question::Layers => layers::by_depth(router, problem, journal).map(Outcome::Layers),
+            Question::LayersByPieces => {
+                layers::by_pieces(router, problem, journal).map(Outcome::Layers)
             }
             _ => winner::solve(router, problem, journal, table).map(Outcome::Solution),
         }

@@ -11,7 +11,7 @@ use crate::{
     analysis::{
         extremes::{self, Extremes},
         labels::{self, Labels},
-        layers::{self, Layer},
+        layers,
         lengths::{self, Length},
         simulate::{self, Simulation},
         teams,
@@ -20,7 +20,7 @@ use crate::{
     },
     engine::journal::Finished,
     error::Result,
-    game::{Position, Problem, Seating, Solution},
+    game::{Layer, Position, Problem, Seating, Solution},
     router::{Estimate, Options, Question, RankEstimate, Router},
     runtime::{Event, Monitor, Ranks},
     store::table::{self, Sample, Table},
@@ -85,18 +85,18 @@ impl Solver {
     /// For each seating, the team that can force the last move against all other seats: its
     /// letter, or the seat's number for [`Seating::players`]. Often there is none.
     pub fn teams(&self, problem: &Problem, seatings: &[Seating]) -> Result<Vec<Option<String>>> {
-        self.router.call(|router| teams::teams(router, problem, &seatings.to_vec().into()))
+        self.router.call(|router| teams::teams(router, problem, &seatings.to_vec().into(), None))
     }
 
     /// The totals at each depth. Layer d holds the positions that some game reaches in exactly d
     /// turns, so one position can lie in many layers.
     pub fn layers(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.router.call(|router| layers::by_depth(router, problem))
+        self.router.call(|router| layers::by_depth(router, problem, None))
     }
 
     /// The totals for each number of pieces that occurs. Each position counts once.
     pub fn layers_by_pieces(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.router.call(|router| layers::by_pieces(router, problem))
+        self.router.call(|router| layers::by_pieces(router, problem, None))
     }
 
     /// Every length that some game has, rising.

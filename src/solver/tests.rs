@@ -1,7 +1,8 @@
 //! Jobs whose cross-check is interrupted, disagrees, or has many n to do.
 
 use crate::{
-    CrossCheck, Error, Event, Game, Job, Options, Outcome, Problems, Solver, Table, Variant,
+    CrossCheck, Error, Event, Game, Job, Options, Outcome, Problems, Seatings, Solver, Table,
+    Variant,
     gpu::Sabotage,
     testing::{by_reference, card, outcomes, problem, solver_with},
 };
@@ -62,6 +63,21 @@ fn a_cross_check_that_disagrees_leaves_no_result() {
     (job.cross_check, job.save, _) = (None, None, transcript.take());
     outcomes(&solver, &job).unwrap();
     assert!(transcript.take().starts_with("dense engine"), "it is solved again");
+}
+
+#[test]
+fn teams_go_on_from_any_step_of_any_sweep() {
+    let folder = tempfile::tempdir().unwrap();
+    let seatings: Seatings = "4v3".parse().unwrap();
+    let mut job = Job::teams(problem(1, 1, Variant::Standard, 13), seatings);
+    let solver = Solver::new(Options::default()).unwrap();
+    let expected = outcomes(&solver, &job).unwrap();
+    job.checkpoint = Some(folder.path().into());
+    let solver = solver.with_callback(|_| ControlFlow::Break(()));
+    let is_stopped = |_: &_| matches!(outcomes(&solver, &job), Err(Error::Interrupted));
+    // There are three sweeps, and each has six steps.
+    assert!((12..18).contains(&(0..99).take_while(is_stopped).count()));
+    assert_eq!(outcomes(&solver, &job).unwrap(), expected);
 }
 
 #[test]

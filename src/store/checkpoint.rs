@@ -14,7 +14,8 @@ use std::{
 };
 
 const MAGIC: [u8; 8] = *b"ZECKCKPT";
-const VERSION: u32 = 1;
+/// The newest. Versions differ only in what their headers may hold.
+const VERSION: u32 = 2;
 /// The magic, the version and the header's length.
 const PREAMBLE: u64 = 16;
 const DIGEST: u64 = blake3::OUT_LEN as u64;
@@ -80,13 +81,14 @@ impl Folder {
 
     pub fn save(
         &mut self,
+        version: u32,
         header: &str,
         payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
     ) -> Result<Saved> {
         let [writing, latest, previous] =
             [WRITING, LATEST, PREVIOUS].map(|name| self.path.join(name));
-        let length =
-            write(&writing, header, payload).inspect_err(|_| drop(fs::remove_file(&writing)))?;
+        let length = write(&writing, version, header, payload)
+            .inspect_err(|_| drop(fs::remove_file(&writing)))?;
         if self.latest_is_sound {
             fs::rename(&latest, &previous).at(&previous)?;
         }
@@ -103,6 +105,7 @@ impl Folder {
 /// Returns the length without the digest.
 fn write(
     path: &Path,
+    version: u32,
     header: &str,
     payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
 ) -> Result<u64> {
@@ -114,7 +117,7 @@ fn write(
         Hashing(File::create(path).at(path)?, blake3::Hasher::new()),
     );
     let mut out = PayloadWriter { path: path.into(), file };
-    let preamble = [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), header.as_bytes()];
+    let preamble = [&MAGIC[..], &version.to_le_bytes(), &length.to_le_bytes(), header.as_bytes()];
     out.file.write_all(&preamble.concat()).at(path)?;
     payload(&mut out)?;
     let Hashing(mut file, hasher) =
@@ -170,7 +173,7 @@ impl Saved {
         {
             return Err(damaged("it is no checkpoint"));
         }
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             bail!(
                 Input,
                 "{} has format version {version}; it needs a newer zeckgame",

@@ -95,7 +95,10 @@ fn fingerprints_never_change() {
 #[test]
 fn layers_match_on_every_path() {
     for (game, wanted) in games("layers", "variant") {
-        for machine in ["", "--engine frontier", "--device gpu"] {
+        let dense = game.contains("standard").then_some("--engine dense --device gpu");
+        for machine in
+            ["", "--engine frontier", "--engine frontier --device gpu"].into_iter().chain(dense)
+        {
             assert_columns(
                 &rows(&format!("layers {game} {machine}")),
                 &wanted,
@@ -115,8 +118,19 @@ fn layers_match_on_every_path() {
 }
 
 #[test]
+fn the_layers_of_500_are_those_that_a_range_for_each_position_gave() {
+    assert_eq!(rows("layers 500"), expected("layers-500"));
+}
+
+#[test]
 fn layers_by_pieces_count_each_position_once() {
-    for game in ["90", "70 --variant reversed", "300 --game 2,2", "9000 --game 12,1"] {
+    for game in [
+        "90",
+        "70 --variant reversed",
+        "300 --game 2,2",
+        "9000 --game 12,1",
+        "20000000 --game 4000,1",
+    ] {
         let (layers, solved) =
             (rows(&format!("layers {game} --by pieces")), rows(&format!("solve {game}")));
         for machine in ["--engine frontier", "--device gpu"] {
@@ -163,7 +177,12 @@ fn other_starts_match() {
 #[test]
 fn teams_match_on_every_path() {
     for (game, wanted) in games("teams", "seats") {
-        for machine in ["", "--engine frontier", "--device gpu"] {
+        for machine in [
+            "",
+            "--engine frontier",
+            "--engine dense --device gpu",
+            "--engine frontier --device gpu",
+        ] {
             assert_columns(
                 &rows(&format!("solve {game} {machine}")),
                 &wanted,

@@ -1,6 +1,6 @@
 //! Runs that are killed, damaged, and resumed elsewhere.
 
-use crate::support::{Desk, PROGRAM, Ran, run, source, wait_until};
+use crate::support::{Desk, PROGRAM, Ran, rows, run, source, wait_until};
 use rand::{RngExt, SeedableRng};
 use std::{fs, process::Child, thread, time::Duration};
 
@@ -54,6 +54,30 @@ fn a_run_survives_kills_across_devices_and_budgets() {
         assert!(round == 0 || ran.err.contains("resuming n = 190"), "{}", ran.err);
     }
     assert_eq!(desk.run(&format!("{JOB} {SAVING}")).ok().out, run(JOB).ok().out);
+}
+
+#[test]
+fn layers_and_teams_resume_midway_on_another_device_and_spill() {
+    for job in
+        ["layers 200", "layers 200 --by pieces --variant reversed", "solve 200 --seats AAAABB"]
+    {
+        let (desk, expected) = (Desk::new(), run(job).ok().out);
+        signal(start(&desk, &format!("{job} --device gpu")), "TERM").fails(143, "saved");
+        desk.run("solve 200 --checkpoint saves").fails(2, "another job");
+        let needed: u64 = rows(&format!(
+            "estimate 200 --threads 2 {}",
+            match job.split(' ').nth(2) {
+                None => "--layers depth",
+                Some("--by") => "--layers pieces --variant reversed",
+                _ => "--seats AAAABB",
+            }
+        ))[0]["bytes"]
+            .parse()
+            .unwrap();
+        let tight = format!("--threads 2 --memory {} --scratch spill", needed - 50_000);
+        let resumed = desk.run(&format!("{job} --checkpoint saves {tight}")).fails(0, "resuming");
+        assert_eq!(resumed.fails(0, "read back").out, expected);
+    }
 }
 
 #[test]

@@ -21,6 +21,22 @@ fn json_columns_keep_their_types() {
 }
 
 #[test]
+fn summaries_are_rows_in_any_format() {
+    let layers = json!([{"n": 9, "states": 44, "edges": 78, "losing": 15, "terminal": 5, "widest": 5, "widest_states": 7, "shortest": 7, "longest": 11}]);
+    assert_eq!(json("layers 9 --summary"), layers);
+    assert!(run("layers 9").ok().out.contains("5 terminal (a position counts once in each"));
+    assert_eq!(json("layers 9 --summary --by pieces")[0]["states"], json("solve 9")[0]["states"]);
+    assert_eq!(run("layers 4..5 --summary --format bfile --column longest").ok().out, "4 3\n5 5\n");
+    // The games of n = 4 have two turns or three, with even odds.
+    assert_eq!(
+        run("lengths 4 --summary --players 3 --format csv").ok().out.lines().take(2).join("\n"),
+        "n,distribution,mean,variance,skewness,kurtosis,seat1,seat2,seat3\n4,random moves,2.5,0.25,0,1,0,0.5,0.5"
+    );
+    let simulated = &json("simulate 3 --games 9 --summary")[0];
+    assert_eq!([&simulated["mean"], &simulated["skewness"]], [&json!(2), &Value::Null]);
+}
+
+#[test]
 fn rows_come_in_the_order_given() {
     assert_eq!(
         column(&rows("solve 16,3-5,10..30:10,4"), "n"),
@@ -87,6 +103,11 @@ fn estimates_count_without_solving() {
         rows("estimate 600 --device gpu --gpu-memory 64M")[0]["window"],
         "host memory, streamed to the GPU"
     );
+    let bytes = |more| {
+        rows(&format!("estimate 600 --device cpu {more}"))[0]["bytes"].parse::<f64>().unwrap()
+    };
+    assert!((1.0..1.2).contains(&(bytes("--layers depth") / bytes(""))));
+    assert!((4.0..6.5).contains(&(bytes("--seats AAAABB") / bytes(""))));
     let ranks = rows("estimate 600 --ranks 3");
     assert_eq!(
         column(&ranks, "rank_states")

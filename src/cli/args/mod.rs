@@ -1,12 +1,16 @@
 //! The flags that several commands share.
 
 mod game;
+mod keeping;
 mod machine;
 mod output;
+mod teams;
 
 pub use game::{GameArgs, Subject, describe_start};
+pub use keeping::Keeping;
 pub use machine::Machine;
 pub use output::{Output, Plot, check_writable, ending};
+pub use teams::Teams;
 
 use crate::{Error, Result};
 use std::time::Duration;

@@ -5,14 +5,17 @@ use crate::{error::Result, game::fingerprint::Tally};
 
 /// Holds some groups' labels, and labels more from them.
 ///
-/// Labels cross this interface in one form on every device: slab after slab, as `shapes` lays
-/// them out, a set bit for a losing position.
+/// Labels cross this interface in one form on every device: slab after slab, as `shapes` and
+/// `planes` lay them out.
 pub trait Labeller {
     /// Labels some groups of one step. All that they read must be held.
     fn label(&mut self, groups: &[GroupId]) -> Result<()>;
 
     /// Waits for all work, and returns the totals of what was labelled since the last call.
     fn take_tally(&mut self) -> Result<Tally>;
+
+    /// Waits for all work, and returns the plan's gauges' counts of all that it ever labelled losing.
+    fn census(&mut self) -> Result<Vec<u64>>;
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
 

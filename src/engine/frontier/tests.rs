@@ -79,7 +79,7 @@ proptest! {
             let wins = |&team: &u8| team_wins(&problem.rules, seating.teams(), team, problem.start.clone(), 0, &mut HashMap::new());
             seating.teams().iter().copied().unique().find(wins)
         };
-        let (expected, tournament) = (seatings.iter().map(winner).collect_vec(), Tournament::new(&seatings));
+        let (expected, tournament) = (seatings.iter().map(winner).collect_vec(), Tournament::new(&seatings, u64::BITS));
         let graph = explore(&problem, resources(None))?;
         for gpu_bytes in [None, Some(1 << 20)] {
             let labels = tournament.contests.iter().map(|&contest| label(&graph, contest, resources(gpu_bytes), &mut |_, _| ()));

@@ -39,7 +39,7 @@ fn bands(plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
 
 /// The memory that holds `part`: so many bytes, each until such an age.
 pub fn footprint(plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
-    let words = plan.shape(part.group).words();
+    let words = plan.slab_words(part.group);
     // The entries and the records stay as long as the last band.
     let mut records = 4 * entry_words(plan, part.group) + 256;
     bands(plan, part).map(move |(slabs, lifetime)| {
@@ -48,10 +48,18 @@ pub fn footprint(plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> 
 }
 
 impl Held {
+    /// The slabs of a group that has just been labelled, each of so many words.
+    pub fn slabs<'a>(&'a self, pages: &'a Pages, words: usize) -> impl Iterator<Item = &'a [u32]> {
+        let slabs = move |extent: &Extent| {
+            pages.read(extent.address).chunks(words).take(extent.slabs.len())
+        };
+        self.extents.iter().flat_map(slabs)
+    }
+
     pub fn export(&self, plan: &Plan, pages: &Pages, export: Export<'_>) {
         let Export { part, labels: out, entries } = export;
         entries.copy_from_slice(&pages.read(self.entries)[..entries.len()]);
-        let words = plan.shape(part.group).words();
+        let words = plan.slab_words(part.group);
         for Extent { slabs, address } in
             self.extents.iter().filter(|extent| extent.slabs.end > part.first)
         {
@@ -90,7 +98,7 @@ impl<'a> Builder<'a> {
         }
         let (entries, _) = writer.write(pages, expiries[0].1, entries, entries.len().max(1));
         let stored = Held { entries, extents: SmallVec::new() };
-        Self { pages, writer, words: plan.shape(part.group).words(), bands: expiries, stored }
+        Self { pages, writer, words: plan.slab_words(part.group), bands: expiries, stored }
     }
 
     /// Appends whole slabs.
@@ -157,7 +165,7 @@ impl<'a> Reader<'a> {
             index,
             link,
             shape,
-            words: shape.words(),
+            words: plan.slab_words(child),
             pages,
             children,
             slabs: 0..0,

@@ -2,22 +2,16 @@
 //!
 //! Aligned links are ORed in along the slabs, where the words are contiguous. The sweep is serial
 //! along a slab, but the same for all slabs of a group, so it runs across slabs: they are
-//! transposed into a plane, swept, and transposed back.
+//! transposed into a sheet, swept, and transposed back.
 
 use super::{
     Task,
     held::{Builder, Reader},
     pairing::{CHUNK, without},
-    rows::alternate,
-    simd::{LANES, Simd, Sums, Vector, zip},
+    settle::Settler,
+    simd::{LANES, Simd, Vector, zip},
 };
-use crate::{
-    engine::dense::plan::{
-        links::Tap,
-        program::{Program, Programs, Word},
-    },
-    game::fingerprint::Tally,
-};
+use crate::{engine::dense::plan::program::Programs, game::fingerprint::Tally};
 use bytemuck::{Pod, Zeroable};
 use std::array::from_fn;
 
@@ -70,18 +64,20 @@ impl Scratch {
 #[inline(always)]
 pub fn label(
     simd: impl Simd,
+    settler: impl Settler,
     task: Task<'_, '_>,
     programs: &Programs,
     scratch: &mut Scratch,
     out: &mut Builder<'_>,
 ) -> Tally {
-    let Task { plan, shape, pairing, readers } = task;
-    let (words, program) = (shape.words(), programs.get(shape.remainder));
+    let Task { plan, id, pairing, readers } = task;
+    let (shape, planes) = (plan.shape(id), settler.planes());
+    let (words, program) = (shape.words() * planes, programs.get(shape.remainder));
     let (aligned, shifted) =
         readers.split_at_mut(readers.partition_point(|r| r.index < plan.links.aligned));
-    // A plane has a word of zeros, then the slab in whole vectors, then zeros for missing rows.
-    let plane = 1 + LANES + words + programs.overhang;
-    let ([staging, own, child], zeros) = scratch.carve([CHUNK * words / LANES + 1, plane, plane]);
+    // A sheet has a word of zeros, then the slab in whole vectors, then zeros for missing rows.
+    let sheet = (1 + programs.overhang) * planes + LANES + words;
+    let ([staging, own, child], zeros) = scratch.carve([CHUNK * words / LANES + 1, sheet, sheet]);
     let staging = staging.as_flattened_mut();
     let mut tally =
         Tally { states: pairing.factors.len() as u64 * shape.positions(), ..Tally::default() };
@@ -94,25 +90,37 @@ pub fn label(
             let slabs = &staging[batch * LANES * words..];
             let mut lanes = [slabs; LANES];
             (1..LANES).for_each(|lane| lanes[lane] = &slabs[lane * words..]);
-            transpose_in(simd, lanes, words, own);
+            transpose_in(simd, lanes, words, planes, own);
             for reader in shifted.iter_mut() {
                 let parents = exits[reader.index] >> (batch * LANES) & 0xff;
                 if parents != 0 {
-                    transpose_in(simd, children(reader, parents, zeros), reader.words, child);
-                    or_shifted(program, reader, child, &mut own[1..=words]);
+                    transpose_in(
+                        simd,
+                        children(reader, parents, zeros),
+                        reader.words,
+                        planes,
+                        child,
+                    );
+                    for (tap, sources) in reader.link.taps.iter().zip(&program.outer[reader.index])
+                    {
+                        settler.or_tap(tap, sources, child, &mut own[planes..][..words]);
+                    }
                 }
             }
-            let (order, inner) = (program.words[..words].iter().enumerate(), &plan.links.inner);
+            let (order, inner) =
+                (program.words[..shape.words()].iter().enumerate(), &plan.links.inner);
             let sums = match plan.rules.is_reversed() {
-                false => sweep(simd, order, inner, own),
-                true => sweep(simd, order.rev(), inner, own),
+                false => settler.sweep(simd, order, inner, own),
+                true => settler.sweep(simd, order.rev(), inner, own),
             };
             for (sum, factor) in sums.iter().zip(factors) {
                 tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
             }
             let slabs = child.as_flattened_mut();
-            transpose_out(simd, &own[1..], words, slabs);
-            tally.losing += count_ones(&slabs[..factors.len() * words]);
+            transpose_out(simd, &own[planes..], words, slabs);
+            if settler.has_tally() {
+                tally.losing += count_ones(&slabs[..factors.len() * words]);
+            }
             out.push(&slabs[..factors.len() * words]);
         }
     }
@@ -179,15 +187,21 @@ fn children<'a, 'b: 'a>(
     children
 }
 
-/// Puts word w of each slab in `plane[1 + w]`, and zeros in the rest of the plane.
+/// Puts word w of each slab in `sheet[lead + w]`, and zeros in the rest of the sheet.
 #[inline(always)]
-fn transpose_in(simd: impl Simd, slabs: [&[u32]; LANES], words: usize, plane: &mut [Vector]) {
+fn transpose_in(
+    simd: impl Simd,
+    slabs: [&[u32]; LANES],
+    words: usize,
+    lead: usize,
+    sheet: &mut [Vector],
+) {
     let vectors = words.div_ceil(LANES);
     let mut rows: [&[Vector]; LANES] = [&[]; LANES];
     for lane in 0..LANES {
         rows[lane] = &slabs[lane].as_chunks().0[..vectors];
     }
-    let blocks = &mut plane[1..].as_chunks_mut().0[..vectors];
+    let blocks = &mut sheet[lead..].as_chunks_mut().0[..vectors];
     for (i, block) in blocks.iter_mut().enumerate() {
         // The next batch's slabs most likely follow these.
         for line in 0..4 {
@@ -195,65 +209,18 @@ fn transpose_in(simd: impl Simd, slabs: [&[u32]; LANES], words: usize, plane: &m
         }
         *block = simd.transpose(from_fn(|lane| &rows[lane][i]));
     }
-    plane[0] = ZERO;
-    plane[1 + words..].fill(ZERO);
+    sheet[..lead].fill(ZERO);
+    sheet[lead + words..].fill(ZERO);
 }
 
 /// The reverse, into slabs that lie side by side. A slab's last vector runs into the slabs after
 /// it, so it is written first.
 #[inline(always)]
-fn transpose_out(simd: impl Simd, plane: &[Vector], words: usize, slabs: &mut [u32]) {
-    let blocks = &plane.as_chunks::<LANES>().0[..words.div_ceil(LANES)];
+fn transpose_out(simd: impl Simd, sheet: &[Vector], words: usize, slabs: &mut [u32]) {
+    let blocks = &sheet.as_chunks::<LANES>().0[..words.div_ceil(LANES)];
     for (i, block) in blocks.iter().enumerate().rev() {
         for (lane, vector) in simd.transpose(block.each_ref()).iter().enumerate() {
             slabs[lane * words + i * LANES..][..LANES].copy_from_slice(vector);
         }
     }
-}
-
-/// [`Tap::join`], for a shift that is not zero.
-#[inline(always)]
-fn join(shift: u32, left: Vector, right: Vector) -> Vector {
-    zip(left, right, |left, right| left << shift | right >> (32 - shift))
-}
-
-#[inline(always)]
-fn or_shifted(program: &Program, reader: &Reader<'_>, child: &[Vector], own: &mut [Vector]) {
-    for (tap, sources) in reader.link.taps.iter().zip(&program.outer[reader.index]) {
-        let words = own.iter_mut().zip(sources);
-        if tap.shift == 0 {
-            for (wins, &[left, _]) in words {
-                *wins = zip(*wins, child[left as usize], |a, b| a | b);
-            }
-        } else {
-            for (wins, &[left, right]) in words {
-                let children = join(tap.shift, child[left as usize], child[right as usize]);
-                *wins = zip(*wins, children, |a, b| a | b);
-            }
-        }
-    }
-}
-
-/// Turns a plane of wins by outer moves into a plane of losing positions. Returns each slab's
-/// fingerprint, but for the factor of its prefix.
-#[inline(always)]
-fn sweep<'a>(
-    simd: impl Simd,
-    words: impl Iterator<Item = (usize, &'a Word)>,
-    inner: &[Tap],
-    plane: &mut [Vector],
-) -> [u64; LANES] {
-    let (combine, split) = (inner[0].shift, inner[1].shift);
-    let (mut losing, mut sums) = (ZERO, Sums::default());
-    for (index, word) in words {
-        let (left, right) = (plane[word.inner[0] as usize], plane[word.inner[1] as usize]);
-        let inner = zip(join(combine, left, right), join(split, left, right), |a, b| a | b);
-        let wins = zip(plane[1 + index], inner, |a, b| a | b);
-        losing = zip(wins, losing, |wins, before| {
-            alternate(!(wins | before >> 31 & word.continues) & word.mask)
-        });
-        plane[1 + index] = losing;
-        sums = simd.add_products(sums, losing, word.factor);
-    }
-    from_fn(|lane| sums[lane % 2][lane / 2])
 }

@@ -1,11 +1,13 @@
 //! The dense engine on CPU threads, which share out the groups of a step.
 
 pub mod cells;
+mod census;
 mod held;
 mod lanes;
 mod pages;
 pub mod pairing;
 mod rows;
+mod settle;
 mod shares;
 mod simd;
 mod summaries;
@@ -14,19 +16,24 @@ pub use held::footprint;
 
 use super::{
     labeller::{Export, Import, Labeller},
-    plan::{GroupId, Plan, Window, program::Programs, shapes::Shape},
+    plan::{GroupId, Plan, Window, program::Programs},
 };
 use crate::{error::Result, game::fingerprint::Tally};
+use census::{Counters, Totals};
 use held::{Builder, Held, Reader};
 use pages::{Pages, Writer};
 use pairing::{CHUNK, Pairer, Pairing, ones};
 use rayon::prelude::*;
+use settle::TwoPlayers;
 use shares::Shares;
 use simd::{Isa, Kernel, Simd};
 use smallvec::SmallVec;
 use std::{
     mem,
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 pub struct CpuLabeller<'a> {
@@ -37,6 +44,8 @@ pub struct CpuLabeller<'a> {
     pages: Pages,
     held: Window<Held>,
     workers: Vec<Mutex<Worker>>,
+    /// By the gauges' slots.
+    counts: Vec<AtomicU64>,
     tally: Tally,
 }
 
@@ -49,18 +58,23 @@ pub fn instructions() -> &'static str {
 pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     let largest = plan.all_groups().map(|id| plan.shape(id).words()).max().unwrap_or(0) as u64;
     let slabs = plan.all_groups().map(|id| plan.group(id).slabs).max().unwrap_or(0);
-    let pairing = u64::from(slabs) * pairing::SCRATCH_PER_SLAB;
+    let each =
+        u64::from(slabs) * pairing::SCRATCH_PER_SLAB + plan.gauges.len() as u64 * census::BYTES;
+    let planes = plan.planes.count as u64;
     if Programs::suit(plan) {
-        (pairing + largest * lanes::SCRATCH_PER_WORD, largest * Programs::bytes_per_word(plan))
+        (
+            each + largest * planes * lanes::SCRATCH_PER_WORD,
+            largest * Programs::bytes_per_word(plan),
+        )
     } else {
-        (pairing + largest * 4, 0)
+        (each + largest * planes * 4, 0)
     }
 }
 
 /// What a kernel needs to label one group.
 struct Task<'a, 'b> {
     plan: &'a Plan,
-    shape: Shape<'a>,
+    id: GroupId,
     pairing: &'b Pairing,
     /// One for each link that leads anywhere from this group.
     readers: &'b mut [Reader<'a>],
@@ -74,6 +88,8 @@ struct Worker {
     scratch: lanes::Scratch,
     writer: Writer,
     built: Vec<(GroupId, Held)>,
+    /// For each gauge.
+    counters: [Counters; 2],
     tally: Tally,
 }
 
@@ -88,7 +104,7 @@ impl Kernel for Job<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, pairer, programs, pages, held, .. } = self.labeller;
-        let (id, Worker { pairing, scratch, writer, built, tally }) = (self.id, self.worker);
+        let (id, Worker { pairing, scratch, writer, built, tally, .. }) = (self.id, self.worker);
         pairer.pair(simd, id, pairing);
         let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
         for index in ones(pairing.links) {
@@ -97,15 +113,34 @@ impl Kernel for Job<'_> {
                 readers.push(Reader::new(simd, plan, pages, index, child, stored));
             }
         }
-        let task = Task { plan, shape: plan.shape(id), pairing, readers: &mut readers };
+        let task = Task { plan, id, pairing, readers: &mut readers };
         let mut builder =
             Builder::new(plan, pages, writer, id.into(), &pairing.entries, usize::MAX);
         *tally = *tally
-            + match programs {
-                Some(programs) => lanes::label(simd, task, programs, scratch, &mut builder),
+            + match programs.as_ref().filter(|_| !plan.has_special_end(id)) {
                 None => rows::label(task, &mut builder),
+                Some(programs) if plan.planes.are_two_players() => {
+                    lanes::label(simd, TwoPlayers, task, programs, scratch, &mut builder)
+                }
+                Some(programs) => {
+                    lanes::label(simd, &plan.planes, task, programs, scratch, &mut builder)
+                }
             };
         built.push((id, builder.finish()));
+    }
+}
+
+/// Counts the losing positions of one group that has just been labelled.
+struct CensusJob<'a>(Job<'a>);
+
+impl Kernel for CensusJob<'_> {
+    #[inline(always)]
+    fn run(self, _: impl Simd) {
+        let Job { labeller, id, worker } = self.0;
+        let (plan, held) = (labeller.plan, labeller.held.get(id).expect("the group was stored"));
+        for (totals, counters) in labeller.totals().zip(&mut worker.counters) {
+            counters.count(plan, id, held.slabs(&labeller.pages, plan.slab_words(id)), totals);
+        }
     }
 }
 
@@ -150,6 +185,7 @@ impl<'a> CpuLabeller<'a> {
             pages: Pages::new(window, plan.steps()),
             held: Window::new(plan),
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
+            counts: (0..plan.slots()).map(|_| AtomicU64::new(0)).collect(),
             tally: Tally::default(),
         }
     }
@@ -161,7 +197,12 @@ impl<'a> CpuLabeller<'a> {
         [new(), Self { isa: Isa::Portable, ..new() }, Self { programs: None, ..new() }]
     }
 
-    /// Shares out items that each store a group, and then makes those readable.
+    fn totals(&self) -> impl Iterator<Item = Totals<'_>> {
+        let (reversed, counts) = (self.plan.rules.is_reversed(), &self.counts[..]);
+        self.plan.gauges.iter().map(move |gauge| Totals { gauge, reversed, counts })
+    }
+
+    /// Shares out items among the threads, and then makes the groups that they stored readable.
     fn build<T: Sync>(
         &mut self,
         items: &[T],
@@ -196,7 +237,22 @@ impl Labeller for CpuLabeller<'_> {
             |&id| cost(plan, id),
             |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }),
         );
+        if !plan.gauges.is_empty() {
+            self.build(
+                groups,
+                |&id| cost(plan, id),
+                |labeller, &id, worker| labeller.isa.run(CensusJob(Job { labeller, id, worker })),
+            );
+        }
         Ok(())
+    }
+
+    fn census(&mut self) -> Result<Vec<u64>> {
+        for worker in &self.workers {
+            let counters = &mut worker.lock().unwrap_or_else(PoisonError::into_inner).counters;
+            self.totals().zip(counters).for_each(|(totals, counters)| counters.flush(totals));
+        }
+        Ok(self.counts.iter().map(|count| count.load(Relaxed)).collect())
     }
 
     fn take_tally(&mut self) -> Result<Tally> {

@@ -2,7 +2,8 @@
 //!
 //! A *unit* is eight neighbouring words of one slab: two wide loads, and one sector of a card's
 //! cache. A *block* is some neighbouring slabs, stored as the first unit of each, then the second
-//! of each, and so on. Neighbouring invocations thus read and write neighbouring units.
+//! of each, and so on. Neighbouring invocations thus read and write neighbouring units. With several
+//! planes, a unit lies in one of them, and the same unit of the next plane follows it.
 
 use super::Cuts;
 use crate::engine::dense::plan::{GroupId, Part, Plan};
@@ -14,9 +15,13 @@ pub const UNIT_BYTES: u64 = size_of::<Unit>() as u64;
 
 pub type Unit = [u32; UNIT];
 
-/// The units in each slab of a group. Zeros pad the last.
+/// The units in each plane of a group's slabs. Zeros pad the last.
 pub fn units(plan: &Plan, id: GroupId) -> u32 {
     plan.shape(id).words().div_ceil(UNIT) as u32
+}
+
+fn units_in_all_planes(plan: &Plan, id: GroupId) -> u32 {
+    units(plan, id).saturating_mul(plan.planes.count as u32)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +33,10 @@ pub struct Blocks {
 impl Blocks {
     /// The widest that the cuts allow. Small games and a large c have few slabs to a group.
     pub fn new(plan: &Plan, cuts: &Cuts) -> Self {
-        let sizes =
-            plan.all_groups().map(|id| (plan.group(id).slabs, units(plan, id))).collect_vec();
+        let sizes = plan
+            .all_groups()
+            .map(|id| (plan.group(id).slabs, units_in_all_planes(plan, id)))
+            .collect_vec();
         let stored = |width: u32| -> f64 {
             let padded =
                 |slabs: u32| (u64::from(slabs) + u64::from(width - 1)) & !u64::from(width - 1);
@@ -47,7 +54,7 @@ impl Blocks {
 
     /// The units in each block of a group.
     pub fn size(self, plan: &Plan, id: GroupId) -> u64 {
-        u64::from(self.width) * u64::from(units(plan, id))
+        u64::from(self.width) * u64::from(units_in_all_planes(plan, id))
     }
 
     /// The blocks that hold a part.
@@ -72,28 +79,36 @@ impl Blocks {
     }
 
     /// Where the units of a part's nth slab lie, among the blocks that cover the part.
-    fn places(self, units: u32, part: Part, nth: usize) -> impl Iterator<Item = usize> {
+    fn places(self, plan: &Plan, part: Part, nth: usize) -> impl Iterator<Item = usize> {
         let (width, slab) = (self.width as usize, (part.first % self.width) as usize + nth);
-        (slab / width * width * units as usize + slab % width..).step_by(width)
+        (slab / width * self.size(plan, part.group) as usize + slab % width..).step_by(width)
     }
 
     /// The blocks that cover a part, from its labels slab after slab.
     pub fn pack(self, plan: &Plan, part: Part, labels: &[u32]) -> Vec<Unit> {
         let length = self.covering(plan, part).len() * self.size(plan, part.group) as usize;
-        let (mut blocks, units) = (vec![Unit::default(); length], units(plan, part.group));
-        for (nth, slab) in labels.chunks(plan.shape(part.group).words()).enumerate() {
-            for (words, place) in slab.chunks(UNIT).zip(self.places(units, part, nth)) {
-                blocks[place][..words.len()].copy_from_slice(words);
+        let (mut blocks, planes) = (vec![Unit::default(); length], plan.planes.count);
+        for (nth, slab) in labels.chunks(plan.slab_words(part.group)).enumerate() {
+            let mut places = self.places(plan, part, nth);
+            for words in slab.chunks(UNIT * planes) {
+                for (plane, place) in (0..planes).zip(&mut places) {
+                    let words = words[plane..].iter().step_by(planes);
+                    blocks[place].iter_mut().zip(words).for_each(|(to, from)| *to = *from);
+                }
             }
         }
         blocks
     }
 
     pub fn unpack(self, plan: &Plan, part: Part, blocks: &[Unit], labels: &mut [u32]) {
-        let units = units(plan, part.group);
-        for (nth, slab) in labels.chunks_mut(plan.shape(part.group).words()).enumerate() {
-            for (words, place) in slab.chunks_mut(UNIT).zip(self.places(units, part, nth)) {
-                words.copy_from_slice(&blocks[place][..words.len()]);
+        let planes = plan.planes.count;
+        for (nth, slab) in labels.chunks_mut(plan.slab_words(part.group)).enumerate() {
+            let mut places = self.places(plan, part, nth);
+            for words in slab.chunks_mut(UNIT * planes) {
+                for (plane, place) in (0..planes).zip(&mut places) {
+                    let words = words[plane..].iter_mut().step_by(planes);
+                    words.zip(&blocks[place]).for_each(|(to, from)| *to = *from);
+                }
             }
         }
     }

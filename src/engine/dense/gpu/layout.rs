@@ -2,7 +2,7 @@
 
 use super::{
     Cuts,
-    blocks::{Blocks, UNIT_BYTES},
+    blocks::{Blocks, UNIT, UNIT_BYTES},
     records::{Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Tables},
     tables::{Rows, shifted_taps},
 };
@@ -27,8 +27,10 @@ pub struct Layout {
     pub lists: Lists,
     /// The most units of a slab in one dispatch. 0 if even one would take too many loops.
     pub span: u32,
-    /// The bytes of the plan's tables, and of what [`Rows`] uploads.
-    tables: [u64; 2],
+    /// The same for the census, if there is one.
+    pub census_span: Option<u32>,
+    /// The bytes of the plan's tables, of what [`Rows`] uploads, and of the census's counts.
+    tables: [u64; 3],
 }
 
 /// The pages of labels, and the arenas that hold them.
@@ -126,12 +128,15 @@ impl Layout {
         let extents = 8 * groups + GROUPS_PER_JOB * extents_per_group;
         let rows = Rows::new(plan, cuts.programs.min(binding));
         let moves = size_of::<Tables>() + size_of_val(&plan.prefixes.nodes[..]);
-        let tables = [moves as u64, rows.bytes(plan)];
+        let tables =
+            [moves as u64, rows.bytes(plan), (plan.slots().max(4) * size_of::<u64>()) as u64];
         // A small run needs no large transfers.
         cuts.piece = cuts.piece.min(Stream::piece_for(16 * (peak + tables[0])));
-        let span = longest_span(plan, rows, extents_per_group as u64).min(cuts.span);
+        let [span, census_span] =
+            longest_spans(plan, rows, extents_per_group as u64).map(|span| span.min(cuts.span));
+        let census_span = (!plan.gauges.is_empty()).then_some(census_span);
         let lists = Lists { jobs, groups, extents, extents_per_group };
-        Self { cuts, blocks, rows, pages, lists, span, tables }
+        Self { cuts, blocks, rows, pages, lists, span, census_span, tables }
     }
 
     /// On the device.
@@ -144,6 +149,7 @@ impl Layout {
     pub fn host_bytes(&self) -> u64 {
         self.lists.bytes().iter().sum::<u64>()
             + self.tables[1]
+            + self.tables[2]
             + Stream::mapped_bytes(self.cuts.piece)
     }
 
@@ -173,16 +179,16 @@ impl Layout {
                 "n = {n} needs {largest} in one buffer, but this GPU binds {limit}; use `device = cpu`"
             );
         }
-        if self.span == 0 {
+        if self.span == 0 || self.census_span == Some(0) {
             bail!(TooLarge, "the prefixes of n = {n} are too long for the GPU; use `device = cpu`");
         }
         Ok(())
     }
 }
 
-/// The most units that keep all the loops of an invocation within [`MAX_ITERATIONS`]. Leaving a
-/// loop counts as one more round of it.
-fn longest_span(plan: &Plan, rows: Rows, extents: u64) -> u32 {
+/// The most units that keep all the loops of an invocation within [`MAX_ITERATIONS`], to label and
+/// to count. Leaving a loop counts as one more round of it.
+fn longest_spans(plan: &Plan, rows: Rows, extents: u64) -> [u32; 2] {
     const BINARY_SEARCH: u64 = 33;
     let (rules, links) = (&plan.rules, &plan.links);
     let in_fours = |count: usize| count.div_ceil(4) as u64 + 1;
@@ -192,7 +198,15 @@ fn longest_span(plan: &Plan, rows: Rows, extents: u64) -> u32 {
     let locate = BINARY_SEARCH
         + (2 * PREFIX_TERMS + MAX_DEMANDS + 4) as u64
         + in_fours(links.outer.len()) * (walk + extents + 3);
-    let search = if rows == Rows::Any { BINARY_SEARCH } else { 0 };
-    let unit = 2 + search + in_fours(links.aligned) + shifted_taps(plan).count() as u64;
-    (MAX_ITERATIONS.saturating_sub(locate) / unit) as u32
+    let search = if matches!(rows, Rows::Short(_)) { 0 } else { BINARY_SEARCH };
+    let (gather, planes) =
+        (2 + in_fours(links.aligned) + shifted_taps(plan).count() as u64, plan.planes.count);
+    let settle = if rows == Rows::Planes { 2 + UNIT * (2 + planes.div_ceil(UNIT)) } else { 0 };
+    let label =
+        MAX_ITERATIONS.saturating_sub(locate) / (search + gather * planes as u64 + settle as u64);
+    // The census passes over the rows before its span, clears and empties its counters, and takes
+    // each word's bits one at a time.
+    let skipped = 2 * (rules.n / u64::from(plan.shapes.third) + 1);
+    let count = MAX_ITERATIONS.saturating_sub(locate + skipped + 256) / (UNIT as u64 * 36);
+    [label as u32, count as u32]
 }

@@ -57,6 +57,8 @@ struct Buffers {
     groups: Buffer,
     extents: Buffer,
     rows: Buffer,
+    /// The census's, by slot.
+    counts: Buffer,
 }
 
 impl<'a> GpuLabeller<'a> {
@@ -79,6 +81,7 @@ impl<'a> GpuLabeller<'a> {
         stream.write(&tables, mem::offset_of!(Tables, nodes) as u64, nodes)?;
         let rows = layout.rows.upload(plan, &mut stream)?;
         let [jobs, groups, extents] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
+        let counts = gpu.storage((plan.slots() * size_of::<u64>()) as u64)?;
         let form = layout.cuts.form(sizes.len() as u32);
         Ok(Self {
             plan,
@@ -91,7 +94,14 @@ impl<'a> GpuLabeller<'a> {
             pool: Pool::new(plan, &layout),
             queued: Submission::new(plan, layout),
             stream,
-            buffers: Buffers { tables, jobs: jobs?, groups: groups?, extents: extents?, rows },
+            buffers: Buffers {
+                tables,
+                jobs: jobs?,
+                groups: groups?,
+                extents: extents?,
+                rows,
+                counts,
+            },
             arenas: Arenas::new(gpu, layout.rows.shader(), form, sizes)?,
             states: 0,
         })
@@ -99,28 +109,33 @@ impl<'a> GpuLabeller<'a> {
 
     fn flush(&mut self) -> Result<()> {
         let Self { stream, queued, .. } = self;
-        let Buffers { tables, jobs, groups, extents, rows } = &self.buffers;
+        let Buffers { tables, jobs, groups, extents, rows, counts } = &self.buffers;
         stream.write(jobs, 0, &queued.jobs)?;
         stream.write(groups, 0, &queued.groups)?;
         stream.write(extents, 0, &queued.extents)?;
         let mut serial = 0;
-        for pass in queued.passes() {
-            let (first_job, last_job) = (pass.jobs.start, pass.jobs.end - 1);
+        for launch in queued.launches() {
+            let (first_job, last_job) = (launch.jobs.start, launch.jobs.end - 1);
+            let (shader, last) = if launch.is_census {
+                (&tables::CENSUS, counts)
+            } else {
+                (self.layout.rows.shader(), rows)
+            };
             stream.dispatch(Dispatch {
-                shader: self.layout.rows.shader(),
-                buffers: &[tables, jobs, groups, extents, rows],
+                shader,
+                buffers: &[tables, jobs, groups, extents, last],
                 arenas: Some(&self.arenas),
                 params: Params {
                     first_job,
                     last_job,
-                    swept: pass.swept,
-                    span: pass.span,
+                    swept: launch.swept,
+                    span: launch.span,
                     ..self.params
                 },
-                grid: pass.grid,
-                work: pass.work as u32,
+                grid: launch.grid,
+                work: launch.work as u32,
             })?;
-            serial += pass.span;
+            serial += launch.span * self.params.planes;
             if serial >= SERIAL_UNITS {
                 stream.submit()?;
                 serial = 0;
@@ -151,6 +166,12 @@ impl Labeller for GpuLabeller<'_> {
         self.flush()?;
         let [losing, fingerprint] = self.stream.take_sums()?;
         Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
+    }
+
+    fn census(&mut self) -> Result<Vec<u64>> {
+        self.flush()?;
+        self.stream
+            .read(&[(&self.buffers.counts, 0..(self.plan.slots() * size_of::<u64>()) as u64)])
     }
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {

@@ -20,6 +20,9 @@ pub const MAX_DEMANDS: usize = 3 * PREFIX_TERMS;
 /// Enough for every game whose k is 4 or less.
 pub const PROGRAM_TAPS: usize = 8;
 
+/// The bits in a contest's label.
+pub const MAX_PLANES: usize = 64;
+
 /// Counts units. The bits from `Params::arena_bits` up name an arena.
 pub type Address = u32;
 /// A number for each word of a unit.
@@ -46,6 +49,12 @@ mirror! {
         /// A bit for each link that is aligned, and for the one of them that shortens the slab.
         pub aligned_links: u32,
         pub shorter_link: u32,
+        /// The planes, and how many of them make one pattern.
+        pub planes: u32,
+        pub seats: u32,
+        /// For the census: 1 if there is a gauge of depths, and its first slot.
+        pub has_depths: u32,
+        pub depth_slots: u32,
     }
 
     /// The links that take exactly so many copies of a term, counted from the prefix's first.
@@ -62,6 +71,8 @@ mirror! {
         pub left: u32,
         pub right: u32,
         pub shift: u32,
+        /// `Planes::turn`
+        pub turn: u32,
     }
 
     /// What the kernel knows of the plan. It is uploaded once.
@@ -73,7 +84,11 @@ mirror! {
         pub taps: [Tap; MAX_TAPS],
         /// Combine 2 and split 2.
         pub inner: [Tap; 2],
-        pub _padding: [u32; 2],
+        /// `Planes::parities`, by column modulo the seats.
+        pub parities: [[u32; MAX_PLANES]; MAX_PLANES],
+        /// Those of the gauge of depths.
+        pub weights: [u32; MAX_TERMS],
+        pub _padding: u32,
         /// The diagram follows.
         pub nodes: [Node; 0],
     }

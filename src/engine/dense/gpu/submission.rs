@@ -11,6 +11,7 @@ use crate::{
     engine::dense::plan::{GroupId, Plan},
     gpu::NONE,
 };
+use itertools::Itertools;
 use std::ops::Range;
 
 /// The jobs of some steps, with all the groups that they write or read.
@@ -27,7 +28,9 @@ pub struct Submission<'a> {
 }
 
 /// One dispatch. A batch takes several only if its slabs are very long.
-pub struct Pass {
+pub struct Launch {
+    /// Whether it counts what the launches before it have labelled.
+    pub is_census: bool,
     pub jobs: Range<u32>,
     /// The units of each slab that are done, and the most that any slab gets now.
     pub swept: u32,
@@ -119,14 +122,22 @@ impl<'a> Submission<'a> {
         index
     }
 
-    pub fn passes(&self) -> impl Iterator<Item = Pass> {
-        let sweeps = || (0..).step_by(self.layout.span as usize);
-        self.batches.iter().flat_map(move |jobs| sweeps().map_while(|swept| self.pass(jobs, swept)))
+    pub fn launches(&self) -> impl Iterator<Item = Launch> {
+        let Layout { span, census_span, .. } = self.layout;
+        let kinds =
+            [Some((false, span)), census_span.map(|span| (true, span))].into_iter().flatten();
+        self.batches.iter().cartesian_product(kinds).flat_map(move |(jobs, (is_census, span))| {
+            let sweeps = (0..).step_by(span as usize);
+            sweeps
+                .map_while(move |swept| self.launch(jobs, swept, span))
+                .map(move |launch| Launch { is_census, ..launch })
+        })
     }
 
-    fn pass(&self, batch: &Range<usize>, swept: u32) -> Option<Pass> {
-        let (first, Layout { span, cuts, .. }) = (batch.start as u32, self.layout);
-        let mut pass = Pass { jobs: first..first, swept, span: 0, grid: [0; 2], work: 0 };
+    fn launch(&self, batch: &Range<usize>, swept: u32, span: u32) -> Option<Launch> {
+        let (first, cuts) = (batch.start as u32, self.layout.cuts);
+        let mut launch =
+            Launch { is_census: false, jobs: first..first, swept, span: 0, grid: [0; 2], work: 0 };
         let mut workgroups = 0;
         for job in &self.jobs[batch.clone()] {
             let Group { slabs, words, .. } = self.groups[job.group as usize];
@@ -134,12 +145,12 @@ impl<'a> Submission<'a> {
             if units == 0 {
                 break;
             }
-            pass.jobs.end += 1;
-            pass.span = pass.span.max(units);
-            pass.work += u64::from(slabs) * u64::from(units);
+            launch.jobs.end += 1;
+            launch.span = launch.span.max(units);
+            launch.work += u64::from(slabs) * u64::from(units);
             workgroups += slabs.div_ceil(LANES);
         }
         let rows = workgroups.div_ceil(cuts.row);
-        (rows > 0).then(|| Pass { grid: [workgroups.div_ceil(rows), rows], ..pass })
+        (rows > 0).then(|| Launch { grid: [workgroups.div_ceil(rows), rows], ..launch })
     }
 }

@@ -17,17 +17,15 @@ use bytemuck::Zeroable;
 use itertools::Itertools;
 
 macro_rules! kernel {
-    ($rows:literal) => {
-        shader!(
-            ["dense_common", "dense_locate", "dense_label"],
-            $rows,
-            [Read, Read, Read, Read, Read]
-        )
+    ([$($shared:literal),*], $name:literal, $last:ident) => {
+        shader!(["dense_common", "dense_locate" $(, $shared)*], $name, [Read, Read, Read, Read, $last])
     };
 }
 
-pub static SHORT_ROWS: Shader = kernel!("dense_short_rows");
-pub static ANY_ROWS: Shader = kernel!("dense_any_rows");
+pub static SHORT_ROWS: Shader = kernel!(["dense_gather", "dense_label"], "dense_short_rows", Read);
+pub static ANY_ROWS: Shader = kernel!(["dense_gather", "dense_label"], "dense_any_rows", Read);
+pub static PLANES: Shader = kernel!(["dense_gather", "dense_any_rows"], "dense_planes", Read);
+pub static CENSUS: Shader = kernel!([], "dense_census", Write);
 
 /// The taps of the links that are not aligned, each with its link's index and its own.
 pub fn shifted_taps(plan: &Plan) -> impl Iterator<Item = (usize, usize, &links::Tap)> {
@@ -36,8 +34,16 @@ pub fn shifted_taps(plan: &Plan) -> impl Iterator<Item = (usize, usize, &links::
         .flat_map(|(link, all)| all.taps.iter().enumerate().map(move |(nth, tap)| (link, nth, tap)))
 }
 
-fn tap(link: usize, &links::Tap { third, left, right, shift, .. }: &links::Tap) -> Tap {
-    Tap { link: link as u32, third: third as u32, left: left as u32, right: right as u32, shift }
+fn tap(plan: &Plan, link: usize, tap: &links::Tap) -> Tap {
+    let [third, left, right] = [tap.third, tap.left, tap.right].map(|signed| signed as u32);
+    Tap {
+        link: link as u32,
+        third,
+        left,
+        right,
+        shift: tap.shift,
+        turn: plan.planes.turn(tap.second) as u32,
+    }
 }
 
 /// The tables, and the parameters that depend on the game alone.
@@ -58,11 +64,21 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
         }
     }
     tables.demands[..demands.len()].copy_from_slice(&demands);
-    let taps = shifted_taps(plan).map(|(link, _, shifted)| tap(link, shifted)).collect_vec();
+    let taps = shifted_taps(plan).map(|(link, _, shifted)| tap(plan, link, shifted)).collect_vec();
     tables.taps[..taps.len()].copy_from_slice(&taps);
     // A game too small for these moves reads a row that no slab has.
     let nowhere = Tap { third: 1 << 31, ..Tap::zeroed() };
-    tables.inner = [0, 1].map(|nth| links.inner.get(nth).map_or(nowhere, |inner| tap(0, inner)));
+    tables.inner =
+        [0, 1].map(|nth| links.inner.get(nth).map_or(nowhere, |inner| tap(plan, 0, inner)));
+    for (column, parities) in (0..).zip(&mut tables.parities) {
+        parities[..plan.planes.count].copy_from_slice(plan.planes.parities(column));
+    }
+    let depths = plan.gauges.get(1);
+    for (weight, &own) in
+        tables.weights.iter_mut().zip(depths.iter().flat_map(|gauge| &gauge.weights))
+    {
+        *weight = own as u32;
+    }
     let shortens = |link: &links::Link| links.hops[link.hop].remainder < 0;
     let shorter = links.outer[..links.aligned].iter().positions(shortens).at_most_one();
     let shorter = shorter.expect("only one move takes the third term and no lower one");
@@ -75,6 +91,10 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
         tap_count: taps.len() as u32,
         aligned_links: (1 << links.aligned) - 1,
         shorter_link: shorter.map_or(0, |link| 1 << link),
+        planes: plan.planes.count as u32,
+        seats: plan.planes.contest.seats,
+        has_depths: depths.is_some().into(),
+        depth_slots: depths.map_or(0, |gauge| gauge.slots.start as u32),
         ..Params::zeroed()
     };
     (tables, params)
@@ -87,11 +107,16 @@ pub enum Rows {
     Short(u32),
     /// From the ends of the rows.
     Any,
+    /// The same, in the kernel for several planes.
+    Planes,
 }
 
 impl Rows {
     /// Programs, if the game suits them and they take no more than `bytes`.
     pub fn new(plan: &Plan, bytes: u64) -> Self {
+        if !plan.planes.are_two_players() {
+            return Self::Planes;
+        }
         let longest = plan.all_groups().map(|id| units(plan, id)).max().unwrap_or(1);
         let suit = Programs::suit(plan)
             && shifted_taps(plan).count() <= PROGRAM_TAPS
@@ -101,7 +126,11 @@ impl Rows {
     }
 
     pub fn shader(self) -> &'static Shader {
-        if self == Self::Any { &ANY_ROWS } else { &SHORT_ROWS }
+        match self {
+            Self::Short(_) => &SHORT_ROWS,
+            Self::Any => &ANY_ROWS,
+            Self::Planes => &PLANES,
+        }
     }
 
     pub fn bytes(self, plan: &Plan) -> u64 {
@@ -109,7 +138,7 @@ impl Rows {
             Self::Short(units) => {
                 u64::from(plan.shapes.third * units) * size_of::<ProgramUnit>() as u64
             }
-            Self::Any => size_of_val(&plan.shapes.words[..]) as u64,
+            Self::Any | Self::Planes => size_of_val(&plan.shapes.words[..]) as u64,
         }
     }
 
@@ -117,14 +146,14 @@ impl Rows {
     pub fn shape(self, plan: &Plan, id: GroupId) -> u32 {
         match self {
             Self::Short(units) => plan.group(id).remainder % plan.shapes.third * units,
-            Self::Any => plan.group(id).shape,
+            Self::Any | Self::Planes => plan.group(id).shape,
         }
     }
 
     pub fn upload(self, plan: &Plan, stream: &mut Stream<'_>) -> Result<Buffer> {
         match self {
             Self::Short(units) => stream.upload(&programs(plan, units as usize)),
-            Self::Any => stream.upload(&plan.shapes.words),
+            Self::Any | Self::Planes => stream.upload(&plan.shapes.words),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{
     pool::Pool,
     records::*,
     submission::Submission,
-    tables::{ANY_ROWS, SHORT_ROWS},
+    tables::{ANY_ROWS, CENSUS, PLANES, SHORT_ROWS},
 };
 use crate::{
     Variant::{Reversed, Standard},
@@ -40,9 +40,15 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
         ("MAX_LINKS", MAX_LINKS),
         ("MAX_TAPS", MAX_TAPS),
         ("MAX_DEMANDS", MAX_DEMANDS),
+        ("MAX_PLANES", MAX_PLANES),
     ];
     let with_programs = [&common[..], &[("PROGRAM_TAPS", PROGRAM_TAPS)]].concat();
-    let kernels = [(&SHORT_ROWS, &with_programs[..]), (&ANY_ROWS, &common)];
+    let kernels = [
+        (&SHORT_ROWS, &with_programs[..]),
+        (&ANY_ROWS, &common),
+        (&PLANES, &common),
+        (&CENSUS, &common),
+    ];
     let forms = [Form::Bindings(1), Form::Bindings(2), Form::Array(100)];
     for ((shader, constants), form) in iproduct!(kernels, forms) {
         shaders::check(shader, Some(form), &[MIRRORS, prefixes::MIRRORS], constants);
@@ -60,9 +66,9 @@ fn dry_run(plan: &Plan, layout: Layout) -> usize {
         let lists = layout.lists;
         assert!(queued.jobs.len() <= lists.jobs && queued.groups.len() <= lists.groups);
         assert!(queued.extents.len() <= lists.extents);
-        for pass in queued.passes() {
-            assert!(pass.grid.iter().all(|side| (1..=MAX_WORKGROUPS).contains(side)));
-            (dispatches, work) = (dispatches + 1, work + pass.work);
+        for launch in queued.launches() {
+            assert!(launch.grid.iter().all(|side| (1..=MAX_WORKGROUPS).contains(side)));
+            (dispatches, work) = (dispatches + 1, work + launch.work);
         }
         queued.clear();
     };

@@ -14,6 +14,9 @@ use crate::{
     game::Rules,
 };
 
+/// A census has a few copies of each count, and in the end a layer.
+const BYTES_PER_SLOT: u64 = 96;
+
 /// The memory that a run may use, in bytes. With several ranks, that of each.
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -91,7 +94,7 @@ impl Budget {
     /// Host memory for all but the labels.
     fn overhead(&self, plan: &Plan) -> u64 {
         let (each, shared) = cpu::scratch_bytes(plan);
-        plan.bytes() + shared + each * self.threads as u64
+        plan.bytes() + plan.slots() as u64 * BYTES_PER_SLOT + shared + each * self.threads as u64
     }
 
     /// Each rank's share, and a run that takes it on and spills nothing, whether or not that fits.

@@ -176,7 +176,7 @@ pub fn untiled_bytes(plan: &Plan) -> u64 {
         let ages_left = plan.steps() - 1 - id.step as usize;
         let slabs: usize =
             plan.bands(id).map(|(slabs, lifetime)| slabs.len() * lifetime.min(ages_left)).sum();
-        4 * (slabs * plan.shape(id).words()) as u64
+        4 * (slabs * plan.slab_words(id)) as u64
     };
     plan.all_groups().map(reads).sum()
 }

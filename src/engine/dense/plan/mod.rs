@@ -1,22 +1,27 @@
 //! What there is to label, and in which order. Pure: it needs no device and holds no label.
 
+pub mod census;
 pub mod links;
+pub mod planes;
 pub mod positions;
 pub mod prefixes;
 pub mod program;
 pub mod shapes;
+pub mod unlabelled;
 mod window;
 
 pub use window::Window;
 
 use crate::{
     error::{Result, bail},
-    game::{Rules, Variant, count},
+    game::{Rules, Variant, contest::Contest, count},
 };
+use census::{Counting, Gauge};
 use links::{Hop, Links};
+use planes::Planes;
 use prefixes::{FIRST, NodeId, Prefixes};
-use rustc_hash::FxHashMap;
-use shapes::{Shape, ShapeId, Shapes};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shapes::{Row, Shape, ShapeId, Shapes};
 use std::ops::Range;
 
 /// Keeps remainders within an `i32`, and counts of edges within a `u64`.
@@ -54,12 +59,29 @@ impl From<GroupId> for Part {
     }
 }
 
+/// What a sweep finds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Purpose {
+    pub contest: Contest,
+    /// For two players only.
+    pub counting: Option<Counting>,
+}
+
+impl Purpose {
+    pub const WINNER: Self = Self { contest: Contest::TWO_PLAYERS, counting: None };
+}
+
 pub struct Plan {
     pub rules: Rules,
     pub weights: Vec<i128>,
     pub prefixes: Prefixes,
     pub shapes: Shapes,
     pub links: Links,
+    pub planes: Planes,
+    /// By which numbers the losing positions are counted.
+    pub gauges: Vec<Gauge>,
+    /// See [`Plan::has_special_end`].
+    special_ends: FxHashSet<GroupId>,
     steps: Vec<Step>,
 }
 
@@ -114,6 +136,10 @@ impl Plan {
     }
 
     pub fn new(rules: &Rules) -> Result<Self> {
+        Self::with(rules, Purpose::WINNER)
+    }
+
+    pub fn with(rules: &Rules, purpose: Purpose) -> Result<Self> {
         debug_assert_ne!(rules.variant, Variant::Accelerated);
         Self::check_limits(rules)?;
         let weights = rules.weights(FIRST);
@@ -131,7 +157,62 @@ impl Plan {
             Step::new(groups.collect())
         });
         let (steps, links) = (steps.collect(), Links::new(rules, &weights));
-        Ok(Self { rules: rules.clone(), weights, prefixes, shapes, links, steps })
+        let planes = Planes::new(purpose.contest, rules.is_reversed());
+        let gauges = purpose.counting.map_or(Vec::new(), |counting| Gauge::all(rules, counting));
+        let (rules, special_ends) = (rules.clone(), FxHashSet::default());
+        let mut plan =
+            Self { rules, weights, prefixes, shapes, links, planes, gauges, special_ends, steps };
+        if plan.planes.wins_at_the_end() != 0 {
+            plan.find_ends(
+                &mut vec![0; plan.rules.terms.len().max(FIRST)],
+                plan.rules.terms.len(),
+                plan.rules.n,
+            );
+        }
+        Ok(plan)
+    }
+
+    /// Notes the groups that have a position with no move, among those with these counts from the
+    /// term `chosen` up, which leave so much of n.
+    fn find_ends(&mut self, counts: &mut [u64], chosen: usize, left: u64) {
+        if chosen <= FIRST {
+            let id = self.group_of(counts, left);
+            if self.shape(id).rows(false).any(|row| self.end_of_row(counts, &row).is_some()) {
+                self.special_ends.insert(id);
+            }
+            return;
+        }
+        let (term, worth) = (chosen - 1, self.rules.terms[chosen - 1]);
+        while counts[term] * worth <= left && self.rules.degree(counts) == 0 {
+            self.find_ends(counts, term, left - counts[term] * worth);
+            counts[term] += 1;
+        }
+        counts[term] = 0;
+    }
+
+    /// The t of the position in a slab's row that has no move, if one has none. Combine 1 leads on
+    /// from all the others.
+    pub fn end_of_row(&self, prefix: &[u64], row: &Row) -> Option<u64> {
+        let t = if self.rules.is_reversed() { 0 } else { row.positions.len() as u64 - 1 };
+        let low = [u64::from(row.q) - t * u64::from(self.shapes.second), t, row.third.into()];
+        (self.rules.degree(&[&low, &prefix[FIRST..]].concat()) == 0).then_some(t)
+    }
+
+    /// Whether a group has a position with no move, and that is not simply labelled as one whose
+    /// children have no bit set. Only the CPU's plain kernel knows of those.
+    pub fn has_special_end(&self, id: GroupId) -> bool {
+        self.special_ends.contains(&id)
+    }
+
+    /// The group of the slab with these counts and this remainder.
+    pub fn group_of(&self, counts: &[u64], remainder: u64) -> GroupId {
+        let level = Rules::level(&self.weights, counts) as usize;
+        self.find(self.step_of(level), remainder as i64).expect("every position of n has a group")
+    }
+
+    /// How many counts the gauges have together.
+    pub fn slots(&self) -> usize {
+        self.gauges.last().map_or(0, |gauge| gauge.slots.end)
     }
 
     pub fn steps(&self) -> usize {
@@ -188,9 +269,15 @@ impl Plan {
         self.shapes.get(group.shape, group.remainder)
     }
 
+    /// In all planes.
+    #[inline(always)]
+    pub fn slab_words(&self, id: GroupId) -> usize {
+        self.shape(id).words() * self.planes.count
+    }
+
     pub fn words(&self, part: impl Into<Part>) -> u64 {
         let Part { group, first } = part.into();
-        u64::from(self.group(group).slabs - first) * self.shape(group).words() as u64
+        u64::from(self.group(group).slabs - first) * self.slab_words(group) as u64
     }
 
     pub fn positions(&self, id: GroupId) -> u64 {

@@ -1,18 +1,15 @@
 //! Reads the dense engine's bits as positions.
 
 use super::{GroupId, MAX_TERMS, Plan, Window, prefixes::FIRST, shapes::Row};
-use crate::game::{Rules, fingerprint::bit};
+use crate::game::fingerprint::bit;
 use std::sync::Arc;
 
-/// The group of a position, and its word and bit there.
+/// The group of a position, and its word, in the first plane, and bit there.
 pub fn address(plan: &Plan, counts: &[u64]) -> (GroupId, usize, u32) {
     let count = |term: usize| counts.get(term).copied().unwrap_or(0);
-    let level = Rules::level(&plan.weights, counts);
     let remainder: u64 =
         counts.iter().zip(&plan.rules.terms).take(FIRST).map(|(count, term)| count * term).sum();
-    let id = plan
-        .find(plan.step_of(level as usize), remainder as i64)
-        .expect("every position of n has a group");
+    let id = plan.group_of(counts, remainder);
     let mut earlier = 0;
     plan.for_each_prefix(id, |prefix| {
         earlier += usize::from(
@@ -22,7 +19,7 @@ pub fn address(plan: &Plan, counts: &[u64]) -> (GroupId, usize, u32) {
     let shape = plan.shape(id);
     let word = shape.row(count(2) as i64).and_then(|row| row.word(count(1) as i64 / 32));
     let word = earlier * shape.words() + word.expect("and a word in its slab");
-    (id, word, bit(plan.rules.is_reversed(), count(1)))
+    (id, word * plan.planes.count, bit(plan.rules.is_reversed(), count(1)))
 }
 
 /// Every label of a game, in memory.

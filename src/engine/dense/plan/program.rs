@@ -19,6 +19,7 @@ pub struct Word {
     /// 1 if the word swept just before lies in the same row, or else 0.
     pub continues: u32,
     pub factor: u32,
+    pub column: u32,
     /// Combine 2 and split 2 read the same two words, since c is small.
     pub inner: Source,
 }
@@ -87,6 +88,7 @@ fn compile(plan: &Plan, rows: &[Row], residue: usize) -> Program {
         mask: row.mask(column, reversed),
         continues: (column != if reversed { 0 } else { row.words.len() - 1 }).into(),
         factor: word_factor(row.q, column as u32),
+        column: column as u32,
         inner: source(&plan.links.inner[0], (row, column)),
     };
     let outer = plan.links.outer.iter().map(|link| {

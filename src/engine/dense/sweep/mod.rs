@@ -3,5 +3,5 @@
 mod run;
 pub(super) mod steps;
 
-pub use run::Run;
+pub use run::{Run, Swept};
 pub use steps::Sink;

@@ -49,6 +49,26 @@ pub struct Run<'a> {
     pub spot_checks: Duration,
 }
 
+/// What a whole sweep found.
+pub struct Swept {
+    /// The start's label in the plan's contest.
+    pub start: u64,
+    pub tally: Tally,
+    /// The losing positions, by the slots of the plan's gauges.
+    pub counts: Vec<u64>,
+}
+
+/// How a sweep stands to the journal.
+#[derive(Default)]
+struct Keeping<'a> {
+    journal: Option<&'a mut Journal>,
+    /// Where to resume.
+    midway: Option<Midway>,
+    /// See [`Midway::earlier`].
+    earlier: &'a [u64],
+    table: Option<&'a RefCell<TableWriter>>,
+}
+
 impl Run<'_> {
     /// Solves, and keeps every label in memory.
     pub fn keep(&self) -> Result<AllLabels> {
@@ -67,7 +87,19 @@ impl Run<'_> {
         sink: Option<&mut Sink<'_>>,
     ) -> Result<Solution> {
         let midway = journal.as_ref().and_then(|journal| journal.midway());
-        self.sweep(journal, midway, None, sink)
+        self.sweep(Keeping { journal, midway, ..Keeping::default() }, sink)
+            .map(|swept| self.solution(&swept))
+    }
+
+    /// One of the sweeps that a problem takes, after others that gave these labels to the start.
+    pub fn sweep_after(&self, earlier: &[u64], journal: Option<&mut Journal>) -> Result<Swept> {
+        let midway = journal.as_ref().and_then(|journal| journal.midway());
+        let midway = midway.filter(|midway| midway.earlier == earlier);
+        self.sweep(Keeping { journal, midway, earlier, table: None }, None)
+    }
+
+    fn solution(&self, swept: &Swept) -> Solution {
+        Solution::new(self.problem, swept.start == 1, swept.tally, self.plan.edges())
     }
 
     /// Solves, and writes every label to a table that is then ready to be published at `path`.
@@ -79,13 +111,13 @@ impl Run<'_> {
     ) -> Result<Solution> {
         let offsets = positions::Offsets::new(self.plan);
         let mut midway = journal.as_ref().and_then(|journal| journal.midway());
-        if midway.is_some_and(|midway| !midway.with_table) {
+        if midway.as_ref().is_some_and(|midway| !midway.with_table) {
             bail!(
                 Input,
                 "this checkpoint's run kept no table, so `save` cannot continue it; use another folder"
             );
         }
-        let resumed = midway.and_then(|_| TableWriter::resume(path, offsets.total()));
+        let resumed = midway.as_ref().and_then(|_| TableWriter::resume(path, offsets.total()));
         if resumed.is_none() && midway.take().is_some() {
             self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
         }
@@ -94,7 +126,8 @@ impl Run<'_> {
         let mut write =
             |id, labels: Vec<u32>| table.borrow_mut().write(offsets.of(self.plan, id), &labels);
         let resumable = journal.is_some();
-        match self.sweep(journal, midway, Some(&table), Some(&mut write)) {
+        let keeping = Keeping { journal, midway, earlier: &[], table: Some(&table) };
+        match self.sweep(keeping, Some(&mut write)).map(|swept| self.solution(&swept)) {
             Ok(solution) => table
                 .into_inner()
                 .finish(&Header::new(&self.plan.rules, &solution, device))
@@ -107,14 +140,9 @@ impl Run<'_> {
         }
     }
 
-    fn sweep(
-        &self,
-        mut journal: Option<&mut Journal>,
-        midway: Option<Midway>,
-        table: Option<&RefCell<TableWriter>>,
-        mut sink: Option<&mut Sink<'_>>,
-    ) -> Result<Solution> {
-        let mut sweep = self.prepare(midway)?;
+    fn sweep(&self, keeping: Keeping<'_>, mut sink: Option<&mut Sink<'_>>) -> Result<Swept> {
+        let Keeping { mut journal, midway, earlier, table } = keeping;
+        let mut sweep = self.prepare(midway.clone().unwrap_or_default())?;
         if let Some((journal, midway)) = journal.as_deref().zip(midway) {
             self.monitor.note(&format!(
                 "resuming n = {} at step {} of {}",
@@ -141,6 +169,8 @@ impl Run<'_> {
                     step: sweep.step,
                     tally: sweep.totals()?,
                     with_table: table.is_some(),
+                    counts: sweep.census()?,
+                    earlier: earlier.to_vec(),
                 };
                 journal.save_midway(midway, |out| {
                     table.map_or(Ok(()), |table| table.borrow_mut().sync())?;
@@ -153,10 +183,10 @@ impl Run<'_> {
         }
     }
 
-    fn prepare(&self, midway: Option<Midway>) -> Result<Sweep<'_>> {
+    fn prepare(&self, midway: Midway) -> Result<Sweep<'_>> {
         let Self { plan, peers, monitor, .. } = *self;
-        let (step, tally) =
-            midway.map_or((0, Tally::default()), |midway| (midway.step, midway.tally));
+        let Midway { step, tally, mut counts, .. } = midway;
+        counts.resize(plan.slots(), 0);
         if step >= plan.steps() {
             bail!(
                 Check,
@@ -199,12 +229,13 @@ impl Run<'_> {
             transfer: fit::transfer_bytes(&self.budget),
             step,
             tally: if peers.rank() == 0 { tally } else { Tally::default() },
+            counts: if peers.rank() == 0 { counts } else { vec![0; plan.slots()] },
             start: None,
         })
     }
 
-    fn conclude(&self, mut sweep: Sweep<'_>) -> Result<Solution> {
-        let (plan, tally) = (self.plan, sweep.totals()?);
+    fn conclude(&self, mut sweep: Sweep<'_>) -> Result<Swept> {
+        let (plan, tally, counts) = (self.plan, sweep.totals()?, sweep.census()?);
         if tally.states != plan.states() {
             bail!(
                 Check,
@@ -213,9 +244,11 @@ impl Run<'_> {
                 plan.states()
             );
         }
-        let (_, word, bit) = positions::address(plan, &self.problem.start);
-        let mut losing = [sweep.start.map_or(0, |slab| u64::from(slab[word] >> bit & 1))];
-        self.peers.sum(&mut losing);
+        let ((_, word, _), t) =
+            (positions::address(plan, &self.problem.start), self.problem.start.get(1));
+        let mut start =
+            [sweep.start.map_or(0, |slab| plan.planes.label(&slab[word..], *t.unwrap_or(&0)))];
+        self.peers.sum(&mut start);
         if let Some(Spilling { store, .. }) = sweep.spilling {
             let [written, read, untiled] =
                 [store.bytes_put, store.bytes_fetched, tiles::untiled_bytes(plan)].map(Bytes);
@@ -223,6 +256,6 @@ impl Run<'_> {
                 "spilled {written} and read back {read}; without tiles it would read {untiled}"
             ));
         }
-        Ok(Solution::new(self.problem, losing[0] == 1, tally, plan.edges()))
+        Ok(Swept { start: start[0], tally, counts })
     }
 }

@@ -46,6 +46,8 @@ pub struct Sweep<'a> {
     pub step: usize,
     /// This rank's totals, as far as they have been taken from the labeller.
     pub tally: Tally,
+    /// What the gauges have counted, apart from the labeller.
+    pub counts: Vec<u64>,
     /// The start's slab, on the rank that labelled it.
     pub start: Option<Vec<u32>>,
 }
@@ -67,7 +69,7 @@ fn in_transfers(plan: &Plan, parts: impl IntoIterator<Item = Part>, bytes: u64) 
     transfers
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
     pub fn is_done(&self) -> bool {
         self.step == self.plan.steps()
     }
@@ -140,7 +142,15 @@ impl Sweep<'_> {
         if groups.is_empty() {
             return Ok(());
         }
-        self.labeller.label(groups)?;
+        let (ends, others): (Vec<_>, Vec<_>) =
+            groups.iter().partition(|&&id| self.plan.has_special_end(id));
+        self.labeller.label(&others)?;
+        for id in ends {
+            let (mut cpu, labels) = self.label_on_cpu(id)?;
+            self.labeller.import_for_good(self.plan, &[(id.into(), labels)])?;
+            self.tally = self.tally + cpu.take_tally()?;
+            self.counts.iter_mut().zip(cpu.census()?).for_each(|(count, more)| *count += more);
+        }
         if groups == [self.plan.start()] {
             self.start = self.labeller.export(self.plan, &[groups[0].into()])?.pop();
         }
@@ -162,18 +172,24 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    /// Labels a group again on the CPU, from the children that the device holds.
-    fn spot_check(&mut self, id: GroupId) -> Result<()> {
+    /// Labels a group on the CPU, from the children that the device holds.
+    fn label_on_cpu(&mut self, id: GroupId) -> Result<(Box<dyn Labeller + 'a>, Vec<u32>)> {
         let plan = self.plan;
         let hops = plan.links.hops.iter();
         let children =
             hops.filter_map(|&hop| plan.part(plan.child(id, hop)?, hop.age)).collect_vec();
-        let cpu: &mut dyn Labeller = &mut CpuLabeller::new(plan, 0);
+        let mut cpu: Box<dyn Labeller> = Box::new(CpuLabeller::new(plan, 0));
         let labels =
             children.iter().copied().zip(self.labeller.export(plan, &children)?).collect_vec();
         cpu.import_for_good(plan, &labels)?;
         cpu.label(&[id])?;
-        if cpu.export(plan, &[id.into()])? != self.labeller.export(plan, &[id.into()])? {
+        let labels = cpu.export(plan, &[id.into()])?.concat();
+        Ok((cpu, labels))
+    }
+
+    fn spot_check(&mut self, id: GroupId) -> Result<()> {
+        let (plan, (_, labels)) = (self.plan, self.label_on_cpu(id)?);
+        if [labels][..] != self.labeller.export(plan, &[id.into()])? {
             bail!(
                 Check,
                 "a spot check failed: the GPU and the CPU label level {}, remainder {} differently. \
@@ -191,6 +207,17 @@ impl Sweep<'_> {
         let mut sums = [self.tally.states, self.tally.losing, self.tally.fingerprint];
         self.peers.sum(&mut sums);
         Ok(Tally { states: sums[0], losing: sums[1], fingerprint: sums[2] })
+    }
+
+    /// The gauges' counts so far, over all ranks.
+    pub fn census(&mut self) -> Result<Vec<u64>> {
+        if self.counts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut counts = self.labeller.census()?;
+        counts.iter_mut().zip(&self.counts).for_each(|(count, more)| *count += more);
+        self.peers.sum(&mut counts);
+        Ok(counts)
     }
 
     /// Writes the window. All ranks take part, and only the first has somewhere to write.

@@ -1,5 +1,6 @@
 //! The dense engine against the definition, however the work is cut.
 
+mod purposes;
 mod ranks;
 
 use super::{
@@ -280,6 +281,10 @@ impl Labeller for Liar<'_> {
         self.1.take_tally()
     }
 
+    fn census(&mut self) -> Result<Vec<u64>> {
+        self.1.census()
+    }
+
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
         self.1.export_into(exports)
     }
@@ -310,6 +315,7 @@ fn a_spot_check_catches_a_wrong_label() {
         transfer: AMPLE,
         step: 0,
         tally: Tally::default(),
+        counts: Vec::new(),
         start: None,
     };
     assert!(sweep.advance(&mut None).unwrap_err().to_string().contains("spot check failed"));

@@ -49,8 +49,7 @@ fn share(problem: &Problem, gpus: &[bool], steps: usize, folder: &Path) -> Vec<R
         let (peers, monitor) = (&peers, &countdown(steps));
         let gpu = gpus[peers.rank()].then(|| &*GPU);
         let budget = Budget { ranks: gpus.len(), ..gpu.map_or(ON_CPU, |_| on_gpu(usual_cuts())) };
-        let job =
-            JobId { c: 0, k: 0, variant: Variant::Standard, starts: "any".into(), seats: None };
+        let job = JobId::new(&problem.clone().into());
         let seldom = Duration::from_secs(3600);
         let mut journal = Journal::open(folder, job, Some(seldom), peers, monitor)?;
         let fit = &budget.fit(plan, 0).unwrap();

@@ -1,0 +1,130 @@
+// Counts the losing positions of labelled slabs by their pieces, and perhaps by their greatest
+// depth; see `engine/dense/plan/census.rs`.
+//
+// The slabs of a workgroup have much the same numbers. So it counts in a window of its own, and
+// adds that to the totals in the end.
+
+const PIECES: u32 = 0u;
+const DEPTHS: u32 = 1u;
+const WINDOW: u32 = 1024u;
+
+@group(0) @binding(6) var<storage, read_write> totals: array<AtomicWide>;
+
+var<workgroup> windows: array<array<atomic<u32>, WINDOW>, 2>;
+// The first number in each window.
+var<workgroup> origins: array<atomic<u32>, 2>;
+
+// `game/depths.rs` explains the defect.
+struct Reading {
+    sum: u32,
+    waiting: u32,
+    gap: u32,
+}
+
+fn read_depth(before: Reading, term: u32, count: u32) -> Reading {
+    let sum = before.sum + count * tables.weights[term];
+    if count == 0u {
+        if before.gap == 2u {
+            return Reading(sum - before.waiting * (term + 2u), 1u, 1u);
+        }
+        return Reading(sum, before.waiting, before.gap + min(before.waiting, 1u));
+    }
+    if count == 1u && before.gap == 2u {
+        return Reading(sum, before.waiting, 2u);
+    }
+    return Reading(sum, select(1u, before.waiting + 1u, count == before.gap), 0u);
+}
+
+fn greatest_depth(row: Reading, ones: u32, t: u32) -> u32 {
+    let last = read_depth(read_depth(row, 1u, t), 0u, ones);
+    return last.sum - select(0u, last.waiting, last.gap == 2u);
+}
+
+fn add_to_totals(gauge: u32, number: u32, count: u32) {
+    let slot = gauge * params.depth_slots + number;
+    if atomicAdd(&totals[slot][0], count) + count < count {
+        atomicAdd(&totals[slot][1], 1u);
+    }
+}
+
+fn count_one(gauge: u32, number: u32, origin: u32) {
+    if number - origin < WINDOW {
+        atomicAdd(&windows[gauge][number - origin], 1u);
+    } else {
+        add_to_totals(gauge, number, 1u);
+    }
+}
+
+// Counts this dispatch's span of a slab, and returns the number of units in it.
+fn count_slab(group: Group, address: u32, pieces: u32, depth: Reading) -> u32 {
+    let origin = vec2(atomicLoad(&origins[PIECES]), atomicLoad(&origins[DEPTHS]));
+    let end = min(UNIT * (params.swept + params.span), group.words);
+    var word = UNIT * params.swept;
+    var row_end = 0u;
+    for (var q = group.remainder % params.third_term; word < end; q += params.third_term) {
+        let third = (group.remainder - q) / params.third_term;
+        let row = read_depth(depth, 2u, third);
+        row_end += q / params.second_term / 32u + 1u;
+        for (; word < min(row_end, end); word++) {
+            var losing = load_word(arena_of(address), offset_of(address, word / UNIT) * UNIT + word % UNIT);
+            for (; losing != 0u; losing &= losing - 1u) {
+                let bit = firstTrailingBit(losing);
+                let t = 32u * (row_end - 1u - word) + select(31u - bit, bit, is_reversed());
+                let ones = q - t * params.second_term;
+                count_one(PIECES, pieces + third + t + ones, origin[PIECES]);
+                if params.has_depths == 1u {
+                    // Past its first few positions, a row adds nothing to the defect.
+                    var greatest = row.sum + t;
+                    if t < 3u {
+                        greatest = greatest_depth(row, ones, t);
+                    }
+                    count_one(DEPTHS, greatest, origin[DEPTHS]);
+                }
+            }
+            cut_short |= losing != 0u;
+        }
+    }
+    cut_short |= word != end;
+    return (end + UNIT - 1u) / UNIT - params.swept;
+}
+
+@compute @workgroup_size(LANES)
+fn main(
+    @builtin(workgroup_id) id: vec3<u32>,
+    @builtin(num_workgroups) grid: vec3<u32>,
+    @builtin(local_invocation_index) index: u32,
+) {
+    let task = task_of(id, grid, index);
+    for (var at = index; at < 2u * WINDOW; at += LANES) {
+        atomicStore(&windows[at / WINDOW][at % WINDOW], 0u);
+    }
+    atomicStore(&origins[index % 2u], NONE);
+    workgroupBarrier();
+
+    unrank(task.group.root, min(task.rank, task.group.slabs - 1u));
+    var pieces = 0u;
+    var depth = Reading();
+    for (var term = params.prefix_terms - 1u; term != NONE; term--) {
+        pieces += notes[term][lane];
+        depth = read_depth(depth, FIRST_TERM + term, notes[term][lane]);
+    }
+    atomicMin(&origins[PIECES], pieces + task.group.remainder / params.third_term);
+    atomicMin(&origins[DEPTHS], depth.sum + task.group.remainder / params.second_term);
+    workgroupBarrier();
+
+    var done = Report();
+    if task.rank < task.group.slabs {
+        done.work = count_slab(task.group, own_address(task.group, task.rank), pieces, depth);
+    }
+    workgroupBarrier();
+
+    var at = index;
+    for (; at < 2u * WINDOW; at += LANES) {
+        let count = atomicLoad(&windows[at / WINDOW][at % WINDOW]);
+        if count > 0u {
+            add_to_totals(at / WINDOW, atomicLoad(&origins[at / WINDOW]) + at % WINDOW, count);
+        }
+    }
+    done.work *= u32(!cut_short && at >= 2u * WINDOW);
+    report(task.workgroup, index, done);
+}

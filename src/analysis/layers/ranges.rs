@@ -1,0 +1,92 @@
+//! Depths on the dense engine, where they do not follow from the counts: a second sweep carries a
+//! range of them for each position.
+
+use super::totals::{ByDepth, Totals};
+use crate::{
+    engine::dense::{
+        cpu::cells::{self, Fold},
+        plan::{Plan, positions::for_each_row},
+        sweep::Run,
+    },
+    error::Result,
+    game::{Layer, Problem, Variant},
+};
+use itertools::Itertools;
+use std::sync::{Mutex, PoisonError};
+
+/// Depths as an unbroken range, first and last. From n ones they have always been one, but that is
+/// proved only for Fibonacci, so the sweep checks every position.
+struct DepthRange;
+
+/// In place of a last depth: the ranges joined so far may leave a gap.
+const DOUBT: u16 = u16::MAX;
+
+impl Fold for DepthRange {
+    type Cell = [u16; 2];
+    const NOTHING: [u16; 2] = [u16::MAX, 0];
+
+    #[inline]
+    fn join([a, b]: [u16; 2], [c, d]: [u16; 2]) -> [u16; 2] {
+        let gap = (a.max(c) != u16::MAX) & (a.max(c) > b.min(d).saturating_add(1));
+        [a.min(c), if gap { DOUBT } else { b.max(d) }]
+    }
+
+    fn terminal(&self) -> [u16; 2] {
+        [0, 0]
+    }
+
+    #[inline]
+    fn finish(&self, [first, last]: [u16; 2]) -> Option<[u16; 2]> {
+        (last != DOUBT).then(|| [first + 1, last + 1])
+    }
+
+    /// Joined in order, ranges show a gap only if there is one.
+    fn finish_from(&self, parents: Vec<[u16; 2]>) -> Option<[u16; 2]> {
+        let joined = parents.into_iter().sorted().fold(Self::NOTHING, Self::join);
+        self.finish(joined)
+    }
+}
+
+/// `None` if some position's depths have a gap.
+pub fn depths(run: &Run<'_>) -> Result<Option<Vec<Layer>>> {
+    let (labels, problem) = (run.keep()?, run.problem);
+    // A position's parents are its children in the reversed game, whose plan has the same
+    // groups in the opposite order.
+    let backwards = Problem::new(problem.rules.game, Variant::Reversed, problem.n())?;
+    let plan = Plan::new(&backwards.rules)?;
+    let parts: Vec<Mutex<ByDepth>> =
+        (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    run.monitor.begin(problem, Some(plan.states()));
+    let swept =
+        cells::sweep(&plan, &backwards.start, &DepthRange, run.monitor, |mut id, depths| {
+            id.step = labels.plan.step_of(id.step as usize) as u32;
+            let part = &parts[rayon::current_thread_index().unwrap_or(0)];
+            let part = &mut *part.lock().unwrap_or_else(PoisonError::into_inner);
+            for_each_row(&labels.plan, id, labels.group(id), |row| {
+                let cells = row.degrees.iter().zip(&depths[row.offset..]);
+                for (t, (&degree, &[first, last])) in cells.enumerate() {
+                    part.add(
+                        first.into(),
+                        last.into(),
+                        Totals::of(degree.into(), row.is_losing(t)),
+                    );
+                }
+            });
+        })?;
+    let parts =
+        parts.into_iter().map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner));
+    Ok(swept.map(|_| ByDepth::layers(&parts.collect_vec())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gap_in_the_depths_is_noticed_and_a_bridged_one_is_not() {
+        let doubted = DepthRange::join([1, 2], [5, 6]);
+        assert_eq!(DepthRange.finish(DepthRange::join(doubted, [3, 4])), None);
+        assert_eq!(DepthRange.finish_from(vec![[1, 2], [5, 6], [3, 4]]).unwrap(), [2, 7]);
+        assert!(DepthRange.finish_from(vec![[1, 2], [5, 6], [3, 3]]).is_none());
+    }
+}
