@@ -34,8 +34,15 @@ mod unix {
         "zeckgame solve 320 --seats AAAAAAAAAABBBBB",
         "zeckgame solve 300 --save n300.table",
         "zeckgame verify n300.table",
-        "zeckgame layers 300",
-        "zeckgame layers 500",
+        "zeckgame layers 600 --device cpu",
+        "zeckgame layers 600 --device cpu --by pieces",
+        "zeckgame solve 500 --device cpu",
+        "zeckgame solve 500 --device cpu --seats AAAABB",
+        "zeckgame solve 500 --device cpu --players 3",
+        "zeckgame solve 600 --device cpu --misere",
+        "zeckgame solve 600 --device cpu --rules games/fibonacci.toml",
+        "zeckgame solve 3000 --device cpu --rules games/pell.toml",
+        "zeckgame solve 120 --game quilt",
         "zeckgame lengths 150",
         "zeckgame lengths 400 --extremes",
         "zeckgame simulate 10000 --games 10000",
@@ -54,10 +61,11 @@ mod unix {
     #[expect(clippy::zombie_processes, reason = "wait4 reaps the child")]
     fn measure(command: &str, folder: &Path) -> (f64, u64) {
         let program = format!("'{}'", env!("CARGO_BIN_EXE_zeckgame"));
+        let games = format!("'{}/games/'", env!("CARGO_MANIFEST_DIR"));
+        let command =
+            &command.replace("zeckgame ", &format!("{program} ")).replace("games/", &games);
         let mut shell = Command::new("sh");
-        shell
-            .args(["-c", &command.replace("zeckgame ", &format!("{program} "))])
-            .current_dir(folder);
+        shell.args(["-c", command]).current_dir(folder);
         // Open MPI would otherwise spend a second looking for networks.
         shell.env("OMPI_MCA_pml", "ob1").env("OMPI_MCA_btl", "self,vader");
         let began = Instant::now();

@@ -12,9 +12,9 @@ const LANES: u32 = 32u;
 const UNIT: u32 = 8u;
 const FIRST_TERM: u32 = 3u;
 const PREFIX_TERMS: u32 = 16u;
-const MAX_LINKS: u32 = 31u;
+const MAX_LINKS: u32 = 32u;
 const MAX_TAPS: u32 = 32u;
-const MAX_DEMANDS: u32 = 48u;
+const MAX_DEMANDS: u32 = 64u;
 const MAX_PLANES: u32 = 64u;
 
 struct Params {

@@ -30,6 +30,7 @@ struct Guard {
     mask: u32,
     least: u32,
     most: u32,
+    is_last: u32,
 }
 
 struct Found {
@@ -43,12 +44,20 @@ struct Found {
 @group(0) @binding(4) var<storage, read> guards: array<Guard>;
 @group(0) @binding(5) var<storage, read> deltas: array<u32>;
 
+// The first run of guards must pass. For a last resort, each further run must not.
 fn is_legal(s: KeyMove, parent: u32) -> bool {
     var legal = true;
-    for (var at = s.first_guard; at < s.end_guard; at++) {
+    var passes = true;
+    var must_pass = true;
+    for (var at = s.first_guard; at < s.end_guard && legal; at++) {
         let guard = guards[at];
         let count = (keys[parent * params.width + guard.word] >> guard.shift) & guard.mask;
-        legal &= (count >= guard.least) & (count <= guard.most);
+        passes &= (count >= guard.least) & (count <= guard.most);
+        if guard.is_last == 1u {
+            legal = passes == must_pass;
+            passes = true;
+            must_pass = false;
+        }
     }
     return legal;
 }

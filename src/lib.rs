@@ -24,6 +24,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Define a game | [`Game::from_rules`], [`read_rules`], [`Game::misere`] |
 //! | List and play moves | [`Position::moves`], [`Position::play`] |
 //! | Learn who wins | [`Solver::solve`], [`Solver::teams`] |
 //! | Ask about single positions | [`Solver::labels`], [`Labels::open`] |
@@ -95,7 +96,10 @@ pub use report::plot;
 pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, RankEstimate};
 pub use runtime::{Event, Progress, Ranks};
 pub use solver::{Job, Solver};
-pub use store::table::{Sample, Table};
+pub use store::{
+    game::read_rules,
+    table::{Sample, Table},
+};
 
 /// This crate's name and version, which files record as their maker.
 pub const PROGRAM: &str = concat!("zeckgame ", env!("CARGO_PKG_VERSION"));

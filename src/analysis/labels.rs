@@ -25,12 +25,12 @@ enum Source {
     Dense(AllLabels),
     Frontier(Solved),
     Grundy(Graph, Vec<u32>),
-    Table(Table),
+    Table(Box<Table>),
 }
 
 impl From<Table> for Labels {
     fn from(table: Table) -> Self {
-        Self { problem: table.problem.clone(), source: Source::Table(table) }
+        Self { problem: table.problem.clone(), source: Source::Table(table.into()) }
     }
 }
 
@@ -100,11 +100,14 @@ pub fn labels(router: &Router, problem: &Problem) -> Result<Labels> {
     Ok(Labels { problem: problem.clone(), source })
 }
 
-/// A position's Grundy value is the least that none of its children has.
+/// A position's Grundy value is the least that none of its children has. One with no move has 0,
+/// or 1 in misère play, so that in both the losing positions are those with 0.
 pub fn grundy_values(router: &Router, problem: &Problem) -> Result<Labels> {
     let job = router.start(problem, &Question::GrundyValues)?;
-    let least_missing =
-        |children: &[&u64]| (0..).find(|value| !children.contains(&value)).unwrap_or(0);
+    let least_missing = |children: &[&u64]| match children {
+        [] => (!problem.game().is_lost_at_the_end()).into(),
+        _ => (0..).find(|value| !children.contains(&value)).unwrap_or(0),
+    };
     let graph = explore(problem, job.resources())?;
     let values = graph.fold_and_keep(job.resources(), least_missing, |&value| value as u32)?;
     Ok(Labels { problem: problem.clone(), source: Source::Grundy(graph, values) })

@@ -42,7 +42,7 @@ impl Simulation {
                 "a game from {problem} may take over 10^11 turns, the limit for a simulation"
             );
         }
-        Ok(())
+        problem.check()
     }
 }
 
@@ -53,7 +53,11 @@ pub fn simulate(
     monitor: &Monitor,
 ) -> Result<BTreeMap<u64, u64>> {
     Simulation::check(problem)?;
-    let (rules, bars) = (&problem.rules, Bars::new(&problem.rules));
+    let rules = &problem.rules;
+    let is_plain = rules.variant == Variant::Accelerated
+        || rules.moves.len() > 64 * WORDS
+        || rules.moves.iter().any(|one| one.is_last_resort);
+    let bars = (!is_plain).then(|| Bars::new(rules));
     let starts = simulation.random_start.then(|| Starts::new(rules));
     let play = |game: u64| {
         let mut random = ChaCha8Rng::seed_from_u64(simulation.seed);
@@ -61,13 +65,13 @@ pub fn simulate(
         let counts = starts
             .as_ref()
             .map_or_else(|| problem.start.clone(), |starts| starts.draw(&mut random));
-        let length = match simulation.strategy {
-            Some(strategy) => strategy.play(rules, &counts).count() as u64,
-            None if rules.variant == Variant::Accelerated => {
-                play_plainly(rules, counts, &mut random)
+        let length = match (simulation.strategy, &bars) {
+            (Some(strategy), _) => strategy.play(rules, &counts).count() as u64,
+            (_, None) => play_plainly(rules, counts, &mut random),
+            (_, Some(bars)) if rules.moves.len() <= 64 => {
+                bars.play::<1>(rules, counts, &mut random)
             }
-            None if rules.moves.len() <= 64 => bars.play::<1>(rules, counts, &mut random),
-            None => bars.play::<WORDS>(rules, counts, &mut random),
+            (_, Some(bars)) => bars.play::<WORDS>(rules, counts, &mut random),
         };
         monitor.tick(1).map(|()| length)
     };
@@ -99,24 +103,22 @@ fn play_plainly(rules: &Rules, mut counts: Vec<u64>, random: &mut ChaCha8Rng) ->
     length
 }
 
-/// Enough bits for the moves of any game.
+/// Enough bits for the moves of any (c,k) game.
 const WORDS: usize = 3;
 
-/// For each term, the moves that are barred by holding fewer than 1, c and c + 1 copies of it.
+/// For each term, the moves that are barred by holding fewer than so many copies of it.
 /// Only the terms that a move touches need a new look after it.
-struct Bars(Vec<[(u64, [u64; WORDS]); 3]>);
+struct Bars(Vec<Vec<(u64, [u64; WORDS])>>);
 
 impl Bars {
     fn new(rules: &Rules) -> Self {
-        let c = u64::from(rules.game.c());
-        let mut terms = vec![[1, c, c + 1].map(|count| (count, [0; WORDS])); rules.terms.len()];
+        let mut terms = vec![BTreeMap::<u64, [u64; WORDS]>::new(); rules.terms.len()];
         for (which, one) in rules.moves.iter().enumerate() {
             for pile in &one.takes {
-                let bars = terms[pile.term].iter_mut().filter(|bar| bar.0 == pile.count);
-                bars.for_each(|bar| bar.1[which / 64] |= 1 << (which % 64));
+                terms[pile.term].entry(pile.count).or_default()[which / 64] |= 1 << (which % 64);
             }
         }
-        Self(terms)
+        Self(terms.into_iter().map(Vec::from_iter).collect())
     }
 
     fn play<const W: usize>(

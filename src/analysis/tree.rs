@@ -84,6 +84,7 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Row>> {
 }
 
 pub fn tree(router: &Router, problem: &Problem, depth: usize) -> Result<Tree> {
+    problem.check()?;
     let (rules, rows) = (&problem.rules, unfold(problem, depth)?);
     let positions = rows.iter().flatten().map(|(counts, _)| counts.clone()).collect_vec();
     let mut losing = losing_among(router, problem, &positions)?.into_iter();

@@ -3,6 +3,7 @@
 mod generalized;
 mod later;
 mod multiplayer;
+mod positions;
 
 use crate::{
     error::{Result, bail},
@@ -68,7 +69,11 @@ pub struct Finding {
 
 /// Every claim, in the order of the papers.
 pub fn all() -> impl Iterator<Item = &'static Claim> {
-    generalized::CLAIMS.iter().chain(&multiplayer::CLAIMS).chain(&later::CLAIMS)
+    generalized::CLAIMS
+        .iter()
+        .chain(&multiplayer::CLAIMS)
+        .chain(&later::CLAIMS)
+        .chain(&positions::CLAIMS)
 }
 
 impl Claim {

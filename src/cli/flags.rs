@@ -15,6 +15,7 @@ const SETTINGS: &[&str] = &[
     "gpu_memory",
     "max_n",
     "memory",
+    "misere",
     "save",
     "scratch",
     "seats",

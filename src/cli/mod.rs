@@ -14,6 +14,7 @@ mod moments;
 mod play;
 mod position;
 mod profile;
+mod rules;
 mod selftest;
 mod session;
 mod simulate;
@@ -53,6 +54,7 @@ enum Command {
     Position(position::Examine),
     Play(play::Play),
     Draw(draw::Draw),
+    Rules(rules::Rules),
     Claims(claims::Claims),
     Verify(verify::Verify),
     Selftest(selftest::Selftest),
@@ -83,6 +85,7 @@ impl Command {
             Self::Position(command) => command.run(session),
             Self::Play(command) => command.run(session),
             Self::Draw(command) => command.run(session),
+            Self::Rules(command) => command.run(session),
             Self::Claims(command) => command.run(session),
             Self::Verify(command) => command.run(session),
             Self::Selftest(command) => command.run(session),

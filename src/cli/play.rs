@@ -72,8 +72,9 @@ impl Match<'_> {
     fn play(mut self, mut users_turn: bool, input: impl BufRead) -> Result<()> {
         let mut lines = input.split(b'\n');
         self.say(&format!(
-            "You are Player {}, and whoever moves last wins.\n{HELP}\n",
-            if users_turn { 1 } else { 2 }
+            "You are Player {}, and whoever moves last {}.\n{HELP}\n",
+            if users_turn { 1 } else { 2 },
+            if self.position.game().is_misere() { "loses" } else { "wins" }
         ))?;
         while let Some(best) = self.labels.best_move(&self.position)? {
             let turn = if users_turn { self.ask(&mut lines)? } else { Some(best) };
@@ -89,7 +90,7 @@ impl Match<'_> {
         self.say(&format!(
             "\nNo move is left at {}. {} win.\n",
             self.position,
-            if users_turn { "I" } else { "You" }
+            if users_turn == self.labels.is_losing(&self.position)? { "I" } else { "You" }
         ))
     }
 
@@ -114,10 +115,16 @@ impl Match<'_> {
                 "h" | "hint" => self.hint()?,
                 "u" | "undo" => self.undo().into(),
                 typed => {
-                    match (1..).zip(&turns).find(|&(number, turn)| self.names(typed, number, turn))
-                    {
-                        Some((_, turn)) => return Ok(Some(turn.clone())),
-                        None => format!("That is not a legal move here. {HELP}"),
+                    let named = (1..)
+                        .zip(&turns)
+                        .filter(|&(number, turn)| Self::names(typed, number, turn));
+                    match named.map(|(_, turn)| turn).collect_vec()[..] {
+                        [turn] => return Ok(Some(turn.clone())),
+                        [] => format!("That is not a legal move here. {HELP}"),
+                        ref several => format!(
+                            "That could be {}.",
+                            several.iter().copied().map(describe).join(" or ")
+                        ),
                     }
                 }
             };
@@ -139,11 +146,13 @@ impl Match<'_> {
     }
 
     /// A sum may be in any order, and may leave out its right side.
-    fn names(&self, typed: &str, number: usize, one: &Move) -> bool {
+    fn names(typed: &str, number: usize, one: &Move) -> bool {
         if let Ok(typed) = typed.parse::<usize>() {
             return typed == number;
         }
-        let is = |text, side| Position::parse(self.position.game(), text).ok() == Some(side);
+        let is = |text: &str, side: Position| {
+            text.trim() == side.to_string() || Position::parse(side.game(), text).ok() == Some(side)
+        };
         typed.eq_ignore_ascii_case(&one.to_string())
             || match typed.split_once('=') {
                 Some((left, right)) => is(left, one.takes()) && is(right, one.gives()),

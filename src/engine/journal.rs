@@ -5,7 +5,10 @@ use crate::{
     error::{Error, Result, bail},
     game::{Layer, Numbers, Problems, Solution, Variant, fingerprint::Tally},
     runtime::{Monitor, pace::Pace, peers::Peers},
-    store::checkpoint::{Folder, Payload, PayloadWriter, Saved},
+    store::{
+        checkpoint::{Folder, Payload, PayloadWriter, Saved},
+        game::StoredGame,
+    },
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -22,8 +25,8 @@ const SLOW_DISK: f64 = 1.0 / 200e6;
 /// All that decides a job's results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JobId {
-    pub c: u32,
-    pub k: u32,
+    #[serde(flatten)]
+    pub game: StoredGame,
     pub variant: Variant,
     /// The list of n, or the start.
     pub starts: String,
@@ -42,8 +45,7 @@ impl JobId {
         let problem = problems.largest();
         let other = || format!("{}{}", Self::OTHER_START, problem.start());
         Self {
-            c: problem.game().c(),
-            k: problem.game().k(),
+            game: StoredGame::new(problem.game()),
             variant: problem.variant(),
             starts: problems.numbers().map_or_else(other, Numbers::to_string),
             seats: None,
@@ -53,7 +55,7 @@ impl JobId {
 
     /// The oldest format that can tell this job from all others.
     fn version(&self) -> u32 {
-        if self.layers.is_some() { 2 } else { 1 }
+        if self.layers.is_some() { 2 } else { self.game.version() }
     }
 }
 
@@ -64,7 +66,18 @@ impl fmt::Display for JobId {
             Some(start) => write!(f, "`from = {start}`")?,
             None => f.write_str(&self.starts)?,
         }
-        write!(f, " `game = {},{}` `variant = {}`", self.c, self.k, self.variant)?;
+        match (&self.game.rules, self.game.game()) {
+            (Some(_), Ok(game)) => {
+                write!(f, " with its own rules for the {} game,", game.misere(false))?
+            }
+            _ => write!(f, " `game = {},{}`", self.game.c, self.game.k)?,
+        }
+        write!(
+            f,
+            " `variant = {}`{}",
+            self.variant,
+            if self.game.misere { " `misere`" } else { "" }
+        )?;
         self.layers.iter().try_for_each(|by| write!(f, " `by = {by}`"))?;
         self.seats.iter().try_for_each(|seats| write!(f, " `seats = {seats}`"))
     }

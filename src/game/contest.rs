@@ -11,7 +11,7 @@
 //! Only the pattern of changes matters, and its rotations are the same bits read from another
 //! seat; a pattern that repeats needs only one period. The two-player game is the case p = 1 with a change at every turn: its bit is "losing".
 
-use super::Seating;
+use super::{Game, Seating};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -22,19 +22,31 @@ pub struct Contest {
     /// The bit of the last seat in each pattern.
     pub last_seats: u64,
     pub changes: u64,
+    /// Whether whoever moved last has won a position with no move; see [`Contest::of`].
+    last_wins: bool,
 }
 
 impl Contest {
-    pub const TWO_PLAYERS: Self = Self { seats: 1, last_seats: 1, changes: 1 };
+    pub const TWO_PLAYERS: Self = Self::single(1, 1);
+
+    /// One pattern, in normal play.
+    pub const fn single(seats: u32, changes: u64) -> Self {
+        Self { seats, last_seats: 1 << (seats - 1), changes, last_wins: true }
+    }
+
+    /// The same seats, at the end of this game.
+    pub fn of(self, game: Game) -> Self {
+        Self { last_wins: game.is_lost_at_the_end(), ..self }
+    }
 
     /// The bits in a label.
     pub fn bits(self) -> u32 {
         u64::BITS - self.last_seats.leading_zeros()
     }
 
-    /// The label of a position with no move: whoever moved last has won.
+    /// The label of a position with no move.
     pub fn terminal(self) -> u64 {
-        u64::MAX >> self.last_seats.leading_zeros()
+        if self.last_wins { u64::MAX >> self.last_seats.leading_zeros() } else { 0 }
     }
 
     /// The label of a position that has moves, from the OR of its children's labels.
@@ -68,7 +80,7 @@ impl<'a> Tournament<'a> {
         for (&(seats, pattern), place) in &mut places {
             let has_room = |last: &Contest| last.seats == seats && last.bits() + seats <= bits;
             if !contests.last().is_some_and(has_room) {
-                contests.push(Contest { seats, last_seats: 0, changes: 0 });
+                contests.push(Contest { last_seats: 0, ..Contest::single(seats, 0) });
             }
             let index = contests.len() - 1;
             let contest = &mut contests[index];

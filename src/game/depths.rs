@@ -65,7 +65,11 @@ pub fn follow_from_counts(rules: &Rules) -> bool {
             |one: &&Rule| matches!(one.gives[..], [pile] if (pile.term, pile.count) == (term, 1));
         rules.moves.iter().filter(alone).any(|one| removed(one) == 1)
     };
+    let rises =
+        |one: &Rule| one.change(one.top()) > 0 && one.piles().map(|pile| pile.term).all_unique();
     !rules.is_reversed()
+        && rules.keeps_value()
+        && rules.moves.iter().all(|one| !one.is_last_resort && rises(one))
         && rules.moves.iter().all(|one| (0..=1).contains(&removed(one)))
         && (1..rules.terms.len()).all(makes)
         && gives_defects(rules, Defect::read)

@@ -95,8 +95,13 @@ pub fn bit(reversed: bool, t: u64) -> u32 {
 
 fn contribution(rules: &Rules, counts: &[u64]) -> u64 {
     let (t, second) = counts.get(1).map_or((0, 0), |&t| (t, rules.terms[1]));
+    // The count of the third term follows from the others and the value lost, which is mostly none.
+    let lost =
+        rules.n - counts.iter().zip(&rules.terms).map(|(count, term)| count * term).sum::<u64>();
     let prefix = (3..counts.len())
-        .fold(PrefixHash::default(), |hash, i| hash.plus(PrefixHash::of(i), counts[i] as u32));
+        .fold(PrefixHash::default().plus(PrefixHash::of(2), lost as u32), |hash, i| {
+            hash.plus(PrefixHash::of(i), counts[i] as u32)
+        });
     let word = word_factor((counts[0] + second * t) as u32, (t / 32) as u32);
     prefix.factor().wrapping_mul(word.into()) << bit(rules.is_reversed(), t)
 }

@@ -27,12 +27,12 @@ impl Position {
         if !(1..=MAX_TOTAL).contains(&worths.fold(0, u64::saturating_add)) {
             bail!(Input, "the pieces of a position must add up to a number from 1 to 10^18");
         }
-        Ok(position)
+        game.check_total(position.total()).map(|()| position)
     }
 
     /// Reads a position such as `1^3+2^2+5`, `3F1+2F2+F4`, `1 1 1 2 2 5` or `{1^3 ∧ 2^2 ∧ 5}`.
     pub fn parse(game: Game, text: &str) -> Result<Self> {
-        Ok(Self::new(game, &notation::parse(game, text)?))
+        Self::from_counts(game, &notation::parse(game, text)?)
     }
 
     /// The game whose terms these are.
@@ -45,9 +45,9 @@ impl Position {
         &self.counts
     }
 
-    /// The sum of all pieces, which no move changes.
+    /// The sum of all pieces, which only a move that loses value changes.
     pub fn total(&self) -> u64 {
-        self.piles().map(|(term, count)| term * count).sum()
+        self.piles().map(|(term, count)| term.saturating_mul(count)).fold(0, u64::saturating_add)
     }
 
     /// The legal moves, in the order C1, C2, S2, C3, …
@@ -91,7 +91,11 @@ impl fmt::Display for Position {
             1 => term.to_string(),
             _ => format!("{term}^{count}"),
         };
-        f.pad(&self.piles().map(write).join("+"))
+        f.pad(&if self.counts.is_empty() {
+            "nothing".into()
+        } else {
+            self.piles().map(write).join("+")
+        })
     }
 }
 
@@ -115,6 +119,11 @@ impl Move {
         self.rule.equation(&self.game.terms().collect_vec(), self.times)
     }
 
+    /// Whether it is legal only where no other kind of move is.
+    pub fn is_last_resort(&self) -> bool {
+        self.rule.is_last_resort
+    }
+
     /// The pieces that it removes.
     pub fn takes(&self) -> Position {
         self.side(&self.rule.takes)
@@ -127,7 +136,7 @@ impl Move {
 
     fn side(&self, piles: &[Pile]) -> Position {
         let mut counts = vec![0; piles.last().map_or(0, |pile| pile.term + 1)];
-        piles.iter().for_each(|pile| counts[pile.term] = pile.count * self.times);
+        piles.iter().for_each(|pile| counts[pile.term] = pile.count.saturating_mul(self.times));
         Position::new(self.game, &counts)
     }
 }

@@ -1,7 +1,7 @@
 //! A game, a variant and a start: everything that decides who wins.
 
-use super::{Game, MAX_TOTAL, Position, Rules, Variant, count};
-use crate::error::{Result, bail};
+use super::{Game, Move, Position, Rules, Turn, Variant, count, reach};
+use crate::error::{Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -10,7 +10,7 @@ use std::fmt;
 pub enum Player {
     /// Whoever moves first.
     One,
-    /// Whoever moves second, and wins if there is no move at all.
+    /// Whoever moves second, and in normal play wins if there is no move at all.
     Two,
 }
 
@@ -32,22 +32,33 @@ pub struct Problem {
     pub(crate) rules: Rules,
     /// A count for each of the rules' terms.
     pub(crate) start: Vec<u64>,
+    /// Whether that is the usual start, or else why this variant cannot be played.
+    is_usual: Result<bool, String>,
 }
 
 impl Problem {
-    /// Play from n ones or, in the reversed variant, from the Zeckendorf decomposition of n.
+    /// Play from n ones or, in the reversed variant, from where that game ends: the Zeckendorf
+    /// decomposition of n. A game from rules must have just one such position to be reversed.
     pub fn new(game: Game, variant: Variant, n: u64) -> Result<Self> {
-        if !(1..=MAX_TOTAL).contains(&n) {
-            bail!(Input, "n must be from 1 to 10^18");
-        }
+        game.check_total(n)?;
         let rules = Rules::new(game, variant, n);
-        Ok(Self { start: usual_start(&rules), rules })
+        Ok(Self { start: usual_start(&rules).map_err(Error::Input)?, rules, is_usual: Ok(true) })
     }
 
     /// Play from any position.
     pub fn starting_at(start: &Position, variant: Variant) -> Self {
         let (rules, start) = start.under(variant);
-        Self { rules, start }
+        Self { is_usual: usual_start(&rules).map(|usual| usual == start), rules, start }
+    }
+
+    /// Refuses a variant that the game does not have.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.is_usual.clone().map(drop).map_err(Error::Input)
+    }
+
+    /// Every move that a position of this total could have, each played once.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        (0..self.rules.moves.len()).map(|which| Move::new(&self.rules, Turn { which, times: 1 }))
     }
 
     /// The game.
@@ -60,7 +71,7 @@ impl Problem {
         self.rules.variant
     }
 
-    /// The sum of every position.
+    /// The sum of the start's pieces.
     pub fn n(&self) -> u64 {
         self.rules.n
     }
@@ -70,10 +81,10 @@ impl Problem {
         self.position(&self.start)
     }
 
-    /// A quick lower bound on the positions that play reaches. From the usual start it is exact,
-    /// unless n is huge.
+    /// A quick lower bound on the positions that play reaches. From the usual start of a (c,k) game it
+    /// is exact, unless n is huge.
     pub fn positions_at_least(&self) -> f64 {
-        if self.has_usual_start() { count::positions_at_least(&self.rules) } else { 1.0 }
+        if self.reaches_every_partition() { count::positions_at_least(&self.rules) } else { 1.0 }
     }
 
     /// About the largest n, up to this problem's, that has no more than so many positions.
@@ -83,7 +94,8 @@ impl Problem {
 
     /// A count for each of the rules' terms. Fails for a position of another game or total.
     pub(crate) fn counts_of(&self, position: &Position) -> Result<Vec<u64>> {
-        if (position.game(), position.total()) != (self.game(), self.n()) {
+        let least = if self.rules.keeps_value() { self.n() } else { 0 };
+        if position.game() != self.game() || !(least..=self.n()).contains(&position.total()) {
             let (game, n) = (self.game(), self.n());
             bail!(Input, "{position} is not a position of the {game} game with total {n}");
         }
@@ -96,14 +108,23 @@ impl Problem {
         Position::new(self.rules.game, counts)
     }
 
-    /// Whether play begins where [`Problem::new`] puts it, and so reaches every position of n.
+    /// Whether play begins where [`Problem::new`] puts it.
     pub(crate) fn has_usual_start(&self) -> bool {
-        self.start == usual_start(&self.rules)
+        self.is_usual == Ok(true)
+    }
+
+    pub(crate) fn reaches_every_partition(&self) -> bool {
+        self.has_usual_start() && self.rules.unmade_term().is_none()
     }
 }
 
-fn usual_start(rules: &Rules) -> Vec<u64> {
-    if rules.is_reversed() { rules.decomposition() } else { rules.ones() }
+fn usual_start(rules: &Rules) -> Result<Vec<u64>, String> {
+    let Rules { game, n, .. } = *rules;
+    match rules.is_reversed() {
+        true => reach::only_end(game, n)
+            .map_err(|why| format!("the {game} game cannot be reversed at n = {n}: {why}")),
+        false => Ok(rules.ones()),
+    }
 }
 
 impl fmt::Display for Problem {

@@ -1,6 +1,7 @@
 //! Several problems of one game.
 
 use super::{Game, Numbers, Position, Problem, Variant};
+use crate::error::Result;
 
 /// The usual start for each n of a list, or else one start.
 #[derive(Clone, Debug)]
@@ -10,13 +11,17 @@ pub struct Problems {
 }
 
 fn usual(game: Game, variant: Variant, n: u64) -> Problem {
-    Problem::new(game, variant, n).expect("a list holds only n that are in range")
+    Problem::new(game, variant, n).expect("every n was tried")
 }
 
 impl Problems {
     /// A [`Problem::new`] for each n.
-    pub fn new(game: Game, variant: Variant, numbers: Numbers) -> Self {
-        Self { largest: usual(game, variant, numbers.largest()), numbers: Some(numbers) }
+    pub fn new(game: Game, variant: Variant, numbers: Numbers) -> Result<Self> {
+        let largest = Problem::new(game, variant, numbers.largest())?;
+        if variant == Variant::Reversed && game.rules().is_some() {
+            numbers.iter().try_for_each(|n| Problem::new(game, variant, n).map(drop))?;
+        }
+        Ok(Self { largest, numbers: Some(numbers) })
     }
 
     /// Just [`Problem::starting_at`].

@@ -1,112 +1,13 @@
-//! The rules as data: each move takes some pieces and gives others of the same sum.
-//!
-//! Terms are numbered from 0 in code, so `terms[0]` is the papers' S1. No move takes and gives
-//! the same term. A move is therefore legal exactly when its result has no negative count, which
-//! is what lets the dense engine treat a missing child as an illegal move.
+//! The moves of one game and variant that a position of some total can have.
 
-use super::{Game, Variant};
+use super::{
+    Game, Variant, family,
+    rule::{Pile, Rule, worth},
+};
 use itertools::Itertools;
 
-/// Some copies of one term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pile {
-    pub term: usize,
-    pub count: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Combine,
-    Split,
-}
-
-/// One way to move.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rule {
-    pub kind: Kind,
-    /// The i of the papers' C*i* and S*i*: played forwards, the move makes S(i+1).
-    pub index: usize,
-    /// In rising order of term, as is `gives`.
-    pub takes: Vec<Pile>,
-    pub gives: Vec<Pile>,
-}
-
-impl Rule {
-    fn combine(game: Game, i: usize) -> Self {
-        let (c, k) = (u64::from(game.c()), game.k() as usize);
-        let takes = ((i - 1).saturating_sub(k)..i)
-            .map(|term| Pile { term, count: c + u64::from(term == 0 && i <= k) })
-            .collect();
-        Self { kind: Kind::Combine, index: i, takes, gives: vec![Pile { term: i, count: 1 }] }
-    }
-
-    fn split(game: Game, i: usize) -> Self {
-        let (c, k) = (u64::from(game.c()), game.k() as usize);
-        let change = match i.saturating_sub(k) {
-            0 => None,
-            1 => Some(Pile { term: 0, count: 1 }),
-            past => Some(Pile { term: past - 2, count: c }),
-        };
-        let takes = vec![Pile { term: i - 1, count: c + 1 }];
-        let gives = change.into_iter().chain([Pile { term: i, count: 1 }]).collect();
-        Self { kind: Kind::Split, index: i, takes, gives }
-    }
-
-    pub fn is_legal(&self, counts: &[u64]) -> bool {
-        self.takes.iter().all(|pile| counts[pile.term] >= pile.count)
-    }
-
-    /// How many times in a row the move can be played.
-    pub fn repeats(&self, counts: &[u64]) -> u64 {
-        self.takes.iter().map(|pile| counts[pile.term] / pile.count).min().unwrap_or(0)
-    }
-
-    pub fn play(&self, counts: &mut [u64], times: u64) {
-        self.takes.iter().for_each(|pile| counts[pile.term] -= pile.count * times);
-        self.gives.iter().for_each(|pile| counts[pile.term] += pile.count * times);
-    }
-
-    pub fn undo(&self, counts: &mut [u64]) {
-        self.gives.iter().for_each(|pile| counts[pile.term] -= pile.count);
-        self.takes.iter().for_each(|pile| counts[pile.term] += pile.count);
-    }
-
-    /// By how much the move changes the count of `term`.
-    pub fn change(&self, term: usize) -> i64 {
-        self.gain(|other| i128::from(other == term)) as i64
-    }
-
-    /// By how much the move changes the sum of `weight` over all pieces.
-    pub fn gain(&self, weight: impl Fn(usize) -> i128) -> i128 {
-        let weigh = |piles: &[Pile]| -> i128 {
-            piles.iter().map(|pile| weight(pile.term) * i128::from(pile.count)).sum()
-        };
-        weigh(&self.gives) - weigh(&self.takes)
-    }
-
-    pub fn name(&self, times: u64) -> String {
-        let letter = if self.kind == Kind::Combine { 'C' } else { 'S' };
-        match times {
-            1 => format!("{letter}{}", self.index),
-            _ => format!("{letter}{}x{times}", self.index),
-        }
-    }
-
-    pub fn equation(&self, terms: &[u64], times: u64) -> String {
-        let side = |piles: &[Pile]| {
-            let write = |pile: &Pile| match (terms[pile.term], pile.count * times) {
-                (term, count @ ..=3) => (0..count).map(|_| term).join("+"),
-                (term, count) => format!("{term}^{count}"),
-            };
-            piles.iter().map(write).join("+")
-        };
-        format!("{}={}", side(&self.takes), side(&self.gives))
-    }
-
-    pub fn reversed(&self) -> Self {
-        Self { takes: self.gives.clone(), gives: self.takes.clone(), ..*self }
-    }
-}
+/// A weight that would pass this stays here. No engine takes so many levels.
+const MAX_WEIGHT: i128 = 1 << 60;
 
 /// What a player does in one turn: a move, and how often (once, outside the accelerated game).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,16 +24,25 @@ pub struct Rules {
     pub variant: Variant,
     pub n: u64,
     pub terms: Vec<u64>,
-    /// C1, C2, S2, C3, S3, …
+    /// C1, C2, S2, C3, S3, …, with any last resorts at the end.
     pub moves: Vec<Rule>,
 }
 
 impl Rules {
     pub fn new(game: Game, variant: Variant, n: u64) -> Self {
-        let terms: Vec<u64> = game.terms().take_while(|&term| term <= n).collect();
-        let mut moves = forward_moves(game, terms.len());
+        let terms: Vec<u64> = game.terms().take_while(|&term| term <= n.max(1)).collect();
+        let mut moves = match game.file {
+            None => family::moves(game.c(), game.k(), terms.len()),
+            Some(file) => {
+                let affordable = |one: &&Rule| worth(&one.takes, &file.terms) <= n.into();
+                file.moves.iter().filter(affordable).cloned().collect()
+            }
+        };
         if variant == Variant::Reversed {
-            moves = moves.iter().map(Rule::reversed).collect();
+            // The others have no reverse, and `Problem::check` refuses their games.
+            let can_be_undone =
+                |one: &&Rule| !one.is_last_resort && one.gain(|term| terms[term].into()) == 0;
+            moves = moves.iter().filter(can_be_undone).map(Rule::reversed).collect();
         }
         Self { game, variant, n, terms, moves }
     }
@@ -148,13 +58,56 @@ impl Rules {
 
     /// How many different turns play `one` from `counts`.
     pub fn turns_of(&self, one: &Rule, counts: &[u64]) -> u64 {
-        match self.variant {
+        let most = match self.variant {
             Variant::Accelerated => one.repeats(counts),
-            _ => one.is_legal(counts).into(),
-        }
+            _ => one.has_pieces(counts).into(),
+        };
+        if one.is_last_resort && most > 0 { self.last_resorts(one, counts, most) } else { most }
     }
 
-    /// The legal turns. No two have the same result.
+    /// How often, up to `most` times, a last resort is played before another move has its pieces.
+    #[cold]
+    fn last_resorts(&self, one: &Rule, counts: &[u64], most: u64) -> u64 {
+        let mut counts = counts.to_vec();
+        let stays_stuck = |_: &u64| {
+            let is_stuck = !self.ordinary().any(|other| other.has_pieces(&counts));
+            one.play(&mut counts, 1);
+            is_stuck
+        };
+        (0..most).take_while(stays_stuck).count() as u64
+    }
+
+    /// The moves that are not last resorts.
+    pub fn ordinary(&self) -> impl Iterator<Item = &Rule> {
+        self.moves.iter().filter(|one| !one.is_last_resort)
+    }
+
+    /// Whether every position has the same total.
+    pub fn keeps_value(&self) -> bool {
+        self.moves.iter().all(|one| one.gain(|term| self.terms[term].into()) == 0)
+    }
+
+    /// The first term past the ones that no ordinary move makes, alone, out of smaller terms. If
+    /// there is none, n ones reach every partition of n: undo the largest piece, and so on.
+    pub fn unmade_term(&self) -> Option<usize> {
+        let made = |one: &Rule| match self.forwards(one) {
+            (takes, [made])
+                if made.count == 1 && worth(takes, &self.terms) == self.terms[made.term].into() =>
+            {
+                Some(made.term)
+            }
+            _ => None,
+        };
+        let made: Vec<usize> = self.ordinary().filter_map(made).collect();
+        (1..self.terms.len()).find(|term| !made.contains(term))
+    }
+
+    /// What a move takes and gives when it is played forwards.
+    pub fn forwards<'a>(&self, one: &'a Rule) -> (&'a [Pile], &'a [Pile]) {
+        if self.is_reversed() { (&one.gives, &one.takes) } else { (&one.takes, &one.gives) }
+    }
+
+    /// The legal turns.
     pub fn turns<'a>(&'a self, counts: &'a [u64]) -> impl Iterator<Item = Turn> + 'a {
         self.moves.iter().enumerate().flat_map(move |(which, one)| {
             (0..self.turns_of(one, counts)).map(move |before| Turn { which, times: before + 1 })
@@ -185,14 +138,24 @@ impl Rules {
         counts
     }
 
+    /// Weights whose sum over the pieces rises with every forward move.
+    pub fn order(&self) -> Vec<i128> {
+        self.game
+            .file
+            .map_or_else(|| self.weights(1), |file| file.weights[..self.terms.len()].to_vec())
+    }
+
     /// The least weights that are zero below `first`, and whose sum over the pieces rises with
     /// every forward move that changes a count from `first` up. Such a sum is called a level.
+    /// Every such move must give its largest term, and take none of it.
     pub fn weights(&self, first: usize) -> Vec<i128> {
         let mut weights = vec![0; self.terms.len()];
-        for one in forward_moves(self.game, self.terms.len()) {
-            if one.index >= first {
-                weights[one.index] += (1 - one.gain(|term| weights[term])).max(0);
-            }
+        for one in self.moves.iter().filter(|one| one.top() >= first).sorted_by_key(|one| one.top())
+        {
+            let (top, short) = (one.top(), 1 - self.rise(one, &weights));
+            let more =
+                (short.max(0) as u128).div_ceil(one.change(top).unsigned_abs().max(1).into());
+            weights[top] = (weights[top] + more as i128).min(MAX_WEIGHT);
         }
         weights
     }
@@ -210,9 +173,22 @@ impl Rules {
 
     /// No game from `start` is longer than this, since every move advances the level.
     pub fn length_bound(&self, start: &[u64]) -> u128 {
-        let end = if self.is_reversed() { self.ones() } else { self.decomposition() };
-        let weights = self.weights(1);
-        Self::level(&weights, start).abs_diff(Self::level(&weights, &end))
+        let weights = self.order();
+        let end = match (self.is_reversed(), self.game.file) {
+            (true, _) => self.level_bounds(&weights).0,
+            (false, None) => Self::level(&weights, &self.decomposition()),
+            (false, Some(_)) => self.level_bounds(&weights).1,
+        };
+        Self::level(&weights, start).abs_diff(end)
+    }
+
+    /// No position has a level outside these, since none is worth more than n.
+    pub fn level_bounds(&self, weights: &[i128]) -> (i128, i128) {
+        let alone = weights
+            .iter()
+            .zip(&self.terms)
+            .map(|(weight, &term)| weight * i128::from(self.n) / i128::from(term));
+        alone.chain((!self.keeps_value()).then_some(0)).minmax().into_option().unwrap_or_default()
     }
 
     /// A turn's name in the literature: `C2`, or `C2x3` for three in a row.
@@ -224,12 +200,6 @@ impl Rules {
     pub fn equation(&self, turn: Turn) -> String {
         self.moves[turn.which].equation(&self.terms, turn.times)
     }
-}
-
-fn forward_moves(game: Game, terms: usize) -> Vec<Rule> {
-    // Split 1 would be combine 1 again.
-    let at = |i| [Some(Rule::combine(game, i)), (i > 1).then(|| Rule::split(game, i))];
-    (1..terms).flat_map(at).flatten().collect()
 }
 
 #[cfg(test)]

@@ -38,17 +38,18 @@ impl Strategy {
         order.sort_by_key(|&which| {
             let one = &rules.moves[which];
             let (split, index) = (i64::from(one.kind == Kind::Split), one.index as i64);
-            match self {
+            let preference = match self {
                 Self::Greedy => (-index, split),
                 Self::CombineLargest => (split, -index),
                 Self::CombineSmallest => (split, index),
                 Self::SplitLargest => (-split, -index),
                 Self::SplitSmallest => (-split, index),
-            }
+            };
+            (one.is_last_resort, preference)
         });
         let mut counts = start.to_vec();
         std::iter::from_fn(move || {
-            let &which = order.iter().find(|&&which| rules.moves[which].is_legal(&counts))?;
+            let &which = order.iter().find(|&&which| rules.moves[which].has_pieces(&counts))?;
             rules.moves[which].play(&mut counts, 1);
             Some(Turn { which, times: 1 })
         })

@@ -1,53 +1,109 @@
-//! The (c,k) games and their sequences of terms.
+//! A game: its terms, its moves, and who wins at the end.
 
+use super::{
+    family,
+    file::{self, RulesFile},
+    rule::MAX_TOTAL,
+};
 use crate::error::{Error, Result, bail};
+use itertools::Either;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
-/// The largest sum that a position may have.
-pub const MAX_TOTAL: u64 = 1_000_000_000_000_000_000;
+/// The last term below 10^18 that a black hole can be.
+const MAX_BLACK_HOLE: usize = 86;
 
-/// The (c,k) game: each term is c times the sum of the k + 1 before it.
+/// A (c,k) game, in which each term is c times the sum of the k + 1 before it, or one
+/// [from rules](Game::from_rules). Whoever moves last wins, unless it is [misère](Game::misere).
+///
+/// Parses from `fibonacci`, `tribonacci`, `2,1`, `quilt` or `black-hole:4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     c: u32,
     k: u32,
+    pub(super) file: Option<&'static RulesFile>,
+    misere: bool,
 }
 
 impl Game {
     /// The (1,1) game, on 1, 2, 3, 5, 8, …
-    pub const FIBONACCI: Self = Self { c: 1, k: 1 };
+    pub const FIBONACCI: Self = Self { c: 1, k: 1, file: None, misere: false };
     /// The (1,2) game, on 1, 2, 4, 7, 13, …
-    pub const TRIBONACCI: Self = Self { c: 1, k: 2 };
+    pub const TRIBONACCI: Self = Self { k: 2, ..Self::FIBONACCI };
 
     /// The (c,k) game. Both numbers must be at least 1.
     pub fn new(c: u32, k: u32) -> Result<Self> {
         if c == 0 || k == 0 {
             bail!(Input, "c and k must both be at least 1");
         }
-        Ok(Self { c, k })
+        Ok(Self { c, k, ..Self::FIBONACCI })
     }
 
-    /// The coefficient of the recurrence.
+    /// The game that the text of a rules file defines; [`read_rules`](crate::read_rules) reads one.
+    /// Each different set of rules stays in memory until the process ends.
+    ///
+    /// ```
+    /// let pell = zeckgame::Game::from_rules(r#"
+    ///     terms = [1, 3]
+    ///     next = [2, 1]
+    ///     moves = ["a(i) + a(i+1)^2 -> a(i+2)", "a(i)^3 -> greedy"]
+    /// "#)?;
+    /// assert_eq!(pell.terms().nth(4), Some(41));
+    /// # Ok::<(), zeckgame::Error>(())
+    /// ```
+    pub fn from_rules(text: &str) -> Result<Self> {
+        Ok(Self { c: 0, k: 0, file: Some(RulesFile::parse(text)?), misere: false })
+    }
+
+    /// Its rules file in a standard form, unless it is a (c,k) game.
+    pub fn rules(self) -> Option<&'static str> {
+        self.file.map(|file| &*file.text)
+    }
+
+    /// The same game, in misère play or in normal play.
+    #[must_use]
+    pub fn misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Whether whoever moves last loses.
+    pub fn is_misere(self) -> bool {
+        self.misere
+    }
+
+    /// Whether the player to move loses a position that has no move. Every engine asks here.
+    pub(crate) fn is_lost_at_the_end(self) -> bool {
+        !self.misere
+    }
+
+    /// Refuses a total that no position of this game may have.
+    pub(crate) fn check_total(self, total: u64) -> Result<()> {
+        match self.file.map_or(MAX_TOTAL, |file| file.max_total) {
+            most if (1..=most).contains(&total) => Ok(()),
+            MAX_TOTAL => bail!(Input, "n must be from 1 to 10^18"),
+            most => bail!(
+                Input,
+                "n must be from 1 to {most}, beyond which the {self} game has too many terms"
+            ),
+        }
+    }
+
+    /// The coefficient of the recurrence, or 0 for a game from rules.
     pub fn c(self) -> u32 {
         self.c
     }
 
-    /// One less than the order of the recurrence.
+    /// One less than the order of the recurrence, or 0 for a game from rules.
     pub fn k(self) -> u32 {
         self.k
     }
 
-    /// The terms S1, S2, … for as long as they fit in a `u64`.
+    /// The terms S1, S2, … for as long as they fit in a `u64`, or a position could hold them.
     pub fn terms(self) -> impl Iterator<Item = u64> {
-        let order = (self.k as usize).saturating_add(1);
-        let mut earlier: Vec<u64> = Vec::new();
-        std::iter::from_fn(move || {
-            let sum: u128 = earlier.iter().rev().take(order).map(|&term| u128::from(term)).sum();
-            let term = u128::from(self.c) * sum + u128::from(earlier.len() < order);
-            earlier.push(term.try_into().ok()?);
-            earlier.last().copied()
-        })
+        match self.file {
+            Some(file) => Either::Left(file.terms.iter().copied()),
+            None => Either::Right(family::terms(self.c, self.k)),
+        }
     }
 }
 
@@ -56,14 +112,21 @@ impl FromStr for Game {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim().to_ascii_lowercase();
+        if let Some(m) = text.strip_prefix("black-hole") {
+            return match m.strip_prefix(':').map(|m| m.trim().parse()) {
+                Some(Ok(m @ 2..=MAX_BLACK_HOLE)) => Self::from_rules(&file::black_hole(m)),
+                _ => bail!(Input, "expected black-hole:M, with M from 2 to {MAX_BLACK_HOLE}"),
+            };
+        }
         let pair = text.trim_start_matches('(').trim_end_matches(')').split_once(',');
         match (text.as_str(), pair.map(|(c, k)| (c.trim().parse(), k.trim().parse()))) {
             ("fibonacci", _) => Ok(Self::FIBONACCI),
             ("tribonacci", _) => Ok(Self::TRIBONACCI),
+            ("quilt", _) => Self::from_rules(file::QUILT),
             (_, Some((Ok(c), Ok(k)))) => Self::new(c, k),
             _ => bail!(
                 Input,
-                "expected fibonacci, tribonacci or C,K such as 2,1 (each from 1 to {})",
+                "expected fibonacci, tribonacci, quilt, black-hole:M or C,K such as 2,1 (each from 1 to {})",
                 u32::MAX
             ),
         }
@@ -72,10 +135,12 @@ impl FromStr for Game {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+        f.write_str(if self.misere { "misère " } else { "" })?;
+        match self.misere(false) {
+            Self { file: Some(file), .. } => f.write_str(&file.name),
             Self::FIBONACCI => f.write_str("Fibonacci"),
             Self::TRIBONACCI => f.write_str("Tribonacci"),
-            Self { c, k } => write!(f, "({c},{k})"),
+            Self { c, k, .. } => write!(f, "({c},{k})"),
         }
     }
 }

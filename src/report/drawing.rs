@@ -99,7 +99,10 @@ impl Layout {
             };
             let node = |(index, node): (usize, &Node)| {
                 shape(
-                    node.position.piles().enumerate().map(pile).collect(),
+                    match node.position.total() {
+                        0 => vec![(node.position.to_string(), String::new())],
+                        _ => node.position.piles().enumerate().map(pile).collect(),
+                    },
                     TOP + ROW * depth as f64,
                     Look::of(tree, depth, index),
                 )

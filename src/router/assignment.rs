@@ -49,7 +49,9 @@ impl Router {
         let rules = &problem.rules;
         let mut budget = self.budget(rules, holding, &mut route)?;
         // What another start reaches cannot be told beforehand.
-        if let Some(needed) = holding.excess(rules, &budget).filter(|_| problem.has_usual_start()) {
+        if let Some(needed) =
+            holding.excess(rules, &budget).filter(|_| problem.reaches_every_partition())
+        {
             return Err(refusal::explain(rules, holding, &budget, needed));
         }
         let mut plan = None;

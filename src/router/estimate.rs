@@ -1,6 +1,6 @@
 //! The size of a job, and where it would live, without running it.
 
-use super::{Engine, Question, Router, holding::Holding};
+use super::{Engine, Question, Router, holding::Holding, question::not_dense};
 use crate::{
     engine::dense::{
         memory::fit::{Budget, Fit},
@@ -88,7 +88,14 @@ impl Router {
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
         let (rules, mut route) = (&problem.rules, self.route(problem, question)?);
         let holding = route.holding(problem, question);
-        let plan = (rules.repeat_limit() == 1).then(|| holding.plan(rules).ok()).flatten();
+        if !rules.keeps_value() || rules.unmade_term().is_some() {
+            bail!(
+                Input,
+                "the positions that the {} game reaches cannot be counted without solving it",
+                rules.game
+            );
+        }
+        let plan = not_dense(problem).is_none().then(|| holding.plan(rules).ok()).flatten();
         let Some(states) =
             plan.as_ref().map(|plan| plan.states().into()).or(count::positions(rules))
         else {

@@ -5,9 +5,12 @@ use crate::{
     engine::dense::plan::{
         Plan, Purpose,
         census::{self, Counting},
+        links::MAX_OUTER_MOVES,
     },
-    game::{Problem, Seatings, Variant, contest::Tournament, depths},
+    error::{Result, bail},
+    game::{Problem, Seating, Seatings, Variant, contest::Tournament, depths, slabs},
 };
+use itertools::Itertools;
 
 /// The dense engine takes as many seatings in one sweep as have this many planes together. More would
 /// save little, and cost memory. Checkpoints depend on it.
@@ -38,12 +41,12 @@ pub enum Question {
 }
 
 /// Why the dense engine cannot take a problem, if it cannot.
-pub fn not_dense(problem: &Problem) -> Option<&'static str> {
-    match problem.rules.variant {
-        Variant::Accelerated => Some("the accelerated variant"),
-        _ if !problem.has_usual_start() => Some("another start than the usual one"),
-        _ => None,
-    }
+pub fn not_dense(problem: &Problem) -> Option<String> {
+    let rules = &problem.rules;
+    // A (c,k) game with so many moves is refused as too large, as it would be by any engine.
+    let is_crowded = rules.game.rules().is_some() && !Plan::has_few_moves(rules);
+    let crowded = || format!("more than {MAX_OUTER_MOVES} moves on terms past the third");
+    slabs::obstacle(problem).or_else(|| is_crowded.then(crowded))
 }
 
 /// Whether a game may be too long for cells of 16 bits. One that the dense engine cannot plan stays
@@ -58,6 +61,17 @@ fn counts_depths(problem: &Problem) -> bool {
 }
 
 impl Question {
+    /// Refuses a question that has no meaning for a problem.
+    pub(super) fn check(&self, problem: &Problem) -> Result<()> {
+        let has_many_sides = |seating: &&Seating| seating.teams().iter().unique().count() > 2;
+        if let (Self::Teams(seatings), true) = (self, problem.game().is_misere())
+            && let Some(seating) = seatings.iter().find(has_many_sides)
+        {
+            bail!(Input, "misère play says which of two sides loses, and {seating} has more sides");
+        }
+        problem.check()
+    }
+
     /// What the question is called, if only the frontier engine answers it.
     pub(super) fn frontier_only(&self) -> Option<&'static str> {
         match self {
@@ -90,7 +104,7 @@ impl Question {
 
     /// Why the dense engine cannot answer, if it cannot, as the rest of a sentence about it.
     pub(super) fn dense_obstacle(&self, problem: &Problem, on_gpu: bool) -> Option<String> {
-        let needs_cpu = (on_gpu && *self == Self::Extremes).then_some("this on a GPU");
+        let needs_cpu = (on_gpu && *self == Self::Extremes).then(|| "this on a GPU".into());
         match not_dense(problem).or(needs_cpu) {
             Some(what) => Some(format!("cannot do {what}")),
             // The reversed game's depths have gaps, from n = 7 on.
@@ -98,6 +112,13 @@ impl Question {
                 && (problem.rules.is_reversed() || outruns_cells(problem)) =>
             {
                 Some(format!("counts depths only from n ones, and up to {}", u16::MAX))
+            }
+            // The second sweep runs through the reversed game.
+            None if *self == Self::Layers
+                && Problem::new(problem.game(), Variant::Reversed, problem.n()).is_err()
+                && !counts_depths(problem) =>
+            {
+                Some("counts depths only in games with one final position".into())
             }
             None => None,
         }

@@ -19,8 +19,8 @@ use std::{fmt, sync::Arc};
 
 /// With fewer positions the CPU is done by the time that a GPU is set up and busy.
 pub const WORTH_A_GPU: f64 = 1e10;
-/// With a larger c the slabs are too few to fill a GPU.
-const LARGEST_C_FOR_A_GPU: u32 = 3;
+/// With a larger S3, as from c = 4 on, the slabs are too few to fill a GPU.
+const LARGEST_THIRD_TERM: u64 = 16;
 /// A huge c can make a game this small of an n that is past the dense engine's limits.
 const SPARSE: f64 = 1e9;
 
@@ -78,8 +78,21 @@ impl fmt::Display for Route {
     }
 }
 
+impl Engine {
+    /// Why this engine cannot say who wins a problem, however much memory it has, if it cannot.
+    pub fn obstacle(self, problem: &Problem) -> Option<String> {
+        let dense = || not_dense(problem).map(|what| format!("it cannot do {what}"));
+        problem
+            .check()
+            .err()
+            .map(|fault| fault.to_string())
+            .or((self == Self::Dense).then(dense).flatten())
+    }
+}
+
 impl Router {
     pub fn engine(&self, problem: &Problem, question: &Question) -> Result<Engine> {
+        question.check(problem)?;
         let wish = self.options.engine;
         if let Some(what) = question.frontier_only() {
             if !matches!(wish, Engine::Auto | Engine::Frontier) {
@@ -128,7 +141,7 @@ impl Router {
             route.gpu = Some(self.gpu()?);
         } else if self.options.device == Device::Auto
             && route.engine == Engine::Dense
-            && problem.rules.game.c() <= LARGEST_C_FOR_A_GPU
+            && problem.rules.terms.get(2).is_some_and(|&third| third <= LARGEST_THIRD_TERM)
             && self.is_worth_a_gpu(problem, question)
         {
             match self.card.open_if_real(&self.monitor) {

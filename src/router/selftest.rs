@@ -52,7 +52,7 @@ const fn case(
 }
 
 /// AAAABB
-const FOUR_AGAINST_TWO: Contest = Contest { seats: 6, last_seats: 1 << 5, changes: 0b101 };
+const FOUR_AGAINST_TWO: Contest = Contest::single(6, 0b101);
 
 /// These many make the short form.
 const SHORT: usize = 3;

@@ -18,7 +18,7 @@ use std::{
 /// use zeckgame::{Game, Job, Options, Problems, Solver, Variant};
 ///
 /// # let folder = tempfile::tempdir().unwrap();
-/// let mut job = Job::winners(Problems::new(Game::FIBONACCI, Variant::Reversed, "2..30".parse()?));
+/// let mut job = Job::winners(Problems::new(Game::FIBONACCI, Variant::Reversed, "2..30".parse()?)?);
 /// job.checkpoint = Some(folder.path().into());
 /// Solver::new(Options::default())?.run(&job, |problem, finished| {
 ///     println!("{problem}: {}", finished.outcome);

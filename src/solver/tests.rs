@@ -3,7 +3,10 @@
 use crate::{
     CrossCheck, Error, Event, Game, Job, Options, Outcome, Problems, Seatings, Solver, Table,
     Variant,
+    engine::dense::plan::Plan,
+    game::contest::Tournament,
     gpu::Sabotage,
+    router::PLANES_AT_ONCE,
     testing::{by_reference, card, outcomes, problem, solver_with},
 };
 use std::{
@@ -69,14 +72,18 @@ fn a_cross_check_that_disagrees_leaves_no_result() {
 fn teams_go_on_from_any_step_of_any_sweep() {
     let folder = tempfile::tempdir().unwrap();
     let seatings: Seatings = "4v3".parse().unwrap();
-    let mut job = Job::teams(problem(1, 1, Variant::Standard, 13), seatings);
+    let problem = problem(1, 1, Variant::Standard, 13);
+    let sweeps = Tournament::new(&seatings, PLANES_AT_ONCE).contests.len();
+    let steps = Plan::new(&problem.rules).unwrap().steps();
+    assert!(sweeps > 1 && steps > 2);
+    let mut job = Job::teams(problem, seatings);
     let solver = Solver::new(Options::default()).unwrap();
     let expected = outcomes(&solver, &job).unwrap();
     job.checkpoint = Some(folder.path().into());
     let solver = solver.with_callback(|_| ControlFlow::Break(()));
     let is_stopped = |_: &_| matches!(outcomes(&solver, &job), Err(Error::Interrupted));
-    // There are three sweeps, and each has six steps.
-    assert!((12..18).contains(&(0..99).take_while(is_stopped).count()));
+    // Each sweep stops after every step but its last.
+    assert_eq!((0..99).take_while(is_stopped).count(), sweeps * (steps - 1));
     assert_eq!(outcomes(&solver, &job).unwrap(), expected);
 }
 
@@ -86,7 +93,8 @@ fn a_range_opens_its_second_device_once() {
         assert_eq!(earlier, 0);
         card(DiscreteGpu, None)
     });
-    let problems = Problems::new(Game::FIBONACCI, Variant::Reversed, "20..24".parse().unwrap());
+    let problems =
+        Problems::new(Game::FIBONACCI, Variant::Reversed, "20..24".parse().unwrap()).unwrap();
     let job = Job { cross_check: Some(CrossCheck::Auto), ..Job::winners(problems) };
     assert_eq!(outcomes(&solver, &job).unwrap().len(), 5);
     assert_eq!(transcript.take().matches("discrete adapter").count(), 5);

@@ -1,6 +1,7 @@
 //! Files: checkpoints, saved tables, and the place that labels spill to.
 
 pub mod checkpoint;
+pub mod game;
 pub mod spill;
 pub mod table;
 #[cfg(test)]

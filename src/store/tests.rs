@@ -2,6 +2,7 @@
 
 use super::{
     checkpoint::Folder,
+    game::StoredGame,
     table::{Header, Table, verify},
 };
 use crate::{Error, Variant, runtime::SILENT, testing::seeded};
@@ -41,7 +42,7 @@ proptest! {
     /// A header with a sound checksum can still lie, and must not cost time or memory.
     #[test]
     fn a_false_header_is_refused(c in prop_oneof![0..4u32, any::<u32>(), 1..70_000u32], k in prop_oneof![0..4u32, any::<u32>()], (bits, n) in (0..64u32, any::<u64>())) {
-        let header = Header { c, k, n: n >> bits, variant: Variant::Reversed, ..Header::decode(&TABLE[..4096]).unwrap() };
+        let header = Header { game: StoredGame { c, k, rules: None, misere: false }, n: n >> bits, variant: Variant::Reversed, ..Header::decode(&TABLE[..4096]).unwrap() };
         prop_assert!(matches!(verify_bytes(&[&header.encode(), &TABLE[4096..]].concat()), Err(Error::Check(_))));
     }
 

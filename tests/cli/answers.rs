@@ -1,9 +1,7 @@
 //! Results against those of other solvers and of the literature.
 
-use crate::support::{Row, column, expected, rows, run};
+use crate::support::{DEVICES, Row, assert_columns, column, expected, rows, run};
 use itertools::Itertools;
-
-const DEVICES: [&str; 2] = ["--device cpu", "--device gpu"];
 
 /// The rows of a file, by the arguments that name their game, with their n.
 fn games(name: &str, flag: &str) -> Vec<(String, Vec<Row>)> {
@@ -18,13 +16,6 @@ fn games(name: &str, flag: &str) -> Vec<(String, Vec<Row>)> {
             (format!("{} {game}", column(&rows, "n").iter().dedup().join(",")), rows)
         })
         .collect()
-}
-
-#[track_caller]
-fn assert_columns(found: &[Row], wanted: &[Row], names: &str, context: &str) {
-    for name in names.split(' ') {
-        assert_eq!(column(found, name), column(wanted, name), "{name} of {context}");
-    }
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn json_columns_keep_their_types() {
 
 #[test]
 fn summaries_are_rows_in_any_format() {
-    let layers = json!([{"n": 9, "states": 44, "edges": 78, "losing": 15, "terminal": 5, "widest": 5, "widest_states": 7, "shortest": 7, "longest": 11}]);
+    let layers = json!([{"n": 9, "states": 44, "edges": 70, "losing": 21, "terminal": 5, "widest": 6, "widest_states": 8, "shortest": 7, "longest": 11}]);
     assert_eq!(json("layers 9 --summary"), layers);
     assert!(run("layers 9").ok().out.contains("5 terminal (a position counts once in each"));
     assert_eq!(json("layers 9 --summary --by pieces")[0]["states"], json("solve 9")[0]["states"]);
@@ -163,7 +163,7 @@ fn claims_report_what_they_did_not_reach() {
         found[1]["detail"].starts_with("n=4:")
             && found[3]["range"].ends_with("unchecked: d=2, d=3, d=4")
     );
-    assert_eq!(rows("claims --max-n 1").len(), 32);
+    assert_eq!(rows("claims --max-n 1").len(), 35);
 }
 
 #[test]

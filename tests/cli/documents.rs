@@ -8,13 +8,27 @@ fn read(name: &str) -> String {
     fs::read_to_string(source(name)).unwrap()
 }
 
+/// What each of a page's commands prints.
+fn run_commands(page: &str, desk: &Desk) -> Vec<String> {
+    fs::create_dir(desk.path("games")).unwrap();
+    fs::write(desk.path("games/pell.toml"), read("games/pell.toml")).unwrap();
+    let commands = page.lines().filter_map(|line| {
+        line.strip_prefix("zeckgame ").or(line.strip_prefix("cargo run --release -- "))
+    });
+    commands.map(|command| desk.run(command).ok().out).collect()
+}
+
+#[test]
+fn the_way_to_a_new_game_can_be_followed() {
+    let (page, pell) = (read("docs/own-games.md"), read("games/pell.toml"));
+    assert!(page.contains(pell.split_once('\n').unwrap().1));
+    assert_eq!(parse(&run_commands(&page, &Desk::new())[2]).len(), 60);
+}
+
 #[test]
 fn the_readmes_commands_run() {
     let (readme, desk) = (read("README.md"), Desk::new());
-    let commands = readme.lines().filter_map(|line| {
-        line.strip_prefix("zeckgame ").or(line.strip_prefix("cargo run --release -- "))
-    });
-    let outputs = commands.map(|command| desk.run(command).ok().out).collect_vec();
+    let outputs = run_commands(&readme, &desk);
     assert!(outputs.len() > 10 && outputs[0].lines().count() == 2);
     assert!(readme.contains(&format!("```text\n{}```", outputs[0])));
     for picture in ["nine.svg", "layers.svg"] {

@@ -10,5 +10,6 @@ mod gpu;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod pictures;
+mod rules;
 mod support;
 mod tables;

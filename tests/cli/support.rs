@@ -11,6 +11,8 @@ use std::{
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_zeckgame");
 
+pub const DEVICES: [&str; 2] = ["--device cpu", "--device gpu"];
+
 pub type Row = HashMap<String, String>;
 
 pub struct Ran {
@@ -93,6 +95,13 @@ pub fn rows(arguments: &str) -> Vec<Row> {
 
 pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
     rows.iter().map(|row| row[name].as_str()).collect()
+}
+
+#[track_caller]
+pub fn assert_columns(found: &[Row], wanted: &[Row], names: &str, context: &str) {
+    for name in names.split(' ') {
+        assert_eq!(column(found, name), column(wanted, name), "{name} of {context}");
+    }
 }
 
 /// A file of the repository.

@@ -2,26 +2,68 @@
 
 use crate::{
     Game, Labels, Numbers, Position, Problem, Problems, Result, Variant, cli::session::Session,
-    error::bail,
+    error::bail, read_rules,
 };
-use clap::Args;
+use clap::{
+    Args,
+    builder::{PathBufValueParser, TypedValueParser},
+};
 use itertools::Itertools;
-use std::path::Path;
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Game")]
 pub struct GameArgs {
-    /// fibonacci, tribonacci, or C,K such as 2,1 [default: fibonacci]
+    /// fibonacci, tribonacci, quilt, black-hole:M, or C,K such as 2,1 [default: fibonacci]
     #[arg(long, allow_hyphen_values = true)]
     game: Option<Game>,
+    /// The game in a rules file
+    #[arg(long = "rules", id = "rules_file", value_name = "FILE", conflicts_with = "game", value_parser = PathBufValueParser::new().try_map(RulesFile::read))]
+    file: Option<RulesFile>,
     /// How the moves are used [default: standard]
     #[arg(long)]
     variant: Option<Variant>,
+    /// Whoever moves last loses
+    #[arg(long)]
+    misere: bool,
+}
+
+#[derive(Clone)]
+pub struct RulesFile(pub Game);
+
+impl RulesFile {
+    pub fn read(path: PathBuf) -> Result<Self> {
+        read_rules(path).map(Self)
+    }
 }
 
 impl GameArgs {
     pub fn game(&self) -> Game {
-        self.game.unwrap_or(Game::FIBONACCI)
+        self.named().unwrap_or(Game::FIBONACCI).misere(self.misere)
+    }
+
+    fn named(&self) -> Option<Game> {
+        self.game.or(self.file.as_ref().map(|file| file.0))
+    }
+
+    /// The same flags, with this file in place of `--rules`.
+    pub fn or_file(self, file: Option<RulesFile>) -> Self {
+        Self { file: file.or(self.file), ..self }
+    }
+
+    /// Flags that name the same game, given the name of a file that has its rules.
+    pub fn flags(&self, rules: &Path) -> Vec<OsString> {
+        let game = self.game();
+        let named = match game.rules() {
+            Some(_) => ["--rules".into(), rules.into()],
+            None => ["--game".into(), format!("{},{}", game.c(), game.k()).into()],
+        };
+        let rest =
+            [Some(format!("--variant={}", self.variant())), self.misere.then(|| "--misere".into())];
+        named.into_iter().chain(rest.into_iter().flatten().map(OsString::from)).collect()
     }
 
     pub fn variant(&self) -> Variant {
@@ -46,8 +88,9 @@ impl GameArgs {
         let Some(path) = path else { return Ok(None) };
         let (labels, name) = (Labels::open(path)?, path.display());
         let (game, variant) = (labels.problem().game(), labels.problem().variant());
-        if *self.game.get_or_insert(game) != game || *self.variant.get_or_insert(variant) != variant
-        {
+        self.game = self.named().or(Some(game));
+        self.misere |= game.is_misere();
+        if self.game() != game || *self.variant.get_or_insert(variant) != variant {
             bail!(Input, "{name} is a table of the {variant} {game} game");
         }
         match (labels.problem().n(), subject(self)?.n()) {
@@ -64,10 +107,11 @@ impl GameArgs {
 
     /// Says on standard error what was understood.
     pub fn echo(&self, session: &Session, starts: &str) {
+        let (terms, title) = (self.game().terms().take(6).join(", "), self.title());
+        let is_complete = self.game().rules().is_some() && self.game().terms().nth(6).is_none();
         session.console.say(&format!(
-            "{}; terms {}, ...; {starts}",
-            self.title(),
-            self.game().terms().take(6).join(", ")
+            "{title}; terms {terms}{}; {starts}",
+            if is_complete { "" } else { ", ..." }
         ));
     }
 }
@@ -89,7 +133,7 @@ impl Subject {
     pub fn problems(&self) -> Result<Problems> {
         let (game, variant) = (self.rules.game(), self.rules.variant());
         Ok(match (&self.n, self.from.as_deref().unwrap_or_default()) {
-            (Some(numbers), _) => Problems::new(game, variant, numbers.clone()),
+            (Some(numbers), _) => Problems::new(game, variant, numbers.clone())?,
             (None, start) => Problems::starting_at(&Position::parse(game, start)?, variant),
         })
     }

@@ -6,7 +6,7 @@ mod machine;
 mod output;
 mod teams;
 
-pub use game::{GameArgs, Subject, describe_start};
+pub use game::{GameArgs, RulesFile, Subject, describe_start};
 pub use keeping::Keeping;
 pub use machine::Machine;
 pub use output::{Output, Plot, check_writable, ending};

@@ -14,7 +14,7 @@ use super::{
     session::Session,
 };
 use crate::{
-    Device, Error, Numbers, Options, Problem, Result, Variant, error::bail, hardware, plot,
+    Device, Engine, Error, Numbers, Options, Problem, Result, error::bail, hardware, plot,
 };
 use clap::Args;
 use itertools::Itertools;
@@ -134,7 +134,7 @@ impl Bench {
     }
 
     fn entrants(&self, session: &Session, goal: &Problem) -> Result<Vec<Entrant>> {
-        let dense = goal.variant() != Variant::Accelerated;
+        let dense = Engine::Dense.obstacle(goal).is_none();
         let entrant = |method, adapter, device: &str, bandwidth| {
             let trial =
                 Trial { method, n: 1, adapter, threads: self.threads, rules: self.rules.clone() };

@@ -2,7 +2,7 @@
 
 use super::Bench;
 use crate::{
-    Options, Problem, Result, Variant,
+    Engine, Options, Problem, Result,
     cli::session::Session,
     error::bail,
     hardware,
@@ -10,8 +10,8 @@ use crate::{
 };
 
 pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
-    if problem.variant() == Variant::Accelerated {
-        bail!(Input, "--rehearse is for the dense engine, which cannot do the accelerated variant");
+    if let Some(obstacle) = Engine::Dense.obstacle(problem) {
+        bail!(Input, "--rehearse is for the dense engine, and {obstacle}");
     }
     let counts =
         ["n", "states", "dispatches", "submissions", "bytes_sent", "bytes_read"].map(Column::whole);

@@ -80,13 +80,11 @@ impl Trial {
 
     /// The parent's side.
     pub fn spawn(&self) -> Result<Timing> {
-        let game = self.rules.game();
+        let rules = tempfile::NamedTempFile::new().at("a temporary file")?;
+        fs::write(&rules, self.rules.game().rules().unwrap_or_default()).at(rules.path())?;
         let mut command = Command::new(env::current_exe().at("this program")?);
         command.args(["bench-trial", &self.method.name(), &self.n.to_string()]);
-        command.args([
-            format!("--game={},{}", game.c(), game.k()),
-            format!("--variant={}", self.rules.variant()),
-        ]);
+        command.args(self.rules.flags(rules.path()));
         command.args(self.adapter.map(|index| format!("--adapter={index}")));
         command.args(self.threads.map(|threads| format!("--threads={threads}")));
         let output = finish(command, &format!("the {} solver", self.method.name()))?;

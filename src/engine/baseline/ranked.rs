@@ -20,7 +20,7 @@ pub fn bytes(rules: &Rules) -> f64 {
     count::positions_at_least(rules) / 8.0 + rules.n as f64 * (8 * rules.terms.len() + 16) as f64
 }
 
-/// The problem has the usual start, and is not accelerated.
+/// The problem is one that the dense engine takes.
 pub fn solve(problem: &Problem) -> Solution {
     let (terms, n) = (&problem.rules.terms, problem.n() as usize);
     let ways =
@@ -64,9 +64,9 @@ impl Ranked<'_> {
     }
 
     fn label(&mut self, counts: &mut [u64]) {
-        let (rules, mut wins) = (&self.problem.rules, false);
+        let (rules, mut wins, before) = (&self.problem.rules, false, self.edges);
         for one in &rules.moves {
-            if one.is_legal(counts) {
+            if one.has_pieces(counts) {
                 self.edges += 1;
                 if !wins {
                     one.play(counts, 1);
@@ -75,6 +75,7 @@ impl Ranked<'_> {
                 }
             }
         }
+        wins |= self.edges == before && !rules.game.is_lost_at_the_end();
         let rank = self.rank(counts);
         self.losing[rank / 64] |= u64::from(!wins) << (rank % 64);
         self.tally = self.tally + Tally::of(rules, counts, !wins);

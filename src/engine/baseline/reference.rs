@@ -35,7 +35,11 @@ pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Labels
         if let Some(unknown) = children.iter().find(|&child| !losing.contains_key(child)) {
             stack.push(unknown.clone());
         } else {
-            losing.insert(position.clone(), children.iter().all(|child| !losing[child]));
+            let loses = match children[..] {
+                [] => rules.game.is_lost_at_the_end(),
+                _ => children.iter().all(|child| !losing[child]),
+            };
+            losing.insert(position.clone(), loses);
             stack.pop();
             monitor.tick(1)?;
         }

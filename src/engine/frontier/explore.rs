@@ -20,21 +20,21 @@ const BATCH: usize = 1 << 18;
 /// Finds every position that the start reaches.
 pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
     let (rules, packing) = (&problem.rules, Packing::new(problem)?);
-    let (width, weights) = (packing.width, rules.weights(1));
+    let (width, weights) = (packing.width, rules.order());
     let rises: Vec<u64> = rules.moves.iter().map(|one| rules.rise(one, &weights) as u64).collect();
     // Repeating a move reaches nothing new, so single moves serve the accelerated game too.
-    let moves = rules
-        .moves
-        .iter()
-        .zip(&rises)
-        .filter_map(|(one, &rise)| Some((packing.key_move(one, 1, false)?, rise)));
+    let moves =
+        rules.moves.iter().zip(&rises).filter_map(|(one, &rise)| {
+            Some((packing.key_move(&problem.rules, one, 1, false)?, rise))
+        });
     let (moves, move_rises): (Vec<KeyMove>, Vec<u64>) = moves.unzip();
     let mut expander =
         resources.gpu.map(|device| Expander::new(device, &moves, width)).transpose()?;
     let start = packing.pack(&problem.start).expect("the fields are made to hold the start");
     let mut graph =
         Graph { problem: problem.clone(), packing, keys: vec![], levels: vec![], weights, rises };
-    let known = count::positions(rules).filter(|_| problem.has_usual_start());
+    let known = count::positions(rules)
+        .filter(|_| problem.reaches_every_partition() && rules.keeps_value());
     resources.monitor.begin(problem, known.map(|positions| positions as u64));
 
     let mut pending = BTreeMap::from([(0, vec![start])]);

@@ -43,9 +43,8 @@ impl<'a> Neighbours<'a> {
         let (rules, backwards) = (&graph.problem.rules, direction == Direction::FromParents);
         let span = graph.levels.last().map_or(0, |last| last.level);
         let moves = rules.moves.iter().zip(&graph.rises).map(|(one, rise)| {
-            let one = if backwards { one.reversed() } else { one.clone() };
             (1..=rules.repeat_limit().min(span / rise))
-                .map_while(|times| graph.packing.key_move(&one, times, backwards))
+                .map_while(|times| graph.packing.key_move(rules, one, times, backwards))
                 .collect()
         });
         Self { graph, direction, moves: moves.collect() }

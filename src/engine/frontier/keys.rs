@@ -5,11 +5,12 @@
 
 use crate::{
     error::{Result, bail},
-    game::{Problem, Rule},
+    game::{Problem, Rule, Rules},
 };
+use itertools::Itertools;
 use std::cmp::Ordering;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Field {
     pub word: usize,
     pub shift: u32,
@@ -32,8 +33,8 @@ pub struct Packing {
 impl Packing {
     pub fn new(problem: &Problem) -> Result<Self> {
         let rules = &problem.rules;
-        // No forward move adds to the number of pieces.
-        let pieces = if rules.is_reversed() { u64::MAX } else { problem.start.iter().sum() };
+        let adds_pieces = rules.moves.iter().any(|one| one.gain(|_| 1) > 0);
+        let pieces = if adds_pieces { u64::MAX } else { problem.start.iter().sum() };
         let (mut fields, mut word, mut shift) = (Vec::new(), 0, 0);
         for term in &rules.terms {
             let Ok(most) = u32::try_from(pieces.min(rules.n / term)) else {
@@ -43,7 +44,7 @@ impl Packing {
                     u32::MAX
                 );
             };
-            let bits = most.ilog2() + 1;
+            let bits = most.max(1).ilog2() + 1;
             if shift + bits > 32 {
                 (word, shift) = (word + 1, 0);
             }
@@ -68,32 +69,52 @@ impl Packing {
         counts.extend(self.fields.iter().map(|field| u64::from(field.get(key))));
     }
 
-    /// A move played `times` times, or `None` if no key allows that. The results of moves from
-    /// reachable positions always fit; for other moves, `guard_gains` keeps the fields from
-    /// overflowing.
-    pub fn key_move(&self, one: &Rule, times: u64, guard_gains: bool) -> Option<KeyMove> {
-        let mut key_move = KeyMove { guards: Vec::new(), delta: vec![0u32; self.width] };
-        for (piles, gains) in [(&one.takes, false), (&one.gives, true)] {
-            for pile in piles {
-                let field = self.fields[pile.term];
-                let count = u32::try_from(pile.count.checked_mul(times)?)
-                    .ok()
-                    .filter(|&count| count <= field.mask)?;
-                let (change, word) = (count << field.shift, &mut key_move.delta[field.word]);
-                *word = if gains { word.wrapping_add(change) } else { word.wrapping_sub(change) };
-                match gains {
-                    false => key_move.guards.push(Guard { field, least: count, most: field.mask }),
-                    true if guard_gains => {
-                        key_move.guards.push(Guard { field, least: 0, most: field.mask - count })
-                    }
-                    true => {}
-                }
+    /// A move played so many times, forwards or else undone, or `None` if no key allows that.
+    pub fn key_move(&self, rules: &Rules, one: &Rule, times: u64, undone: bool) -> Option<KeyMove> {
+        let change = |term: usize, times: u64| i128::from(one.change(term)) * i128::from(times);
+        // The counts that the move is played from, less those of the key.
+        let shift = |term: usize| if undone { -change(term, times) } else { 0 };
+        let guard = |term: usize, least: i128| {
+            let (field, mask) = (self.fields[term], i128::from(self.fields[term].mask));
+            let (least, most) = ((least - shift(term)).max(0), mask.min(mask - shift(term)));
+            (least <= most).then_some(Guard { field, least: least as u32, most: most as u32 })
+        };
+        let mut key_move =
+            KeyMove { guards: Vec::new(), bars: Vec::new(), delta: vec![0u32; self.width] };
+        let needed = |term: usize| i128::from(one.taken(term)) - change(term, times - 1).min(0);
+        for term in one.piles().map(|pile| pile.term).unique() {
+            let (field, guard) = (self.fields[term], guard(term, needed(term))?);
+            // The results of moves from reachable positions always fit.
+            let by =
+                u32::try_from(change(term, times).abs()).ok().filter(|&by| by <= field.mask)?
+                    << field.shift;
+            let word = &mut key_move.delta[field.word];
+            *word = if (one.change(term) > 0) != undone {
+                word.wrapping_add(by)
+            } else {
+                word.wrapping_sub(by)
+            };
+            key_move.guards.extend((guard.least > 0 || guard.most < field.mask).then_some(guard));
+        }
+        let plays = 0..if one.is_last_resort { times } else { 0 };
+        for (played, other) in
+            plays.flat_map(|played| rules.ordinary().map(move |other| (played, other)))
+        {
+            let wanted = other
+                .takes
+                .iter()
+                .map(|pile| (pile.term, i128::from(pile.count) - change(pile.term, played)));
+            let in_doubt = wanted.filter(|&(term, least)| least > needed(term));
+            match in_doubt.map(|(term, least)| guard(term, least)).collect::<Option<Vec<_>>>() {
+                Some(bar) if bar.is_empty() => return None,
+                bar => key_move.bars.extend(bar.filter(|bar| !key_move.bars.contains(bar))),
             }
         }
         Some(key_move)
     }
 }
 
+#[derive(PartialEq, Eq)]
 pub struct Guard {
     pub field: Field,
     pub least: u32,
@@ -103,15 +124,25 @@ pub struct Guard {
 /// A move on keys.
 pub struct KeyMove {
     pub guards: Vec<Guard>,
+    /// For a last resort: it is not legal if all the guards of any one of these pass.
+    pub bars: Vec<Vec<Guard>>,
     pub delta: Vec<u32>,
 }
 
 impl KeyMove {
     #[inline(always)]
     pub fn is_legal(&self, key: &[u32]) -> bool {
-        self.guards.iter().fold(true, |legal, guard| {
-            legal & (guard.least..=guard.most).contains(&guard.field.get(key))
-        })
+        let passes = |guards: &[Guard]| {
+            guards.iter().fold(true, |all, guard| {
+                all & (guard.least..=guard.most).contains(&guard.field.get(key))
+            })
+        };
+        passes(&self.guards) && !self.bars.iter().any(|bar| passes(bar))
+    }
+
+    /// Its own, and those of its bars.
+    pub fn guard_count(&self) -> usize {
+        self.guards.len() + self.bars.iter().map(Vec::len).sum::<usize>()
     }
 
     #[inline(always)]

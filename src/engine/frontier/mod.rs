@@ -76,6 +76,7 @@ pub fn label(
     resources: Resources<'_>,
     visit: &mut (dyn FnMut(usize, &[u64]) + Send),
 ) -> Result<u64> {
+    let contest = contest.of(graph.problem.game());
     if let Some(device) = resources.gpu {
         resources.monitor.begin(&graph.problem, Some(graph.len() as u64));
         graph.set_aside(size_of::<u64>(), resources)?;

@@ -121,7 +121,7 @@ fn an_overflowing_batch_is_run_again_and_loses_nothing() {
         .rules
         .moves
         .iter()
-        .filter_map(|one| graph.packing.key_move(one, 1, false))
+        .filter_map(|one| graph.packing.key_move(&problem.rules, one, 1, false))
         .collect_vec();
     let widest = graph.levels.iter().max_by_key(|level| level.indices.len()).unwrap();
     let (parents, width) = (graph.keys_of(widest.indices.clone()), graph.packing.width);

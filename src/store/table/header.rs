@@ -1,17 +1,24 @@
 //! The first 4 KiB of a table: what it is a table of, and what the run found.
 
-use crate::game::{Fingerprint, Player, Rules, Solution, Variant};
+use crate::{
+    error::bail,
+    game::{Fingerprint, Game, Player, Rules, Solution, Variant},
+    store::game::StoredGame,
+};
 use serde::{Deserialize, Serialize};
 
 pub const SIZE: usize = 4096;
 const MAGIC: &[u8; 8] = b"ZECKTABL";
-const VERSION: u32 = 1;
+/// The newest. Versions differ only in which games their headers can name.
+const VERSION: u32 = 2;
+/// The room that the rules may take, as JSON.
+const RULES_BYTES: usize = 2560;
 const TEXT: std::ops::Range<usize> = 12..SIZE - blake3::OUT_LEN;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
-    pub c: u32,
-    pub k: u32,
+    #[serde(flatten)]
+    pub game: StoredGame,
     pub variant: Variant,
     pub n: u64,
     pub winner: u64,
@@ -24,11 +31,20 @@ pub struct Header {
 }
 
 impl Header {
+    pub fn check_room(game: Game) -> crate::Result<()> {
+        if serde_json::Value::from(game.rules()).to_string().len() > RULES_BYTES {
+            bail!(
+                TooLarge,
+                "a table has room for rules of {RULES_BYTES} bytes, without comments and spaces"
+            );
+        }
+        Ok(())
+    }
+
     pub fn new(rules: &Rules, solution: &Solution, device: &str) -> Self {
         let Solution { n, winner, states, edges, losing, fingerprint } = *solution;
         Self {
-            c: rules.game.c(),
-            k: rules.game.k(),
+            game: StoredGame::new(rules.game),
             variant: rules.variant,
             n,
             winner: winner.number(),
@@ -52,7 +68,7 @@ impl Header {
     pub fn encode(&self) -> Vec<u8> {
         let short = Self { device: self.device.chars().take(256).collect(), ..self.clone() };
         let text = serde_json::to_vec(&short).expect("a header is plain data");
-        let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], &text].concat();
+        let mut bytes = [MAGIC, &self.game.version().to_le_bytes()[..], &text].concat();
         bytes.resize(TEXT.end, b' ');
         [&bytes[..], blake3::hash(&bytes).as_bytes()].concat()
     }
@@ -66,7 +82,7 @@ impl Header {
             return Err("is damaged: its header's checksum is wrong".into());
         }
         match u32::from_le_bytes([bytes[8], bytes[9], bytes[10], bytes[11]]) {
-            VERSION => serde_json::from_slice(&bytes[TEXT])
+            1..=VERSION => serde_json::from_slice(&bytes[TEXT])
                 .map_err(|error| format!("has a malformed header: {error}")),
             version => Err(format!("has format version {version}; it needs a newer zeckgame")),
         }

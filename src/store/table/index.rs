@@ -1,10 +1,7 @@
 //! Where a table keeps each position, worked out from the format's definition alone.
 
-use crate::game::Rules;
+use crate::game::{Rules, slabs::LOW};
 use rustc_hash::FxHashMap;
-
-/// The terms below this one lie inside a slab.
-pub const LOW: usize = 3;
 
 /// A prefix's level and value.
 type Key = (u32, u32);

@@ -2,11 +2,14 @@
 
 use super::{
     BLOCK, Header, checksum, file_length, header,
-    index::{Index, LOW, Slab},
+    index::{Index, Slab},
 };
 use crate::{
     error::{At, Error, Result, bail},
-    game::{Game, Problem, Rules, Solution, Variant, count},
+    game::{
+        Problem, Rules, Solution, count,
+        slabs::{self, LOW},
+    },
     store::read_words,
 };
 use std::{
@@ -37,9 +40,9 @@ impl Table {
         let (length, mut bytes) = (file.metadata().at(path)?.len(), Vec::new());
         file.take(header::SIZE as u64).read_to_end(&mut bytes).at(path)?;
         let header = Header::decode(&bytes).map_err(|what| fault(&what))?;
-        let problem = Game::new(header.c, header.k)
-            .and_then(|game| Problem::new(game, header.variant, header.n));
-        let problem = problem.ok().filter(|_| header.variant != Variant::Accelerated);
+        let problem =
+            header.game.game().and_then(|game| Problem::new(game, header.variant, header.n));
+        let problem = problem.ok().filter(|problem| slabs::obstacle(problem).is_none());
         let problem = problem.ok_or_else(|| fault("names a game that no table can hold"))?;
         let solution = header.solution().ok_or_else(|| fault("has a malformed header"))?;
         let plausible = count::positions_at_least(&problem.rules) / 8.0 <= length as f64;

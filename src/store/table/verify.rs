@@ -3,12 +3,12 @@
 
 use super::{
     BLOCK, Table,
-    index::{Group, Index, LOW, Row},
+    index::{Group, Index, Row},
     reader::Reader,
 };
 use crate::{
     error::{Result, bail},
-    game::{Solution, fingerprint::Tally},
+    game::{Solution, fingerprint::Tally, slabs::LOW},
     runtime::Monitor,
 };
 use rand::{RngExt, SeedableRng};
@@ -78,12 +78,12 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
             if let Some((counts, losing)) = &findings.wrong {
                 let (position, label) =
                     (table.problem.position(counts), if *losing { "losing" } else { "winning" });
-                let reason =
-                    if *losing { "one of its moves leads" } else { "none of its moves leads" };
-                bail!(
-                    Check,
-                    "{name}: {position} is labelled {label}, but {reason} to a losing position"
-                );
+                let reason = match (index.rules.degree(counts), losing) {
+                    (0, _) => "it has no move",
+                    (_, true) => "one of its moves leads to a losing position",
+                    (_, false) => "none of its moves leads to a losing position",
+                };
+                bail!(Check, "{name}: {position} is labelled {label}, but {reason}");
             }
             monitor.tick(findings.tally.states)?;
             (tally, edges) = (tally + findings.tally, edges + findings.edges);
@@ -144,7 +144,7 @@ fn check_slab(
             let t = if reversed { nth } else { row.positions - 1 - nth };
             let low =
                 [slab.remainder - row.third * index.term(2) - t * index.term(1), t, row.third];
-            let mut wins = false;
+            let (mut wins, before) = (false, findings.edges);
             for child in &children {
                 let [first, second, third] =
                     [0, 1, 2].map(|term| low[term] as i64 + child.changes[term]);
@@ -160,6 +160,7 @@ fn check_slab(
             counts[..LOW].copy_from_slice(&low);
             let (counts, losing) =
                 (&counts[..rules.terms.len()], row.is_losing(&labels, reversed, t));
+            wins |= findings.edges == before && !rules.game.is_lost_at_the_end();
             if losing == wins {
                 findings.wrong = Some((counts.to_vec(), losing));
                 return Ok(());

@@ -10,8 +10,9 @@ use crate::{
         Group, MAX_TERMS, Plan,
         prefixes::{FIRST, Node, NodeId},
     },
-    game::{Pile, fingerprint::PrefixHash},
+    game::{Pile, Rule, fingerprint::PrefixHash, slabs::MAX_PILES},
 };
+use itertools::Itertools;
 use std::{array::from_fn, hint::select_unpredictable, mem};
 
 /// The nodes in a cache line.
@@ -20,7 +21,7 @@ const LINE: NodeId = (64 / size_of::<Node>()) as NodeId;
 /// A prefix, or some of its terms.
 #[derive(Clone, Copy, Default)]
 pub struct Summary {
-    /// Three bits for each term: whether it holds 1, c and c + 1 copies. No move asks for others.
+    /// Four bits for each term: whether it holds one copy, and each of its larger piles.
     pub holds: u64,
     pub hash: PrefixHash,
 }
@@ -51,20 +52,35 @@ pub struct Scratch {
 
 pub const SCRATCH_PER_SLAB: u64 = (size_of::<Branch>() + 2 * size_of::<u32>()) as u64;
 
+#[derive(Clone, Copy)]
+struct Term {
+    /// Of one copy.
+    hash: PrefixHash,
+    /// The first node that has it.
+    first: NodeId,
+    /// The numbers of copies, beyond one, that some move takes or gives.
+    piles: [u32; MAX_PILES],
+}
+
+const BITS_PER_TERM: usize = 1 + MAX_PILES;
+
 pub struct Summaries<'a> {
     nodes: &'a [Node],
-    c: u32,
-    /// For each term, the hash of one copy, and the first node that has it.
-    terms: [(PrefixHash, NodeId); MAX_TERMS],
+    terms: [Term; MAX_TERMS],
     /// The first nodes have one prefix each, since a value and a level settle two counts.
     singles: Vec<Summary>,
 }
 
 impl<'a> Summaries<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        let (nodes, c) = (&plan.prefixes.nodes[..], plan.rules.game.c());
-        let terms = from_fn(|term| (PrefixHash::of(term), plan.prefixes.first_node(term)));
-        let mut summaries = Self { nodes, c, terms, singles: vec![Summary::default()] };
+        let nodes = &plan.prefixes.nodes[..];
+        let terms = from_fn(|term| {
+            let all = plan.rules.moves.iter().flat_map(Rule::piles);
+            let mut piles = all.filter(|pile| pile.term == term && pile.count > 1).unique();
+            let piles = from_fn(|_| piles.next().map_or(u32::MAX, |pile| pile.count as u32));
+            Term { hash: PrefixHash::of(term), first: plan.prefixes.first_node(term), piles }
+        });
+        let mut summaries = Self { nodes, terms, singles: vec![Summary::default()] };
         let first_fork = nodes.iter().find(|node| node.skipped > 0);
         let end = plan.prefixes.first_node(first_fork.map_or(MAX_TERMS, |node| node.term()));
         for &node in &nodes[1..end as usize] {
@@ -76,20 +92,21 @@ impl<'a> Summaries<'a> {
 
     /// The bit of [`Summary::holds`] that tells whether a prefix has this pile.
     pub fn bit(&self, pile: Pile) -> u8 {
-        let counts = [1, u64::from(self.c), u64::from(self.c) + 1];
-        let nth = counts.iter().position(|&count| count == pile.count);
-        (3 * (pile.term - FIRST) + nth.expect("moves take and give 1, c or c + 1 copies")) as u8
+        let mut counts = [1].into_iter().chain(self.terms[pile.term].piles);
+        let nth = counts.position(|count| u64::from(count) == pile.count);
+        (BITS_PER_TERM * (pile.term - FIRST) + nth.expect("every move's piles are listed")) as u8
     }
 
     /// The part of a branch that holds its node's term.
     #[inline(always)]
     fn take(&self, branch: Branch, node: Node) -> Branch {
         let (term, copies) = (node.term(), branch.copies + node.copies());
-        let (hash, first) = self.terms[term];
-        let holds = 1 | u64::from(copies >= self.c) << 1 | u64::from(copies > self.c) << 2;
+        let Term { hash, first, piles } = self.terms[term];
+        let holds = (0..MAX_PILES)
+            .fold(1, |holds, nth| holds | u64::from(copies >= piles[nth]) << (nth + 1));
         Branch {
             above: Summary {
-                holds: branch.above.holds | holds << (3 * (term - FIRST)),
+                holds: branch.above.holds | holds << (BITS_PER_TERM * (term - FIRST)),
                 hash: branch.above.hash.plus(hash, node.copies()),
             },
             node: node.take,

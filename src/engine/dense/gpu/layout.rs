@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     bytes::Bytes,
-    engine::dense::plan::{Plan, prefixes::FIRST},
+    engine::dense::plan::Plan,
     error::{Result, bail},
     gpu::{Gpu, MAX_ITERATIONS, Stream},
 };
@@ -192,9 +192,10 @@ fn longest_spans(plan: &Plan, rows: Rows, extents: u64) -> [u32; 2] {
     const BINARY_SEARCH: u64 = 33;
     let (rules, links) = (&plan.rules, &plan.links);
     let in_fours = |count: usize| count.div_ceil(4) as u64 + 1;
-    // A walk takes one node for each term, and one for each copy beyond the lowest two terms.
+    // A walk takes one node for each term, and one for each copy of a term that leaves a choice.
+    let first_fork = plan.prefixes.nodes.iter().find(|node| node.skipped > 0);
     let walk =
-        rules.terms.len() as u64 + rules.terms.get(FIRST + 2).map_or(0, |term| rules.n / term);
+        rules.terms.len() as u64 + first_fork.map_or(0, |node| rules.n / rules.terms[node.term()]);
     let locate = BINARY_SEARCH
         + (2 * PREFIX_TERMS + MAX_DEMANDS + 4) as u64
         + in_fours(links.outer.len()) * (walk + extents + 3);

@@ -4,19 +4,19 @@ use super::blocks::Unit;
 use crate::{
     engine::dense::plan::{
         MAX_TERMS,
+        links::MAX_OUTER_MOVES,
         prefixes::{FIRST, Node, NodeId},
     },
+    game::slabs::MAX_PILES,
     gpu::mirror,
 };
 
 /// The invocations in a workgroup, and so the slabs.
 pub const LANES: u32 = 32;
 pub const PREFIX_TERMS: usize = MAX_TERMS - FIRST;
-/// Each term of the prefix is made by a combine and by a split. The first two share a link.
-pub const MAX_TAPS: usize = 2 * PREFIX_TERMS;
-pub const MAX_LINKS: usize = MAX_TAPS - 1;
-/// A move takes 1, c or c + 1 copies of a term.
-pub const MAX_DEMANDS: usize = 3 * PREFIX_TERMS;
+pub const MAX_TAPS: usize = MAX_OUTER_MOVES;
+pub const MAX_LINKS: usize = MAX_OUTER_MOVES;
+pub const MAX_DEMANDS: usize = (1 + MAX_PILES) * PREFIX_TERMS;
 /// Enough for every game whose k is 4 or less.
 pub const PROGRAM_TAPS: usize = 8;
 

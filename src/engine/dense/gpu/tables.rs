@@ -81,7 +81,7 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
     }
     let shortens = |link: &links::Link| links.hops[link.hop].remainder < 0;
     let shorter = links.outer[..links.aligned].iter().positions(shortens).at_most_one();
-    let shorter = shorter.expect("only one move takes the third term and no lower one");
+    let shorter = shorter.expect("any other such link counts as not aligned");
     let params = Params {
         reversed: rules.is_reversed().into(),
         second_term: shapes.second,
@@ -89,7 +89,7 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
         prefix_terms: rules.terms.len().saturating_sub(FIRST) as u32,
         demand_count: demands.len() as u32,
         tap_count: taps.len() as u32,
-        aligned_links: (1 << links.aligned) - 1,
+        aligned_links: ((1u64 << links.aligned) - 1) as u32,
         shorter_link: shorter.map_or(0, |link| 1 << link),
         planes: plan.planes.count as u32,
         seats: plan.planes.contest.seats,

@@ -47,7 +47,7 @@ impl Gauge {
                 rules.weights(1).into_iter().map(|weight| weight as i64).collect();
             weights.resize(terms, 1);
             let start = all[0].slots.end;
-            let slots = start..start + rules.length_bound(&rules.ones()) as usize + 1;
+            let slots = start..start + rules.level_bounds(&rules.weights(1)).1 as usize + 1;
             all.push(Self { weights, has_defect: true, second_term, slots });
         }
         all

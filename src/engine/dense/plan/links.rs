@@ -54,14 +54,18 @@ pub struct Link {
     /// An index into [`Links::hops`].
     pub hop: usize,
     pub taps: Vec<Tap>,
+    aligned: bool,
 }
 
 impl Link {
     /// Whether each child lies at the same word and bit of its slab as its parent.
     pub fn is_aligned(&self) -> bool {
-        matches!(self.taps[..], [Tap { second: 0, q: 0, .. }])
+        self.aligned
     }
 }
+
+/// The most moves that change the prefix. The links then fit a mask of 32 bits.
+pub const MAX_OUTER_MOVES: usize = 32;
 
 pub struct Links {
     /// Combine 2 and split 2, which lead to another row of the slab. Combine 1 stays in its row.
@@ -77,9 +81,9 @@ pub struct Links {
 impl Links {
     pub fn new(rules: &Rules, weights: &[i128]) -> Self {
         let (mut inner, mut outer, mut hops) = (vec![], Vec::<Link>::new(), vec![]);
-        for one in rules.moves.iter().filter(|one| one.index > 1) {
+        for one in rules.moves.iter().filter(|one| one.top() > 1) {
             let tap = Tap::new(rules, one);
-            if one.index < FIRST {
+            if one.top() < FIRST {
                 inner.push(tap);
                 continue;
             }
@@ -96,7 +100,16 @@ impl Links {
                 hops.push(new);
                 hops.len() - 1
             });
-            outer.push(Link { takes, gives, hop, taps: vec![tap] });
+            outer.push(Link { takes, gives, hop, taps: vec![tap], aligned: false });
+        }
+        // The kernels expect two inner taps, and at most one aligned link to a shorter slab.
+        if let [only] = inner[..] {
+            inner.push(only);
+        }
+        let mut has_shorter = false;
+        for link in &mut outer {
+            link.aligned = matches!(link.taps[..], [Tap { second: 0, q: 0, .. }])
+                && !(hops[link.hop].remainder < 0 && std::mem::replace(&mut has_shorter, true));
         }
         outer.sort_by_key(|link| (!link.is_aligned(), hops[link.hop].remainder < 0));
         let lifetime = |highest: usize| {

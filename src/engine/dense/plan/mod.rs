@@ -17,7 +17,7 @@ use crate::{
     game::{Rules, Variant, contest::Contest, count},
 };
 use census::{Counting, Gauge};
-use links::{Hop, Links};
+use links::{Hop, Links, MAX_OUTER_MOVES};
 use planes::Planes;
 use prefixes::{FIRST, NodeId, Prefixes};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -132,7 +132,18 @@ impl Plan {
                 rules.n
             );
         }
+        if !Self::has_few_moves(rules) {
+            bail!(
+                TooLarge,
+                "n = {} passes the dense engine's limit of {MAX_OUTER_MOVES} moves on terms past the third",
+                rules.n
+            );
+        }
         Ok(())
+    }
+
+    pub fn has_few_moves(rules: &Rules) -> bool {
+        rules.moves.iter().filter(|one| one.top() >= FIRST).count() <= MAX_OUTER_MOVES
     }
 
     pub fn new(rules: &Rules) -> Result<Self> {
@@ -157,7 +168,7 @@ impl Plan {
             Step::new(groups.collect())
         });
         let (steps, links) = (steps.collect(), Links::new(rules, &weights));
-        let planes = Planes::new(purpose.contest, rules.is_reversed());
+        let planes = Planes::new(purpose.contest.of(rules.game), rules.is_reversed());
         let gauges = purpose.counting.map_or(Vec::new(), |counting| Gauge::all(rules, counting));
         let (rules, special_ends) = (rules.clone(), FxHashSet::default());
         let mut plan =

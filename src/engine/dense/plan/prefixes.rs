@@ -8,14 +8,14 @@
 
 use crate::{
     error::{Result, bail},
-    game::Rules,
+    game::{Rules, slabs},
     gpu::mirror,
 };
 use bytemuck::Zeroable;
 use itertools::{EitherOrBoth, Itertools};
 
 /// The first term that belongs to the prefix. The three below it belong to the slab.
-pub const FIRST: usize = 3;
+pub const FIRST: usize = slabs::LOW;
 const MAX_LEVELS: i128 = 1 << 20;
 const MAX_NODES: usize = 1 << 25;
 

@@ -20,7 +20,7 @@ pub struct Word {
     pub continues: u32,
     pub factor: u32,
     pub column: u32,
-    /// Combine 2 and split 2 read the same two words, since c is small.
+    /// Combine 2 and split 2 read the same two words, or there is no program.
     pub inner: Source,
 }
 
@@ -39,7 +39,10 @@ pub struct Programs {
 
 impl Programs {
     pub fn suit(plan: &Plan) -> bool {
-        plan.shapes.third <= MAX_PROGRAMS && plan.links.inner.len() == 2
+        let sources = plan.links.inner.iter().map(|tap| (tap.q, tap.left, tap.right));
+        plan.shapes.third <= MAX_PROGRAMS
+            && sources.dedup().count() == 1
+            && plan.links.inner.iter().all(|tap| tap.shift > 0)
     }
 
     pub fn bytes_per_word(plan: &Plan) -> u64 {

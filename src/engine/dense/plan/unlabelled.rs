@@ -50,14 +50,10 @@ fn moves_where(rules: &Rules, test: impl Fn(&Rule) -> bool) -> Moves {
     rules.moves.iter().positions(test).map(|which| 1 << which).sum()
 }
 
-fn taken(one: &Rule, term: usize) -> u64 {
-    (-one.change(term)).max(0) as u64
-}
-
 /// Goes on with every count of one more term. Only the next few worths are held at a time.
 fn choose<'a>(rules: &'a Rules, gauge: &'a Gauge, term: usize, earlier: Stream<'a>) -> Stream<'a> {
     // From this count on, one more copy adds to the worth and to the sum, and changes nothing else.
-    let many = rules.moves.iter().map(|one| taken(one, term)).fold(Defect::MANY, u64::max);
+    let many = rules.moves.iter().map(|one| one.taken(term)).fold(Defect::MANY, u64::max);
     let (worth, decided) = (rules.terms[term], moves_where(rules, |one| one.takes[0].term == term));
     let (mut earlier, mut pending) = (earlier.peekable(), BTreeMap::<u64, [Choices; 2]>::new());
     Box::new(iter::from_fn(move || {
@@ -65,7 +61,7 @@ fn choose<'a>(rules: &'a Rules, gauge: &'a Gauge, term: usize, earlier: Stream<'
             |(value, _): &(u64, Choices)| pending.keys().next().is_none_or(|next| value <= next);
         if let Some((value, choices)) = earlier.next_if(is_due) {
             for count in 0..=many.min((rules.n - value) / worth) {
-                let allowed = moves_where(rules, |one| taken(one, term) <= count);
+                let allowed = moves_where(rules, |one| one.taken(term) <= count);
                 let chosen = &mut pending.entry(value + count * worth).or_default()
                     [usize::from(count == many)];
                 for (&(reading, open), totals) in &choices {
@@ -105,7 +101,7 @@ pub fn count(rules: &Rules, gauge: &Gauge, monitor: &Monitor) -> Result<Vec<Unla
         let q = rules.n - value;
         // For each move, the t at which the ones and the second term allow it.
         let end = |ones: u64| q.checked_sub(ones).map_or(0, |rest| rest / second_term + 1);
-        let spans = rules.moves.iter().map(|one| taken(one, 1)..end(taken(one, 0))).collect_vec();
+        let spans = rules.moves.iter().map(|one| one.taken(1)..end(one.taken(0))).collect_vec();
         let cuts = spans
             .iter()
             .flat_map(|span| [span.start, span.end])

@@ -109,6 +109,7 @@ impl Run<'_> {
         path: &Path,
         device: &str,
     ) -> Result<Solution> {
+        Header::check_room(self.problem.game())?;
         let offsets = positions::Offsets::new(self.plan);
         let mut midway = journal.as_ref().and_then(|journal| journal.midway());
         if midway.as_ref().is_some_and(|midway| !midway.with_table) {

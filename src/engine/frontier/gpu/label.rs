@@ -177,7 +177,7 @@ impl Labeller<'_> {
             })
             .collect_vec();
         // A key move is a loop over its guards, and a binary search that compares word by word.
-        let guards = here.iter().map(|(key_move, _)| key_move.guards.len()).max().unwrap_or(0);
+        let guards = here.iter().map(|(key_move, _)| key_move.guard_count()).max().unwrap_or(0);
         let by_loops = MAX_ITERATIONS as usize / 2 / (guards + 22 * (width + 2));
         let by_size = 4 * self.device.words()
             / (size_of::<records::KeyMove>() + guards * size_of::<Guard>() + 4 * width);

@@ -10,8 +10,8 @@ pub use label::label;
 
 use super::{Device, keys};
 use crate::{
-    error::Result,
-    gpu::{Buffer, Stream},
+    error::{Result, bail},
+    gpu::{Buffer, MAX_ITERATIONS, Stream},
 };
 use bytemuck::Pod;
 use records::{Guard, KeyMove};
@@ -19,6 +19,8 @@ use std::{marker::PhantomData, ops::Range};
 
 /// The most buffers of the largest size that are in use at once.
 const BUFFERS: u64 = 16;
+/// An invocation goes through a move's guards for each parent of a bundle.
+const MAX_GUARDS: usize = MAX_ITERATIONS as usize / records::BUNDLE * 3 / 4;
 
 impl<'a> Device<'a> {
     /// The most words in one buffer. 64 MiB of keys is a dispatch of some milliseconds.
@@ -91,16 +93,31 @@ impl KeyMoves {
     ) -> Result<()> {
         let (mut moves, mut guards, mut deltas) = (Vec::new(), Vec::new(), Vec::new());
         for (key_move, children) in all {
+            if key_move.guard_count() > MAX_GUARDS {
+                bail!(
+                    TooLarge,
+                    "a last resort has too many conditions for the GPU; use `device = cpu`"
+                );
+            }
             moves.push(KeyMove {
                 first_guard: guards.len() as u32,
-                end_guard: (guards.len() + key_move.guards.len()) as u32,
+                end_guard: (guards.len() + key_move.guard_count()) as u32,
                 delta: deltas.len() as u32,
                 low: children.start as u32,
                 high: children.end as u32,
             });
-            guards.extend(key_move.guards.iter().map(|&keys::Guard { field, least, most }| {
-                Guard { word: field.word as u32, shift: field.shift, mask: field.mask, least, most }
-            }));
+            for all in [&key_move.guards].into_iter().chain(&key_move.bars) {
+                guards.extend((1..).zip(all).map(|(nth, &keys::Guard { field, least, most })| {
+                    Guard {
+                        word: field.word as u32,
+                        shift: field.shift,
+                        mask: field.mask,
+                        least,
+                        most,
+                        is_last: (nth == all.len()).into(),
+                    }
+                }));
+            }
             deltas.extend(&key_move.delta);
         }
         self.moves.fill(device, stream, &moves)?;

@@ -39,6 +39,8 @@ mirror! {
         pub mask: u32,
         pub least: u32,
         pub most: u32,
+        /// 1 for the last of a move's own guards, and for the last of each of its bars.
+        pub is_last: u32,
     }
 
     /// Which of the successors come from one bundle by one key move.

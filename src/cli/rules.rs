@@ -1,0 +1,72 @@
+//! `rules`: what a game's rules come to, so that its author can check them.
+
+use super::{
+    args::{GameArgs, Output, RulesFile},
+    session::Session,
+};
+use crate::{
+    Engine, Numbers, Problem, Result, Variant,
+    report::row::{Cell, Column},
+};
+use clap::{
+    Args,
+    builder::{PathBufValueParser, TypedValueParser},
+};
+
+/// List a game's terms and moves, and say which engines can run it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame rules --game quilt
+  zeckgame rules --game black-hole:5 --format csv
+  zeckgame rules --game 2,1 --up-to 1000")]
+pub struct Rules {
+    /// A rules file
+    #[arg(id = "path", value_name = "FILE", conflicts_with_all = ["game", "rules_file"], value_parser = PathBufValueParser::new().try_map(RulesFile::read))]
+    file: Option<RulesFile>,
+    /// The n whose terms and moves are listed
+    #[arg(long, value_name = "N", default_value = "100", value_parser = Numbers::parse_one, allow_negative_numbers = true)]
+    up_to: u64,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Rules {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let (rules, n) = (self.rules.or_file(self.file), self.up_to);
+        let (game, problem) = (rules.game(), rules.problem(n)?);
+        self.output.open(session, &["kind", "name", "detail"].map(Column::text), None)?;
+        rules.echo(session, &format!("n = {n}"));
+        let mut rows = Vec::new();
+        let mut add = |kind: &str, name: String, detail: String| {
+            rows.push([kind, &name, &detail].map(Cell::text).to_vec())
+        };
+        for (index, term) in (1..).zip(game.terms().take_while(|&term| term <= n)) {
+            add("term", format!("a({index})"), term.to_string());
+        }
+        for one in problem.moves() {
+            add(
+                if one.is_last_resort() { "last resort" } else { "move" },
+                one.to_string(),
+                one.equation(),
+            );
+        }
+        for (engine, reason) in [
+            (Engine::Dense, "play reaches every partition of n, and each move makes a larger term"),
+            (Engine::Frontier, "no mix of moves returns to where it began"),
+            (Engine::Reference, "for small n"),
+        ] {
+            let verdict = engine
+                .obstacle(&problem)
+                .map_or(format!("yes: {reason}"), |obstacle| format!("no: {obstacle}"));
+            add("engine", engine.to_string(), verdict);
+        }
+        let reversed = match Problem::new(game, Variant::Reversed, n) {
+            Ok(reversed) => format!("yes: it starts from {}", reversed.start()),
+            Err(refusal) => format!("no: {refusal}"),
+        };
+        add("variant", Variant::Reversed.to_string(), reversed);
+        session.rows(&rows)
+    }
+}

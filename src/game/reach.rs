@@ -1,0 +1,90 @@
+//! Where a game from n ones ends, which is where the reversed game starts.
+
+use super::{Game, Rules, Variant};
+use rustc_hash::FxHashSet;
+
+/// The positions, or parts of them, that a search may look at.
+const PATIENCE: usize = 1 << 20;
+
+/// The one final position of n. An error says why there is no such thing to start from.
+pub fn only_end(game: Game, n: u64) -> Result<Vec<u64>, String> {
+    let rules = &Rules::new(game, Variant::Standard, n);
+    if game.file.is_none() {
+        return Ok(rules.decomposition());
+    }
+    if rules.moves.iter().any(|one| one.is_last_resort) {
+        return Err("it has a last resort".into());
+    }
+    if !rules.keeps_value() {
+        return Err("it has moves that lose value, which undone would never end".into());
+    }
+    let mut search = Search { rules, ends: Vec::new(), patience: PATIENCE };
+    match rules.unmade_term() {
+        None => search.among_partitions(&mut vec![0; rules.terms.len()], rules.terms.len() - 1, n),
+        Some(_) => search.by_play(),
+    }
+    let write = |counts: &Vec<u64>| super::Position::new(game, counts);
+    match &search.ends[..] {
+        [first, second, ..] => Err(format!(
+            "it has more than one final position, such as {} and {}",
+            write(first),
+            write(second)
+        )),
+        [only] if search.patience > 0 => Ok(only.clone()),
+        _ => Err("its final positions are too many steps away to be counted".into()),
+    }
+}
+
+struct Search<'a> {
+    rules: &'a Rules,
+    ends: Vec<Vec<u64>>,
+    patience: usize,
+}
+
+impl Search<'_> {
+    fn goes_on(&mut self) -> bool {
+        self.patience = self.patience.saturating_sub(1);
+        self.patience > 0 && self.ends.len() < 2
+    }
+
+    /// The most that the terms below this one can be worth in a position with no move.
+    fn room_below(&self, term: usize) -> u64 {
+        let alone = |below| {
+            self.rules
+                .moves
+                .iter()
+                .filter(move |one| matches!(one.takes[..], [pile] if pile.term == below))
+        };
+        let most =
+            |below: usize| alone(below).map(|one| one.takes[0].count - 1).min().unwrap_or(u64::MAX);
+        (0..term)
+            .map(|below| most(below).saturating_mul(self.rules.terms[below]))
+            .fold(0, u64::saturating_add)
+    }
+
+    /// Tries every count of this term and of those below, which must make up what is `left`.
+    fn among_partitions(&mut self, counts: &mut [u64], term: usize, left: u64) {
+        let worth = self.rules.terms[term];
+        for count in left.saturating_sub(self.room_below(term)).div_ceil(worth)..=left / worth {
+            counts[term] = count;
+            if !self.goes_on() || self.rules.degree(counts) > 0 {
+                break;
+            }
+            match term.checked_sub(1) {
+                Some(below) => self.among_partitions(counts, below, left - count * worth),
+                None => self.ends.push(counts.to_vec()),
+            }
+        }
+        counts[term] = 0;
+    }
+
+    fn by_play(&mut self) {
+        let (rules, mut seen, mut stack) =
+            (self.rules, FxHashSet::default(), vec![self.rules.ones()]);
+        while let Some(counts) = stack.pop().filter(|_| self.goes_on()) {
+            let children = rules.turns(&counts).map(|turn| rules.after(&counts, turn));
+            stack.extend(children.filter(|child| seen.insert(child.clone())));
+            self.ends.extend((rules.degree(&counts) == 0).then_some(counts));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! One way to move: it takes some pieces and gives others.
+//!
+//! Terms are numbered from 0 in code, so `terms[0]` is the papers' S1.
+
+use itertools::Itertools;
+use std::fmt;
+
+/// The largest sum that a position may have.
+pub const MAX_TOTAL: u64 = 1_000_000_000_000_000_000;
+
+/// Some copies of one term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pile {
+    pub term: usize,
+    pub count: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Combine,
+    /// Takes copies of just one term, above the first.
+    Split,
+}
+
+/// Such as C2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Name(pub char, pub usize);
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, self.1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub name: Name,
+    /// This and the index describe the move as it is played forwards.
+    pub kind: Kind,
+    /// The i of the papers' C*i* and S*i*: the largest term that the move takes is S*i*.
+    pub index: usize,
+    /// Whether it is legal only where no other kind of move is.
+    pub is_last_resort: bool,
+    /// In rising order of term, as is `gives`.
+    pub takes: Vec<Pile>,
+    pub gives: Vec<Pile>,
+}
+
+pub fn worth(piles: &[Pile], terms: &[u64]) -> u128 {
+    piles.iter().map(|pile| u128::from(pile.count) * u128::from(terms[pile.term])).sum()
+}
+
+impl Rule {
+    /// It takes at least one piece, and is named as the papers would name it.
+    pub fn new(takes: Vec<Pile>, gives: Vec<Pile>) -> Self {
+        let index = takes[takes.len() - 1].term + 1;
+        let (kind, letter) =
+            if takes.len() == 1 && index > 1 { (Kind::Split, 'S') } else { (Kind::Combine, 'C') };
+        Self { name: Name(letter, index), kind, index, is_last_resort: false, takes, gives }
+    }
+
+    pub fn piles(&self) -> impl Iterator<Item = &Pile> {
+        self.takes.iter().chain(&self.gives)
+    }
+
+    /// The largest term that it takes or gives.
+    pub fn top(&self) -> usize {
+        self.piles().map(|pile| pile.term).max().unwrap_or(0)
+    }
+
+    /// Whether a position has the pieces that it takes.
+    pub fn has_pieces(&self, counts: &[u64]) -> bool {
+        self.takes.iter().all(|pile| counts[pile.term] >= pile.count)
+    }
+
+    /// How many times in a row a position has them.
+    pub fn repeats(&self, counts: &[u64]) -> u64 {
+        let times = |pile: &Pile| {
+            let given = self.gives.iter().find(|given| given.term == pile.term);
+            let loss = pile.count.saturating_sub(given.map_or(0, |given| given.count));
+            let spare = counts[pile.term].checked_sub(pile.count);
+            spare.map_or(0, |spare| spare.checked_div(loss).map_or(u64::MAX, |more| more + 1))
+        };
+        self.takes.iter().map(times).min().unwrap_or(0)
+    }
+
+    /// The counts may wrap on the way, if it gives some of a term back.
+    pub fn play(&self, counts: &mut [u64], times: u64) {
+        for &Pile { term, count } in &self.takes {
+            counts[term] = counts[term].wrapping_sub(count.wrapping_mul(times));
+        }
+        for &Pile { term, count } in &self.gives {
+            counts[term] = counts[term].wrapping_add(count.wrapping_mul(times));
+        }
+    }
+
+    pub fn undo(&self, counts: &mut [u64]) {
+        self.gives.iter().for_each(|pile| counts[pile.term] -= pile.count);
+        self.takes.iter().for_each(|pile| counts[pile.term] += pile.count);
+    }
+
+    /// How many copies of `term` it takes.
+    pub fn taken(&self, term: usize) -> u64 {
+        self.takes.iter().find(|pile| pile.term == term).map_or(0, |pile| pile.count)
+    }
+
+    /// By how much the move changes the count of `term`.
+    pub fn change(&self, term: usize) -> i64 {
+        self.gain(|other| i128::from(other == term)) as i64
+    }
+
+    /// By how much the move changes the sum of `weight` over all pieces.
+    pub fn gain(&self, weight: impl Fn(usize) -> i128) -> i128 {
+        let weigh = |piles: &[Pile]| -> i128 {
+            piles.iter().map(|pile| weight(pile.term) * i128::from(pile.count)).sum()
+        };
+        weigh(&self.gives) - weigh(&self.takes)
+    }
+
+    pub fn name(&self, times: u64) -> String {
+        match times {
+            1 => self.name.to_string(),
+            _ => format!("{}x{times}", self.name),
+        }
+    }
+
+    pub fn equation(&self, terms: &[u64], times: u64) -> String {
+        let side = |piles: &[Pile]| {
+            let write = |pile: &Pile| match (terms[pile.term], pile.count.saturating_mul(times)) {
+                (term, count @ ..=3) => (0..count).map(|_| term).join("+"),
+                (term, count) => format!("{term}^{count}"),
+            };
+            if piles.is_empty() { "nothing".into() } else { piles.iter().map(write).join("+") }
+        };
+        format!("{}={}", side(&self.takes), side(&self.gives))
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self { takes: self.gives.clone(), gives: self.takes.clone(), ..*self }
+    }
+}

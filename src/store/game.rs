@@ -1,0 +1,58 @@
+//! Games in files: a rules file, and how checkpoints and tables name their game.
+
+use crate::{
+    error::{At, Error, Result, bail},
+    game::{Game, MAX_RULES_BYTES},
+};
+use serde::{Deserialize, Serialize};
+use std::{fs::File, io::Read, ops::Not, path::Path};
+
+/// The game of a rules file; see [`Game::from_rules`].
+pub fn read_rules(path: impl AsRef<Path>) -> Result<Game> {
+    let (path, mut bytes) = (path.as_ref(), Vec::new());
+    // Twice the limit, for UTF-16.
+    let most = 2 * MAX_RULES_BYTES as u64 + 4;
+    File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)).at(path)?;
+    let (name, (text, _, is_garbled)) = (path.display(), encoding_rs::UTF_8.decode(&bytes));
+    if is_garbled && text.len() <= MAX_RULES_BYTES {
+        bail!(Input, "{name} is not UTF-8 text; save it as that");
+    }
+    Game::from_rules(&text).map_err(|error| match error {
+        Error::TooLarge(fault) => Error::TooLarge(format!("{name}: {fault}")),
+        fault => Error::Input(format!("{name}: {fault}")),
+    })
+}
+
+/// A game, as the fields of a header.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredGame {
+    pub c: u32,
+    pub k: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub misere: bool,
+}
+
+impl StoredGame {
+    pub fn new(game: Game) -> Self {
+        Self {
+            c: game.c(),
+            k: game.k(),
+            rules: game.rules().map(String::from),
+            misere: game.is_misere(),
+        }
+    }
+
+    pub fn game(&self) -> Result<Game> {
+        let game =
+            self.rules.as_deref().map_or_else(|| Game::new(self.c, self.k), Game::from_rules)?;
+        Ok(game.misere(self.misere))
+    }
+
+    /// The oldest version of either format that can name it. An older program must not take it for
+    /// another game.
+    pub fn version(&self) -> u32 {
+        if self.rules.is_some() || self.misere { 2 } else { 1 }
+    }
+}

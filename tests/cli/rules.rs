@@ -1,0 +1,170 @@
+//! Rules files and misère play.
+
+use crate::support::{DEVICES, Desk, assert_columns, column, expected, parse, rows, run, source};
+use itertools::Itertools;
+use std::fs;
+
+fn sample(name: &str) -> String {
+    fs::read_to_string(source(&format!("games/{name}.toml"))).unwrap()
+}
+
+fn flag(name: &str) -> String {
+    format!("--rules '{}'", source(&format!("games/{name}.toml")).display())
+}
+
+fn desk_with(rules: impl AsRef<[u8]>) -> Desk {
+    let desk = Desk::new();
+    fs::write(desk.path("g"), rules).unwrap();
+    desk
+}
+
+#[test]
+fn every_engine_and_device_gives_the_expected_rows() {
+    let from_rules = expected("games").into_iter().into_group_map_by(|row| {
+        let game = match &*row["rules"] {
+            "pell" => flag("pell"),
+            name => format!("--game {}", name.replace("hole-", "hole:")),
+        };
+        if row["play"] == "misere" { game + " --misere" } else { game }
+    });
+    let misere = expected("misere").into_iter().into_group_map_by(|row| {
+        format!("--game {},{} --variant {} --misere", row["c"], row["k"], row["variant"])
+    });
+    for (game, wanted) in from_rules.into_iter().chain(misere) {
+        let job = format!("solve {} {game}", column(&wanted, "n").join(","));
+        let reference = rows(&format!("{job} --engine reference"));
+        assert_columns(&reference, &wanted, "n winner states losing edges", &job);
+        let is_dense = !["quilt", "hole", "accelerated"].iter().any(|word| game.contains(word));
+        let engines = ["frontier"].into_iter().chain(is_dense.then_some("dense"));
+        for (engine, device) in engines.cartesian_product(DEVICES) {
+            assert_eq!(rows(&format!("{job} --engine {engine} {device}")), reference, "{job}");
+        }
+    }
+}
+
+#[test]
+fn fibonacci_as_a_file_is_the_same_game() {
+    for job in [
+        "solve 1..30,200 --engine dense",
+        "solve 100 --engine dense --variant reversed --device gpu",
+        "solve 40 --variant accelerated",
+        "solve 30 --seats 2v2",
+        "layers 60 --engine dense",
+        "lengths 20 --extremes",
+        "simulate 300 --games 50",
+        "position 1^3+2^2+3^2",
+    ] {
+        assert_eq!(rows(&format!("{job} {}", flag("fibonacci"))), rows(job), "{job}");
+    }
+}
+
+#[test]
+fn rules_lists_the_moves_and_what_can_run_them() {
+    let listed = run("rules --game quilt --up-to 7 --format csv").ok().out;
+    for line in [
+        "term,a(6),7",
+        "move,C1,1+1=2",
+        "last resort,L1,1+5=2+4",
+        "engine,dense,\"no: it cannot do a last resort, such as 1+5=2+4\"",
+    ] {
+        assert!(listed.lines().any(|own| own == line), "{line} in {listed}");
+    }
+    let pell = rows(&format!("rules {}", flag("pell").replace("--rules", "")));
+    assert!(pell.iter().any(|row| row["name"] == "dense" && row["detail"].starts_with("yes")));
+}
+
+#[test]
+fn what_a_game_does_not_define_is_refused() {
+    run("solve 20 --game quilt --variant reversed").fails(2, "last resort");
+    run("solve 20 --game black-hole:4 --variant reversed").fails(2, "lose value");
+    run("solve 9 --players 3 --misere").fails(2, "two sides");
+    run("solve 9 --game black-hole:1").fails(2, "M from 2");
+    desk_with("terms = [1, 2, 3]\nmoves = ['1^2 -> 2', '1^3 -> 3']")
+        .run("solve 6 --rules g --variant reversed")
+        .fails(2, "more than one final position");
+}
+
+#[test]
+fn misere_play_gives_the_end_to_the_other_side() {
+    // Every game from three ones has two turns.
+    assert_eq!(rows("solve 3 --seats AB --misere")[0]["winner"], "A");
+    assert_eq!(rows("solve 3 --seats AAB --misere")[0]["winner"], "B");
+    assert_eq!(column(&rows("position 1+2 --misere"), "outcome"), ["loses"]);
+    assert!(run("play 1 --misere").ok().out.ends_with("You win.\n"));
+    for engine in ["frontier", "dense --device cpu", "dense --device gpu"] {
+        let teams = rows(&format!("solve 1..25 --seats AB --misere --engine {engine}"));
+        let players = column(&teams, "winner").join("").replace('A', "1").replace('B', "2");
+        assert_eq!(players, column(&rows("solve 1..25 --misere"), "winner").join(""));
+    }
+}
+
+#[test]
+fn a_fault_in_a_file_is_named() {
+    let moves = |list: &str| format!("terms = [1, 2]\nnext = [1, 1]\nmoves = [\n{list}]");
+    for (text, words) in [
+        ("terms = [1, 2\nmoves = []".into(), "line 2"),
+        (moves("") + "\nmove = []", "unknown field `move`"),
+        (moves("'1^2 -> 2',\n'1 + 3 -> 4'"), "line 5: in \"1 + 3 -> 4\": 4 is not a term"),
+        (moves("'1 + 1 = 2'"), "expected + or -> before \"= 2\""),
+        (moves("'a(i)^2 -> a(i+1)'"), "2+2=3 is unbalanced"),
+        (moves("'1^2 -> 2', '2 -> 1^2'"), "circle, by these moves: 1+1=2, 2=1+1"),
+        (moves("'1^2 -> 2', '1 + 2 -> 3', '3 -> 1^3'"), "circle"),
+        ("terms = [1, 3, 3]\nmoves = []".into(), "must rise"),
+        ("terms = [1, 2]\nnext = [1, -1]\nmoves = []".into(), "must rise"),
+        (moves(&"'1^2 -> 2',".repeat(257)), "up to 256 moves"),
+        (moves("") + &"\n# a remark".repeat(9000), "64 KiB"),
+        (String::new(), "missing field `terms`"),
+    ] {
+        assert!(desk_with(text).run("solve 9 --rules g").fails(2, words).out.is_empty());
+    }
+    desk_with(b"name = '\xe8'").run("rules g").fails(2, "not UTF-8");
+    run("rules missing.toml").fails(2, "missing.toml");
+}
+
+#[test]
+fn a_file_as_people_save_it_is_the_same_job() {
+    let (plain, job) = (sample("pell"), "solve 60 --checkpoint saves --rules");
+    let desk = desk_with(&plain);
+    let solved = desk.run(&format!("{job} g")).ok().out;
+    let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{}", plain.replace('\n', "\r\n")),
+        plain.replace(" -> ", "→").replace(" + ", "\u{a0}+"),
+        plain.replace("a(i+1)^2", "a ( i + 1 ) ^ 2"),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        fs::write(desk.path("my game.toml"), bytes).unwrap();
+        assert_eq!(desk.run(&format!("{job} 'my game.toml'")).ok().out, solved);
+    }
+    desk.run(&format!("{job} g --misere")).fails(2, "another job");
+    fs::write(desk.path("g"), plain.replace("^3", "^4")).unwrap();
+    desk.run(&format!("{job} g")).fails(2, "another job");
+}
+
+#[test]
+fn a_table_knows_its_rules_and_its_kind_of_play() {
+    let desk = desk_with(sample("pell"));
+    desk.run("solve 150 --rules g --misere --save t").ok();
+    let winners = |source: &str| {
+        let ran = desk.run(&format!("position 1^12+3^5+41^3 {source} --format csv")).ok();
+        column(&parse(&ran.out), "result_winner").join("")
+    };
+    assert_eq!(winners("--table t"), winners("--rules g --misere"));
+    desk.run("verify t").fails(0, "misère Pell");
+    desk.run("position 1^150 --table t --game fibonacci").fails(2, "misère Pell");
+}
+
+#[test]
+fn a_name_stays_text() {
+    let desk = desk_with(sample("pell").replace("\"Pell\"", r#"'<b>&"\x_%'"#));
+    for command in ["draw 9 --output p.svg", "layers 9 --plot p.svg"] {
+        desk.run(&format!("{command} --rules g")).ok();
+        let text = desk.text("p.svg");
+        let svg = roxmltree::Document::parse(&text).unwrap();
+        assert!(svg.descendants().filter_map(|n| n.text()).any(|text| text.contains(r#"<b>&"\x"#)));
+    }
+    for (file, escaped) in [("p.dot", r#"<b>&\"\\x_%"#), ("p.tex", r"\textbackslash{}x\_\%")] {
+        desk.run(&format!("draw 9 --rules g --output {file}")).ok();
+        assert!(desk.text(file).contains(escaped), "{file}");
+    }
+}

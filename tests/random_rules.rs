@@ -1,0 +1,102 @@
+//! Every engine against the definition, on seeded random rules.
+
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+use std::collections::{BTreeSet, HashSet};
+use zeckgame::{Device, Engine, Game, Options, Position, Problem, Solver, Variant};
+
+/// Some pieces from `terms`, which start with 1, that add up to `worth`.
+fn side(random: &mut ChaCha8Rng, terms: &[u64], mut worth: u64) -> String {
+    let mut pieces = Vec::new();
+    while worth > 0 {
+        let fitting = &terms[..terms.partition_point(|&term| term <= worth)];
+        pieces.push(*fitting[fitting.len().saturating_sub(3)..].choose(random).unwrap());
+        worth -= pieces[pieces.len() - 1];
+    }
+    if pieces.is_empty() { "nothing".into() } else { pieces.iter().join("+") }
+}
+
+/// Tame rules make every term from smaller ones. The others may do anything.
+fn rules(random: &mut ChaCha8Rng, is_tame: bool) -> String {
+    let mut terms = vec![1];
+    while terms.len() < 6 {
+        let last = terms[terms.len() - 1];
+        terms.push(last + random.random_range(1..=last.max(3)));
+    }
+    let (mut moves, mut last_resort) = (Vec::new(), Vec::new());
+    for (below, made) in terms.iter().enumerate().skip(1) {
+        if is_tame || random.random_bool(0.8) {
+            moves.push(format!("{} -> {made}", side(random, &terms[..below], *made)));
+        }
+    }
+    for _ in 0..random.random_range(1..6) {
+        let (top, extra) = (random.random_range(2..terms.len()), random.random_range(1..6));
+        if is_tame {
+            let (takes, copies) = (terms[top - 1], terms[top] / terms[top - 1] + extra % 2 + 1);
+            let change = side(random, &terms[..top - 1], copies * takes - terms[top]);
+            moves.push(format!("{takes}^{copies} -> {}+{change}", terms[top]));
+            continue;
+        }
+        let (worth, lost) = (terms[top] + extra, random.random_range(0..12u64).saturating_sub(9));
+        let one =
+            format!("{} -> {}", side(random, &terms, worth), side(random, &terms, worth - lost));
+        if random.random_bool(0.4) { last_resort.push(one) } else { moves.push(one) }
+    }
+    format!(
+        "terms = {terms:?}\nmoves = {moves:?}\nlast_resort = {last_resort:?}\nloses_value = true"
+    )
+}
+
+/// How many positions lie at each depth.
+fn layer_sizes(problem: &Problem) -> Vec<u64> {
+    let children =
+        |at: &Position| at.moves(problem.variant()).map(|one| at.play(&one).unwrap()).collect_vec();
+    let next = |layer: &HashSet<Position>| {
+        Some(layer.iter().flat_map(children).collect()).filter(|next: &HashSet<_>| !next.is_empty())
+    };
+    let layers = std::iter::successors(Some(HashSet::from([problem.start()])), next);
+    layers.map(|layer| layer.len() as u64).collect()
+}
+
+#[test]
+fn every_engine_agrees_with_the_reference_solver() {
+    let solver = |(engine, device)| {
+        let mut options = Options::default();
+        (options.engine, options.device) = (engine, device);
+        (engine, Solver::new(options).unwrap())
+    };
+    let (_, reference) = solver((Engine::Reference, Device::Cpu));
+    let (_, auto) = solver((Engine::Auto, Device::Auto));
+    let machines = [Engine::Frontier, Engine::Dense].into_iter();
+    let solvers = machines.cartesian_product([Device::Cpu, Device::Gpu]).map(solver).collect_vec();
+    let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(15), BTreeSet::new());
+    for case in 0..120 {
+        let text = rules(&mut random, case % 2 == 0);
+        let game = match Game::from_rules(&text) {
+            Ok(game) => game.misere(case % 3 == 0),
+            Err(fault) if fault.to_string().contains("circle") => continue,
+            Err(fault) => panic!("{text}: {fault}"),
+        };
+        for variant in [Variant::Standard, Variant::Reversed, Variant::Accelerated] {
+            let most = if case % 4 == 0 && variant != Variant::Accelerated { 90 } else { 30 };
+            let n = random.random_range(most / 2..most);
+            let Ok(problem) = Problem::new(game, variant, n) else { continue };
+            let (expected, context) = (reference.solve(&problem).unwrap(), (&text, variant, n));
+            let layers = solvers[0].1.layers_by_pieces(&problem).unwrap();
+            for (engine, solver) in solvers.iter().filter(|own| own.0.obstacle(&problem).is_none())
+            {
+                assert_eq!(solver.solve(&problem).unwrap(), expected, "{engine} {context:?}");
+                assert_eq!(solver.layers_by_pieces(&problem).unwrap(), layers, "{context:?}");
+                let team = solver.teams(&problem, &["AB".parse().unwrap()]).unwrap().remove(0);
+                assert_eq!(team.unwrap() == "A", expected.winner.number() == 1, "{context:?}");
+                seen.insert(format!("{engine} {variant}"));
+            }
+            if n < 30 {
+                let layers = auto.layers(&problem).unwrap().into_iter().map(|layer| layer.states);
+                assert_eq!(layers.collect_vec(), layer_sizes(&problem), "{context:?}");
+            }
+        }
+    }
+    assert_eq!(seen.len(), 5, "{seen:?}");
+}
