@@ -4,8 +4,9 @@ use super::{
     Resources,
     gpu::Expander,
     graph::{Graph, Level},
-    keys::{KeyMove, Packing, specialised},
+    keys::{CHUNK, Packing, specialised},
     merge,
+    moves::KeyMove,
 };
 use crate::{
     error::Result,
@@ -31,8 +32,15 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
     let mut expander =
         resources.gpu.map(|device| Expander::new(device, &moves, width)).transpose()?;
     let start = packing.pack(&problem.start).expect("the fields are made to hold the start");
-    let mut graph =
-        Graph { problem: problem.clone(), packing, keys: vec![], levels: vec![], weights, rises };
+    let mut graph = Graph {
+        problem: problem.clone(),
+        packing,
+        keys: vec![],
+        levels: vec![],
+        weights,
+        rises,
+        moves: 0,
+    };
     let known = count::positions(rules)
         .filter(|_| problem.reaches_every_partition() && rules.keeps_value());
     resources.monitor.begin(problem, known.map(|positions| positions as u64));
@@ -53,6 +61,7 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
             for (run, rise) in runs.into_iter().zip(&move_rises).filter(|(run, _)| !run.is_empty())
             {
                 pending_words += run.len();
+                graph.moves += (run.len() / width) as u64;
                 pending.entry(level + rise).or_default().push(run);
             }
             // Merging a level takes room for a second copy of it.
@@ -67,14 +76,9 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
 pub(super) fn expand(moves: &[KeyMove], parents: &[u32], width: usize) -> Vec<Vec<u32>> {
     #[inline(always)]
     fn successors(key_move: &KeyMove, parents: &[u32], width: usize) -> Vec<u32> {
-        let legal = parents.chunks_exact(width).filter(|key| key_move.is_legal(key));
-        let mut run = Vec::new();
-        for key in legal {
-            run.extend(
-                key.iter()
-                    .zip(&key_move.delta[..width])
-                    .map(|(word, delta)| word.wrapping_add(*delta)),
-            );
+        let mut run = Vec::with_capacity(parents.len());
+        for parents in parents.chunks(CHUNK * width) {
+            key_move.play(parents, width, &key_move.legal(parents, width), &mut run);
         }
         run.shrink_to_fit();
         run

@@ -3,20 +3,12 @@
 use super::{
     Resources,
     graph::Graph,
-    keys::{KeyMove, seek, specialised},
+    keys::CHUNK,
+    neighbours::{Direction, Neighbours, Ray},
 };
 use crate::error::Result;
 use rayon::prelude::*;
 use std::ops::Range;
-
-/// The positions that one thread takes at a time.
-const CHUNK: usize = 1 << 10;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    FromChildren,
-    FromParents,
-}
 
 /// A value whose memory can be counted against a budget.
 pub trait Weighed: Send + Sync + Sized {
@@ -27,55 +19,44 @@ pub trait Weighed: Send + Sync + Sized {
 
 impl Weighed for u64 {}
 
-/// One move, played one, two, … times in a row, each with the level that it leads to.
-pub(super) type Ray<'a> = Vec<(&'a KeyMove, usize)>;
-
-/// The moves between the positions of a graph, in one direction.
-pub(super) struct Neighbours<'a> {
-    graph: &'a Graph,
-    direction: Direction,
-    /// By move, then by times less one.
-    moves: Vec<Vec<KeyMove>>,
+/// Some positions of one level, and the values of their neighbours.
+pub struct Chunk<'a, T> {
+    indices: Range<usize>,
+    neighbours: &'a Neighbours<'a>,
+    rays: &'a [Ray<'a>],
+    values: &'a [Vec<T>],
 }
 
-impl<'a> Neighbours<'a> {
-    pub fn new(graph: &'a Graph, direction: Direction) -> Self {
-        let (rules, backwards) = (&graph.problem.rules, direction == Direction::FromParents);
-        let span = graph.levels.last().map_or(0, |last| last.level);
-        let moves = rules.moves.iter().zip(&graph.rises).map(|(one, rise)| {
-            (1..=rules.repeat_limit().min(span / rise))
-                .map_while(|times| graph.packing.key_move(rules, one, times, backwards))
-                .collect()
+impl<'a, T> Chunk<'a, T> {
+    /// For each position, `start` after it has been joined with each neighbour's value.
+    pub fn join<A: Clone>(&self, start: A, mut join: impl FnMut(usize, &mut A, &'a T)) -> Vec<A> {
+        let mut all = vec![start; self.indices.len()];
+        self.neighbours.for_each(self.indices.clone(), self.rays, &mut |level, pairs| {
+            let (all, values) = (&mut all[..], &self.values[level][..]);
+            pairs.iter().for_each(|&[own, other]| join(own, &mut all[own], &values[other]));
         });
-        Self { graph, direction, moves: moves.collect() }
+        all
     }
 
-    /// A turn passes through reachable positions, so a ray ends at the first empty level.
-    pub fn rays(&self, from: usize) -> Vec<Ray<'_>> {
-        let level = self.graph.levels[from].level as i64;
-        let sign = if self.direction == Direction::FromChildren { 1 } else { -1 };
-        let ray = |(moves, &rise): (&'_ Vec<KeyMove>, &u64)| {
-            let target = |times: i64| {
-                self.graph.find_level(u64::try_from(level + sign * times * rise as i64).ok()?)
-            };
-            (1..=moves.len() as i64).map_while(target).collect::<Vec<usize>>()
-        };
-        let targets = self.moves.iter().zip(&self.graph.rises).map(ray);
-        self.moves
-            .iter()
-            .zip(targets)
-            .map(|(moves, targets)| moves.iter().zip(targets).collect())
+    /// For each position, a value from those of all its neighbours at once.
+    fn gather(&self, value: impl Fn(&[&T]) -> T) -> Vec<T> {
+        // Neighbours are found move by move, and must be sorted by position.
+        let mut found = Vec::new();
+        let mut ends = self.join(0, |own, count, value| {
+            *count += 1;
+            found.push((own, value));
+        });
+        let mut total = 0;
+        ends.iter_mut().for_each(|end| (*end, total) = (total, total + *end));
+        let mut sorted: Vec<&T> = found.iter().map(|&(_, value)| value).collect();
+        for (own, value) in found {
+            sorted[ends[own]] = value;
+            ends[own] += 1;
+        }
+        let mut start = 0;
+        ends.into_iter()
+            .map(|end| value(&sorted[std::mem::replace(&mut start, end)..end]))
             .collect()
-    }
-
-    /// The greatest difference in level between neighbours.
-    pub fn reach(&self) -> u64 {
-        self.moves
-            .iter()
-            .zip(&self.graph.rises)
-            .map(|(moves, rise)| moves.len() as u64 * rise)
-            .max()
-            .unwrap_or(0)
     }
 }
 
@@ -88,11 +69,21 @@ impl Graph {
         direction: Direction,
         resources: Resources<'_>,
         value: impl Fn(&[&T]) -> T + Sync,
+        visit: impl FnMut(usize, &[T]),
+    ) -> Result<T> {
+        self.fold_chunks(direction, resources, |chunk| chunk.gather(&value), visit)
+    }
+
+    /// The same, for many positions at a time.
+    pub fn fold_chunks<T: Weighed>(
+        &self,
+        direction: Direction,
+        resources: Resources<'_>,
+        values_of: impl Fn(Chunk<'_, T>) -> Vec<T> + Sync,
         mut visit: impl FnMut(usize, &[T]),
     ) -> Result<T> {
         resources.monitor.begin(&self.problem, Some(self.len() as u64));
-        let (neighbours, count, width) =
-            (Neighbours::new(self, direction), self.levels.len(), self.packing.width);
+        let (neighbours, count) = (Neighbours::new(self, direction), self.levels.len());
         let nth =
             |nth: usize| if direction == Direction::FromParents { nth } else { count - 1 - nth };
         let weigh = |values: &[T]| {
@@ -110,10 +101,7 @@ impl Graph {
             let (rays, indices) = (neighbours.rays(level), self.levels[level].indices.clone());
             let chunk = |first: usize| {
                 let indices = first..indices.end.min(first + CHUNK);
-                specialised!(
-                    width,
-                    self.fold_chunk(indices, width, &rays, &values, direction, &value)
-                )
+                values_of(Chunk { indices, neighbours: &neighbours, rays: &rays, values: &values })
             };
             let mut all = Vec::with_capacity(indices.len());
             let firsts: Vec<usize> = indices.clone().step_by(CHUNK).collect();
@@ -144,45 +132,5 @@ impl Graph {
             kept[first..].iter_mut().zip(values).for_each(|(kept, value)| *kept = keep(value));
         })?;
         Ok(kept)
-    }
-
-    #[inline(always)]
-    fn fold_chunk<T>(
-        &self,
-        indices: Range<usize>,
-        width: usize,
-        rays: &[Ray<'_>],
-        values: &[Vec<T>],
-        direction: Direction,
-        value: &impl Fn(&[&T]) -> T,
-    ) -> Vec<T> {
-        // For each key move: the keys and values that it leads to, and how far its search has got.
-        let keys = |level: usize| self.keys_of(self.levels[level].indices.clone());
-        let rays = rays.iter().map(|ray| {
-            ray.iter().map(|&(key_move, level)| (key_move, keys(level), &values[level], 0))
-        });
-        let mut rays: Vec<Vec<_>> = rays.map(Iterator::collect).collect();
-        let (mut all, mut found, mut neighbour) =
-            (Vec::with_capacity(indices.len()), Vec::new(), vec![0; width]);
-        for key in self.keys_of(indices).chunks_exact(width) {
-            found.clear();
-            for ray in &mut rays {
-                for (key_move, keys, values, next) in ray {
-                    if !key_move.is_legal(key) {
-                        break;
-                    }
-                    key_move.play(key, &mut neighbour[..width]);
-                    *next = seek(keys, *next, &neighbour[..width]);
-                    if keys.get(*next * width..(*next + 1) * width) != Some(&neighbour[..width]) {
-                        assert!(direction == Direction::FromParents, "every child was expanded");
-                        break;
-                    }
-                    found.push(&values[*next]);
-                    *next += 1;
-                }
-            }
-            all.push(value(&found));
-        }
-        all
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     error::Result,
     game::{Problem, Rules},
 };
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// The positions with one level, as a range of the graph's indices. They are sorted by key.
@@ -26,6 +27,8 @@ pub struct Graph {
     pub(super) weights: Vec<i128>,
     /// By how much each move advances the level.
     pub(super) rises: Vec<u64>,
+    /// How often a single move is legal, over all positions.
+    pub(super) moves: u64,
 }
 
 impl Graph {
@@ -51,6 +54,23 @@ impl Graph {
 
     pub fn unpack(&self, index: usize, counts: &mut Vec<u64>) {
         self.packing.unpack(self.keys_of(index..index + 1), counts);
+    }
+
+    /// The legal turns out of some positions, by the rules themselves.
+    pub(super) fn degrees(&self, indices: Range<usize>) -> u64 {
+        let degree = |counts: &mut Vec<u64>, index| {
+            self.unpack(index, counts);
+            self.problem.rules.degree(counts)
+        };
+        indices.into_par_iter().with_min_len(1 << 12).map_init(Vec::new, degree).sum()
+    }
+
+    pub fn edges(&self) -> u64 {
+        if self.problem.rules.repeat_limit() == 1 {
+            self.moves
+        } else {
+            self.degrees(0..self.len())
+        }
     }
 
     pub(super) fn find_level(&self, level: u64) -> Option<usize> {

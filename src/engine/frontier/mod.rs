@@ -11,19 +11,23 @@ mod gpu;
 mod graph;
 mod keys;
 mod merge;
+mod moves;
+mod neighbours;
 mod resources;
 #[cfg(test)]
 mod tests;
 
 pub use explore::explore;
-pub use fold::{Direction, Weighed};
+pub use fold::Weighed;
 pub use graph::Graph;
+pub use neighbours::Direction;
 pub use resources::{Device, Resources};
 
 use crate::{
     error::Result,
     game::{Problem, Solution, contest::Contest, fingerprint::Tally},
 };
+use fold::Chunk;
 use keys::Packing;
 use rayon::prelude::*;
 
@@ -60,11 +64,11 @@ impl Solved {
         let rules = &graph.problem.rules;
         let count = |counts: &mut Vec<u64>, index: usize| {
             graph.unpack(index, counts);
-            (Tally::of(rules, counts, losing[index]), rules.degree(counts))
+            Tally::of(rules, counts, true)
         };
-        let all = (0..graph.len()).into_par_iter().with_min_len(1 << 12).map_init(Vec::new, count);
-        let (tally, edges) = all.reduce(Default::default, |a, b| (a.0 + b.0, a.1 + b.1));
-        Solution::new(&graph.problem, losing[0], tally, edges)
+        let lost = losing.par_iter().with_min_len(1 << 12).positions(|&losing| losing);
+        let tally = Tally { states: graph.len() as u64, ..lost.map_init(Vec::new, count).sum() };
+        Solution::new(&graph.problem, losing[0], tally, graph.edges())
     }
 }
 
@@ -84,9 +88,12 @@ pub fn label(
         visit(0, &labels);
         return Ok(labels[0]);
     }
-    let label = |children: &[&u64]| match children {
-        [] => contest.terminal(),
-        _ => contest.label(children.iter().fold(0, |all, &&child| all | child)),
+    let labels = |chunk: Chunk<'_, u64>| {
+        let joined = chunk.join(None, |_, all, child| *all = Some(all.unwrap_or(0) | child));
+        joined
+            .into_iter()
+            .map(|all| all.map_or(contest.terminal(), |all| contest.label(all)))
+            .collect()
     };
-    graph.fold(Direction::FromChildren, resources, label, visit)
+    graph.fold_chunks(Direction::FromChildren, resources, labels, visit)
 }

@@ -192,9 +192,9 @@ impl<'a> CpuLabeller<'a> {
 
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
     #[cfg(test)]
-    pub fn every_kernel(plan: &'a Plan) -> [Self; 3] {
+    pub fn every_kernel(plan: &'a Plan) -> impl Iterator<Item = Self> {
         let new = || Self::new(plan, 0);
-        [new(), Self { isa: Isa::Portable, ..new() }, Self { programs: None, ..new() }]
+        Isa::all().map(move |isa| Self { isa, ..new() }).chain([Self { programs: None, ..new() }])
     }
 
     fn totals(&self) -> impl Iterator<Item = Totals<'_>> {

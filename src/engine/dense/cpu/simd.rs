@@ -20,12 +20,29 @@ pub fn zip(a: Vector, b: Vector, f: impl Fn(u32, u32) -> u32) -> Vector {
     from_fn(|lane| f(a[lane], b[lane]))
 }
 
+#[cfg(target_arch = "x86_64")]
+pulp::simd_type!({
+    /// AVX-512 with counts of bits and funnel shifts: Ice Lake, Zen 4 and later.
+    pub struct Avx512 {
+        bmi1: f!("bmi1"),
+        bmi2: f!("bmi2"),
+        lzcnt: f!("lzcnt"),
+        popcnt: f!("popcnt"),
+        quadwords: f!("avx512dq"),
+        short_vectors: f!("avx512vl"),
+        funnel_shifts: f!("avx512vbmi2"),
+        bit_counts: f!("avx512vpopcntdq"),
+    }
+});
+
 #[derive(Clone, Copy)]
 pub enum Isa {
     /// What every processor of the target has: SSE2 or NEON.
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(pulp::x86::V3, Avx512),
 }
 
 /// Code to be compiled once for each instruction set. `run` must be `#[inline(always)]`.
@@ -34,19 +51,29 @@ pub trait Kernel {
 }
 
 impl Isa {
-    pub fn detect() -> Self {
+    /// All that this processor has, the best last.
+    pub fn all() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = pulp::x86::V3::try_new() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable
+        let more = pulp::x86::V3::try_new().into_iter().flat_map(|avx2| {
+            [Some(Self::Avx2(avx2)), Avx512::try_new().map(|more| Self::Avx512(avx2, more))]
+        });
+        #[cfg(not(target_arch = "x86_64"))]
+        let more = [];
+        [Some(Self::Portable)].into_iter().chain(more).flatten()
+    }
+
+    pub fn detect() -> Self {
+        Self::all().last().unwrap_or(Self::Portable)
     }
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Portable if cfg!(target_feature = "neon") => "NEON",
             Self::Portable => "portable vectors",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(..) => "AVX-512",
         }
     }
 
@@ -55,6 +82,11 @@ impl Isa {
             Self::Portable => kernel.run(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.vectorize(
+                #[inline(always)]
+                || kernel.run(avx2),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(avx2, avx512) => avx512.vectorize(
                 #[inline(always)]
                 || kernel.run(avx2),
             ),

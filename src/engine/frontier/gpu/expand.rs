@@ -5,7 +5,7 @@ use super::{
     records::{BUNDLE, Note, Params, WORKGROUP},
 };
 use crate::{
-    engine::frontier::keys::KeyMove,
+    engine::frontier::moves::KeyMove,
     error::Result,
     gpu::{Buffer, Dispatch, MAX_WORKGROUPS, Shader, Stream, shader},
 };

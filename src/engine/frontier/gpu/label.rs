@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     engine::frontier::{
-        fold::{Direction, Neighbours},
         graph::Graph,
-        keys::KeyMove,
+        moves::KeyMove,
+        neighbours::{Direction, Neighbours},
     },
     error::Result,
     game::contest::Contest,
@@ -17,7 +17,6 @@ use crate::{
 };
 use bytemuck::Zeroable;
 use itertools::Itertools;
-use rayon::prelude::*;
 use std::{collections::BTreeMap, ops::Range};
 
 pub static LABEL: Shader =
@@ -125,12 +124,7 @@ impl Labeller<'_> {
             self.search_page(page, count, moves)?;
         }
 
-        let degree = |counts: &mut Vec<u64>, index| {
-            graph.unpack(index, counts);
-            graph.problem.rules.degree(counts)
-        };
-        let edges: u64 =
-            parents.clone().into_par_iter().with_min_len(1 << 12).map_init(Vec::new, degree).sum();
+        let edges = graph.degrees(parents.clone());
         let [moves, guards, deltas] = self.moves.buffers();
         let (keys, found, settled) = (&self.keys.buffer, &self.found.buffer, &self.settled.buffer);
         self.stream.dispatch(Dispatch {

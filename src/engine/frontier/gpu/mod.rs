@@ -8,7 +8,7 @@ mod records;
 pub use expand::Expander;
 pub use label::label;
 
-use super::{Device, keys};
+use super::{Device, moves};
 use crate::{
     error::{Result, bail},
     gpu::{Buffer, MAX_ITERATIONS, Stream},
@@ -89,7 +89,7 @@ impl KeyMoves {
         &mut self,
         device: Device<'_>,
         stream: &mut Stream<'_>,
-        all: impl Iterator<Item = (&'s keys::KeyMove, Range<usize>)>,
+        all: impl Iterator<Item = (&'s moves::KeyMove, Range<usize>)>,
     ) -> Result<()> {
         let (mut moves, mut guards, mut deltas) = (Vec::new(), Vec::new(), Vec::new());
         for (key_move, children) in all {
@@ -107,7 +107,7 @@ impl KeyMoves {
                 high: children.end as u32,
             });
             for all in [&key_move.guards].into_iter().chain(&key_move.bars) {
-                guards.extend((1..).zip(all).map(|(nth, &keys::Guard { field, least, most })| {
+                guards.extend((1..).zip(all).map(|(nth, &moves::Guard { field, least, most })| {
                     Guard {
                         word: field.word as u32,
                         shift: field.shift,

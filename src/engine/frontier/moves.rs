@@ -1,0 +1,197 @@
+//! Moves on keys. They are tried on many keys at once, with no branch for any one key.
+
+use super::keys::{Field, Packing, compare, seek};
+use crate::game::{Rule, Rules};
+use itertools::Itertools;
+
+/// The keys that are tried at once, a bit each.
+const BLOCK: usize = u64::BITS as usize;
+/// A search beats a scan where fewer than one key in so many is wanted.
+const SPARSE: usize = 32;
+
+#[derive(PartialEq, Eq)]
+pub struct Guard {
+    pub field: Field,
+    pub least: u32,
+    pub most: u32,
+}
+
+#[derive(Default)]
+pub struct KeyMove {
+    pub guards: Vec<Guard>,
+    /// For a last resort: it is not legal if all the guards of any one of these pass.
+    pub bars: Vec<Vec<Guard>>,
+    pub delta: Vec<u32>,
+    /// Every key that it leads to passes these.
+    traces: Vec<Guard>,
+}
+
+impl Packing {
+    /// A move played so many times, forwards or else undone, or `None` if no key allows that.
+    pub fn key_move(&self, rules: &Rules, one: &Rule, times: u64, undone: bool) -> Option<KeyMove> {
+        let change = |term: usize, times: u64| i128::from(one.change(term)) * i128::from(times);
+        // The counts that the move is played from, less those of the key.
+        let shift = |term: usize| if undone { -change(term, times) } else { 0 };
+        let guard = |term: usize, least: i128| {
+            let (field, mask) = (self.fields[term], i128::from(self.fields[term].mask));
+            let (least, most) = ((least - shift(term)).max(0), mask.min(mask - shift(term)));
+            (least <= most).then_some(Guard { field, least: least as u32, most: most as u32 })
+        };
+        let mut key_move = KeyMove { delta: vec![0u32; self.width], ..KeyMove::default() };
+        let needed = |term: usize| i128::from(one.taken(term)) - change(term, times - 1).min(0);
+        for term in one.piles().map(|pile| pile.term).unique() {
+            let (field, guard) = (self.fields[term], guard(term, needed(term))?);
+            // The results of moves from reachable positions always fit.
+            let by =
+                u32::try_from(change(term, times).abs()).ok().filter(|&by| by <= field.mask)?
+                    << field.shift;
+            let word = &mut key_move.delta[field.word];
+            *word = if (one.change(term) > 0) != undone {
+                key_move.traces.push(Guard { field, least: by >> field.shift, most: field.mask });
+                word.wrapping_add(by)
+            } else {
+                word.wrapping_sub(by)
+            };
+            key_move.guards.extend((guard.least > 0 || guard.most < field.mask).then_some(guard));
+        }
+        let plays = 0..if one.is_last_resort { times } else { 0 };
+        for (played, other) in
+            plays.flat_map(|played| rules.ordinary().map(move |other| (played, other)))
+        {
+            let wanted = other
+                .takes
+                .iter()
+                .map(|pile| (pile.term, i128::from(pile.count) - change(pile.term, played)));
+            let in_doubt = wanted.filter(|&(term, least)| least > needed(term));
+            match in_doubt.map(|(term, least)| guard(term, least)).collect::<Option<Vec<_>>>() {
+                Some(bar) if bar.is_empty() => return None,
+                bar => key_move.bars.extend(bar.filter(|bar| !key_move.bars.contains(bar))),
+            }
+        }
+        Some(key_move)
+    }
+}
+
+/// A bit for each key of a block that passes all the guards.
+#[inline(always)]
+fn passing(guards: &[Guard], block: &[u32], width: usize) -> u64 {
+    // Plain arithmetic on a whole block is what the compiler turns into vectors.
+    #[inline(always)]
+    fn signs(guards: &[Guard], block: &[u32], width: usize) -> u64 {
+        let mut slacks = [0; BLOCK];
+        for &Guard { field, least, most } in guards {
+            for nth in 0..BLOCK.min(block.len() / width) {
+                let count = i64::from(field.get(&block[nth * width..][..width]));
+                slacks[nth] |= (count - i64::from(least)) | (i64::from(most) - count);
+            }
+        }
+        let mut bits = 0;
+        for (nth, slack) in slacks.into_iter().enumerate() {
+            bits |= (slack >> 63) as u64 & 1 << nth;
+        }
+        bits
+    }
+    match block.get(..BLOCK * width) {
+        Some(whole) => !signs(guards, whole, width),
+        None => !signs(guards, block, width) & !(u64::MAX << (block.len() / width)),
+    }
+}
+
+/// Lists the keys that pass the guards and none of the bars, counting from `first`.
+#[inline(always)]
+fn select(
+    guards: &[Guard],
+    bars: &[Vec<Guard>],
+    keys: &[u32],
+    width: usize,
+    first: usize,
+) -> Vec<usize> {
+    let mut indices = Vec::with_capacity(keys.len() / width);
+    for (first, block) in (first..).step_by(BLOCK).zip(keys.chunks(BLOCK * width)) {
+        let mut bits = passing(guards, block, width);
+        for bar in bars {
+            bits &= if bits == 0 { 0 } else { !passing(bar, block, width) };
+        }
+        indices.extend((0..bits.count_ones()).map(|_| {
+            let nth = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            first + nth
+        }));
+    }
+    indices
+}
+
+impl KeyMove {
+    /// Its own, and those of its bars.
+    pub fn guard_count(&self) -> usize {
+        self.guards.len() + self.bars.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// The indices of the keys that allow it.
+    #[inline(always)]
+    pub fn legal(&self, keys: &[u32], width: usize) -> Vec<usize> {
+        select(&self.guards, &self.bars, keys, width, 0)
+    }
+
+    /// The keys that it leads to from those with these indices.
+    #[inline(always)]
+    pub fn play(&self, keys: &[u32], width: usize, indices: &[usize], out: &mut Vec<u32>) {
+        let (before, delta) = (out.len(), &self.delta[..width]);
+        out.resize(before + indices.len() * width, 0);
+        for (child, index) in out[before..].chunks_exact_mut(width).zip(indices) {
+            for ((child, word), delta) in
+                child.iter_mut().zip(&keys[index * width..][..width]).zip(delta)
+            {
+                *child = word.wrapping_add(*delta);
+            }
+        }
+    }
+
+    /// Pairs the index of each key that allows it with that of the target that it leads to, if any.
+    /// Returns how many keys allow it.
+    #[inline(always)]
+    pub fn pair(
+        &self,
+        keys: &[u32],
+        targets: &[u32],
+        width: usize,
+        pairs: &mut Vec<[usize; 2]>,
+    ) -> usize {
+        let (legal, mut wanted) = (self.legal(keys, width), Vec::new());
+        self.play(keys, width, &legal, &mut wanted);
+        pairs.clear();
+        if legal.is_empty() {
+            return 0;
+        }
+        let first = seek(targets, 0, &wanted[..width]);
+        let end =
+            (seek(targets, first, &wanted[wanted.len() - width..]) + 1).min(targets.len() / width);
+        let target = |index: usize| &targets[index * width..][..width];
+        let wanted = legal.iter().zip(wanted.chunks_exact(width));
+        if end - first >= SPARSE * legal.len() {
+            let mut next = first;
+            for (&index, key) in wanted {
+                next = seek(targets, next, key);
+                pairs.extend((next < end && target(next) == key).then_some([index, next]));
+            }
+            return legal.len();
+        }
+        // Mostly the targets that show its traces are just the wanted ones, so every branch is foreseen.
+        let likely = select(&self.traces, &[], &targets[first * width..end * width], width, first);
+        let (mut nth, mut found) = (0, 0);
+        pairs.resize(legal.len(), [0; 2]);
+        for (&index, key) in wanted {
+            while let Some(&next) = likely.get(nth) {
+                if target(next) == key {
+                    (pairs[found], found, nth) = ([index, next], found + 1, nth + 1);
+                    break;
+                } else if compare(target(next), key).is_gt() {
+                    break;
+                }
+                nth += 1;
+            }
+        }
+        pairs.truncate(found);
+        legal.len()
+    }
+}

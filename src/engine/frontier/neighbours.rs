@@ -1,0 +1,87 @@
+//! Finds the children of a graph's positions, or their parents.
+
+use super::{graph::Graph, keys::specialised, moves::KeyMove};
+use std::ops::Range;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    FromChildren,
+    FromParents,
+}
+
+/// One move, played one, two, … times in a row, each with the level that it leads to.
+pub(super) type Ray<'a> = Vec<(&'a KeyMove, usize)>;
+
+/// The moves between the positions of a graph, in one direction.
+pub(super) struct Neighbours<'a> {
+    graph: &'a Graph,
+    direction: Direction,
+    /// By move, then by times less one.
+    moves: Vec<Vec<KeyMove>>,
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(graph: &'a Graph, direction: Direction) -> Self {
+        let (rules, backwards) = (&graph.problem.rules, direction == Direction::FromParents);
+        let span = graph.levels.last().map_or(0, |last| last.level);
+        let moves = rules.moves.iter().zip(&graph.rises).map(|(one, rise)| {
+            (1..=rules.repeat_limit().min(span / rise))
+                .map_while(|times| graph.packing.key_move(rules, one, times, backwards))
+                .collect()
+        });
+        Self { graph, direction, moves: moves.collect() }
+    }
+
+    /// A turn passes through reachable positions, so a ray ends at the first empty level.
+    pub fn rays(&self, from: usize) -> Vec<Ray<'_>> {
+        let level = self.graph.levels[from].level as i64;
+        let sign = if self.direction == Direction::FromChildren { 1 } else { -1 };
+        let ray = |(moves, &rise): (&'_ Vec<KeyMove>, &u64)| {
+            let target = |times: i64| {
+                self.graph.find_level(u64::try_from(level + sign * times * rise as i64).ok()?)
+            };
+            (1..=moves.len() as i64).map_while(target).collect::<Vec<usize>>()
+        };
+        let targets = self.moves.iter().zip(&self.graph.rises).map(ray);
+        self.moves
+            .iter()
+            .zip(targets)
+            .map(|(moves, targets)| moves.iter().zip(targets).collect())
+            .collect()
+    }
+
+    /// The greatest difference in level between neighbours.
+    pub fn reach(&self) -> u64 {
+        self.moves
+            .iter()
+            .zip(&self.graph.rises)
+            .map(|(moves, rise)| moves.len() as u64 * rise)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Shows `visit` each move's pairs of a place among `indices` and a neighbour's in its level.
+    pub fn for_each(
+        &self,
+        indices: Range<usize>,
+        rays: &[Ray<'_>],
+        visit: &mut dyn FnMut(usize, &[[usize; 2]]),
+    ) {
+        let (graph, mut pairs) = (self.graph, Vec::new());
+        let (keys, width) = (graph.keys_of(indices), graph.packing.width);
+        for ray in rays {
+            for &(key_move, level) in ray {
+                let targets = graph.keys_of(graph.levels[level].indices.clone());
+                let legal = specialised!(width, key_move.pair(keys, targets, width, &mut pairs));
+                assert!(
+                    pairs.len() == legal || self.direction == Direction::FromParents,
+                    "every child was expanded"
+                );
+                if pairs.is_empty() {
+                    break;
+                }
+                visit(level, &pairs);
+            }
+        }
+    }
+}
