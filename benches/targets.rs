@@ -17,7 +17,7 @@ fn main() {
 #[cfg(unix)]
 mod unix {
     use std::{
-        env,
+        env, fs,
         path::Path,
         process::{Command, Stdio},
         time::Instant,
@@ -43,6 +43,13 @@ mod unix {
         "zeckgame solve 600 --device cpu --rules games/fibonacci.toml",
         "zeckgame solve 3000 --device cpu --rules games/pell.toml",
         "zeckgame solve 120 --game quilt",
+        "zeckgame solve 300 --device cpu",
+        "zeckgame position 1^300",
+        "zeckgame layers 300 --by grundy",
+        "zeckgame solve 400 --device cpu",
+        "zeckgame positions - < queries",
+        "zeckgame positions 200 --format csv",
+        "zeckgame estimate 1500 --memory 1G --scratch spill",
         "zeckgame lengths 150",
         "zeckgame lengths 400 --extremes",
         "zeckgame simulate 10000 --games 10000",
@@ -88,6 +95,13 @@ mod unix {
         let rounds = env::var("ROUNDS").map_or(3, |rounds| rounds.parse().unwrap());
         let (rivals, folder) =
             (env::var("RIVALS").unwrap_or_default(), tempfile::tempdir().unwrap());
+        // Ten thousand different positions of n = 400.
+        let query = |nth: u64| {
+            let [twos, fives, large] = [nth % 50, nth / 50 % 20, nth / 1000];
+            format!("1^{}+2^{twos}+5^{fives}+21^{large}\n", 400 - 2 * twos - 5 * fives - 21 * large)
+        };
+        fs::write(folder.path().join("queries"), (0..10_000).map(query).collect::<String>())
+            .unwrap();
         let chosen =
             |command: &&str| words.is_empty() || words.iter().any(|word| command.contains(word));
         let rivals = rivals.split(';').filter(|rival| !rival.is_empty());

@@ -6,7 +6,7 @@ use zeckgame::{Error, Event, Game, Options, Problem, Result, Solver, Variant};
 fn main() -> Result<()> {
     let solver = Solver::new(Options::default())?.with_callback(|event| {
         let Event::Progress(progress) = event else { return ControlFlow::Continue(()) };
-        let share = progress.share().unwrap_or(0.0);
+        let share = progress.problem.map_or(0.0, |share| share.done);
         eprint!("\r{:.0} %", 100.0 * share);
         if share < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

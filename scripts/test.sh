@@ -29,3 +29,10 @@ if ! has_adapter; then
 fi
 
 cargo test --locked "$@"
+
+# Debian ships Python's `venv` apart.
+if ! python3 -c 'import ensurepip' 2> /dev/null && command -v apt-get > /dev/null; then
+  as_root apt-get update
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y python3-venv
+fi
+scripts/test-python.sh

@@ -27,7 +27,8 @@
 //! | Define a game | [`Game::from_rules`], [`read_rules`], [`Game::misere`] |
 //! | List and play moves | [`Position::moves`], [`Position::play`] |
 //! | Learn who wins | [`Solver::solve`], [`Solver::teams`] |
-//! | Ask about single positions | [`Solver::labels`], [`Labels::open`] |
+//! | Ask about single positions | [`Solver::labels`], [`Solver::values`], [`Solver::query`], [`Labels::open`] |
+//! | Hunt a strategy | [`Solver::check_strategy`], [`Solver::check_choices`], [`Solver::map`] |
 //! | Count | [`Solver::layers`], [`Solver::lengths`], [`Solver::extremes`], [`Solver::simulate`] |
 //! | Run for long, with checkpoints | [`Solver::estimate`], [`Solver::run`], [`Ranks`] |
 //! | Watch or cancel | [`Solver::with_callback`] |
@@ -75,26 +76,33 @@ pub use analysis::{
     extremes::Extremes,
     labels::Labels,
     lengths::{Length, Probability},
+    map::Map,
     moments::Distribution,
     simulate::Simulation,
+    strategy::Defeat,
     tree::{Node, Tree},
+    values::Value,
 };
 pub use bytes::Bytes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{main, main_as};
 pub use engine::journal::{Finished, Outcome};
 pub use error::{Error, Result};
 pub use game::{
-    Fingerprint, Game, Layer, Move, Numbers, Player, Position, Problem, Problems, Seating,
-    Seatings, Solution, Strategy, Variant,
+    Fingerprint, Game, Layer, Move, Numbers, Playbook, Player, Position, Problem, Problems,
+    Seating, Seatings, Solution, Strategy, Variant,
 };
 pub use num_bigint::BigUint;
-pub use report::drawing;
 #[cfg(feature = "plot")]
-pub use report::plot;
+pub use report::{convert, plot};
+pub use report::{
+    drawing,
+    figure::{Figure, Notation, Size},
+    grid,
+};
 pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, RankEstimate};
-pub use runtime::{Event, Progress, Ranks};
+pub use runtime::{Event, Progress, Ranks, Share};
 pub use solver::{Job, Solver};
 pub use store::{
     game::read_rules,

@@ -2,11 +2,14 @@
 
 use std::{
     ops::ControlFlow,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 use zeckgame::{
-    Bytes, Engine, Error, Event, Game, Home, Job, Labels, Options, Position, Problem, Question,
-    Sample, Simulation, Solver, Strategy, Table, Variant,
+    Bytes, Engine, Error, Event, Game, Home, Job, Labels, Options, Position, Problem, Problems,
+    Question, Sample, Seatings, Simulation, Solver, Strategy, Table, Variant,
 };
 
 fn solver(adjust: impl FnOnce(&mut Options)) -> Solver {
@@ -53,8 +56,7 @@ fn labels_answer_alike_from_every_source() {
     job.save = Some(path.clone());
     plain.run(&job, |_, _| Ok(())).unwrap();
     let frontier = solver(|options| options.engine = Engine::Frontier).labels(&problem);
-    let sources =
-        [plain.labels(&problem), frontier, plain.grundy_values(&problem), Labels::open(&path)];
+    let sources = [plain.labels(&problem), frontier, plain.values(&problem), Labels::open(&path)];
     for labels in sources.map(Result::unwrap) {
         let mut at = problem.start();
         while let Some(best) = labels.best_move(&at).unwrap() {
@@ -98,7 +100,7 @@ fn every_kind_of_work_is_cancelled_by_one_request() {
         &|| solver.lengths(problem).map(drop),
         &|| solver.extremes(problem).map(drop),
         &|| solver.labels(problem).map(drop),
-        &|| solver.simulate(problem, Simulation::new(99)).map(drop),
+        &|| solver.simulate(problem, &Simulation::new(99)).map(drop),
     ];
     for work in works {
         ARMED.store(true, Relaxed);
@@ -132,7 +134,40 @@ fn extreme_games_replay_and_match_the_strategies() {
         let end = game.iter().try_fold(problem.start(), |at, one| at.play(one));
         assert_eq!(end.unwrap(), position("3+13+34"));
         let mut simulation = Simulation::new(1);
-        simulation.strategy = Some(strategy);
-        assert_eq!(solver.simulate(&problem, simulation).unwrap(), [(game.len() as u64, 1)].into());
+        simulation.playbooks = vec![strategy.into()];
+        assert_eq!(
+            solver.simulate(&problem, &simulation).unwrap(),
+            [(game.len() as u64, 1)].into()
+        );
+    }
+}
+
+#[test]
+fn progress_never_starts_again_within_a_problem_or_a_list() {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    for engine in [Engine::Dense, Engine::Frontier] {
+        let all = heard.clone();
+        let solver = solver(|options| options.engine = engine).with_callback(move |event| {
+            if let Event::Progress(progress) = event {
+                all.lock().unwrap().push(progress.list.or(progress.problem).unwrap().done);
+            }
+            ControlFlow::Continue(())
+        });
+        let list =
+            Problems::new(Game::FIBONACCI, Variant::Standard, "30..40".parse().unwrap()).unwrap();
+        let tribonacci = Problem::new(Game::TRIBONACCI, Variant::Standard, 50).unwrap();
+        for job in [
+            Job::winners(ones(50)),
+            Job::layers(tribonacci),
+            Job::teams(list, "4v3".parse::<Seatings>().unwrap()),
+        ] {
+            solver.run(&job, |_, _| Ok(())).unwrap();
+            let shares = std::mem::take(&mut *heard.lock().unwrap());
+            assert!(
+                shares.is_sorted_by(|a, b| *a <= b + 1e-9)
+                    && (shares[shares.len() - 1] - 1.0).abs() < 1e-9,
+                "{job:?}"
+            );
+        }
     }
 }

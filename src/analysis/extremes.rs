@@ -60,14 +60,12 @@ pub fn extremes(router: &Router, problem: &Problem) -> Result<Extremes> {
 }
 
 fn trace(problem: &Problem, resources: Resources<'_>) -> Result<[Vec<Turn>; 2]> {
-    let halves = |span: &u64| [*span as u32, (span >> 32) as u32];
-    let span = |children: &[&u64]| {
-        let fewest = children.iter().map(|child| halves(child)[0] + 1).min().unwrap_or(0);
-        let most = children.iter().map(|child| halves(child)[1] + 1).max().unwrap_or(0);
-        u64::from(most) << 32 | u64::from(fewest)
+    let span = |children: &[&[u32; 2]]| {
+        let fewest = children.iter().map(|child| child[0] + 1).min().unwrap_or(0);
+        [fewest, children.iter().map(|child| child[1] + 1).max().unwrap_or(0)]
     };
     let (graph, rules) = (explore(problem, resources)?, &problem.rules);
-    let spans = graph.fold_and_keep(resources, span, halves)?;
+    let spans = graph.fold_and_keep(resources, span)?;
     Ok([0, 1].map(|extreme| {
         let left =
             |counts: &[u64]| spans[graph.index_of(counts).expect("play leads there")][extreme];

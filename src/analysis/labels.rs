@@ -1,17 +1,24 @@
-//! Who wins from given positions, and how.
+//! Who wins from any position that a start reaches, and how.
 
+use super::values::{self, Cell, Value};
 use crate::{
     engine::{
-        dense::plan::positions::{AllLabels, address},
-        frontier::{Graph, Solved, explore},
+        dense::plan::{
+            Plan, Window,
+            positions::{AllLabels, place},
+        },
+        frontier::{Graph, Solved},
     },
     error::{Error, Result},
     game::{Move, Player, Position, Problem},
-    router::{Question, Router},
+    router::{Engine, Question, Router},
     store::table::Table,
 };
-use itertools::Itertools;
-use std::path::Path;
+use itertools::{Either, Itertools};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 /// Who wins at every position that a problem's start reaches, in memory or from a saved table.
 ///
@@ -23,8 +30,9 @@ pub struct Labels {
 
 enum Source {
     Dense(AllLabels),
+    DenseValues(Arc<Plan>, Window<Vec<Cell>>),
     Frontier(Solved),
-    Grundy(Graph, Vec<u32>),
+    FrontierValues(Graph, Vec<Value>),
     Table(Box<Table>),
 }
 
@@ -45,15 +53,29 @@ impl Labels {
         &self.problem
     }
 
+    /// Every position that the start reaches, by rising counts from the largest term down.
+    pub fn positions(&self) -> impl Iterator<Item = Position> + Send {
+        let all = match self.graph() {
+            None => Either::Left(self.problem.rules.partitions()),
+            Some(graph) => Either::Right(graph.in_order().map(|index| {
+                let mut counts = Vec::new();
+                graph.unpack(index, &mut counts);
+                counts
+            })),
+        };
+        all.map(|counts| self.problem.position(&counts))
+    }
+
+    /// Whether the start reaches a position.
+    pub fn contains(&self, position: &Position) -> bool {
+        let counts = self.problem.counts_of(position);
+        counts
+            .is_ok_and(|counts| self.graph().is_none_or(|graph| graph.index_of(&counts).is_some()))
+    }
+
     /// Whether the player to move loses.
     pub fn is_losing(&self, position: &Position) -> Result<bool> {
-        let counts = self.problem.counts_of(position)?;
-        match &self.source {
-            Source::Dense(labels) => Ok(labels.is_losing(&counts)),
-            Source::Frontier(solved) => Ok(solved.losing[self.find(&solved.graph, position)?]),
-            Source::Grundy(graph, values) => Ok(values[self.find(graph, position)?] == 0),
-            Source::Table(table) => table.is_losing(&counts),
-        }
+        self.loses_at(&self.problem.counts_of(position)?)
     }
 
     /// Who wins if play starts here.
@@ -61,32 +83,77 @@ impl Labels {
         self.is_losing(position).map(Player::winning)
     }
 
-    /// The Grundy value, if these are from [`Solver::grundy_values`](crate::Solver::grundy_values).
-    pub fn grundy(&self, position: &Position) -> Result<Option<u32>> {
-        match &self.source {
-            Source::Grundy(graph, values) => Ok(Some(values[self.find(graph, position)?])),
-            _ => Ok(None),
-        }
+    /// The Grundy value and the turns left, if these are from [`Solver::values`](crate::Solver::values).
+    pub fn value(&self, position: &Position) -> Result<Option<Value>> {
+        self.value_at(&self.problem.counts_of(position)?)
     }
 
     /// The moves that leave the opponent a losing position.
     pub fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        if self.is_losing(position)? {
+        let (rules, counts) = (&self.problem.rules, self.problem.counts_of(position)?);
+        if self.loses_at(&counts)? {
             return Ok(Vec::new());
         }
-        let judge = |one: Move| Ok(self.is_losing(&position.play(&one)?)?.then_some(one));
-        position.moves(self.problem.variant()).map(judge).filter_map(Result::transpose).collect()
+        let judge =
+            |turn| Ok(self.loses_at(&rules.after(&counts, turn))?.then(|| Move::new(rules, turn)));
+        rules.turns(&counts).map(judge).filter_map(Result::transpose).collect()
     }
 
-    /// A winning move if there is one, or else the first legal one.
+    /// The first winning move if there is one, or else the first legal one.
     pub fn best_move(&self, position: &Position) -> Result<Option<Move>> {
         let any = position.moves(self.problem.variant());
         Ok(self.winning_moves(position)?.into_iter().chain(any).next())
     }
 
-    fn find(&self, graph: &Graph, position: &Position) -> Result<usize> {
-        graph.index_of(&self.problem.counts_of(position)?).ok_or_else(|| {
-            Error::Input(format!("no game from {} reaches {position}", self.problem.start()))
+    /// The move that wins soonest, or else loses latest. Fails unless the labels have [values](Self::value).
+    pub fn quickest_move(&self, position: &Position) -> Result<Option<Move>> {
+        let (rules, counts) = (&self.problem.rules, self.problem.counts_of(position)?);
+        let standing = |counts: &[u64]| {
+            let fault = || Error::Input("these labels say who wins, but not how soon".into());
+            self.value_at(counts)?.map(Value::standing).ok_or_else(fault)
+        };
+        standing(&counts)?;
+        let turns = rules
+            .turns(&counts)
+            .map(|turn| standing(&rules.after(&counts, turn)).map(|own| (turn, own)));
+        let best = turns.process_results(|turns| turns.min_by_key(|&(_, standing)| standing))?;
+        Ok(best.map(|(turn, _)| Move::new(rules, turn)))
+    }
+
+    fn graph(&self) -> Option<&Graph> {
+        match &self.source {
+            Source::Frontier(Solved { graph, .. }) | Source::FrontierValues(graph, _) => {
+                Some(graph)
+            }
+            _ => None,
+        }
+    }
+
+    /// Takes a count for each of the problem's terms.
+    pub(super) fn loses_at(&self, counts: &[u64]) -> Result<bool> {
+        match &self.source {
+            Source::Dense(labels) => Ok(labels.is_losing(counts)),
+            Source::Frontier(solved) => Ok(solved.losing[self.find(&solved.graph, counts)?]),
+            Source::Table(table) => table.is_losing(counts),
+            _ => Ok(self.value_at(counts)?.is_some_and(|value| value.grundy == 0)),
+        }
+    }
+
+    fn value_at(&self, counts: &[u64]) -> Result<Option<Value>> {
+        Ok(match &self.source {
+            Source::DenseValues(plan, groups) => {
+                let (id, place) = place(plan, counts);
+                Some(Value::of_cell(groups.get(id).expect("every group was kept")[place]))
+            }
+            Source::FrontierValues(graph, values) => Some(values[self.find(graph, counts)?]),
+            _ => None,
+        })
+    }
+
+    fn find(&self, graph: &Graph, counts: &[u64]) -> Result<usize> {
+        graph.index_of(counts).ok_or_else(|| {
+            let (start, position) = (self.problem.start(), self.problem.position(counts));
+            Error::Input(format!("no game from {start} reaches {position}"))
         })
     }
 }
@@ -100,41 +167,24 @@ pub fn labels(router: &Router, problem: &Problem) -> Result<Labels> {
     Ok(Labels { problem: problem.clone(), source })
 }
 
-/// A position's Grundy value is the least that none of its children has. One with no move has 0,
-/// or 1 in misère play, so that in both the losing positions are those with 0.
-pub fn grundy_values(router: &Router, problem: &Problem) -> Result<Labels> {
-    let job = router.start(problem, &Question::GrundyValues)?;
-    let least_missing = |children: &[&u64]| match children {
-        [] => (!problem.game().is_lost_at_the_end()).into(),
-        _ => (0..).find(|value| !children.contains(&value)).unwrap_or(0),
-    };
-    let graph = explore(problem, job.resources())?;
-    let values = graph.fold_and_keep(job.resources(), least_missing, |&value| value as u32)?;
-    Ok(Labels { problem: problem.clone(), source: Source::Grundy(graph, values) })
-}
-
-/// Whether each of some reachable positions is losing, in no more memory than solving takes.
-pub fn losing_among(
-    router: &Router,
-    problem: &Problem,
-    positions: &[Vec<u64>],
-) -> Result<Vec<bool>> {
-    let job = router.start(problem, &Question::Tree)?;
+pub fn with_values(router: &Router, problem: &Problem) -> Result<Labels> {
+    let job = router.start(problem, &Question::Values)?;
     let Some(run) = job.dense() else {
-        let Solved { graph, losing } = Solved::new(problem, job.resources())?;
-        let index = |counts: &Vec<u64>| graph.index_of(counts).expect("the position is reachable");
-        return Ok(positions.iter().map(|counts| losing[index(counts)]).collect());
+        let (graph, values) = values::fold(problem, job.resources())?;
+        return Ok(Labels {
+            problem: problem.clone(),
+            source: Source::FrontierValues(graph, values),
+        });
     };
-    let addresses = positions.iter().map(|counts| address(run.plan, counts)).enumerate();
-    let wanted =
-        addresses.map(|(index, (id, word, bit))| (id, (index, word, bit))).into_group_map();
-    let mut losing = vec![false; positions.len()];
-    let mut look_up = |id, labels: Vec<u32>| {
-        for &(index, word, bit) in wanted.get(&id).into_iter().flatten() {
-            losing[index] = labels[word] >> bit & 1 == 1;
-        }
-        Ok(())
+    let groups = Mutex::new(Window::new(run.plan));
+    let keep = |id, cells: &[Cell]| {
+        let cells = cells.to_vec();
+        groups.lock().unwrap_or_else(PoisonError::into_inner).insert(id, cells);
     };
-    run.solve(None, Some(&mut look_up))?;
-    Ok(losing)
+    if !values::sweep(router, &run, keep)? {
+        drop(groups);
+        return with_values(&router.with_engine(Engine::Frontier), problem);
+    }
+    let groups = groups.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(Labels { problem: problem.clone(), source: Source::DenseValues(run.plan.clone(), groups) })
 }

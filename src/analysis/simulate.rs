@@ -1,11 +1,13 @@
 //! Plays games instead of enumerating them. Game i draws from stream i of the seed, so a result
 //! does not depend on which thread plays what.
 
+use super::labels::{self, Labels};
 use crate::{
     error::{Result, bail},
-    game::{Problem, Rules, Strategy, Variant},
-    runtime::Monitor,
+    game::{Playbook, Preferences, Problem, Rules, Turn, Variant},
+    router::{Question, Router},
 };
+use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -15,7 +17,7 @@ use std::collections::BTreeMap;
 const MAX_TURNS: u128 = 100_000_000_000;
 
 /// How games are to be played. Start from [`Simulation::new`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Simulation {
     /// How many.
@@ -24,14 +26,14 @@ pub struct Simulation {
     pub seed: u64,
     /// Each game starts from a position of n drawn uniformly.
     pub random_start: bool,
-    /// In place of turns drawn uniformly.
-    pub strategy: Option<Strategy>,
+    /// For the seats in turn. Where a seat's leaves the choice free, or there are none, a turn is drawn uniformly.
+    pub playbooks: Vec<Playbook>,
 }
 
 impl Simulation {
     /// So many games of random turns from the problem's start, with the seed 0.
     pub fn new(games: u64) -> Self {
-        Self { games, seed: 0, random_start: false, strategy: None }
+        Self { games, seed: 0, random_start: false, playbooks: Vec::new() }
     }
 
     /// Refuses a problem whose games may be too long to play.
@@ -48,13 +50,21 @@ impl Simulation {
 
 /// How many games had each length.
 pub fn simulate(
+    router: &Router,
     problem: &Problem,
-    simulation: Simulation,
-    monitor: &Monitor,
+    simulation: &Simulation,
 ) -> Result<BTreeMap<u64, u64>> {
     Simulation::check(problem)?;
-    let rules = &problem.rules;
-    let is_plain = rules.variant == Variant::Accelerated
+    let (rules, monitor, playbooks) = (&problem.rules, &router.monitor, &simulation.playbooks);
+    let seats: Vec<Preferences> =
+        playbooks.iter().map(|playbook| playbook.under(rules)).try_collect()?;
+    let solve = || match playbooks.len() {
+        3.. => bail!(Input, "perfect play is for two players"),
+        _ => labels::labels(router, &router.widen(problem, &Question::Labels)?),
+    };
+    let labels = playbooks.iter().any(Playbook::needs_labels).then(solve).transpose()?;
+    let is_plain = !seats.is_empty()
+        || rules.variant == Variant::Accelerated
         || rules.moves.len() > 64 * WORDS
         || rules.moves.iter().any(|one| one.is_last_resort);
     let bars = (!is_plain).then(|| Bars::new(rules));
@@ -65,13 +75,10 @@ pub fn simulate(
         let counts = starts
             .as_ref()
             .map_or_else(|| problem.start.clone(), |starts| starts.draw(&mut random));
-        let length = match (simulation.strategy, &bars) {
-            (Some(strategy), _) => strategy.play(rules, &counts).count() as u64,
-            (_, None) => play_plainly(rules, counts, &mut random),
-            (_, Some(bars)) if rules.moves.len() <= 64 => {
-                bars.play::<1>(rules, counts, &mut random)
-            }
-            (_, Some(bars)) => bars.play::<WORDS>(rules, counts, &mut random),
+        let length = match &bars {
+            None => play_plainly(rules, counts, &seats, labels.as_ref(), &mut random)?,
+            Some(bars) if rules.moves.len() <= 64 => bars.play::<1>(rules, counts, &mut random),
+            Some(bars) => bars.play::<WORDS>(rules, counts, &mut random),
         };
         monitor.tick(1).map(|()| length)
     };
@@ -86,21 +93,34 @@ pub fn simulate(
     parts.try_reduce(BTreeMap::new, |a, b| Ok(b.into_iter().fold(a, count)))
 }
 
-fn play_plainly(rules: &Rules, mut counts: Vec<u64>, random: &mut ChaCha8Rng) -> u64 {
-    let mut length = 0;
-    while let degree @ 1.. = rules.degree(&counts) {
-        let mut drawn = random.random_range(0..degree);
-        for one in &rules.moves {
-            let turns = rules.turns_of(one, &counts);
-            if drawn < turns {
-                one.play(&mut counts, drawn + 1);
-                break;
-            }
-            drawn -= turns;
-        }
+fn play_plainly(
+    rules: &Rules,
+    mut counts: Vec<u64>,
+    seats: &[Preferences],
+    labels: Option<&Labels>,
+    random: &mut ChaCha8Rng,
+) -> Result<u64> {
+    let is_losing = |counts: &[u64]| labels.map_or(Ok(false), |labels| labels.loses_at(counts));
+    let (mut seats, mut length) = (seats.iter().cycle(), 0);
+    loop {
+        let chosen =
+            seats.next().map_or(Ok(None), |seat| seat.choose(rules, &counts, is_losing))?;
+        let Some(turn) = chosen.or_else(|| draw_turn(rules, &counts, random)) else {
+            return Ok(length);
+        };
+        rules.moves[turn.which].play(&mut counts, turn.times);
         length += 1;
     }
-    length
+}
+
+fn draw_turn(rules: &Rules, counts: &[u64], random: &mut ChaCha8Rng) -> Option<Turn> {
+    let degree = Some(rules.degree(counts)).filter(|&degree| degree > 0)?;
+    let mut drawn = random.random_range(0..degree);
+    rules.moves.iter().enumerate().find_map(|(which, one)| {
+        let (turns, times) = (rules.turns_of(one, counts), drawn + 1);
+        drawn = drawn.saturating_sub(turns);
+        (times <= turns).then_some(Turn { which, times })
+    })
 }
 
 /// Enough bits for the moves of any (c,k) game.
@@ -212,7 +232,6 @@ impl<'a> Starts<'a> {
 mod tests {
     use super::*;
     use crate::Game;
-    use itertools::Itertools;
 
     #[test]
     fn random_starts_are_uniform() {

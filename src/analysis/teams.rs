@@ -1,6 +1,6 @@
 //! Which team can force the last move, for many seatings at once.
 
-use super::retry::retrying;
+use super::{among, retry::retrying};
 use crate::{
     engine::{
         dense::plan::Purpose,
@@ -9,7 +9,7 @@ use crate::{
     },
     error::Result,
     game::{
-        Problem, Seatings,
+        Problem, Seating, Seatings,
         contest::{Contest, Tournament},
     },
     router::{Engine, PLANES_AT_ONCE, Question, Router},
@@ -34,8 +34,21 @@ pub fn teams(
         let label = |&contest| frontier::label(&graph, contest, job.resources(), &mut |_, _| ());
         contests.iter().map(label).collect()
     })?;
-    let winners = seatings.iter().zip(tournament.winners(&labels));
+    let winners = seatings.iter().zip(tournament.winners(&labels, 0));
     Ok(winners.map(|(seating, team)| team.map(|team| seating.name(team))).collect())
+}
+
+/// The winning team at the start, and then after each legal move.
+pub fn by_move(
+    router: &Router,
+    problem: &Problem,
+    seating: &Seating,
+) -> Result<Vec<Option<String>>> {
+    let (rules, start) = (&problem.rules, &problem.start);
+    let children = rules.turns(start).map(|turn| (rules.after(start, turn), 1));
+    let places = [(start.clone(), 0)].into_iter().chain(children).collect();
+    let winners = among::winners(router, problem, Some(seating), places)?;
+    Ok(winners.into_iter().map(|team| team.map(|team| seating.name(team))).collect())
 }
 
 /// The start's label in each contest.
@@ -52,6 +65,8 @@ fn sweep_each(
     }
     let midway = journal.as_ref().and_then(|journal| journal.midway());
     let mut labels = midway.map_or(Vec::new(), |midway| midway.earlier);
+    let left = contests.iter().skip(labels.len());
+    router.monitor.expect(&left.map(|contest| contest.bits().into()).collect::<Vec<_>>());
     while let Some(&contest) = contests.get(labels.len()) {
         let job = router.start_sweep(problem, question, Purpose { contest, counting: None })?;
         let run = job.dense().expect("the engine is the dense one");

@@ -1,9 +1,9 @@
 //! The first layers of a game with their moves, small enough to draw.
 
-use super::labels::losing_among;
+use super::among;
 use crate::{
     error::{Result, bail},
-    game::{Player, Position, Problem},
+    game::{Move, Position, Problem, Seating},
     router::Router,
 };
 use itertools::Itertools;
@@ -18,12 +18,12 @@ const MAX_ROWS: usize = 200;
 pub struct Node {
     /// The pieces.
     pub position: Position,
-    /// Who wins from here at this depth. Player 1 moves at the even depths.
-    pub winner: Player,
+    /// Who wins from here at this depth, as an index into [`Tree::sides`]. Of three teams, none may.
+    pub winner: Option<usize>,
     /// Whether it has no move.
     pub terminal: bool,
-    /// Indices into the next row.
-    pub children: Vec<usize>,
+    /// Each move, with the index in the next row that it leads to.
+    pub children: Vec<(Move, usize)>,
 }
 
 /// The first layers of a game, with their moves. [`drawing`](crate::drawing) makes pictures of it.
@@ -32,6 +32,8 @@ pub struct Node {
 pub struct Tree {
     /// The game and its start.
     pub title: String,
+    /// The players or teams: `1` and `2`, or `A`, `B`, …
+    pub sides: Vec<String>,
     /// By depth. A position is in every row that some game reaches it in.
     pub rows: Vec<Vec<Node>>,
     /// A node of each row, as far as one game goes in which the winner never slips.
@@ -83,30 +85,45 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-pub fn tree(router: &Router, problem: &Problem, depth: usize) -> Result<Tree> {
+pub fn tree(
+    router: &Router,
+    problem: &Problem,
+    seating: Option<&Seating>,
+    depth: usize,
+) -> Result<Tree> {
     problem.check()?;
     let (rules, rows) = (&problem.rules, unfold(problem, depth)?);
-    let positions = rows.iter().flatten().map(|(counts, _)| counts.clone()).collect_vec();
-    let mut losing = losing_among(router, problem, &positions)?.into_iter();
-    let mut row = |(depth, row): (usize, Row)| {
-        let node = |((counts, children), losing): ((Vec<u64>, _), bool)| Node {
+    let places = rows
+        .iter()
+        .enumerate()
+        .flat_map(|(depth, row)| row.iter().map(move |(counts, _)| (counts.clone(), depth)));
+    let mut winners = among::winners(router, problem, seating, places.collect())?.into_iter();
+    let seats = seating.cloned().map_or_else(|| Seating::players(2), Ok)?;
+    let sides = seats.team_names();
+    let mut row = |row: Row| {
+        let node = |((counts, children), winner): ((Vec<u64>, Vec<usize>), Option<u8>)| Node {
             position: problem.position(&counts),
-            winner: Player::winning(losing == (depth % 2 == 0)),
+            winner: winner.and_then(|team| sides.iter().position(|side| *side == seats.name(team))),
             terminal: rules.degree(&counts) == 0,
-            children,
+            children: rules
+                .turns(&counts)
+                .map(|turn| Move::new(rules, turn))
+                .zip(children)
+                .collect(),
         };
-        row.into_iter().zip(losing.by_ref()).map(node).collect_vec()
+        row.into_iter().zip(winners.by_ref()).map(node).collect_vec()
     };
-    let rows = rows.into_iter().enumerate().map(&mut row).collect_vec();
-    let mut line = vec![0];
-    for (row, next) in rows.iter().tuple_windows() {
-        let children = &row[line[line.len() - 1]].children;
-        let Some(&child) = children.iter().find(|&&child| next[child].winner == rows[0][0].winner)
-        else {
-            break;
-        };
+    let rows = rows.into_iter().map(&mut row).collect_vec();
+    let mut line = Vec::from_iter(rows[0][0].winner.map(|_| 0));
+    while let (Some(&last), Some(next)) = (line.last(), rows.get(line.len()))
+        && let Some(&(_, child)) = rows[line.len() - 1][last]
+            .children
+            .iter()
+            .find(|(_, child)| next[*child].winner == rows[0][0].winner)
+    {
         line.push(child);
     }
-    let title = format!("{} game, {}, from {}", rules.game, rules.variant, problem.start());
-    Ok(Tree { title, rows, line })
+    let seated = seating.map(|seating| format!(", seats {seating}")).unwrap_or_default();
+    let title = format!("{} game, {}, {problem}{seated}", rules.game, rules.variant);
+    Ok(Tree { title, sides, rows, line })
 }

@@ -9,9 +9,9 @@ use crate::{
             sweep::Sink,
         },
         frontier::Solved,
-        journal::Journal,
+        journal::{Journal, Midway},
     },
-    error::Result,
+    error::{Result, bail},
     game::{Problem, Solution},
     router::{Engine, Question, Router},
 };
@@ -34,6 +34,30 @@ pub fn solve(
     retrying(router, journal, |journal| attempt(router, problem, journal, table))
 }
 
+/// Fails unless a run that stopped midway can go on with this table, or with none.
+pub fn check_resumable(
+    router: &Router,
+    problem: &Problem,
+    midway: &Midway,
+    table: Option<&Path>,
+) -> Result<()> {
+    match (midway.with_table, table) {
+        (false, None) => Ok(()),
+        (false, Some(_)) => bail!(
+            Input,
+            "this checkpoint's run kept no table, so `save` cannot continue it; use another folder, or start over with `force`"
+        ),
+        (true, None) => bail!(
+            Input,
+            "this checkpoint's run was writing a table. Give the same `save` again, or give that table up with `force`"
+        ),
+        (true, Some(path)) => router
+            .assign(problem, &Question::Winner)?
+            .dense()
+            .map_or(Ok(()), |run| run.check_table(midway, path)),
+    }
+}
+
 fn attempt(
     router: &Router,
     problem: &Problem,
@@ -42,7 +66,7 @@ fn attempt(
 ) -> Result<Solution> {
     let job = router.start(problem, &Question::Winner)?;
     match (job.dense(), table) {
-        (Some(run), Some(path)) => run.save(journal, path, &job.route.device()),
+        (Some(run), Some(path)) => run.save(journal, path),
         (Some(run), None) => run.solve(journal, None),
         _ if job.route.engine == Engine::Reference => {
             let labels = reference::label(problem, job.budget.host, &router.monitor)?;
@@ -84,10 +108,10 @@ fn lister<'a>(
 ) -> impl FnMut(GroupId, Vec<u32>) -> Result<()> {
     move |id, labels| {
         let mut outcome = Ok(());
-        for_each_row(plan, id, &labels, |row| {
+        for_each_row(plan, id, |row| {
             if outcome.is_ok() {
                 outcome = (0..row.degrees.len())
-                    .filter(|&t| row.is_losing(t))
+                    .filter(|&t| row.is_losing(&labels, t))
                     .try_for_each(|t| listener(&row.counts(t)));
             }
         });

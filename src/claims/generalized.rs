@@ -2,7 +2,7 @@
 
 use super::{Case, Claim, Finding, Status, cite, small_games, standard, summands, unless_won_by};
 use crate::{
-    analysis::{labels::losing_among, moments::Distribution, simulate::Simulation},
+    analysis::{among, moments::Distribution, simulate::Simulation},
     engine::frontier::explore,
     error::Result,
     game::{Game, Kind, Move, Player, Problem, Strategy, Turn},
@@ -59,11 +59,11 @@ pub static CLAIMS: [Claim; 14] = [
             Finding::single(4, max_n, |n| {
                 let (problem, twice) = (standard(Game::FIBONACCI, n)?, Turn { which: 0, times: 2 });
                 let lost = n >= 4
-                    && losing_among(
+                    && among::losing(
                         &solver.router,
                         &problem,
                         &[problem.rules.after(&problem.start, twice)],
-                    )?[0];
+                    )? == [Some(true)];
                 Ok(lost.then(|| "Player 2 wins after C1 C1".into()))
             })
         },
@@ -260,7 +260,8 @@ fn random_play(
     n: u64,
     figure: impl Fn(Distribution) -> String,
 ) -> Result<Finding> {
-    let lengths = solver.simulate(&standard(Game::FIBONACCI, n)?, Simulation::new(RANDOM_GAMES))?;
+    let lengths =
+        solver.simulate(&standard(Game::FIBONACCI, n)?, &Simulation::new(RANDOM_GAMES))?;
     let detail = figure(Distribution::from_weights(
         lengths.into_iter().map(|(length, games)| (length, games as f64)),
     ));

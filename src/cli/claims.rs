@@ -10,7 +10,7 @@ use crate::{
     error::bail,
     report::{
         row::{Cell, Column},
-        table::{Format, Style},
+        table::Style,
     },
 };
 use clap::{Args, builder::PossibleValuesParser};
@@ -49,12 +49,13 @@ impl Claims {
             "detail",
         ]
         .map(Column::text);
-        self.output.open(session, &columns, None)?;
-        if self.output.format == Format::Table {
-            session.open(Style::Paragraphs, &columns)?;
-        }
+        self.output.open_as(Style::Paragraphs, session, &columns, None)?;
+        session
+            .console
+            .say("`exceptions` is the last n at which a statement is untrue, and not a count");
         let chosen = claims::all().filter(|claim| {
-            self.names.is_empty() || self.names.iter().any(|name| name == claim.name)
+            self.names.is_empty()
+                || self.names.iter().any(|name| name.eq_ignore_ascii_case(claim.name))
         });
         let mut failed = Vec::new();
         for claim @ Claim { name, threshold, statement, source, .. } in chosen {

@@ -2,7 +2,7 @@
 
 use super::flags::with_flags;
 use crate::{Event, Progress};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use std::{
     collections::HashSet,
     io::{self, IsTerminal, Write},
@@ -39,27 +39,6 @@ struct State {
     bar: Option<ProgressBar>,
     /// A range of n would repeat them.
     notes: HashSet<String>,
-}
-
-fn describe(progress: &Progress) -> String {
-    let Progress { n, done, elapsed, .. } = *progress;
-    let rate = format!("{}/s", magnitude(done as f64 / elapsed.as_secs_f64()));
-    match progress.share().zip(progress.time_left()) {
-        Some((share, left)) => {
-            format!("n = {n}: {:.0}%, {rate}, {} left", 100.0 * share, HumanDuration(left))
-        }
-        None => format!("n = {n}: {} so far, {rate}", magnitude(done as f64)),
-    }
-}
-
-/// Such as `4.21 G`.
-fn magnitude(value: f64) -> String {
-    let power = (value.max(1.0).log(1000.0) as usize).min(5);
-    format!(
-        "{:.2}{}",
-        value / 1000f64.powi(power as i32),
-        ["", " k", " M", " G", " T", " P"][power]
-    )
 }
 
 impl Console {
@@ -122,7 +101,7 @@ impl Console {
 
     fn show(&self, progress: &Progress) {
         let every = if self.terminal { BAR_EVERY } else { LINE_EVERY };
-        if self.silent || progress.elapsed < every {
+        if self.silent || progress.list.map_or(progress.elapsed, |list| list.elapsed) < every {
             return;
         }
         let State { shown, bar, .. } = &mut *self.state();
@@ -131,14 +110,17 @@ impl Console {
         }
         *shown = Some(Instant::now());
         if !self.terminal {
-            return say(&describe(progress));
+            return say(&progress.to_string());
         }
         let style = || {
             ProgressStyle::with_template("{bar:30} {wide_msg}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar())
         };
         let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_LENGTH).with_style(style()));
-        bar.set_position((progress.share().unwrap_or(0.0) * BAR_LENGTH as f64) as u64);
-        bar.set_message(describe(progress));
+        bar.set_position(
+            (progress.list.or(progress.problem).unwrap_or_default().done * BAR_LENGTH as f64)
+                as u64,
+        );
+        bar.set_message(progress.to_string());
     }
 }

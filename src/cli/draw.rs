@@ -1,24 +1,22 @@
 //! `draw`: a picture of a game's layers.
 
 use super::{
-    args::{Machine, Subject, check_writable, ending},
+    args::{FigureArgs, Machine, Subject, Teams},
     session::Session,
 };
-use crate::{
-    Result, drawing,
-    error::{At, bail},
-};
+use crate::{Figure, Notation, Result, drawing};
 use clap::Args;
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 /// Draw the layers of a game: a row for each depth, coloured by who wins
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame draw 9 --output nine.svg
-  zeckgame draw 14 --output fourteen.tex
+  zeckgame draw 14 --output fourteen.pdf --notation wedge --size 16x22cm
+  zeckgame draw 7 --seats AAB --move-names --output teams.tex
   zeckgame draw 200 --depth 7 --output opening.dot")]
 pub struct Draw {
-    /// Ends in .svg, .dot, .tex (a whole document) or .tikz (a picture to \input)
+    /// Ends in .svg, .pdf, .png, .dot, .tex (a whole document) or .tikz (a picture to \input)
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// The last depth to draw; the colours still come from the whole game
@@ -27,29 +25,39 @@ pub struct Draw {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
+    teams: Teams,
+    #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    looks: FigureArgs,
+    /// What stands between the pieces of a position
+    #[arg(long, value_enum, default_value_t)]
+    notation: Notation,
+    /// Put the name of each move on its edge
+    #[arg(long)]
+    move_names: bool,
 }
 
 impl Draw {
     pub fn run(self, session: &Session) -> Result<()> {
         self.subject.require_single("draw")?;
-        let render = match ending(&self.output).as_str() {
-            "svg" => drawing::svg,
-            "dot" | "gv" => drawing::dot,
+        let file = self.looks.file(&self.output, &["svg", "pdf", "png", "dot", "tex", "tikz"])?;
+        let render = match &*file.ending {
+            "dot" => drawing::dot,
             "tex" => drawing::tex,
             "tikz" => drawing::tikz,
-            _ => bail!(
-                Input,
-                "{}: the name must end in .svg, .dot, .tex or .tikz",
-                self.output.display()
-            ),
+            _ => drawing::svg,
         };
-        check_writable(&self.output)?;
+        let (solver, seating) =
+            (session.solver(self.machine.options())?, self.teams.single("draw")?);
         self.subject.echo(session)?;
-        let tree = session
-            .solver(self.machine.options())?
-            .tree(&self.subject.largest()?, self.depth.unwrap_or(usize::MAX))?;
-        fs::write(&self.output, render(&tree)).at(&self.output)?;
+        let tree = solver.tree(
+            &self.subject.largest()?,
+            seating.as_ref(),
+            self.depth.unwrap_or(usize::MAX),
+        )?;
+        let Self { notation, move_names, .. } = self;
+        file.write(render(&tree, &Figure { notation, move_names, ..self.looks.figure() }))?;
         let nodes: usize = tree.rows.iter().map(Vec::len).sum();
         session.console.say(&format!(
             "drew {nodes} nodes in {} rows to {}",

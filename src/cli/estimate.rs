@@ -1,13 +1,16 @@
 //! `estimate`: size and memory, without solving.
 
 use super::{
-    args::{GameArgs, Machine, Output, Teams},
+    args::{GameArgs, Machine, Output, Teams, note_other_reading},
     layers::By,
     session::Session,
 };
 use crate::{
     Bytes, Estimate as Size, Numbers, Question, RankEstimate, Result,
-    report::row::{Cell, Column, Row},
+    report::{
+        row::{Cell, Column, Row},
+        table::Format,
+    },
 };
 use clap::Args;
 
@@ -47,6 +50,10 @@ impl Estimate {
             Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
             None => vec![Column::text("engine"), Column::text("window")],
         };
+        // Most readers of JSON round a number above 2^53.
+        let is_json = self.output.format == Format::Json;
+        let more: Vec<_> =
+            more.into_iter().chain(is_json.then_some(Column::text("states_exact"))).collect();
         let columns = [
             &[
                 Column::whole("n"),
@@ -59,6 +66,7 @@ impl Estimate {
         .concat();
         self.output.open(session, &columns, self.ranks.is_none().then_some("n"))?;
         self.rules.echo(session, &format!("n = {}", self.n));
+        note_other_reading(session, &self.n);
         let rows = |n: u64| -> Result<Vec<Row>> {
             let problem = self.rules.problem(n)?;
             let Some(ranks) = self.ranks else {
@@ -92,6 +100,13 @@ impl Estimate {
                 ]
             };
             Ok((0..).zip(&shares).map(row).collect())
+        };
+        let rows = |n| {
+            let exact = |row: &mut Row| row.extend(is_json.then(|| Cell::text(row[1].plain())));
+            rows(n).map(|mut rows| {
+                rows.iter_mut().for_each(exact);
+                rows
+            })
         };
         // The largest n is refused before the first row, and sets the columns' widths.
         let largest = rows(self.n.largest())?;

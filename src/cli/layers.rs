@@ -1,4 +1,4 @@
-//! `layers`: counts by depth, or by number of pieces.
+//! `layers`: counts by depth, by number of pieces, or by Grundy value.
 
 use super::{
     args::{Keeping, Machine, Output, Plot, Subject},
@@ -45,6 +45,8 @@ pub enum By {
     Depth,
     /// The positions with that many pieces, each once
     Pieces,
+    /// The positions with that Grundy value
+    Grundy,
 }
 
 /// What is said of all the layers of one n.
@@ -102,9 +104,10 @@ impl Summary {
                 format!("shortest game: {shortest}"),
                 format!("longest game: {longest}"),
             ],
-            None => {
-                vec![total, format!("widest layer: {width} states with {index} {}", by.column())]
+            None if by == By::Grundy => {
+                vec![total, format!("widest layer: {width} states with the value {index}")]
             }
+            None => vec![total, format!("widest layer: {width} states with {index} pieces")],
         }
     }
 }
@@ -118,6 +121,7 @@ impl By {
         match self {
             Self::Depth => "depth",
             Self::Pieces => "pieces",
+            Self::Grundy => "grundy",
         }
     }
 
@@ -125,6 +129,7 @@ impl By {
         match self {
             Self::Depth => Question::Layers,
             Self::Pieces => Question::LayersByPieces,
+            Self::Grundy => Question::LayersByGrundy,
         }
     }
 }
@@ -149,6 +154,7 @@ impl Layers {
         let job = match self.by {
             By::Depth => Job::layers(problems),
             By::Pieces => Job::layers_by_pieces(problems),
+            By::Grundy => Job::layers_by_grundy(problems),
         };
         self.keeping.run(session, &solver, job, |problem, finished| {
             let Outcome::Layers(layers) = &finished.outcome else { return Ok(()) };
@@ -163,7 +169,7 @@ impl Layers {
             if !self.summary {
                 session.summary(&summary.lines(self.by))?;
             }
-            self.plot.write(|| plot::layers(&self.subject.title()?, index, layers))
+            self.plot.write(|figure| plot::layers(&self.subject.title()?, index, layers, figure))
         })
     }
 }

@@ -13,6 +13,9 @@ use clap::Args;
 use itertools::Itertools;
 
 /// Count the games of each length, with its probability under random moves
+///
+/// With random moves, each turn is drawn uniformly from the legal ones. The summary also describes a
+/// random game, which is drawn uniformly from all whole games.
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame lengths 40
@@ -75,8 +78,8 @@ impl Lengths {
                 &both,
             )?;
             self.moments.append(session, &both)?;
-            self.plot.write(|| {
-                plot::lengths(&format!("{}, random moves", self.subject.title()?), &moves)
+            self.plot.write(|figure| {
+                plot::lengths(&format!("{}, random moves", self.subject.title()?), &moves, figure)
             })?;
         }
         Ok(())

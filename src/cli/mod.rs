@@ -10,22 +10,25 @@ mod estimate;
 mod flags;
 mod layers;
 mod lengths;
+mod map;
 mod moments;
 mod play;
 mod position;
+mod positions;
 mod profile;
 mod rules;
 mod selftest;
 mod session;
 mod simulate;
 mod solve;
+mod strategy;
 mod verify;
 
 use crate::{Error, Ranks, Result, error::bail, hardware};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::with_flags;
 use session::Session;
-use std::{io, panic, process::ExitCode, thread, time::Duration};
+use std::{ffi::OsString, io, panic, process::ExitCode, thread, time::Duration};
 
 /// Solves the Zeckendorf game exhaustively, on the GPU or on every CPU core
 #[derive(Parser)]
@@ -44,6 +47,21 @@ struct Cli {
     command: Command,
 }
 
+impl Cli {
+    /// Named values may be in any letter case.
+    fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let lenient = |command: clap::Command| {
+            command.mut_args(|arg| {
+                let takes_values = arg.get_action().takes_values();
+                arg.ignore_case(takes_values)
+            })
+        };
+        let mut command = Self::command().mut_subcommands(lenient);
+        let matches = command.try_get_matches_from_mut(words)?;
+        Self::from_arg_matches(&matches).map_err(|error| error.format(&mut command))
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
@@ -52,6 +70,9 @@ enum Command {
     Lengths(lengths::Lengths),
     Simulate(simulate::Simulate),
     Position(position::Examine),
+    Positions(positions::Positions),
+    Strategy(strategy::CheckStrategy),
+    Map(map::Map),
     Play(play::Play),
     Draw(draw::Draw),
     Rules(rules::Rules),
@@ -83,6 +104,9 @@ impl Command {
             Self::Lengths(command) => command.run(session),
             Self::Simulate(command) => command.run(session),
             Self::Position(command) => command.run(session),
+            Self::Positions(command) => command.run(session),
+            Self::Strategy(command) => command.run(session),
+            Self::Map(command) => command.run(session),
             Self::Play(command) => command.run(session),
             Self::Draw(command) => command.run(session),
             Self::Rules(command) => command.run(session),
@@ -104,6 +128,13 @@ impl Command {
 
 /// The whole program. Not part of the library's interface.
 pub fn main() -> ExitCode {
+    main_as(Vec::new(), std::env::args_os()).into()
+}
+
+/// The same within another program. `launcher` is a command that starts it anew, or is empty if this
+/// executable does. Returns the exit code.
+pub fn main_as(launcher: Vec<OsString>, words: impl IntoIterator<Item = OsString>) -> u8 {
+    drop(bench::LAUNCHER.set(launcher));
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         if !hardware::panic_is_expected() {
@@ -114,23 +145,23 @@ pub fn main() -> ExitCode {
         Ok(ranks) => ranks,
         Err(error) => {
             console::say(&format!("error: {error}"));
-            return 2.into();
+            return 2;
         }
     };
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::read(words) {
         Ok(cli) => cli,
         Err(usage) => {
             if ranks.rank() == 0 {
                 drop(usage.print());
             }
-            return (usage.exit_code() as u8).into();
+            return usage.exit_code() as u8;
         }
     };
     let session = Session::new(ranks.clone());
     let outcome = cli.command.run(&session);
     let (code, error) = match outcome.and(session.close()) {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Error::Interrupted) => return session.console.signal_code().into(),
+        Ok(()) => return 0,
+        Err(Error::Interrupted) => return session.console.signal_code(),
         Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => (0, None),
         Err(error @ (Error::Input(_) | Error::TooLarge(_))) => (2, Some(error)),
         Err(error) => (1, Some(error)),
@@ -139,7 +170,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Ends the job, on every rank.
-fn fail(ranks: &Ranks, code: u8, error: Option<Error>) -> ExitCode {
+fn fail(ranks: &Ranks, code: u8, error: Option<Error>) -> u8 {
     let rank = ranks.rank();
     if rank > 0 {
         // If all ranks have this error, the first will report it and end the job meanwhile.
@@ -150,7 +181,7 @@ fn fail(ranks: &Ranks, code: u8, error: Option<Error>) -> ExitCode {
         console::say(&format!("error{place}: {}", with_flags(&error.to_string())));
     }
     ranks.abort(code);
-    code.into()
+    code
 }
 
 #[cfg(test)]
@@ -173,7 +204,7 @@ mod tests {
                     .unwrap()
                     .into_iter()
                     .take_while(|word| word != ">" && word != "|");
-                if let Err(error) = Cli::try_parse_from(words) {
+                if let Err(error) = Cli::read(words.map(OsString::from)) {
                     assert_eq!(error.exit_code(), 0, "{example}: {error}");
                 }
             }

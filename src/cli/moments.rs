@@ -12,7 +12,7 @@ use itertools::Itertools;
 pub struct Moments {
     /// The seats whose chances of moving last the summary gives
     #[arg(long, value_name = "P", default_value_t = 2, value_parser = clap::value_parser!(u64).range(2..=64))]
-    players: u64,
+    pub players: u64,
     /// Print one row for each distribution, with its moments and each seat's chance of moving last
     #[arg(long, help_heading = "Output")]
     summary: bool,

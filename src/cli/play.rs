@@ -4,7 +4,7 @@ use super::{
     args::{Machine, Subject},
     session::Session,
 };
-use crate::{Labels, Move, Position, Result, error::At};
+use crate::{Labels, Move, Position, Question, Result, error::At};
 use clap::Args;
 use itertools::Itertools;
 use std::{
@@ -25,6 +25,9 @@ pub struct Play {
     /// Your seat; seat 1 moves first
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
     seat: u8,
+    /// Have the program win as soon, or lose as late, as it can, and hints say how
+    #[arg(long, conflicts_with = "table")]
+    quickest: bool,
     /// Look the labels up in a table from `solve --save`
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
@@ -40,7 +43,11 @@ impl Play {
         let table = self.subject.adopt(self.table.as_deref())?;
         let (solver, problem) = (session.solver(self.machine.options())?, self.subject.largest()?);
         self.subject.echo(session)?;
-        let labels = table.map_or_else(|| solver.labels(&problem), Ok)?;
+        let labels = match table {
+            Some(labels) => labels,
+            None if self.quickest => solver.values(&solver.widen(&problem, &Question::Values)?)?,
+            None => solver.labels(&solver.widen(&problem, &Question::Labels)?)?,
+        };
         session.console.clear();
         Match {
             labels: &labels,
@@ -76,7 +83,7 @@ impl Match<'_> {
             if users_turn { 1 } else { 2 },
             if self.position.game().is_misere() { "loses" } else { "wins" }
         ))?;
-        while let Some(best) = self.labels.best_move(&self.position)? {
+        while let Some(best) = self.best_move()? {
             let turn = if users_turn { self.ask(&mut lines)? } else { Some(best) };
             let Some(turn) = turn else { return self.say("\nGoodbye.\n") };
             self.say(&format!(
@@ -132,10 +139,26 @@ impl Match<'_> {
         }
     }
 
+    fn best_move(&self) -> Result<Option<Move>> {
+        match self.labels.value(&self.position)? {
+            Some(_) => self.labels.quickest_move(&self.position),
+            None => self.labels.best_move(&self.position),
+        }
+    }
+
     fn hint(&self) -> Result<String> {
-        Ok(match &self.labels.winning_moves(&self.position)?[..] {
-            [] => "Every move loses against perfect play.".into(),
-            turns => format!("You win by {}.", turns.iter().map(describe).join(" or ")),
+        let (hint, best) = match &self.labels.winning_moves(&self.position)?[..] {
+            [] => ("Every move loses against perfect play.".into(), "slowest loss"),
+            turns => {
+                (format!("You win by {}.", turns.iter().map(describe).join(" or ")), "quickest win")
+            }
+        };
+        Ok(match self.labels.value(&self.position)?.zip(self.best_move()?) {
+            Some((value, first)) => format!(
+                "{hint} The {best} begins with {first}, and comes at turn {} from here.",
+                value.turns_left
+            ),
+            None => hint,
         })
     }
 

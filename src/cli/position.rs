@@ -1,11 +1,11 @@
 //! `position`: who wins from one position, and by which moves.
 
 use super::{
-    args::{GameArgs, Machine, Output, describe_start},
+    args::{GameArgs, Machine, Output, Teams, describe_start},
     session::Session,
 };
 use crate::{
-    Labels, Move, Position, Result,
+    Labels, Move, Position, Problem, Question, Result, Seating, Solver,
     report::row::{Cell, Column, Row},
 };
 use clap::Args;
@@ -19,20 +19,26 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame position '1^3+2^2+5'
-  zeckgame position 3F1+2F2+F4 --line
+  zeckgame position 3F1+2F2+F4 --line --quickest
+  zeckgame position 1^12 --seats AAB
   zeckgame position '1^290+5^2' --table n300.table")]
 pub struct Examine {
     /// Such as 1^3+2^2+5, 3F1+2F2+F4, or 1 1 1 2 2 5
     #[arg(required = true)]
     position: Vec<String>,
     /// Play a whole game in which the winner never slips, a row for each turn
-    #[arg(long)]
+    #[arg(long, conflicts_with = "teams")]
     line: bool,
+    /// Add the turns left if the winner hurries and the loser delays, and have --line play so
+    #[arg(long, conflicts_with_all = ["teams", "table"])]
+    quickest: bool,
     /// Look the labels up in a table from `solve --save`, which has no Grundy values
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "teams")]
     table: Option<PathBuf>,
     #[command(flatten)]
     rules: GameArgs,
+    #[command(flatten)]
+    teams: Teams,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -45,8 +51,11 @@ impl Examine {
         let table = self.rules.adopt(self.table.as_deref(), |rules| rules.problem_from(&typed))?;
         let (solver, problem) =
             (session.solver(self.machine.options())?, self.rules.problem_from(&typed)?);
+        if let Some(seating) = self.teams.single("position")? {
+            return self.run_teams(session, &solver, &problem, &seating);
+        }
         let (text, whole) = (Column::text, Column::whole);
-        let columns = [
+        let mut columns = vec![
             text("position"),
             whole("grundy"),
             whole("winner"),
@@ -56,39 +65,101 @@ impl Examine {
             text("equation"),
             text("outcome"),
         ];
+        columns.extend(
+            [whole("turns_left"), whole("result_turns_left")].iter().filter(|_| self.quickest),
+        );
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(&problem));
-        let labels = table.map_or_else(|| solver.grundy_values(&problem), Ok)?;
-        let (start, mut rows) = (problem.start(), Vec::new());
+        let solve = || solver.values(&solver.widen(&problem, &Question::Values)?);
+        let (labels, start) = (&table.map_or_else(solve, Ok)?, problem.start());
+        let best = if self.quickest { Labels::quickest_move } else { Labels::best_move };
+        let mut rows = Vec::new();
         if self.line {
             let mut position = start.clone();
-            while let Some(best) = labels.best_move(&position)? {
-                rows.push(row(&labels, &position, Some(&best))?);
+            while let Some(best) = best(labels, &position)? {
+                rows.push(row(labels, &position, Some(&best))?);
                 position = position.play(&best)?;
             }
         } else {
             let moves = start.moves(problem.variant());
-            rows = moves.map(|one| row(&labels, &start, Some(&one))).try_collect()?;
+            rows = moves.map(|one| row(labels, &start, Some(&one))).try_collect()?;
         }
         if rows.is_empty() {
-            rows.push(row(&labels, &start, None)?);
+            rows.push(row(labels, &start, None)?);
         }
+        rows.iter_mut().for_each(|row| row.truncate(columns.len()));
         session.rows(&rows)?;
         let verdict = if labels.is_losing(&start)? { "loses" } else { "wins" };
-        session.summary(&[format!("The player to move at {start} {verdict}.")])
+        let how = match labels.value(&start)?.zip(best(labels, &start)?).filter(|_| self.quickest) {
+            Some((value, first)) => {
+                format!(" at turn {}, beginning with {first}", value.turns_left)
+            }
+            None => String::new(),
+        };
+        session.summary(&[format!("The player to move at {start} {verdict}{how}.")])
+    }
+
+    fn run_teams(
+        &self,
+        session: &Session,
+        solver: &Solver,
+        problem: &Problem,
+        seating: &Seating,
+    ) -> Result<()> {
+        let columns = [
+            "position",
+            "seats",
+            "winner",
+            "move",
+            "result",
+            "result_winner",
+            "equation",
+            "outcome",
+        ];
+        self.output.open(session, &columns.map(Column::text), None)?;
+        self.rules.echo(session, &describe_start(problem));
+        let (winners, start) = (solver.teams_by_move(problem, seating)?, problem.start());
+        let named = |winner: &Option<String>| Cell::text(winner.as_deref().unwrap_or("none"));
+        let first = [Cell::formula(&start), Cell::text(seating), named(&winners[0])];
+        let mut rows = Vec::new();
+        for (one, winner) in start.moves(problem.variant()).zip(&winners[1..]) {
+            let outcome = winner.as_ref().map_or("open", |team| {
+                if *team == seating.first_team() { "wins" } else { "loses" }
+            });
+            let rest = [
+                Cell::text(&one),
+                Cell::formula(start.play(&one)?),
+                named(winner),
+                Cell::formula(one.equation()),
+                Cell::text(outcome),
+            ];
+            rows.push([&first[..], &rest].concat());
+        }
+        if rows.is_empty() {
+            rows.push(first.into_iter().pad_using(columns.len(), |_| Cell::Missing).collect());
+        }
+        session.rows(&rows)
     }
 }
 
 fn row(labels: &Labels, position: &Position, one: Option<&Move>) -> Result<Row> {
     let winner = |position| labels.winner(position).map(|winner| Cell::from(winner.number()));
-    let grundy = labels.grundy(position)?.map(u64::from);
-    let mut row = vec![Cell::text(position), grundy.into(), winner(position)?];
-    if let Some(one) = one {
-        let result = position.play(one)?;
-        let outcome = if labels.is_losing(&result)? { "wins" } else { "loses" };
-        row.extend([Cell::text(one), Cell::text(&result), winner(&result)?]);
-        row.extend([Cell::text(one.equation()), Cell::text(outcome)]);
-    }
-    row.resize(8, Cell::Missing);
+    let turns_left = |position| {
+        labels
+            .value(position)
+            .map(|value| Cell::from(value.map(|value| Cell::number(value.turns_left))))
+    };
+    let grundy = labels.value(position)?.map(|value| Cell::number(value.grundy));
+    let mut row = vec![Cell::formula(position), grundy.into(), winner(position)?];
+    let Some(one) = one else {
+        row.resize(8, Cell::Missing);
+        row.extend([turns_left(position)?, Cell::Missing]);
+        return Ok(row);
+    };
+    let result = &position.play(one)?;
+    let outcome = if labels.is_losing(result)? { "wins" } else { "loses" };
+    row.extend([Cell::text(one), Cell::formula(result), winner(result)?]);
+    row.extend([Cell::formula(one.equation()), Cell::text(outcome)]);
+    row.extend([turns_left(position)?, turns_left(result)?]);
     Ok(row)
 }

@@ -7,14 +7,15 @@ use crate::{
     error::At,
     report::{
         row::{Column, Row},
-        table::{Report, Style},
+        table::{Editing, Report, Style},
     },
 };
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::{
     io::{self, Write},
+    path::PathBuf,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
     thread,
@@ -23,6 +24,7 @@ use std::{
 
 const INTERRUPTED: u8 = 130;
 const TERMINATED: u8 = 143;
+pub const ROWS_AT_ONCE: usize = 4096;
 const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
@@ -32,6 +34,8 @@ pub struct Session {
     report: Arc<Mutex<Option<Report>>>,
     /// Whether the command has something to save before it may end.
     saves: Arc<AtomicBool>,
+    /// A file that is of no use if a signal ends the run.
+    draft: Arc<Mutex<Option<PathBuf>>>,
 }
 
 pub fn print(bytes: &[u8]) -> Result<()> {
@@ -41,7 +45,13 @@ pub fn print(bytes: &[u8]) -> Result<()> {
 impl Session {
     pub fn new(ranks: Ranks) -> Self {
         let console = Arc::new(Console::new(ranks.rank() > 0));
-        let session = Self { console, ranks, report: Arc::default(), saves: Arc::default() };
+        let session = Self {
+            console,
+            ranks,
+            report: Arc::default(),
+            saves: Arc::default(),
+            draft: Arc::default(),
+        };
         let caught = Arc::new(AtomicUsize::new(0));
         for (signal, code) in [(SIGINT, INTERRUPTED), (SIGTERM, TERMINATED)] {
             // If this fails, the signal keeps its usual effect.
@@ -75,7 +85,12 @@ impl Session {
         for _ in (0..50).take_while(|_| !closing.is_finished()) {
             thread::sleep(POLL);
         }
+        drop(self.draft().take().map(std::fs::remove_file));
         std::process::exit(code.into())
+    }
+
+    pub fn draft(&self) -> MutexGuard<'_, Option<PathBuf>> {
+        self.draft.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// From now on a signal asks the run to stop, where it would have ended the process.
@@ -93,17 +108,28 @@ impl Session {
         action(&mut self.report.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub fn open(&self, style: Style, columns: &[Column]) -> Result<()> {
+    pub fn open(&self, style: Style, columns: &[Column], editing: Editing) -> Result<()> {
         let out: Box<dyn Write + Send> =
             if self.ranks.rank() == 0 { Box::new(io::stdout()) } else { Box::new(io::sink()) };
         self.with_report(|report| {
-            *report = Some(Report::new(out, style, columns));
+            *report = Some(Report::new(out, style, columns, editing));
             Ok(())
         })
     }
 
     pub fn rows(&self, rows: &[Row]) -> Result<()> {
         self.with_report(|report| report.iter_mut().try_for_each(|report| report.rows(rows)))
+    }
+
+    /// Prints rows that are too many to hold.
+    pub fn stream(&self, rows: impl Iterator<Item = Result<Row>>) -> Result<()> {
+        let mut rows = rows.peekable();
+        loop {
+            self.rows(&rows.by_ref().take(ROWS_AT_ONCE).collect::<Result<Vec<_>>>()?)?;
+            if rows.peek().is_none() {
+                return Ok(());
+            }
+        }
     }
 
     /// Widens the columns for rows that will come later.
@@ -119,6 +145,12 @@ impl Session {
     }
 
     pub fn close(&self) -> Result<()> {
-        self.with_report(|report| report.take().map_or(Ok(()), Report::close))
+        self.with_report(|report| {
+            report
+                .iter()
+                .filter_map(Report::warning)
+                .for_each(|warning| self.console.warn(&warning));
+            report.take().map_or(Ok(()), Report::close)
+        })
     }
 }

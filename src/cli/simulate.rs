@@ -6,18 +6,23 @@ use super::{
     session::Session,
 };
 use crate::{
-    Distribution, Options, Result, Simulation, Strategy, plot,
+    Distribution, Options, Playbook, Result, Simulation,
+    error::bail,
+    plot,
     report::row::{Cell, Column},
 };
 use clap::Args;
 use itertools::Itertools;
 
 /// Play seeded random games on all cores, or a deterministic one
+///
+/// In a random game each turn is drawn uniformly from the legal ones.
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame simulate 10000 --games 10000 --seed 7 --plot lengths.svg
   zeckgame simulate 1000000 --random-start --games 100
-  zeckgame simulate 100..1000:100 --strategy split-smallest")]
+  zeckgame simulate 100..1000:100 --strategy split-smallest
+  zeckgame simulate 100 --strategy random --strategy perfect")]
 pub struct Simulate {
     /// How many games [default: 10000, or 1 for a strategy from a fixed start]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
@@ -25,12 +30,12 @@ pub struct Simulate {
     /// The same seed gives the same games, on any number of threads
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Start each game from a position of n drawn uniformly
+    /// Start each game from a position drawn uniformly from all with the total n
     #[arg(long, conflicts_with = "from")]
     random_start: bool,
-    /// Play by this rule, in place of uniformly random turns
-    #[arg(long)]
-    strategy: Option<Strategy>,
+    /// A list such as S2,C2,split-largest, or perfect, or random: once for all players, or once for each
+    #[arg(long, value_name = "LIST")]
+    strategy: Vec<Playbook>,
     /// CPU threads [default: all cores]
     #[arg(long)]
     threads: Option<usize>,
@@ -47,10 +52,21 @@ pub struct Simulate {
 impl Simulate {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.check_single(&self.subject)?;
-        let Self { seed, random_start, strategy, threads, .. } = self;
+        let Self { seed, random_start, threads, strategy: ref playbooks, .. } = self;
+        if playbooks.len() > 1 && playbooks.len() as u64 != self.moments.players {
+            bail!(
+                Input,
+                "give --strategy once, or once for each of the {} --players",
+                self.moments.players
+            );
+        }
         let solver = session.solver(Options { threads, ..Options::default() })?;
-        let games =
-            self.games.unwrap_or(if strategy.is_some() && !random_start { 1 } else { 10_000 });
+        let is_settled =
+            !random_start && !playbooks.is_empty() && playbooks.iter().all(Playbook::is_complete);
+        let games = self.games.unwrap_or(if is_settled { 1 } else { 10_000 });
+        let playbooks =
+            playbooks.iter().cycle().take(self.moments.players as usize).cloned().collect();
+        let simulation = &Simulation { games, seed, random_start, playbooks };
         let largest = self.subject.largest()?;
         let n = Column::whole("n").wide(largest.n().to_string().len());
         let index =
@@ -65,8 +81,7 @@ impl Simulate {
         Simulation::check(&largest)?;
         session.console.say(&format!("games: {games}; seed: {seed}"));
         for problem in self.subject.problems()?.iter() {
-            let lengths =
-                solver.simulate(&problem, Simulation { games, seed, random_start, strategy })?;
+            let lengths = solver.simulate(&problem, simulation)?;
             let row = |(&length, games): (&u64, &u64)| {
                 vec![problem.n().into(), length.into(), Cell::text(games)]
             };
@@ -83,8 +98,8 @@ impl Simulate {
             if games > 1 {
                 self.moments.append(session, &named)?;
             }
-            self.plot.write(|| {
-                plot::lengths(&format!("{}, {games} games", self.subject.title()?), &seen)
+            self.plot.write(|figure| {
+                plot::lengths(&format!("{}, {games} games", self.subject.title()?), &seen, figure)
             })?;
         }
         Ok(())

@@ -2,11 +2,10 @@
 
 use super::{
     args::{Keeping, Machine, Output, Plot, Subject, Teams},
-    session::Session,
+    session::{ROWS_AT_ONCE, Session},
 };
 use crate::{
-    Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver,
-    error::bail,
+    Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver, grid,
     plot,
     report::row::{Cell, Column, Row},
 };
@@ -20,6 +19,7 @@ use std::{mem, path::PathBuf};
   zeckgame solve 600
   zeckgame solve 2..250 --variant reversed --format bfile --where winner=2
   zeckgame solve 30..40 --seats 4v2
+  zeckgame solve 1..30 --players 2..6 --grid --plot players.svg
   zeckgame solve --from '1^3+2^2+5^7' --variant accelerated
   zeckgame solve 1200 --checkpoint run1200 --scratch /var/tmp
   mpirun -n 8 zeckgame solve 1500")]
@@ -40,6 +40,9 @@ pub struct Solve {
     /// Stream these positions, in place of the result
     #[arg(long, value_name = "WHICH", conflicts_with_all = ["teams", "save", "checkpoint", "cross_check", "plot"], help_heading = "Output")]
     list: Option<List>,
+    /// For teams: a row for each n, and a column for each seating
+    #[arg(long, requires = "teams", help_heading = "Output")]
+    grid: bool,
     #[command(flatten)]
     plot: Plot,
 }
@@ -50,15 +53,9 @@ enum List {
     Losing,
 }
 
-/// A list is printed so many rows at a time.
-const ROWS_AT_ONCE: usize = 4096;
-
 impl Solve {
     pub fn run(self, session: &Session) -> Result<()> {
         let seats = self.teams.seatings()?;
-        if seats.is_some() && self.plot.is_wanted() {
-            bail!(Input, "--plot is for two players");
-        }
         self.plot.check()?;
         let (solver, problems) =
             (session.solver(self.machine.options())?, self.subject.problems()?);
@@ -74,17 +71,22 @@ impl Solve {
             Some(seatings) => Job::teams(problems, seatings),
             None => Job::winners(problems),
         };
-        job.save = self.save.clone();
-        let mut winners = Vec::new();
+        (job.save, job.force) = (self.save.clone(), self.plot.looks.force);
+        let (mut winners, mut teams) = (Vec::new(), Vec::new());
         self.keeping.run(session, &solver, job, |problem, finished| {
-            if let (Outcome::Solution(solution), true) = (&finished.outcome, self.plot.is_wanted())
-            {
-                winners.push((solution.n, solution.winner));
+            match Some(&finished.outcome).filter(|_| self.plot.is_wanted()) {
+                Some(Outcome::Solution(solution)) => winners.push((solution.n, solution.winner)),
+                Some(Outcome::Teams(winners)) => teams.push((problem.n(), winners.clone())),
+                _ => {}
             }
             session.rows(&self.rows(problem, finished, seats.as_deref().unwrap_or_default()))
         })?;
-        match session.ranks.rank() {
-            0 => self.plot.write(|| plot::winners(&self.subject.title()?, &winners)),
+        let title = &self.subject.title()?;
+        match (session.ranks.rank(), seats) {
+            (0, None) => self.plot.write(|figure| plot::winners(title, &winners, figure)),
+            (0, Some(seats)) => {
+                self.plot.write(|figure| Ok(grid::teams(title, &seats, &teams, figure)))
+            }
             _ => Ok(()),
         }
     }
@@ -100,6 +102,11 @@ impl Solve {
         let counted = |name, extra| Column::whole(name).wide(digits + extra);
         let (mut columns, index) = match seats {
             _ if self.list.is_some() => (vec![n, Column::text("position")], None),
+            Some(seats) if self.grid => {
+                let names =
+                    seats.iter().map(|seating| Column::text(seating.to_string().leak()).wide(4));
+                ([n].into_iter().chain(names).collect(), Some("n"))
+            }
             Some(seats) => (
                 vec![n, Column::text("seats"), Column::text("winner")],
                 (seats.len() == 1).then_some("n"),
@@ -124,11 +131,14 @@ impl Solve {
                 vec![[&counts[..], &[Cell::text(fingerprint)]].concat()]
             }
             Outcome::Teams(winners) => {
-                let row = |(seating, winner): (_, &Option<String>)| {
-                    let winner = Cell::text(winner.as_deref().unwrap_or("none"));
-                    vec![problem.n().into(), Cell::text(seating), winner]
-                };
-                seatings.iter().zip(winners).map(row).collect_vec()
+                let n = Cell::from(problem.n());
+                let winners =
+                    winners.iter().map(|winner| Cell::text(winner.as_deref().unwrap_or("none")));
+                let row = |(seating, winner)| vec![n.clone(), Cell::text(seating), winner];
+                match self.grid {
+                    true => vec![[n.clone()].into_iter().chain(winners).collect()],
+                    false => seatings.iter().zip(winners).map(row).collect_vec(),
+                }
             }
             _ => Vec::new(),
         };
@@ -140,7 +150,7 @@ impl Solve {
 fn list(session: &Session, solver: &Solver, problem: &Problem) -> Result<()> {
     let mut rows = Vec::new();
     solver.list_losing(problem, |position| {
-        rows.push(vec![problem.n().into(), Cell::text(position)]);
+        rows.push(vec![problem.n().into(), Cell::formula(position)]);
         if rows.len() == ROWS_AT_ONCE { session.rows(&mem::take(&mut rows)) } else { Ok(()) }
     })?;
     session.rows(&rows)

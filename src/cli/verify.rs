@@ -8,8 +8,10 @@ use crate::{
 use clap::Args;
 use std::{
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
+
+const USUAL_SHARE: &str = "1%";
 
 /// Check a table's checksums, and then every label against its successors
 #[derive(Args)]
@@ -18,10 +20,11 @@ use std::{
   zeckgame verify n600.table --sample 0.1%")]
 pub struct Verify {
     /// A table from `solve --save`
-    file: PathBuf,
+    #[arg(required_unless_present = "sample")]
+    file: Option<PathBuf>,
     /// Check only a random share of the labels, such as 0.05 or 5%; all checksums are still checked
-    #[arg(long, value_name = "SHARE", value_parser = share, num_args = 0..=1, default_missing_value = "1%")]
-    sample: Option<f64>,
+    #[arg(long, value_name = "SHARE", num_args = 0..=1, default_missing_value = USUAL_SHARE)]
+    sample: Option<PathBuf>,
     /// Repeats a sample [default: a new one each time]
     #[arg(long, requires = "sample")]
     seed: Option<u64>,
@@ -32,7 +35,8 @@ pub struct Verify {
     output: Output,
 }
 
-fn share(text: &str) -> Result<f64> {
+fn share(text: &Path) -> Result<f64> {
+    let text = &*text.to_string_lossy();
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     let share = number
         .trim()
@@ -41,12 +45,22 @@ fn share(text: &str) -> Result<f64> {
         .map(|number| number / whole)
         .filter(|&share| share > 0.0 && share <= 1.0);
     share.ok_or_else(|| {
-        Error::Input("expected a share above 0 and up to 1, such as 0.05 or 5%".into())
+        Error::Input(format!(
+            "--sample {text}: expected a share above 0 and up to 1, such as 0.05 or 5%"
+        ))
     })
 }
 
 impl Verify {
     pub fn run(self, session: &Session) -> Result<()> {
+        let (file, share) = match (&self.file, &self.sample) {
+            (Some(file), sample) => (file, sample.as_deref().map(share).transpose()?),
+            // In `--sample FILE`, the file has taken the share's place.
+            (None, Some(file)) if file.exists() || share(file).is_err() => {
+                (file, Some(share(USUAL_SHARE.as_ref())?))
+            }
+            _ => return Err(Error::Input("name the table to verify".into())),
+        };
         let solver = session.solver(Options { threads: self.threads, ..Options::default() })?;
         let columns = [
             ["n", "winner", "states", "losing", "checked"].map(Column::whole).to_vec(),
@@ -54,17 +68,16 @@ impl Verify {
         ]
         .concat();
         self.output.open(session, &columns, Some("n"))?;
-        let (table, console) = (Table::open(&self.file)?, &session.console);
+        let (table, console) = (Table::open(file)?, &session.console);
         let (problem, found) = (table.problem(), table.solution());
         console.say(&format!(
-            "{} game, {}, n = {}; made by {:?} on {:?}",
+            "{} game, {}, n = {}; made by {:?}",
             problem.game(),
             problem.variant(),
             problem.n(),
-            table.program(),
-            table.device()
+            table.program()
         ));
-        let sample = self.sample.map(|share| Sample {
+        let sample = share.map(|share| Sample {
             share,
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
         });

@@ -221,6 +221,11 @@ impl Journal {
         }
     }
 
+    /// Has the unfinished n start over.
+    pub fn forget_midway(&mut self) {
+        self.ledger.midway = None;
+    }
+
     /// Notes that a second run has confirmed the nth result.
     pub fn confirm(&mut self, nth: usize, witness: &str) {
         self.ledger.finished[nth].confirmed_by = Some(witness.into());

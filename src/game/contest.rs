@@ -92,13 +92,15 @@ impl<'a> Tournament<'a> {
         Self { seatings, contests, places }
     }
 
-    /// The winning team of each seating, given the start's label in each contest.
-    pub fn winners(&self, labels: &[u64]) -> Vec<Option<u8>> {
+    /// The winning team of each seating, given a position's label in each contest and the turns
+    /// that were played before it.
+    pub fn winners(&self, labels: &[u64], turns: usize) -> Vec<Option<u8>> {
         let wins = |seating: &Seating, team: u8| {
-            let (key, first_seat) = least_rotation(seating, team);
-            let (contest, at) = self.places[&key];
-            let last_seat_wins = labels[contest] >> (at + first_seat) & 1 == 1;
-            last_seat_wins == (seating.teams().last() == Some(&team))
+            let ((key, first_seat), teams) = (least_rotation(seating, team), seating.teams());
+            let ((contest, at), seat) = (self.places[&key], turns % teams.len());
+            let seat_before_wins =
+                labels[contest] >> (at + (first_seat + seat as u32) % key.0) & 1 == 1;
+            seat_before_wins == (teams[(seat + teams.len() - 1) % teams.len()] == team)
         };
         let winner = |seating| {
             Seating::teams(seating).iter().copied().unique().find(|&team| wins(seating, team))

@@ -39,19 +39,20 @@ pub fn volume(terms: &[u64], n: u64) -> f64 {
     volumes.fold(1.0, f64::max)
 }
 
-/// The largest n, up to that of `rules`, for which `fits` holds, if it holds for all below.
-pub fn largest_n(rules: &Rules, fits: impl Fn(&Rules) -> bool) -> Option<u64> {
-    let fits = |n| fits(&Rules::new(rules.game, rules.variant, n));
+/// The largest n, up to `most`, for which `fits` holds, if it holds for all below. The trials do not
+/// depend on `most`, so neither does an answer below it.
+pub fn largest_n(rules: &Rules, most: u64, fits: impl Fn(&Rules) -> bool) -> Option<u64> {
+    let fits = |n| n <= most && fits(&Rules::new(rules.game, rules.variant, n));
     // Doubling first keeps the trials near the answer, where they are cheap.
     let (mut good, mut bad) = (0, 1);
-    while bad <= rules.n && fits(bad) {
-        (good, bad) = (bad, (2 * bad).min(rules.n + 1));
+    while fits(bad) {
+        (good, bad) = (bad, 2 * bad);
     }
     while bad - good > 1 + good / 1000 {
         let middle = good.midpoint(bad);
         *(if fits(middle) { &mut good } else { &mut bad }) = middle;
     }
-    (good > 0).then_some(good)
+    if bad > most && fits(most) { Some(most) } else { (good > 0).then_some(good) }
 }
 
 #[cfg(test)]

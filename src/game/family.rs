@@ -1,11 +1,12 @@
 //! The (c,k) games: each term is c times the sum of the k + 1 before it.
 
 use super::rule::{Pile, Rule};
+use smallvec::SmallVec;
 
 /// For as long as they fit in a `u64`.
 pub fn terms(c: u32, k: u32) -> impl Iterator<Item = u64> {
     let order = (k as usize).saturating_add(1);
-    let mut earlier: Vec<u64> = Vec::new();
+    let mut earlier = SmallVec::<[u64; 32]>::new();
     std::iter::from_fn(move || {
         let sum: u128 = earlier.iter().rev().take(order).map(|&term| u128::from(term)).sum();
         let term = u128::from(c) * sum + u128::from(earlier.len() < order);

@@ -2,14 +2,31 @@
 //!
 //! ```text
 //! list = item (separator? item)*         separator = + , ∧ \wedge \land
-//! item = ( "{" list "}" | value | count? letter _? index ) ( ^ count )?
+//! item = ( open list close | value | (count times?)? letter _? index ) ( ^ count )?
 //! ```
-//! An index or a count after `^` may stand in braces or parentheses.
+//! An index or a count after `^` may stand in braces or parentheses, or be set small, as in F₁³.
 
 use super::{Game, MAX_TOTAL, Pile};
 use crate::error::{Error, Result};
 
 const SEPARATORS: [&str; 5] = ["+", ",", "∧", "\\wedge", "\\land"];
+const BRACKETS: [[&str; 2]; 7] = [
+    ["{", "}"],
+    [r"\{", r"\}"],
+    ["(", ")"],
+    [r"\(", r"\)"],
+    ["[", "]"],
+    [r"\[", r"\]"],
+    ["⟨", "⟩"],
+];
+const TIMES: [&str; 6] = ["*", "·", "⋅", "×", r"\cdot", r"\times"];
+/// What LaTeX has to space and size things by, which changes no meaning.
+const FILLERS: [&str; 15] = [
+    r"\,", r"\;", r"\:", r"\!", r"\ ", "~", "$", r"\quad", r"\qquad", r"\left", r"\right",
+    r"\bigl", r"\bigr", r"\big", "\u{200b}",
+];
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
 const LETTERS: [char; 8] = ['F', 'S', 'R', 'G', 'f', 's', 'r', 'g'];
 /// Bounds the recursion.
 const MAX_NESTING: usize = 8;
@@ -17,11 +34,15 @@ const MAX_NESTING: usize = 8;
 /// The count of each term.
 pub fn parse(game: Game, text: &str) -> Result<Vec<u64>> {
     let terms: Vec<u64> = game.terms().collect();
-    let text = text.trim().trim_matches('$');
+    let text = text.trim().trim_matches(['$', '"', '\'']);
     let mut parser = Parser { game, terms: &terms, text, rest: text };
     let piles = parser.list(0)?;
+    let end = parser.rest;
+    if parser.eat(&["."]) && !parser.skip().is_empty() {
+        return Err(parser.fault(end, "a full stop can only end a position"));
+    }
     if !parser.rest.is_empty() {
-        return Err(parser.fault(parser.rest, "this brace closes nothing"));
+        return Err(parser.fault(parser.rest, "this bracket closes nothing"));
     }
     let (mut counts, mut total) = (vec![0; terms.len()], 0u64);
     for Pile { term, count } in piles {
@@ -44,7 +65,7 @@ struct Parser<'a> {
     rest: &'a str,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// An error with a caret under the start of `from`, which is a suffix of the text.
     fn fault(&self, from: &str, what: &str) -> Error {
         let column = self.text[..self.text.len() - from.len()].chars().count();
@@ -55,8 +76,19 @@ impl Parser<'_> {
         ))
     }
 
+    /// Goes on to the next thing that has a meaning.
+    fn skip(&mut self) -> &'a str {
+        loop {
+            self.rest = self.rest.trim_start();
+            match FILLERS.iter().find_map(|filler| self.rest.strip_prefix(filler)) {
+                Some(rest) => self.rest = rest,
+                None => return self.rest,
+            }
+        }
+    }
+
     fn eat(&mut self, tokens: &[&str]) -> bool {
-        self.rest = self.rest.trim_start();
+        self.skip();
         let rest = tokens.iter().find_map(|token| self.rest.strip_prefix(token));
         self.rest = rest.unwrap_or(self.rest);
         rest.is_some()
@@ -64,42 +96,57 @@ impl Parser<'_> {
 
     fn list(&mut self, nesting: usize) -> Result<Vec<Pile>> {
         let mut piles = self.item(nesting)?;
-        while self.eat(&SEPARATORS)
-            || !(self.rest.is_empty() || self.rest.starts_with('}') || self.rest.starts_with("\\}"))
-        {
+        let ends = |rest: &str| {
+            rest.is_empty()
+                || rest.starts_with('.')
+                || BRACKETS.iter().any(|[_, close]| rest.starts_with(close))
+        };
+        while self.eat(&SEPARATORS) || !ends(self.rest) {
             piles.extend(self.item(nesting)?);
         }
         Ok(piles)
     }
 
     fn item(&mut self, nesting: usize) -> Result<Vec<Pile>> {
-        let start = self.rest.trim_start();
-        let mut piles = if nesting < MAX_NESTING && self.eat(&["{", "\\{"]) {
-            let piles = self.list(nesting + 1)?;
-            if !self.eat(&["}", "\\}"]) {
-                return Err(self.fault(start, "this brace is never closed"));
-            }
-            piles
-        } else {
-            vec![self.pile()?]
+        let start = self.skip();
+        let mut piles =
+            match BRACKETS.iter().find(|[open, _]| nesting < MAX_NESTING && self.eat(&[open])) {
+                Some([_, close]) => {
+                    let piles = self.list(nesting + 1)?;
+                    if !self.eat(&[close]) {
+                        return Err(self.fault(start, "this bracket is never closed"));
+                    }
+                    piles
+                }
+                None => vec![self.pile()?],
+            };
+        let times = match self.eat(&["^", "**"]) {
+            true => Some(self.bracketed("a multiplicity")?),
+            false => self.small(SUPERSCRIPTS),
         };
-        if self.eat(&["^"]) {
-            let times = self.bracketed("a multiplicity")?;
+        if let Some(times) = times {
             piles.iter_mut().for_each(|pile| pile.count = pile.count.saturating_mul(times));
         }
         Ok(piles)
     }
 
     fn pile(&mut self) -> Result<Pile> {
-        self.rest = self.rest.trim_start();
-        let start = self.rest;
+        let start = self.skip();
         let number = if start.starts_with(LETTERS) { 1 } else { self.number("a term")? };
+        let after = self.rest;
+        if after.starts_with("**") || !self.eat(&TIMES) {
+            self.rest = after;
+        } else if !self.skip().starts_with(LETTERS) {
+            return Err(
+                self.fault(start, "either number could be the count; write three fives as 5^3")
+            );
+        }
         let Some(rest) = self.rest.strip_prefix(LETTERS) else {
             return Ok(Pile { term: self.term_of(number, start)?, count: 1 });
         };
         self.rest = rest;
         self.eat(&["_"]);
-        let index = self.bracketed("an index")?;
+        let index = self.small(SUBSCRIPTS).map_or_else(|| self.bracketed("an index"), Ok)?;
         if index == 0 || index > self.terms.len() as u64 {
             let last = self.terms.partition_point(|&term| term <= MAX_TOTAL);
             return Err(self.fault(start, &format!("indices run from 1 to {last}")));
@@ -118,6 +165,15 @@ impl Parser<'_> {
         })
     }
 
+    /// A number in these ten digits, if one comes next.
+    fn small(&mut self, digits: &str) -> Option<u64> {
+        let values = self.rest.chars().map_while(|c| digits.chars().position(|digit| digit == c));
+        self.rest = self.rest.trim_start_matches(|c| digits.contains(c));
+        values
+            .map(|value| value as u64)
+            .reduce(|all, value| all.saturating_mul(10).saturating_add(value))
+    }
+
     fn bracketed(&mut self, what: &str) -> Result<u64> {
         let (brace, parenthesis) = (self.eat(&["{"]), self.eat(&["("]));
         let number = self.number(what)?;
@@ -130,7 +186,7 @@ impl Parser<'_> {
     }
 
     fn number(&mut self, what: &str) -> Result<u64> {
-        let start = self.rest.trim_start();
+        let start = self.skip();
         self.rest = start.trim_start_matches(|c: char| c.is_ascii_digit());
         match &start[..start.len() - self.rest.len()] {
             "" => Err(self.fault(start, &format!("expected {what}"))),
@@ -162,6 +218,15 @@ mod tests {
             "3s1 + 2r2 + g4 + 8^0",
             "1 1 1 2 2 5",
             "5,2,2,1,1,1",
+            "1³+2²+5",
+            "F₁³ ∧ F₂² ∧ F₄.",
+            r"\left\{1^3 \wedge 2^2 \wedge 5\right\}.",
+            r"\(1^3\,+\;2^2\ +~5\!\)",
+            r"$$\bigl\{1^3 \quad 2^2 \qquad 5\bigr\}$$.",
+            "(1,1,1,2,2,5)",
+            "[1, 1, 1, 2, 2, 5]",
+            "\"1**3 + 2**2 + 5\"",
+            r"3*F1 + 2 \cdot F_2 + 1×F4",
         ] {
             assert_eq!(Position::parse(Game::FIBONACCI, text).unwrap().to_string(), "1^3+2^2+5");
         }
@@ -175,6 +240,9 @@ mod tests {
             ("1++2", 2, "expected a term"),
             ("1+{2", 2, "never closed"),
             ("1+2}", 3, "closes nothing"),
+            ("1.5", 1, "full stop"),
+            ("2+3*5", 2, "either number"),
+            ("(1,2]", 0, "never closed"),
             ("1,000", 2, "starts with 0"),
             ("1+F0", 2, "indices run from 1"),
             ("1^0", 0, "at least one piece"),
@@ -191,7 +259,7 @@ mod tests {
         #![proptest_config(seeded(5000))]
 
         #[test]
-        fn any_text_is_refused_or_survives_printing(text in r"[0-3589F_^+,∧{}() \\$]{0,12}") {
+        fn any_text_is_refused_or_survives_printing(text in r"[0-3589F_^+,∧{}() \\$*.²₁]{0,12}") {
             if let Ok(position) = Position::parse(Game::FIBONACCI, &text) {
                 prop_assert_eq!(Position::parse(Game::FIBONACCI, &position.to_string())?, position);
             }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, bail};
 use itertools::Itertools;
 use std::{fmt, str::FromStr};
 
-/// A list of n, in the order given. Parses from `50`, `3..200`, `3-200`, `10..500:10` or `16,30..32`.
+/// A list of n, in the order given. Parses from `50`, `3..200`, `3-200`, `3:200`, `10..500:10` or `16,30..32`.
 #[derive(Clone, Debug)]
 pub struct Numbers(Vec<Run>);
 
@@ -57,6 +57,19 @@ impl Numbers {
         self.0.iter().map(|run| run.last).max().unwrap_or(1)
     }
 
+    /// The one number that was meant if the commas set off thousands, as in 1,200. A list that rises
+    /// in small steps, such as 100,200 or 50,100, does not look like that.
+    pub fn as_thousands(&self) -> Option<u64> {
+        let [lead, groups @ ..] = &self.0[..] else { return None };
+        let is_group = |run: &Run| run.first == run.last && (100..1000).contains(&run.first);
+        let is_odd =
+            lead.first == lead.last && lead.first < 100 && groups.first()?.first >= 10 * lead.first;
+        let whole = groups
+            .iter()
+            .try_fold(lead.first, |all, run| all.checked_mul(1000)?.checked_add(run.first));
+        whole.filter(|_| is_odd && groups.iter().all(is_group))
+    }
+
     /// Whether there is just one.
     pub fn is_single(&self) -> bool {
         self.iter().nth(1).is_none()
@@ -67,9 +80,19 @@ impl FromStr for Run {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (range, stride) = text.split_once(':').unwrap_or((text, "1"));
-        let dashed = || range.split_once('-').filter(|(first, _)| !first.trim().is_empty());
-        let (first, last) = range.split_once("..").or_else(dashed).unwrap_or((range, range));
+        let (range, stride) = text.split_once(':').unzip();
+        let range = range.unwrap_or(text);
+        let dashed = || range.split_once(['-', '–']).filter(|(first, _)| !first.trim().is_empty());
+        let (first, last, stride) = match (range.split_once("..").or_else(dashed), stride) {
+            (Some((first, last)), stride) => (first, last, stride.unwrap_or("1")),
+            (None, Some(rest)) if rest.contains(':') => {
+                bail!(
+                    Input,
+                    "languages differ on which part of {text} is the step; write FIRST..LAST:STEP"
+                )
+            }
+            (None, last) => (range, last.unwrap_or(range), "1"),
+        };
         let number = Numbers::parse_one;
         let (first, last, stride) =
             (number(first)?, number(last.strip_prefix('=').unwrap_or(last))?, number(stride)?);
@@ -102,6 +125,25 @@ impl fmt::Display for Numbers {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_colon_alone_makes_a_range() {
+        assert_eq!("2:100,3–5".parse::<Numbers>().unwrap().to_string(), "2..100,3..5");
+        assert!("2:10:100".parse::<Numbers>().is_err() && "100:2".parse::<Numbers>().is_err());
+    }
+
+    #[test]
+    fn only_what_looks_like_thousands_has_another_reading() {
+        let other = |text: &str| text.parse::<Numbers>().unwrap().as_thousands();
+        assert_eq!(
+            ["1,200", "12,500", "1,234,567"].map(other),
+            [1200, 12_500, 1_234_567].map(Some)
+        );
+        assert_eq!(
+            ["16,30", "1000,1200", "100,200", "50,100", "7", "1,200..300"].map(other),
+            [None; 6]
+        );
+    }
 
     #[test]
     fn lists_keep_their_order() {

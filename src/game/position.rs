@@ -3,7 +3,10 @@
 use super::{Game, MAX_TOTAL, Pile, Rule, Rules, Turn, Variant, notation};
 use crate::error::{Result, bail};
 use itertools::Itertools;
-use std::{fmt, iter};
+use std::{
+    fmt::{self, Write},
+    iter,
+};
 
 /// A multiset of terms of one game. Displays as in the papers: `1^3+2^2+5`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -87,15 +90,12 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let write = |(term, count): (u64, u64)| match count {
-            1 => term.to_string(),
-            _ => format!("{term}^{count}"),
-        };
-        f.pad(&if self.counts.is_empty() {
-            "nothing".into()
-        } else {
-            self.piles().map(write).join("+")
-        })
+        let mut text = String::with_capacity(32);
+        for (term, count) in self.piles() {
+            text += if text.is_empty() { "" } else { "+" };
+            if count == 1 { write!(text, "{term}")? } else { write!(text, "{term}^{count}")? }
+        }
+        f.pad(if text.is_empty() { "nothing" } else { &text })
     }
 }
 

@@ -87,15 +87,24 @@ impl Problem {
         if self.reaches_every_partition() { count::positions_at_least(&self.rules) } else { 1.0 }
     }
 
+    /// How many positions play reaches, if that can be told without playing.
+    pub fn positions(&self) -> Option<u128> {
+        count::positions(&self.rules)
+            .filter(|_| self.reaches_every_partition() && self.rules.keeps_value())
+    }
+
     /// About the largest n, up to this problem's, that has no more than so many positions.
     pub fn largest_n_within(&self, positions: f64) -> Option<u64> {
-        count::largest_n(&self.rules, |rules| count::positions_at_least(rules) <= positions)
+        count::largest_n(&self.rules, self.n(), |rules| {
+            count::positions_at_least(rules) <= positions
+        })
     }
 
     /// A count for each of the rules' terms. Fails for a position of another game or total.
     pub(crate) fn counts_of(&self, position: &Position) -> Result<Vec<u64>> {
-        let least = if self.rules.keeps_value() { self.n() } else { 0 };
-        if position.game() != self.game() || !(least..=self.n()).contains(&position.total()) {
+        let total = position.total();
+        let fits = total == self.n() || total < self.n() && !self.rules.keeps_value();
+        if position.game() != self.game() || !fits {
             let (game, n) = (self.game(), self.n());
             bail!(Input, "{position} is not a position of the {game} game with total {n}");
         }

@@ -129,6 +129,21 @@ impl Rules {
         (0..self.terms.len()).map(|term| if term == 0 { self.n } else { 0 }).collect()
     }
 
+    /// Every partition of n into the terms, by rising counts from the largest term down.
+    pub fn partitions(&self) -> impl Iterator<Item = Vec<u64>> {
+        std::iter::successors(Some(self.ones()), |counts| {
+            let mut next = counts.clone();
+            for (term, &worth) in self.terms.iter().enumerate().skip(1) {
+                if next[0] >= worth {
+                    (next[0], next[term]) = (next[0] - worth, next[term] + 1);
+                    return Some(next);
+                }
+                next[0] += std::mem::take(&mut next[term]) * worth;
+            }
+            None
+        })
+    }
+
     /// The Zeckendorf decomposition of n, found greedily.
     pub fn decomposition(&self) -> Vec<u64> {
         let (mut counts, mut rest) = (vec![0; self.terms.len()], self.n);

@@ -57,6 +57,16 @@ impl Seating {
             .collect()
     }
 
+    /// What each team is called, as a winner: by letter, or else by first seat.
+    pub fn team_names(&self) -> Vec<String> {
+        self.teams.iter().sorted().dedup().map(|&team| self.name(team)).collect()
+    }
+
+    /// The name of the team that moves first.
+    pub fn first_team(&self) -> String {
+        self.name(self.teams[0])
+    }
+
     /// The team of each seat.
     pub(crate) fn teams(&self) -> &[u8] {
         &self.teams

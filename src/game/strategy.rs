@@ -1,6 +1,7 @@
 //! The deterministic games of the literature: each always plays its first legal move from a list.
 
 use super::{Kind, Rules, Turn};
+use std::fmt;
 
 /// A rule that plays one move a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +29,8 @@ impl Strategy {
         Self::SplitSmallest,
     ];
 
-    /// The turns of this strategy's game from `start`. Each plays its move once.
-    pub(crate) fn play<'a>(
-        self,
-        rules: &'a Rules,
-        start: &[u64],
-    ) -> impl Iterator<Item = Turn> + use<'a> {
+    /// All the moves, the one that it likes best first.
+    pub(crate) fn order(self, rules: &Rules) -> Vec<usize> {
         let mut order: Vec<usize> = (0..rules.moves.len()).collect();
         order.sort_by_key(|&which| {
             let one = &rules.moves[which];
@@ -47,11 +44,32 @@ impl Strategy {
             };
             (one.is_last_resort, preference)
         });
-        let mut counts = start.to_vec();
+        order
+    }
+
+    /// The turns of this strategy's game from `start`. Each plays its move once.
+    pub(crate) fn play<'a>(
+        self,
+        rules: &'a Rules,
+        start: &[u64],
+    ) -> impl Iterator<Item = Turn> + use<'a> {
+        let (order, mut counts) = (self.order(rules), start.to_vec());
         std::iter::from_fn(move || {
             let &which = order.iter().find(|&&which| rules.moves[which].has_pieces(&counts))?;
             rules.moves[which].play(&mut counts, 1);
             Some(Turn { which, times: 1 })
+        })
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Greedy => "greedy",
+            Self::CombineLargest => "combine-largest",
+            Self::CombineSmallest => "combine-smallest",
+            Self::SplitLargest => "split-largest",
+            Self::SplitSmallest => "split-smallest",
         })
     }
 }

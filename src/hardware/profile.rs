@@ -140,7 +140,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         Holding::WINNER,
         &mut router.route(&beyond, &Question::Winner)?,
     )?;
-    let largest = largest_n(&beyond.rules, |rules| holds(&budget, rules));
+    let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&budget, rules));
     (out.budget_bytes, out.largest_n) = (budget.gpu.map(|gpu| gpu.bytes), largest);
     let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
     let problem = &fibonacci(n.unwrap_or(largest))?;

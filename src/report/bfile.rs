@@ -1,63 +1,31 @@
 //! The OEIS's b-file format: one line for each term, its index and then its value.
 
 use super::row::{Cell, Column};
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use itertools::Itertools;
-use std::str::FromStr;
-
-/// Keeps the rows in which a column has, or lacks, a value.
-#[derive(Clone, Debug)]
-pub struct Filter {
-    column: String,
-    equal: bool,
-    value: String,
-}
-
-impl FromStr for Filter {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('=').map(|(column, value)| (column.trim(), value.trim())) {
-            Some((column, value)) if !value.is_empty() && !value.starts_with('=') => Ok(Self {
-                column: column.trim_end_matches('!').trim().into(),
-                equal: !column.ends_with('!'),
-                value: value.into(),
-            }),
-            _ => bail!(Input, "expected COLUMN=VALUE or COLUMN!=VALUE, such as winner=2"),
-        }
-    }
-}
 
 pub struct BFile {
     value: (usize, &'static str),
-    filter: Option<(usize, Filter)>,
-    /// The column that holds the index. With none, the lines are numbered from 1.
+    /// The column that holds the index. With none, the lines are numbered in turn.
     index: Option<usize>,
-    lines: u64,
+    /// The index that the next line should have, once that is known.
+    next: Option<i128>,
     /// Values to list ahead of the rows.
     leading: Vec<u64>,
+    /// The first index that does not follow the one before it.
+    gap: Option<[i128; 2]>,
 }
 
 impl BFile {
-    /// `index` names the column that tells the rows apart, if one does.
+    /// `index` names the column that has the indices. Otherwise they run from `first`.
     pub fn new(
         columns: &[Column],
         index: Option<&str>,
-        value: Option<&str>,
-        filter: Option<Filter>,
+        first: i64,
+        value: &str,
         leading: &[u64],
     ) -> Result<Self> {
-        let find = |name: &str| {
-            let known = || columns.iter().map(|column| column.name).join(", ");
-            let found = columns.iter().position(|column| column.name == name);
-            found.ok_or_else(|| {
-                Error::Input(format!("there is no column {name:?}; the columns are {}", known()))
-            })
-        };
-        let Some(value) = value.or(index.filter(|_| filter.is_some())) else {
-            bail!(Input, "`format = bfile` needs `column`, to say which value to list");
-        };
-        let value = find(value)?;
+        let value = Column::find(columns, value)?;
         if !columns[value].whole {
             bail!(
                 Input,
@@ -67,36 +35,39 @@ impl BFile {
         }
         Ok(Self {
             value: (value, columns[value].name),
-            index: index.filter(|_| filter.is_none()).map(find).transpose()?,
-            filter: filter
-                .map(|filter| find(&filter.column).map(|column| (column, filter)))
-                .transpose()?,
-            lines: 0,
+            index: index.map(|name| Column::find(columns, name)).transpose()?,
+            next: index.is_none().then_some(first.into()),
             leading: leading.to_vec(),
+            gap: None,
         })
     }
 
     pub(super) fn head(&mut self) -> String {
-        self.lines = self.leading.len() as u64;
-        (1..).zip(&self.leading).map(|(index, value)| format!("{index} {value}\n")).join("")
+        std::mem::take(&mut self.leading)
+            .iter()
+            .map(|value| self.numbered(None, &value.to_string()))
+            .join("")
+    }
+
+    fn numbered(&mut self, own: Option<i128>, value: &str) -> String {
+        let index = own.or(self.next).unwrap_or(1);
+        self.gap =
+            self.gap.or(self.next.filter(|&next| next != index).map(|next| [next - 1, index]));
+        self.next = Some(index + 1);
+        format!("{index} {value}\n")
     }
 
     pub(super) fn line(&mut self, row: &[Cell]) -> Result<String> {
-        if self
-            .filter
-            .as_ref()
-            .is_some_and(|(column, filter)| (row[*column].plain() == filter.value) != filter.equal)
-        {
-            return Ok(String::new());
-        }
         let (value, name) = (row[self.value.0].plain(), self.value.1);
         if value.is_empty() {
             bail!(Input, "a row has no {name}, so it cannot go in a b-file");
         }
-        self.lines += 1;
-        Ok(format!(
-            "{} {value}\n",
-            self.index.map_or(self.lines.to_string(), |index| row[index].plain().into())
-        ))
+        Ok(self.numbered(self.index.and_then(|index| row[index].plain().parse().ok()), value))
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        self.gap.map(|[before, index]| {
+            format!("index {index} follows {before}, and the OEIS takes only consecutive ones; `offset` numbers the lines anew")
+        })
     }
 }

@@ -26,6 +26,19 @@ pub fn latex(text: &str) -> String {
     })
 }
 
+/// A position or a move's equation, which only this crate writes, as LaTeX's mathematics.
+pub fn mathematics(text: &str) -> String {
+    let raise = |part: &str| {
+        let (count, rest) =
+            part.split_at(part.find(|c: char| !c.is_ascii_digit()).unwrap_or(part.len()));
+        format!("^{{{count}}}{rest}")
+    };
+    let mut parts = text.split('^');
+    let raised =
+        parts.next().unwrap_or_default().to_owned() + &parts.map(raise).collect::<String>();
+    format!("${}$", raised.replace('∧', r"\wedge ").replace("nothing", r"\emptyset"))
+}
+
 #[cfg(feature = "cli")]
 pub fn markdown(text: &str) -> String {
     escape(text, |c| "\\|*_`<[&".contains(c).then(|| format!("\\{c}")))
@@ -41,9 +54,9 @@ pub fn dot(text: &str) -> String {
 
 /// A spreadsheet would run text that starts like a formula.
 #[cfg(feature = "cli")]
-pub fn spreadsheet(text: &str) -> String {
+pub fn spreadsheet(text: &str) -> std::borrow::Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        format!("'{text}")
+        format!("'{text}").into()
     } else {
         text.into()
     }
@@ -56,6 +69,7 @@ mod tests {
     #[test]
     fn markup_is_disarmed() {
         assert_eq!(latex("a_1|\\x{%}\n"), r"a\_1\textbar{}\textbackslash{}x\{\%\} ");
+        assert_eq!(mathematics("1^12∧2=nothing"), r"$1^{12}\wedge 2=\emptyset$");
         assert_eq!(xml("<a&b>"), "&#60;a&#38;b&#62;");
         assert_eq!(dot(r#"a"\N"#), r#"a\"\\N"#);
         assert_eq!(markdown("1|2"), r"1\|2");

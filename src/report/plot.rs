@@ -1,13 +1,21 @@
 //! Plots, as SVG.
 
-use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape};
+use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape, figure::Figure};
 use crate::{
     analysis::moments::Distribution,
     error::{Error, Result},
     game::{Layer, Player},
 };
 use itertools::Itertools;
-use plotters::{coord::Shift, prelude::*};
+use plotters::{
+    coord::{
+        Shift,
+        ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter},
+        types::RangedCoordf64,
+    },
+    prelude::*,
+};
+use std::ops::Range;
 
 const FONT: &str = "sans-serif";
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -37,11 +45,12 @@ fn series(
 }
 
 /// The winning and losing positions in each layer. `index` says what a layer counts.
-pub fn layers(title: &str, index: &str, layers: &[Layer]) -> Result<String> {
+pub fn layers(title: &str, index: &str, layers: &[Layer], figure: &Figure) -> Result<String> {
     let of = |count: fn(&Layer) -> u64| {
         layers.iter().map(move |layer| (layer.index as f64, count(layer) as f64))
     };
     chart(
+        figure,
         title,
         [index, "positions"],
         &[
@@ -53,7 +62,7 @@ pub fn layers(title: &str, index: &str, layers: &[Layer]) -> Result<String> {
 }
 
 /// A histogram, with its Gaussian.
-pub fn lengths(title: &str, lengths: &Distribution) -> Result<String> {
+pub fn lengths(title: &str, lengths: &Distribution, figure: &Figure) -> Result<String> {
     // The tails would squeeze all that can be seen into a sliver.
     let peak = lengths.0.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
     let seen = lengths.0.iter().filter(|&&(_, chance)| chance >= peak * 1e-4);
@@ -73,11 +82,11 @@ pub fn lengths(title: &str, lengths: &Distribution) -> Result<String> {
     let name = format!("Gaussian, mean {:.2}, variance {:.2}", lengths.mean(), lengths.variance());
     let fitted = (last > first)
         .then(|| series(&name, Mark::Line, BLACK, xs.map(|x| (x, spacing * gaussian(x)))));
-    chart(title, ["length", "probability"], &[bars].into_iter().chain(fitted).collect_vec())
+    chart(figure, title, ["length", "probability"], &[bars].into_iter().chain(fitted).collect_vec())
 }
 
 /// Who wins at each n, and Player 1's running share.
-pub fn winners(title: &str, winners: &[(u64, Player)]) -> Result<String> {
+pub fn winners(title: &str, winners: &[(u64, Player)], figure: &Figure) -> Result<String> {
     let winners = winners.iter().copied().sorted_by_key(|&(n, _)| n).dedup().collect_vec();
     let won = |player, y| {
         winners.iter().filter(move |won| won.1 == player).map(move |won| (won.0 as f64, y))
@@ -87,6 +96,7 @@ pub fn winners(title: &str, winners: &[(u64, Player)]) -> Result<String> {
         Some((n as f64, *wins / f64::from(count)))
     });
     chart(
+        figure,
         title,
         ["n", "share of Player 1"],
         &[
@@ -98,21 +108,21 @@ pub fn winners(title: &str, winners: &[(u64, Player)]) -> Result<String> {
 }
 
 /// One bar for each name, on a logarithmic scale.
-pub fn rates(title: &str, rates: &[(String, f64)]) -> Result<String> {
-    render((900, 130 + 48 * rates.len() as u32), |canvas| {
+pub fn rates(title: &str, rates: &[(String, f64)], figure: &Figure) -> Result<String> {
+    render(figure, (900, 130 + 48 * rates.len() as u32), |canvas| {
         let (least, most) =
             rates.iter().map(|(_, rate)| rate.log10()).minmax().into_option().unwrap_or_default();
         let (left, rows) = ((least - 0.2).floor(), rates.len() as f64);
-        let mut chart = frame(canvas, title)
-            .build_cartesian_2d(left..most.ceil().max(left + 1.0), 0.0..rows)?;
-        let power = |x: &f64| if x.fract() == 0.0 { format!("1e{x}") } else { String::new() };
+        let mut chart = frame(canvas, figure.title(title))
+            .build_cartesian_2d(Axis::whole(left..most.ceil().max(left + 1.0)), 0.0..rows)?;
+        let power = |x: &f64| format!("1e{x}");
         let mut mesh = chart.configure_mesh();
         mesh.disable_y_mesh()
             .disable_y_axis()
             .max_light_lines(0)
             .bold_line_style(RGBColor(225, 225, 225));
         mesh.x_label_formatter(&power)
-            .label_style((FONT, 16))
+            .label_style(font(canvas, 16.0))
             .x_desc("positions a second")
             .draw()?;
         for ((name, rate), row) in rates.iter().zip(0..) {
@@ -123,7 +133,7 @@ pub fn rates(title: &str, rates: &[(String, f64)]) -> Result<String> {
                 [(left, top - 0.5), (rate.log10(), top - 0.9)],
                 colour(BLUE).filled(),
             )])?;
-            chart.draw_series([Text::new(label, (left, top - 0.18), (FONT, 16))])?;
+            chart.draw_series([Text::new(label, (left, top - 0.18), font(canvas, 16.0))])?;
         }
         Ok(())
     })
@@ -133,7 +143,12 @@ fn colour([red, green, blue]: [u8; 3]) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
-fn render(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Drawn) -> Result<String> {
+fn render(
+    figure: &Figure,
+    usual: (u32, u32),
+    draw: impl FnOnce(&Canvas<'_>) -> Drawn,
+) -> Result<String> {
+    let size = figure.size.map_or(usual, |size| (size.width as u32, size.height as u32));
     let mut svg = String::new();
     let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     let drawn = canvas
@@ -145,14 +160,66 @@ fn render(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Drawn) -> Result<S
     drawn.map(|()| svg).map_err(|error| Error::Check(format!("cannot draw the plot: {error}")))
 }
 
+/// Lengths shrink with a narrow figure, but only to what can still be read in print.
+fn scaled(canvas: &Canvas<'_>, length: f64) -> f64 {
+    (length * (f64::from(canvas.dim_in_pixel().0) / 900.0).max(0.85)).round()
+}
+
+fn font(canvas: &Canvas<'_>, size: f64) -> (&'static str, f64) {
+    (FONT, scaled(canvas, size))
+}
+
 fn frame<'a, 'b>(canvas: &'a Canvas<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
     let mut builder = ChartBuilder::on(canvas);
+    if !title.is_empty() {
+        let fitting = 2.0 * f64::from(canvas.dim_in_pixel().0) / title.chars().count() as f64;
+        builder.caption(escape::line(title), (FONT, scaled(canvas, 22.0).min(fitting)));
+    }
     builder
-        .caption(escape::line(title), (FONT, 22))
-        .margin(16)
-        .margin_right(32)
-        .x_label_area_size(48);
+        .margin(scaled(canvas, 12.0))
+        .margin_right(scaled(canvas, 32.0))
+        .x_label_area_size(scaled(canvas, 48.0));
     builder
+}
+
+/// An axis on which every tick has a label.
+struct Axis {
+    range: RangedCoordf64,
+    is_whole: bool,
+    /// There are no ticks beyond.
+    last: f64,
+}
+
+impl Axis {
+    fn whole(range: Range<f64>) -> Self {
+        Self { last: range.end, range: range.into(), is_whole: true }
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
+        self.range.map(value, limit)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        let all =
+            self.range.key_points(hint).into_iter().filter(|at| (-1e-12..=self.last).contains(at));
+        let whole = |at: f64| ((at - at.round()).abs() < 1e-6).then(|| at.round().abs());
+        all.filter_map(|at| if self.is_whole { whole(at) } else { Some(at.abs()) }).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.range()
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format(value: &f64) -> String {
+        tick(value)
+    }
 }
 
 fn tick(value: &f64) -> String {
@@ -164,24 +231,37 @@ fn tick(value: &f64) -> String {
     }
 }
 
-fn chart(title: &str, [x_name, y_name]: [&str; 2], all: &[Series]) -> Result<String> {
+fn chart(
+    figure: &Figure,
+    title: &str,
+    [x_name, y_name]: [&str; 2],
+    all: &[Series],
+) -> Result<String> {
     let points = || all.iter().flat_map(|series| &series.points);
     let (left, right) = points().map(|point| point.0).minmax().into_option().unwrap_or_default();
     let top = points().map(|point| point.1).fold(1e-9, f64::max);
-    render((900, 520), |canvas| {
+    let counts_things = y_name == "positions";
+    render(figure, (900, 520), |canvas| {
         // The space above the data holds the legend.
-        let mut chart = frame(canvas, title)
-            .y_label_area_size(80)
-            .build_cartesian_2d(left - 1.0..right + 1.0, -0.02 * top..1.3 * top)?;
-        let whole = |x: &f64| if x.fract() == 0.0 { format!("{x}") } else { String::new() };
-        let reached = |y: &f64| if *y <= 1.1 * top { tick(y) } else { String::new() };
+        let (width, height) = canvas.dim_in_pixel();
+        let room = 1.0 + (scaled(canvas, 170.0) / f64::from(height)).min(1.0);
+        let mut chart = frame(canvas, figure.title(title))
+            .y_label_area_size(scaled(canvas, 80.0))
+            .build_cartesian_2d(
+                Axis::whole(left - 1.0..right + 1.0),
+                Axis {
+                    range: (-0.02 * top..room * top).into(),
+                    is_whole: counts_things,
+                    last: 1.1 * top,
+                },
+            )?;
         let mut mesh = chart.configure_mesh();
-        mesh.max_light_lines(0).bold_line_style(RGBColor(225, 225, 225)).label_style((FONT, 16));
-        mesh.x_label_formatter(&whole)
-            .y_label_formatter(&reached)
-            .x_desc(x_name)
-            .y_desc(y_name)
-            .draw()?;
+        mesh.max_light_lines(0)
+            .bold_line_style(RGBColor(225, 225, 225))
+            .label_style(font(canvas, 16.0));
+        let whole = |x: &f64| x.to_string();
+        mesh.x_labels((width / 80).max(4) as usize).x_label_formatter(&whole);
+        mesh.x_desc(x_name).y_desc(y_name).draw()?;
         for Series { name, mark, colour: rgb, points } in all {
             let (ink, points) = (colour(*rgb), points.iter().copied());
             let drawn = match mark {
@@ -201,7 +281,7 @@ fn chart(title: &str, [x_name, y_name]: [&str; 2], all: &[Series]) -> Result<Str
         let mut legend = chart.configure_series_labels();
         Ok(legend
             .position(SeriesLabelPosition::UpperRight)
-            .label_font((FONT, 16))
+            .label_font(font(canvas, 16.0))
             .background_style(WHITE)
             .draw()?)
     })

@@ -1,5 +1,8 @@
 //! The columns of a table, and the values in its rows.
 
+use crate::error::{Error, Result};
+use compact_str::{CompactString, ToCompactString, format_compact};
+use itertools::Itertools;
 use std::fmt::Display;
 
 #[derive(Clone, Copy)]
@@ -25,6 +28,13 @@ impl Column {
         Self { right: false, ..Self::real(name) }
     }
 
+    pub(super) fn find(columns: &[Self], name: &str) -> Result<usize> {
+        columns.iter().position(|column| column.name == name).ok_or_else(|| {
+            let known = columns.iter().map(|column| column.name).join(", ");
+            Error::Input(format!("there is no column {name:?}; the columns are {known}"))
+        })
+    }
+
     pub const fn wide(self, width: usize) -> Self {
         Self { width, ..self }
     }
@@ -33,35 +43,62 @@ impl Column {
 /// A value, which knows its JSON type.
 #[derive(Clone, Debug)]
 pub enum Cell {
-    Number(String),
-    Text(String),
+    Number(CompactString),
+    Text(CompactString),
+    /// A position or an equation.
+    Formula(CompactString),
     Missing,
 }
 
 impl Cell {
     pub fn text(value: impl Display) -> Self {
-        Self::Text(value.to_string())
+        Self::Text(value.to_compact_string())
+    }
+
+    pub fn formula(value: impl Display) -> Self {
+        Self::Formula(value.to_compact_string())
     }
 
     pub fn number(value: impl Display) -> Self {
-        Self::Number(value.to_string())
+        Self::Number(value.to_compact_string())
     }
 
     pub fn real(value: f64, decimals: usize) -> Self {
-        if value.is_finite() { Self::Number(format!("{value:.decimals$}")) } else { Self::Missing }
+        if value.is_finite() {
+            Self::Number(format_compact!("{value:.decimals$}"))
+        } else {
+            Self::Missing
+        }
     }
 
     pub fn plain(&self) -> &str {
         match self {
-            Self::Number(text) | Self::Text(text) => text,
+            Self::Number(text) | Self::Text(text) | Self::Formula(text) => text,
             Self::Missing => "",
         }
     }
 
+    /// To so many significant digits. The exponent may be beyond that of any `f64`.
+    pub(super) fn rounded(&self, digits: u8) -> Option<Self> {
+        let (mantissa, exponent) = self.plain().split_once('e').unwrap_or((self.plain(), "0"));
+        let short = format!("{:.*e}", usize::from(digits) - 1, mantissa.parse::<f64>().ok()?);
+        let (mantissa, carried) = short.split_once('e')?;
+        let exponent = exponent.parse::<i64>().ok()? + carried.parse::<i64>().ok()?;
+        let text = format!("{mantissa}e{exponent}");
+        Some(match exponent {
+            -3..=9 => {
+                Self::real(text.parse().ok()?, (i64::from(digits) - 1 - exponent).max(0) as usize)
+            }
+            _ => Self::number(text),
+        })
+    }
+
     pub(super) fn json(&self) -> String {
         match self {
-            Self::Number(digits) => digits.clone(),
-            Self::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
+            Self::Number(digits) => digits.to_string(),
+            Self::Text(text) | Self::Formula(text) => {
+                serde_json::Value::from(text.as_str()).to_string()
+            }
             Self::Missing => "null".into(),
         }
     }

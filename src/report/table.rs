@@ -3,6 +3,7 @@
 use super::{
     bfile::BFile,
     escape,
+    figure::Notation,
     row::{Cell, Column, Row},
 };
 use crate::error::{At, Result};
@@ -35,7 +36,38 @@ pub enum Style {
     BFile(BFile),
 }
 
+pub type Test = Box<dyn Fn(&[Cell]) -> bool + Send>;
+
+/// What is done to the rows on their way out.
+#[derive(Default)]
+pub struct Editing {
+    /// A row must pass them all.
+    pub tests: Vec<Test>,
+    /// For the columns of real numbers.
+    pub digits: Option<u8>,
+    pub notation: Notation,
+}
+
+impl Editing {
+    fn apply(&self, columns: &[Column], rows: &[Row]) -> Vec<Row> {
+        let edit = |(cell, column): (&Cell, &Column)| match (cell, self.digits) {
+            (Cell::Number(_), Some(digits)) if !column.whole => {
+                cell.rounded(digits).unwrap_or_else(|| cell.clone())
+            }
+            (Cell::Formula(text), _) => Cell::formula(self.notation.apply(text)),
+            _ => cell.clone(),
+        };
+        let kept = rows.iter().filter(|row| self.tests.iter().all(|passes| passes(row)));
+        kept.map(|row| row.iter().zip(columns).map(edit).collect()).collect()
+    }
+
+    fn changes_nothing(&self) -> bool {
+        self.tests.is_empty() && self.digits.is_none() && self.notation == Notation::Plus
+    }
+}
+
 pub struct Report {
+    editing: Editing,
     out: Box<dyn Write + Send>,
     style: Style,
     columns: Vec<Column>,
@@ -45,8 +77,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(out: Box<dyn Write + Send>, style: Style, columns: &[Column]) -> Self {
-        Self { out, style, columns: columns.to_vec(), rows: 0, headless: true }
+    pub fn new(
+        out: Box<dyn Write + Send>,
+        style: Style,
+        columns: &[Column],
+        editing: Editing,
+    ) -> Self {
+        Self { editing, out, style, columns: columns.to_vec(), rows: 0, headless: true }
     }
 
     fn write(&mut self, text: &str) -> Result<()> {
@@ -61,11 +98,17 @@ impl Report {
     }
 
     pub fn rows(&mut self, rows: &[Row]) -> Result<()> {
-        self.make_room(rows);
+        let edited =
+            (!self.editing.changes_nothing()).then(|| self.editing.apply(&self.columns, rows));
+        let rows = edited.as_deref().unwrap_or(rows);
+        if matches!(self.style, Style::Aligned) {
+            self.make_room(rows);
+        }
         let mut text = if std::mem::take(&mut self.headless) { self.head() } else { String::new() };
-        for row in rows {
-            text += &self.line(row)?;
-            self.rows += 1;
+        // A writer of CSV costs more than a row does.
+        for some in rows.chunks(if matches!(self.style, Style::Csv) { usize::MAX } else { 1 }) {
+            text += &self.lines(some)?;
+            self.rows += some.len() as u64;
         }
         self.write(&text)
     }
@@ -77,6 +120,11 @@ impl Report {
         }
         self.headless = true;
         self.write(&format!("\n{}\n", lines.join("\n")))
+    }
+
+    /// What the reader should know of the rows so far.
+    pub fn warning(&self) -> Option<String> {
+        if let Style::BFile(bfile) = &self.style { bfile.warning() } else { None }
     }
 
     /// Leaves a whole document behind, however the run ended.
@@ -101,7 +149,7 @@ impl Report {
                 format!("{}{}", if self.rows > 0 { "\n" } else { "" }, self.aligned(&names))
             }
             Style::Paragraphs => String::new(),
-            Style::Csv => csv(&names),
+            Style::Csv => csv(&[names]),
             Style::Json => "[".into(),
             Style::Latex => format!(
                 "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n",
@@ -113,7 +161,9 @@ impl Report {
         }
     }
 
-    fn line(&mut self, row: &[Cell]) -> Result<String> {
+    /// Only CSV takes more than one row.
+    fn lines(&mut self, rows: &[Row]) -> Result<String> {
+        let row = &rows[0];
         let named = || self.columns.iter().map(|column| column.name).zip(row);
         Ok(match &mut self.style {
             Style::Aligned => self.aligned(row),
@@ -125,7 +175,7 @@ impl Report {
                     .join("")
                     + "\n"
             }
-            Style::Csv => csv(row),
+            Style::Csv => csv(rows),
             Style::Json => {
                 let fields =
                     named().map(|(name, cell)| format!("\"{name}\": {}", cell.json())).join(", ");
@@ -148,18 +198,31 @@ impl Report {
     }
 }
 
-fn csv(row: &[Cell]) -> String {
-    let field = |cell: &Cell| match cell {
-        Cell::Text(text) => escape::spreadsheet(text),
-        other => other.plain().into(),
-    };
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(row.iter().map(field)).expect("memory takes any write");
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
+fn csv(rows: &[Row]) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        for cell in row {
+            let field = if let Cell::Text(text) = cell {
+                escape::spreadsheet(text)
+            } else {
+                cell.plain().into()
+            };
+            writer.write_field(&*field).expect("memory takes any write");
+        }
+        writer.write_record(None::<&[u8]>).expect("and rows are of one length");
+    }
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 fn latex(row: &[Cell]) -> String {
-    row.iter().map(|cell| escape::latex(cell.plain())).join(" & ") + " \\\\\n"
+    let set = |cell: &Cell| match (cell, cell.plain().split_once('e')) {
+        (Cell::Formula(text), _) => escape::mathematics(text),
+        (Cell::Number(_), Some((digits, exponent))) => {
+            format!(r"${digits} \times 10^{{{exponent}}}$")
+        }
+        _ => escape::latex(cell.plain()),
+    };
+    row.iter().map(set).join(" & ") + " \\\\\n"
 }
 
 fn markdown(row: &[Cell]) -> String {

@@ -77,7 +77,9 @@ impl Router {
         problem: &'a Problem,
         question: &Question,
     ) -> Result<Assignment<'a>> {
-        self.begin(self.assign(problem, question)?)
+        let assignment = self.begin(self.assign(problem, question)?)?;
+        self.monitor.expect(&question.passes(assignment.holding));
+        Ok(assignment)
     }
 
     /// The same for one of the dense sweeps that a question takes.

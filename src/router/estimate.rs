@@ -1,6 +1,6 @@
 //! The size of a job, and where it would live, without running it.
 
-use super::{Engine, Question, Router, holding::Holding, question::not_dense};
+use super::{Engine, Question, Router, holding::Holding, question::not_dense, refusal::roughly};
 use crate::{
     engine::dense::{
         memory::fit::{Budget, Fit},
@@ -99,13 +99,25 @@ impl Router {
         let Some(states) =
             plan.as_ref().map(|plan| plan.states().into()).or(count::positions(rules))
         else {
-            let at_least = count::positions_at_least(rules).min(1e300);
-            bail!(TooLarge, "{problem} has at least {at_least:.0e} positions, too many to count");
+            let at_least = count::positions_at_least(rules);
+            match at_least > 1e18 {
+                true => bail!(
+                    TooLarge,
+                    "{problem} has at least {} positions, too many to count",
+                    roughly(at_least)
+                ),
+                false => bail!(
+                    TooLarge,
+                    "{problem} is too large for its positions to be counted without solving it; there are at least {}",
+                    roughly(at_least)
+                ),
+            }
         };
         let (bytes, home) = match (holding, &plan) {
-            (Holding::Positions(each), _) => {
-                let bytes = states.saturating_mul(each.into());
-                (bytes, if bytes <= self.memory.into() { Home::Host } else { Home::TooLarge })
+            (Holding::Positions(stored), _) => {
+                let fits = states.saturating_mul(stored.least(rules).into()) <= self.memory.into();
+                let bytes = states.saturating_mul(stored.likely(rules) as u128);
+                (bytes, if fits { Home::Host } else { Home::TooLarge })
             }
             (_, None) => (holding.floor(rules) as u128, Home::TooLarge),
             (_, Some(plan)) => {

@@ -1,27 +1,74 @@
 //! What a run holds in memory, and so how much it needs.
 
 use crate::{
-    engine::dense::{
-        memory::{
-            fit::{Budget, Fit},
-            sizes,
+    engine::{
+        baseline::reference,
+        dense::{
+            memory::{
+                fit::{Budget, Fit},
+                sizes,
+            },
+            plan::{Plan, Purpose, positions::AllLabels},
         },
-        plan::{Plan, Purpose, positions::AllLabels},
+        frontier,
     },
     error::Result,
     game::{Rules, count},
 };
 
+/// What is kept of each position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stored {
+    Reference,
+    Keys { on_gpu: bool, load: Load },
+}
+
+/// What the frontier engine works out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Load {
+    Labels,
+    /// Two numbers, which are all kept.
+    Pairs,
+    Lengths,
+}
+
+impl Stored {
+    /// The bytes that each position is sure to take.
+    pub fn least(self, rules: &Rules) -> u64 {
+        match self {
+            Self::Reference => reference::bytes_per_position(rules),
+            Self::Keys { on_gpu, load } => {
+                frontier::bytes_per_position(rules, on_gpu)
+                    + if load == Load::Pairs { 6 } else { 0 }
+            }
+        }
+    }
+
+    /// The bytes that it is likely to take. The counts of games are held only within a turn's reach
+    /// of the level at work, but have a long number for each length.
+    pub fn likely(self, rules: &Rules) -> f64 {
+        let Self::Keys { load: Load::Lengths, .. } = self else { return self.least(rules) as f64 };
+        let weights = rules.order();
+        let (low, high) = rules.level_bounds(&weights);
+        let rise = rules.moves.iter().map(|one| rules.rise(one, &weights)).max().unwrap_or(0);
+        let (levels, reach) = ((high - low) as f64, rise as f64);
+        let lengths = if rules.repeat_limit() > 1 { levels / 4.0 } else { reach };
+        self.least(rules) as f64 + lengths * (56.0 + levels / 9.0)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holding {
-    /// Every position, in so many bytes each. All the others are the dense engine's.
-    Positions(u64),
+    /// Every position. All the others are the dense engine's.
+    Positions(Stored),
     /// A window of labels, which can lie on a GPU, be spilled, or be shared among ranks.
     Window(Purpose),
     /// That, and a copy of every label in host memory.
     Labels,
     /// A window of cells of so many bytes, on the CPU.
     Cells(usize),
+    /// That, and a copy of every cell.
+    AllCells(usize),
     /// Every label, and then such a window.
     LabelsAndCells(usize),
 }
@@ -44,10 +91,13 @@ impl Holding {
     /// A lower bound on the bytes from the usual start, which needs no plan.
     pub fn floor(self, rules: &Rules) -> f64 {
         match self {
-            Self::Positions(each) => count::positions_at_least(rules) * each as f64,
+            Self::Positions(stored) => {
+                count::positions_at_least(rules) * stored.least(rules) as f64
+            }
             Self::Window(purpose) => sizes::floor(rules) * f64::from(purpose.contest.bits()),
             Self::Labels => count::positions_at_least(rules) / 8.0,
             Self::Cells(cell) => sizes::floor(rules) * 8.0 * cell as f64,
+            Self::AllCells(cell) => count::positions_at_least(rules) * cell as f64,
             Self::LabelsAndCells(cell) => {
                 Self::Labels.floor(rules) + Self::Cells(cell).floor(rules)
             }
@@ -57,10 +107,15 @@ impl Holding {
     /// The bytes, unless they are only a window's, which depend on the device.
     pub fn host_bytes(self, plan: &Plan) -> Option<u64> {
         match self {
-            Self::Positions(each) => Some(plan.states().saturating_mul(each)),
+            Self::Positions(stored) => {
+                Some(plan.states().saturating_mul(stored.least(&plan.rules)))
+            }
             Self::Window(_) => None,
             Self::Labels => Some(AllLabels::bytes(plan) / 4 * 5 + plan.bytes()),
             Self::Cells(cell) => Some(sizes::cell_bytes(plan, cell)),
+            Self::AllCells(cell) => {
+                Some(plan.states() * cell as u64 + sizes::cell_bytes(plan, cell))
+            }
             Self::LabelsAndCells(cell) => {
                 Some(AllLabels::bytes(plan) + plan.bytes() + sizes::cell_bytes(plan, cell))
             }
@@ -87,7 +142,7 @@ impl Holding {
     pub fn fit(self, plan: &Plan, budget: &Budget) -> Option<Fit> {
         match self.host_bytes(plan).unwrap_or(0) {
             host if host > budget.host => None,
-            _ if self.has_window() => budget.fit(plan, 0),
+            _ if self.has_window() => budget.fit(plan),
             host => Some(Fit { host, ..Fit::default() }),
         }
     }

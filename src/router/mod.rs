@@ -16,6 +16,7 @@ mod route;
 pub mod selftest;
 #[cfg(test)]
 mod tests;
+mod widen;
 mod witness;
 
 pub use card::Card;
@@ -57,13 +58,13 @@ impl Router {
         if !(1..=MAX_THREADS).contains(&threads) {
             bail!(Input, "the number of threads must be from 1 to {MAX_THREADS}");
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            pool.map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))?;
-        let share = || host::free_memory().map(|free| free / 5 * 4 / neighbours as u64);
+        let share = || host::free_memory(neighbours, threads).map(|free| free / 5 * 4);
         let Some(memory) = options.memory.map(|bytes| bytes.0).or_else(share) else {
             bail!(Input, "this system does not say how much memory is free; set `memory`");
         };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool =
+            pool.map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))?;
         let card = Arc::new(Card::new(options.adapter.clone(), process));
         Ok(Self {
             options,

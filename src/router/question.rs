@@ -1,6 +1,6 @@
 //! What can be asked about a problem, and what each question needs of the engines.
 
-use super::holding::Holding;
+use super::holding::{Holding, Stored};
 use crate::{
     engine::dense::plan::{
         Plan, Purpose,
@@ -28,16 +28,18 @@ pub enum Question {
     Layers,
     /// [`Solver::layers_by_pieces`](crate::Solver::layers_by_pieces)
     LayersByPieces,
+    /// [`Solver::layers_by_grundy`](crate::Solver::layers_by_grundy)
+    LayersByGrundy,
     /// [`Solver::lengths`](crate::Solver::lengths)
     Lengths,
     /// [`Solver::extremes`](crate::Solver::extremes)
     Extremes,
     /// [`Solver::labels`](crate::Solver::labels)
     Labels,
-    /// [`Solver::grundy_values`](crate::Solver::grundy_values)
-    GrundyValues,
-    /// [`Solver::tree`](crate::Solver::tree)
-    Tree,
+    /// [`Solver::values`](crate::Solver::values)
+    Values,
+    /// [`Solver::tree`](crate::Solver::tree) and [`Solver::map`](crate::Solver::map)
+    Picture,
 }
 
 /// Why the dense engine cannot take a problem, if it cannot.
@@ -52,7 +54,11 @@ pub fn not_dense(problem: &Problem) -> Option<String> {
 /// Whether a game may be too long for cells of 16 bits. One that the dense engine cannot plan stays
 /// with it, to be refused in its terms.
 pub fn outruns_cells(problem: &Problem) -> bool {
-    problem.rules.length_bound(&problem.start) >= u128::from(u16::MAX - 1)
+    outruns(problem, u16::MAX)
+}
+
+fn outruns(problem: &Problem, turns: u16) -> bool {
+    problem.rules.length_bound(&problem.start) >= u128::from(turns - 1)
         && Plan::check_limits(&problem.rules).is_ok()
 }
 
@@ -74,11 +80,7 @@ impl Question {
 
     /// What the question is called, if only the frontier engine answers it.
     pub(super) fn frontier_only(&self) -> Option<&'static str> {
-        match self {
-            Self::Lengths => Some("the number of games of each length"),
-            Self::GrundyValues => Some("Grundy values"),
-            _ => None,
-        }
+        (*self == Self::Lengths).then_some("the number of games of each length")
     }
 
     /// What the dense engine holds in order to answer.
@@ -93,7 +95,8 @@ impl Question {
                     Holding::Window(Purpose { contest, counting: None })
                 })
             }
-            Self::Extremes => Holding::Cells(size_of::<[u16; 2]>()),
+            Self::Extremes | Self::LayersByGrundy => Holding::Cells(size_of::<[u16; 2]>()),
+            Self::Values => Holding::AllCells(size_of::<[u16; 2]>()),
             Self::Layers if counts_depths(problem) => counting(Counting::Depths),
             Self::Layers => Holding::LabelsAndCells(size_of::<[u16; 2]>()),
             Self::LayersByPieces if problem.n() <= census::MAX_N => counting(Counting::Pieces),
@@ -102,11 +105,30 @@ impl Question {
         }
     }
 
+    /// About how long each of its passes takes, against the others.
+    pub(super) fn passes(&self, holding: Holding) -> Vec<f64> {
+        match (holding, self) {
+            (Holding::LabelsAndCells(_), _) => vec![1.0, 30.0],
+            (Holding::Positions(Stored::Keys { .. }), Self::Layers) => vec![1.0, 1.0, 4.0],
+            (Holding::Positions(Stored::Keys { .. }), Self::Lengths) => vec![1.0, 150.0],
+            (Holding::Positions(Stored::Keys { .. }), Self::Teams(seatings)) => {
+                vec![1.0; 1 + Tournament::new(seatings, u64::BITS).contests.len()]
+            }
+            (Holding::Positions(Stored::Keys { .. }), _) => vec![1.0, 1.0],
+            _ => Vec::new(),
+        }
+    }
+
     /// Why the dense engine cannot answer, if it cannot, as the rest of a sentence about it.
     pub(super) fn dense_obstacle(&self, problem: &Problem, on_gpu: bool) -> Option<String> {
-        let needs_cpu = (on_gpu && *self == Self::Extremes).then(|| "this on a GPU".into());
+        let has_cells = matches!(self, Self::Extremes | Self::Values | Self::LayersByGrundy);
+        let needs_cpu = (on_gpu && has_cells).then(|| "this on a GPU".into());
         match not_dense(problem).or(needs_cpu) {
             Some(what) => Some(format!("cannot do {what}")),
+            // A cell tells who wins as well.
+            None if has_cells && *self != Self::Extremes && outruns(problem, u16::MAX / 2) => {
+                Some(format!("keeps values only in games of up to {} turns", u16::MAX / 2))
+            }
             // The reversed game's depths have gaps, from n = 7 on.
             None if *self == Self::Layers
                 && (problem.rules.is_reversed() || outruns_cells(problem)) =>

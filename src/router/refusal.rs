@@ -3,32 +3,25 @@
 use super::holding::Holding;
 use crate::{
     bytes::Bytes,
-    engine::dense::memory::fit::Budget,
+    engine::dense::{
+        memory::{fit::Budget, tiles},
+        plan::Plan,
+    },
     error::Error,
     game::{
-        Rules,
+        MAX_TOTAL, Rules,
         count::{self, largest_n},
     },
 };
 
 /// For a job from the usual start that has `needed` more bytes than its budget allows.
 pub(super) fn explain(rules: &Rules, holding: Holding, budget: &Budget, needed: f64) -> Error {
-    if let Holding::Positions(_) = holding {
-        return over_memory(rules, budget.host, |rules| holding.floor(rules));
-    }
-    // The share of the tighter budget that a run would take without spilling.
-    let load = |rules: &Rules| {
-        let Ok(plan) = holding.plan(rules) else { return f64::INFINITY };
-        if let Some(bytes) = holding.host_bytes(&plan) {
-            return bytes as f64 / budget.host as f64;
-        }
-        let fit = budget.unspilled(&plan);
-        let on_gpu = fit.layout.zip(budget.gpu);
-        let device =
-            on_gpu.map_or(0.0, |(layout, gpu)| layout.bytes() as f64 / gpu.usable() as f64);
-        device.max(fit.host as f64 / budget.host as f64)
+    let fits = match holding {
+        Holding::Positions(stored) => largest_within(rules, budget.host, |rules| {
+            count::positions_at_least(rules) * stored.likely(rules)
+        }),
+        _ => largest_dense(rules, holding, budget),
     };
-    let fits = largest_by_scaling(rules, load, |rules| holding.floor(rules));
     match holding {
         Holding::Window(_) => too_large(rules.n, needed, &describe(budget), fits, remedy(budget)),
         _ => too_large(rules.n, needed, &Bytes(budget.host).to_string(), fits, MORE_MEMORY),
@@ -39,8 +32,21 @@ const MORE_MEMORY: &str = "Raise `memory` for more.";
 
 /// For a job whose `need` of bytes, a lower bound, passes the host's memory.
 pub fn over_memory(rules: &Rules, memory: u64, need: impl Fn(&Rules) -> f64) -> Error {
-    let fits = largest_n(rules, |rules| 1.25 * need(rules) <= memory as f64);
+    let fits = largest_within(rules, memory, &need);
     too_large(rules.n, need(rules), &Bytes(memory).to_string(), fits, MORE_MEMORY)
+}
+
+fn largest_within(rules: &Rules, memory: u64, need: impl Fn(&Rules) -> f64) -> Option<u64> {
+    largest_n(rules, rules.n - 1, |rules| 1.25 * need(rules) <= memory as f64)
+}
+
+/// In full up to a million, and beyond that as a power of ten that is no larger.
+pub(super) fn roughly(number: f64) -> String {
+    if number < 1e6 {
+        number.floor().to_string()
+    } else {
+        format!("10^{}", number.min(1e300).log10().floor())
+    }
 }
 
 fn describe(budget: &Budget) -> String {
@@ -68,7 +74,7 @@ fn too_large(n: u64, needed: f64, budget: &str, fits: Option<u64>, hint: &str) -
     let needed = if needed < 1e19 {
         Bytes(needed as u64).to_string()
     } else {
-        format!("{:.0e} bytes", needed.min(1e300))
+        format!("{} bytes", roughly(needed))
     };
     let fits = fits.map_or("No n would fit.".into(), |n| format!("Up to about n = {n} would fit."));
     Error::TooLarge(format!(
@@ -76,18 +82,39 @@ fn too_large(n: u64, needed: f64, budget: &str, fits: Option<u64>, hint: &str) -
     ))
 }
 
-/// About the largest n whose `load`, its share of the budget, is at most 1. That is slow to find
-/// for a large n, so it is scaled from a small one, by a quick `measure` that grows as it does.
-fn largest_by_scaling(
-    rules: &Rules,
-    load: impl Fn(&Rules) -> f64,
-    measure: impl Fn(&Rules) -> f64,
-) -> Option<u64> {
+/// About the largest n that the dense engine could take. That is slow to try for a large n, so the
+/// needs of a small one are scaled up.
+fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64> {
     const SMALL: f64 = 4e9;
-    let small = largest_n(rules, |rules| count::positions_at_least(rules) <= SMALL)?;
-    let small = Rules::new(rules.game, rules.variant, small);
-    match load(&small) {
-        heavy if heavy > 1.0 => largest_n(&small, |rules| load(rules) <= 1.0),
-        light => largest_n(rules, |rules| light * measure(rules) / measure(&small) <= 0.9),
-    }
+    let is_small = |rules: &Rules| {
+        count::positions_at_least(rules) <= SMALL && Plan::check_limits(rules).is_ok()
+    };
+    let small = &Rules::new(rules.game, rules.variant, largest_n(rules, MAX_TOTAL, is_small)?);
+    let fitting =
+        |rules: &Rules| holding.plan(rules).ok().filter(|plan| holding.fit(plan, budget).is_some());
+    let Some(plan) = &fitting(small) else {
+        return largest_n(rules, small.n.min(rules.n - 1), |rules| fitting(rules).is_some());
+    };
+    let (host, whole) = (budget.host as f64, budget.unspilled(plan));
+    // Each load is a share of what the budget has.
+    let device = budget.gpu.map_or(host, |gpu| gpu.usable() as f64);
+    let unspilled = match holding.host_bytes(plan) {
+        Some(bytes) => bytes as f64 / host,
+        None => (whole.host as f64 / host)
+            .max(whole.layout.map_or(0.0, |layout| layout.bytes() as f64) / device),
+    };
+    let store =
+        budget.disk.unwrap_or(0) as f64 + if budget.gpu.is_some() { host / 2.0 } else { 0.0 };
+    let can_spill = matches!(holding, Holding::Window(_)) && budget.ranks == 1;
+    let tile = tiles::least_capacity(plan, budget.place(plan), 0) as f64 / device;
+    let fits = |rules: &Rules| {
+        let (longer, larger) =
+            (rules.n as f64 / small.n as f64, holding.floor(rules) / holding.floor(small));
+        let in_tiles = budget.overhead(plan) as f64 / host * longer.powf(2.5)
+            + 1.5 * tile * larger / longer.sqrt();
+        let spilled = in_tiles.max(1.2 * whole.held as f64 * larger / store);
+        let load = if can_spill { spilled.min(unspilled * larger) } else { unspilled * larger };
+        rules.n <= small.n || load <= 0.9 && Plan::check_limits(rules).is_ok()
+    };
+    largest_n(rules, rules.n - 1, fits)
 }

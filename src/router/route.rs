@@ -2,15 +2,11 @@
 
 use super::{
     Device, Engine, Question, Router,
-    holding::Holding,
+    holding::{Holding, Load, Stored},
     question::{not_dense, outruns_cells},
 };
 use crate::{
-    engine::{
-        baseline::reference,
-        dense::{cpu, plan::Plan},
-        frontier,
-    },
+    engine::dense::{cpu, plan::Plan},
     error::{Result, bail},
     game::Problem,
     gpu::Gpu,
@@ -57,8 +53,15 @@ impl Route {
     pub(super) fn holding(&self, problem: &Problem, question: &Question) -> Holding {
         match self.engine {
             Engine::Dense => question.dense_holding(problem),
-            Engine::Reference => Holding::Positions(reference::bytes_per_position(&problem.rules)),
-            _ => Holding::Positions(frontier::bytes_per_position(problem, self.gpu.is_some())),
+            Engine::Reference => Holding::Positions(Stored::Reference),
+            _ => {
+                let load = match question {
+                    Question::Lengths => Load::Lengths,
+                    Question::Values | Question::LayersByGrundy | Question::Extremes => Load::Pairs,
+                    _ => Load::Labels,
+                };
+                Holding::Positions(Stored::Keys { on_gpu: self.gpu.is_some(), load })
+            }
         }
     }
 

@@ -137,7 +137,7 @@ impl Case {
         };
         let budget = Budget { gpu: gpu.map(on_gpu), ..Budget::on_host(MEMORY, 1) };
         let (problem, plan) = (&problem, &Arc::new(Plan::with(&problem.rules, self.purpose)?));
-        let Some(fit) = &budget.fit(plan, 0) else {
+        let Some(fit) = &budget.fit(plan) else {
             bail!(
                 TooLarge,
                 "this GPU binds too little memory for its self-test; use `device = cpu`"

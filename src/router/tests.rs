@@ -109,7 +109,7 @@ fn auto_leaves_every_kind_of_job_to_the_cpu_with_a_note() {
         check();
         let kept = solver.labels(problem).unwrap().is_losing(&problem.start()).unwrap();
         check();
-        let streamed = solver.tree(problem, 3).unwrap().line;
+        let streamed = solver.tree(problem, None, 3).unwrap().line;
         check();
         let layers = solver.layers_by_pieces(problem).unwrap();
         check();

@@ -1,5 +1,6 @@
 //! What the machine has.
 
+use super::limits;
 use sysinfo::{
     CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
 };
@@ -12,25 +13,32 @@ fn cpus() -> Option<System> {
 pub fn cores(processes: usize) -> usize {
     let allowed = std::thread::available_parallelism().map_or(1, usize::from);
     let all = (processes > 1).then(cpus).flatten().map_or(allowed, |system| system.cpus().len());
-    allowed.min(all / processes).max(1)
+    allowed.min(limits::slurm_cores(processes).unwrap_or(all / processes)).max(1)
 }
 
-/// The bytes free on the machine, or within the container or the batch job.
-pub fn free_memory() -> Option<u64> {
+/// The bytes free for each of `processes` with so many threads: on the machine, and within any limits.
+pub fn free_memory(processes: usize, threads: usize) -> Option<u64> {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let mut system = System::new_with_specifics(memory).ok()?;
-    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[pid]),
-            false,
-            ProcessRefreshKind::nothing(),
-        );
-        system.process(pid)?.cgroup_limits()
-    });
-    let limits = own.into_iter().chain(system.cgroup_limits());
-    limits
-        .map(|limits| limits.total_memory.saturating_sub(limits.rss))
-        .chain([system.available_memory()])
+    let (mut system, pid) =
+        (System::new_with_specifics(memory).ok()?, sysinfo::get_current_pid().ok());
+    let refresh = ProcessRefreshKind::nothing().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(pid.as_slice()), false, refresh);
+    let own = pid.and_then(|pid| system.process(pid));
+    let groups = own.and_then(|own| own.cgroup_limits()).into_iter().chain(system.cgroup_limits());
+    // macOS counts as available what other programs are using.
+    let machine =
+        [system.available_memory(), system.total_memory().saturating_sub(system.used_memory())];
+    let shared = groups
+        .map(|group| group.total_memory.saturating_sub(group.rss))
+        .chain(limits::below_memory_high());
+    let each = [
+        limits::slurm_memory(processes),
+        limits::below_ulimit(threads, own.map_or(0, |own| own.virtual_memory())),
+    ];
+    shared
+        .chain(machine)
+        .map(|bytes| bytes / processes as u64)
+        .chain(each.into_iter().flatten())
         .min()
 }
 

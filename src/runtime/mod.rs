@@ -1,12 +1,15 @@
 //! What a run has around it: the machine, the other ranks, and whoever watches its progress.
 
 pub mod host;
+mod limits;
 mod monitor;
 #[cfg(feature = "mpi")]
 mod mpi;
 pub mod pace;
 pub mod peers;
+mod progress;
 mod ranks;
 
-pub use monitor::{Event, Monitor, Progress, SILENT};
+pub use monitor::{Event, Monitor, SILENT};
+pub use progress::{Place, Progress, Share, Work};
 pub use ranks::Ranks;

@@ -1,5 +1,6 @@
 //! How a run tells of its progress, and learns that it should stop.
 
+use super::progress::{Place, Progress, Tracker, Work};
 use crate::{
     error::{Error, Result},
     game::Problem,
@@ -10,7 +11,6 @@ use std::{
         Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
 };
 
 /// What a [callback](crate::Solver::with_callback) hears.
@@ -25,40 +25,11 @@ pub enum Event<'a> {
     Warning(&'a str),
 }
 
-/// How far the work on one problem has got.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The problem's n.
-    pub n: u64,
-    /// Positions, or the games of a simulation.
-    pub done: u64,
-    /// About how many there will be, if that can be told.
-    pub total: Option<u64>,
-    /// The time that `done` took.
-    pub elapsed: Duration,
-}
-
-impl Progress {
-    /// From 0 to 1.
-    pub fn share(&self) -> Option<f64> {
-        self.total.map(|total| (self.done as f64 / total.max(1) as f64).min(1.0))
-    }
-
-    /// At the pace so far.
-    pub fn time_left(&self) -> Option<Duration> {
-        let share = self.share().filter(|&share| share > 0.0)?;
-        let seconds = self.elapsed.as_secs_f64() * (1.0 - share) / share;
-        Some(Duration::from_secs_f64(seconds.min(u32::MAX.into())))
-    }
-}
-
 type Callback = dyn Fn(Event<'_>) -> ControlFlow<()> + Send + Sync;
 
 pub struct Monitor {
     callback: Option<Box<Callback>>,
-    /// With the time at which it began.
-    progress: Mutex<Option<(Progress, Instant)>>,
+    progress: Mutex<Option<Tracker>>,
     stopping: AtomicBool,
     calls: AtomicUsize,
 }
@@ -86,6 +57,7 @@ impl Monitor {
         let outcome = call();
         if self.calls.fetch_sub(1, Relaxed) == 1 {
             self.stopping.store(false, Relaxed);
+            self.expect(&[]);
         }
         outcome
     }
@@ -104,24 +76,36 @@ impl Monitor {
         self.tell(Event::Warning(message));
     }
 
-    /// A pass over about so many positions begins.
+    fn track<T>(&self, change: impl FnOnce(&mut Tracker) -> T) -> T {
+        change(self.progress.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_default())
+    }
+
+    pub fn place_in_list(&self, place: Option<Place>) {
+        self.track(|tracker| tracker.place = place);
+    }
+
+    /// The next passes are one piece of work, and take about these times, in any unit.
+    pub fn expect(&self, times: &[f64]) {
+        self.track(|tracker| tracker.expect(times));
+    }
+
+    /// A pass over about so many positions begins, which all take the same time.
     pub fn begin(&self, problem: &Problem, total: Option<u64>) {
-        let progress = Progress { n: problem.n(), total, ..Progress::default() };
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some((progress, Instant::now()));
+        self.begin_work(problem, total.map(Work::from));
+    }
+
+    pub fn begin_work(&self, problem: &Problem, total: Option<Work>) {
+        self.track(|tracker| tracker.begin(problem.n(), total));
     }
 
     pub fn advance(&self, positions: u64) {
-        if self.callback.is_none() {
-            return;
+        self.advance_by(positions.into());
+    }
+
+    pub fn advance_by(&self, work: Work) {
+        if self.callback.is_some() {
+            self.tell(Event::Progress(self.track(|tracker| tracker.advance(work))));
         }
-        let mut current = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let (progress, began) =
-            current.get_or_insert_with(|| (Progress::default(), Instant::now()));
-        progress.done = progress.done.saturating_add(positions);
-        let progress = Progress { elapsed: began.elapsed(), ..*progress };
-        drop(current);
-        self.tell(Event::Progress(progress));
     }
 
     /// Whether the callback has asked to stop, at any event so far.

@@ -1,6 +1,9 @@
 //! Whether this process is one of several that an MPI launcher started.
 
-use super::peers::{Alone, Peers};
+use super::{
+    limits::variable,
+    peers::{Alone, Peers},
+};
 use crate::error::Result;
 use std::{env, sync::Arc};
 
@@ -10,9 +13,14 @@ use std::{env, sync::Arc};
 #[derive(Clone)]
 pub struct Ranks(pub(crate) Arc<dyn Peers>);
 
-/// The number of ranks, as the launchers of Open MPI and MPICH tell their processes.
-fn launched() -> Option<u32> {
-    ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE"].iter().find_map(|name| env::var(name).ok()?.parse().ok())
+/// How many ranks there are at least, if a launcher started this process. Open MPI and MPICH tell
+/// their processes, and Slurm's `srun --mpi=pmix` gives only a rank and its own count of tasks.
+fn launched() -> Option<u64> {
+    let by_pmix = || {
+        let tasks = variable("SLURM_STEP_NUM_TASKS").unwrap_or(1);
+        env::var_os("PMIX_RANK").map(|_| tasks.max(1 + variable("PMIX_RANK").unwrap_or(0)))
+    };
+    variable("OMPI_COMM_WORLD_SIZE").or_else(|| variable("PMI_SIZE")).or_else(by_pmix)
 }
 
 impl Ranks {
@@ -24,9 +32,8 @@ impl Ranks {
     /// Joins the other ranks if a launcher started this process, which can be done only once.
     /// Without the feature `mpi`, being one of several is an error.
     pub fn detect() -> Result<Self> {
-        // Slurm's `srun --mpi=pmix` sets only the second.
         #[cfg(feature = "mpi")]
-        if launched().is_some() || env::var_os("PMIX_RANK").is_some() {
+        if launched().is_some() {
             return Ok(Self(Arc::new(super::mpi::World::join()?)));
         }
         if launched() > Some(1) {

@@ -6,6 +6,7 @@ use crate::{
     error::{Result, bail},
     game::{Problem, Problems, Seatings},
     router::{CrossCheck, Question, Router},
+    store::table,
 };
 use std::{
     path::{Path, PathBuf},
@@ -36,14 +37,16 @@ pub struct Job {
     pub checkpoint_every: Option<Duration>,
     /// Where to write a [`Table`](crate::Table) of every label, for one n and two players.
     pub save: Option<PathBuf>,
+    /// Lets `save` replace a file that is no table, and a resumed run give up an unfinished table.
+    pub force: bool,
     /// Has every result found again in another way. One that differs is an error.
     pub cross_check: Option<CrossCheck>,
 }
 
 impl Job {
     fn new(problems: Problems, question: Question) -> Self {
-        let (checkpoint, checkpoint_every, save, cross_check) = Default::default();
-        Self { problems, question, checkpoint, checkpoint_every, save, cross_check }
+        let (checkpoint, checkpoint_every, save, force, cross_check) = Default::default();
+        Self { problems, question, checkpoint, checkpoint_every, save, force, cross_check }
     }
 
     /// Who wins each two-player game.
@@ -66,24 +69,38 @@ impl Job {
         Self::new(problems.into(), Question::LayersByPieces)
     }
 
+    /// The totals for each Grundy value.
+    pub fn layers_by_grundy(problems: impl Into<Problems>) -> Self {
+        Self::new(problems.into(), Question::LayersByGrundy)
+    }
+
+    /// Where the table lies until it is whole.
+    pub fn unfinished_table(&self) -> Option<PathBuf> {
+        self.save.as_deref().map(table::partial_path)
+    }
+
     pub(super) fn id(&self) -> JobId {
         let id = JobId::new(&self.problems);
         match &self.question {
             Question::Teams(seatings) => JobId { seats: Some(seatings.to_string()), ..id },
             Question::Layers => JobId { layers: Some("depth".into()), ..id },
             Question::LayersByPieces => JobId { layers: Some("pieces".into()), ..id },
+            Question::LayersByGrundy => JobId { layers: Some("grundy".into()), ..id },
             _ => id,
         }
     }
 
     pub(super) fn check(&self, router: &Router) -> Result<()> {
-        if self.save.is_some() {
+        if let Some(path) = &self.save {
             router.require_alone("`save`")?;
             if !self.problems.is_single() {
                 bail!(Input, "`save` takes a single n");
             }
             if self.question != Question::Winner {
                 bail!(Input, "`save` is for who wins between two players");
+            }
+            if !self.force {
+                table::check_replaceable(path)?;
             }
         }
         self.cross_check.map_or(Ok(()), |_| router.require_alone("`cross_check`"))
@@ -104,6 +121,7 @@ impl Job {
             Question::LayersByPieces => {
                 layers::by_pieces(router, problem, journal).map(Outcome::Layers)
             }
+            Question::LayersByGrundy => layers::by_grundy(router, problem).map(Outcome::Layers),
             _ => winner::solve(router, problem, journal, table).map(Outcome::Solution),
         }
     }

@@ -2,6 +2,7 @@
 
 mod job;
 mod runner;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
@@ -13,14 +14,18 @@ use crate::{
         labels::{self, Labels},
         layers,
         lengths::{self, Length},
+        map::{self, Map},
+        queries,
         simulate::{self, Simulation},
+        strategy::{self, Defeat},
         teams,
         tree::{self, Tree},
         winner,
     },
+    bytes::Bytes,
     engine::journal::Finished,
     error::Result,
-    game::{Layer, Position, Problem, Seating, Solution},
+    game::{Layer, Move, Playbook, Player, Position, Problem, Seating, Solution, Variant},
     router::{Estimate, Options, Question, RankEstimate, Router},
     runtime::{Event, Monitor, Ranks},
     store::table::{self, Sample, Table},
@@ -57,6 +62,11 @@ impl Solver {
         Self { router: Router { monitor: Monitor::new(callback).into(), ..self.router } }
     }
 
+    /// The budget of host memory.
+    pub fn memory(&self) -> Bytes {
+        Bytes(self.router.memory)
+    }
+
     /// Labels every position, and says who wins the two-player game.
     pub fn solve(&self, problem: &Problem) -> Result<Solution> {
         self.router.call(|router| winner::solve(router, problem, None, None))
@@ -88,6 +98,16 @@ impl Solver {
         self.router.call(|router| teams::teams(router, problem, &seatings.to_vec().into(), None))
     }
 
+    /// The winner as [`Solver::teams`] names it: at the start, and then after each of its
+    /// [moves](Position::moves), with the second seat to move.
+    pub fn teams_by_move(
+        &self,
+        problem: &Problem,
+        seating: &Seating,
+    ) -> Result<Vec<Option<String>>> {
+        self.router.call(|router| teams::by_move(router, problem, seating))
+    }
+
     /// The totals at each depth. Layer d holds the positions that some game reaches in exactly d
     /// turns, so one position can lie in many layers.
     pub fn layers(&self, problem: &Problem) -> Result<Vec<Layer>> {
@@ -97,6 +117,11 @@ impl Solver {
     /// The totals for each number of pieces that occurs. Each position counts once.
     pub fn layers_by_pieces(&self, problem: &Problem) -> Result<Vec<Layer>> {
         self.router.call(|router| layers::by_pieces(router, problem, None))
+    }
+
+    /// The totals for each [Grundy value](crate::Value::grundy) that occurs.
+    pub fn layers_by_grundy(&self, problem: &Problem) -> Result<Vec<Layer>> {
+        self.router.call(|router| layers::by_grundy(router, problem))
     }
 
     /// Every length that some game has, rising.
@@ -113,9 +138,9 @@ impl Solver {
     pub fn simulate(
         &self,
         problem: &Problem,
-        simulation: Simulation,
+        simulation: &Simulation,
     ) -> Result<BTreeMap<u64, u64>> {
-        self.router.call(|router| simulate::simulate(problem, simulation, &router.monitor))
+        self.router.call(|router| simulate::simulate(router, problem, simulation))
     }
 
     /// Solves, and keeps every label in memory to answer queries.
@@ -123,14 +148,65 @@ impl Solver {
         self.router.call(|router| labels::labels(router, problem))
     }
 
-    /// Labels that know [Grundy values](Labels::grundy) too, at a much higher cost.
-    pub fn grundy_values(&self, problem: &Problem) -> Result<Labels> {
-        self.router.call(|router| labels::grundy_values(router, problem))
+    /// Labels that know each position's [value](Labels::value) too, in twenty times the memory.
+    pub fn values(&self, problem: &Problem) -> Result<Labels> {
+        self.router.call(|router| labels::with_values(router, problem))
     }
 
-    /// The layers up to this depth, with their moves. Fails if they are too many to draw.
-    pub fn tree(&self, problem: &Problem, depth: usize) -> Result<Tree> {
-        self.router.call(|router| tree::tree(router, problem, depth))
+    /// The problem from the usual start of the same total, if that reaches all that this one does and
+    /// is quicker to answer. Otherwise this one.
+    pub fn widen(&self, problem: &Problem, question: &Question) -> Result<Problem> {
+        self.router.call(|router| router.widen(problem, question))
+    }
+
+    /// Shows `visit` the index of each of some positions of one game, in no fixed order, with labels
+    /// that hold it. That takes one solve for each total, if the usual start reaches them.
+    pub fn query(
+        &self,
+        positions: &[Position],
+        variant: Variant,
+        with_values: bool,
+        visit: impl FnMut(usize, &Labels) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.router.call(|router| queries::query(router, positions, variant, with_values, visit))
+    }
+
+    /// How a player who follows a playbook can be beaten, or `None` if no opponent can do that.
+    pub fn check_strategy(
+        &self,
+        problem: &Problem,
+        player: Player,
+        playbook: &Playbook,
+    ) -> Result<Option<Defeat>> {
+        self.router.call(|router| strategy::check_playbook(router, problem, player, playbook))
+    }
+
+    /// The same for a rule in code. Given a position and its moves, `choose` returns the index of
+    /// one, or `None` to leave the player free. It is asked once for a position.
+    pub fn check_choices(
+        &self,
+        problem: &Problem,
+        player: Player,
+        choose: impl FnMut(&Position, &[Move]) -> Result<Option<usize>> + Send,
+    ) -> Result<Option<Defeat>> {
+        self.router.call(|router| strategy::check_choices(router, problem, player, choose))
+    }
+
+    /// The layers up to this depth, with their moves, for two players or for a seating. Fails if they
+    /// are too many to draw.
+    pub fn tree(&self, problem: &Problem, seating: Option<&Seating>, depth: usize) -> Result<Tree> {
+        self.router.call(|router| tree::tree(router, problem, seating, depth))
+    }
+
+    /// Who wins over the counts of two terms, by default the second and the third. The positions
+    /// also hold any `fixed` pieces, and ones for the rest of n.
+    pub fn map(
+        &self,
+        problem: &Problem,
+        axes: Option<[u64; 2]>,
+        fixed: Option<&Position>,
+    ) -> Result<Map> {
+        self.router.call(|router| map::map(router, problem, axes, fixed))
     }
 
     /// Checks a table's checksums, and then every label, or a sample, against its successors.

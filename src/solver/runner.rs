@@ -1,7 +1,8 @@
 //! Takes a job through its list of problems, with its checkpoints and cross-checks.
 
-use super::job::Job;
+use super::{job::Job, schedule::Schedule};
 use crate::{
+    analysis::winner,
     engine::journal::{Finished, Journal, Outcome},
     error::{Error, Result, bail},
     game::Problem,
@@ -35,7 +36,13 @@ pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
     let journal = job.checkpoint.as_deref().map(open).transpose()?;
     let (began, mut runner) = (Instant::now(), Runner { router, job, journal, unpublished: None });
     let outcome = runner.run_all(report);
-    let Some(mut journal) = runner.journal else { return outcome };
+    router.monitor.place_in_list(None);
+    let Some(mut journal) = runner.journal else {
+        // Nothing could take up a table whose cross-check was interrupted.
+        let abandoned = runner.unpublished.filter(|_| matches!(outcome, Err(Error::Interrupted)));
+        drop(abandoned.map(|path| std::fs::remove_file(partial_path(path))));
+        return outcome;
+    };
     match (outcome, journal.save_finished()) {
         (Ok(()) | Err(Error::Interrupted), Err(unsaved)) => Err(unsaved),
         (outcome, _) => outcome.inspect(|()| {
@@ -57,10 +64,13 @@ impl Runner<'_> {
     fn run_all(&mut self, report: &mut Report<'_>) -> Result<()> {
         let Self { router, job, .. } = *self;
         let (mut earlier, at_once) = (self.recall().into_iter(), self.small_at_once());
+        let schedule = Schedule::new(router, job, earlier.len());
         let mut problems = job.problems.iter().enumerate().peekable();
         loop {
+            let next = problems.peek().map_or(0, |&(nth, _)| nth);
             let is_small = |(_, problem): &(usize, Problem)| problem.positions_at_least() <= SMALL;
             let small = problems.peeking_take_while(is_small).take(at_once).collect_vec();
+            router.monitor.place_in_list(schedule.place(next, small.is_empty()));
             let solve = |(_, problem): &(usize, Problem)| job.answer(router, problem, None, None);
             let outcomes: Vec<_> = small.par_iter().with_max_len(1).map(solve).collect();
             for ((_, problem), outcome) in small.iter().zip(outcomes) {
@@ -114,6 +124,16 @@ impl Runner<'_> {
 
     fn solve(&mut self, problem: &Problem) -> Result<Finished> {
         let table = self.job.save.as_deref();
+        if let Some(journal) = &mut self.journal
+            && let Some(midway) = journal.midway()
+        {
+            match winner::check_resumable(self.router, problem, &midway, table) {
+                Err(Error::Input(_) | Error::Check(_)) if self.job.force => {
+                    table.iter().for_each(|_| journal.forget_midway())
+                }
+                outcome => outcome?,
+            }
+        }
         let outcome = self.job.answer(self.router, problem, self.journal.as_mut(), table)?;
         let found = Finished { outcome, confirmed_by: None };
         self.unpublished = table;

@@ -44,13 +44,14 @@ impl Folder {
     /// Locks the folder, and finds its newest sound checkpoint. Changes no checkpoint.
     pub fn open(path: &Path, warn: impl Fn(&str)) -> Result<(Self, Option<Saved>)> {
         fs::create_dir_all(path).at(path)?;
-        let lock = File::options().create(true).append(true).open(path.join("lock")).at(path)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!(Input, "{}: another run is using this folder", path.display())
-            }
-            outcome => outcome.map_err(io::Error::from).at(path)?,
-        }
+        // Windows locks no file that is open only for appending.
+        let lock = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path.join("lock"))
+            .at(path)?;
+        judge_lock(lock.try_lock(), path, &warn)?;
         // Better to learn now than hours into a run.
         tempfile::tempfile_in(path).at(path)?;
         let (mut faults, mut found) = (Vec::new(), None);
@@ -100,6 +101,23 @@ impl Folder {
             payload: PREAMBLE + header.len() as u64..length,
         })
     }
+}
+
+/// Some network file systems have no locks.
+pub(super) fn judge_lock(
+    outcome: Result<(), TryLockError>,
+    path: &Path,
+    warn: impl Fn(&str),
+) -> Result<()> {
+    let path = path.display();
+    match outcome {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => bail!(Input, "{path}: another run is using this folder"),
+        Err(TryLockError::Error(why)) => {
+            warn(&format!("{path} cannot be locked ({why}), so let no second run use it"))
+        }
+    }
+    Ok(())
 }
 
 /// Returns the length without the digest.

@@ -2,6 +2,7 @@
 
 pub mod checkpoint;
 pub mod game;
+pub mod replace;
 pub mod spill;
 pub mod table;
 #[cfg(test)]

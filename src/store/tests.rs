@@ -1,13 +1,17 @@
 //! The file readers, given damaged bytes.
 
 use super::{
-    checkpoint::Folder,
+    checkpoint::{Folder, judge_lock},
     game::StoredGame,
     table::{Header, Table, verify},
 };
 use crate::{Error, Variant, runtime::SILENT, testing::seeded};
 use proptest::{prelude::*, sample::Index};
-use std::fs;
+use std::{
+    cell::Cell,
+    fs::{self, TryLockError},
+    io::ErrorKind,
+};
 
 const TABLE: &[u8] = include_bytes!("../../tests/data/table-v1.bin");
 const CHECKPOINT: &[u8] = include_bytes!("../../tests/data/checkpoint-v1.bin");
@@ -65,4 +69,15 @@ proptest! {
 #[test]
 fn the_undamaged_table_verifies() {
     assert_eq!(verify_bytes(TABLE).unwrap(), 1489);
+}
+
+#[test]
+fn a_file_system_without_locks_gets_a_warning() {
+    let (warned, unsupported) =
+        (Cell::new(false), TryLockError::Error(ErrorKind::Unsupported.into()));
+    judge_lock(Err(unsupported), "saves".as_ref(), |warning| {
+        warned.set(warning.contains("cannot be locked"))
+    })
+    .unwrap();
+    assert!(warned.get());
 }

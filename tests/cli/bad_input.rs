@@ -40,8 +40,13 @@ fn mistakes_are_explained() {
         ("solve 9 --format bfile", "needs --column"),
         ("solve 9 --format bfile --column prize", "no column"),
         ("solve 9 --format bfile --column fingerprint", "whole numbers"),
-        ("solve 9 --where winner=2", "go with --format bfile"),
-        ("solve 9 --plot p.png", ".svg"),
+        ("solve 9 --column winner", "go with --format bfile"),
+        ("solve 9 --plot p.bmp", ".svg"),
+        ("solve 9 --plot p.svg --size 3x2cm", "12x8cm"),
+        ("map 9 --axes 1,2 --output m.svg", "cannot be an axis"),
+        ("map 9 --fixed 13 --output m.svg", "must fit"),
+        ("draw 9 --seats 2v1 --output d.svg", "single seating"),
+        ("estimate 99999999 --game 99999998,1", "there are at least 1\n"),
         ("solve 9 --plot no/such/p.svg", "cannot write"),
         ("layers 9 --engine dense --variant reversed", "only from n ones"),
         ("layers 9 --engine reference", "reference solver"),
@@ -84,14 +89,34 @@ fn a_job_too_large_is_refused_before_its_first_row() {
 
 #[test]
 fn what_is_said_to_fit_does() {
-    for memory in ["2M", "100M", "16G"] {
-        let refusal =
-            run(&format!("solve 5000 --device cpu --memory {memory}")).fails(2, "would fit").err;
-        let n: u64 =
-            refusal.split("about n = ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
-        let homes = rows(&format!("estimate {n},{} --device cpu --memory {memory}", n + n / 8));
-        assert_eq!([&homes[0]["window"], &homes[1]["window"]], ["host memory", "too large"]);
+    for machine in [
+        "--memory 2M",
+        "--memory 100M",
+        "--memory 16G",
+        "--memory 6M --scratch .",
+        "--memory 40M --scratch .",
+    ] {
+        let machine = format!("--device cpu --threads 2 {machine}");
+        let n = said_to_fit(&format!("solve 5000 {machine}"));
+        let homes = rows(&format!("estimate {n},{} {machine}", n + n / 8));
+        assert!(
+            homes[0]["window"] != "too large" && homes[1]["window"] == "too large",
+            "{machine}: {n}"
+        );
+        assert_eq!(said_to_fit(&format!("solve {} {machine}", n + n / 8)), n);
     }
+    for game in ["", "--variant reversed", "--variant accelerated", "--game 1,2"] {
+        let lengths = |n: u64| format!("lengths {n} {game} --memory 12M");
+        let n = said_to_fit(&lengths(400));
+        assert_eq!(said_to_fit(&lengths(4000)), n);
+        run(&lengths(n)).ok();
+        run(&lengths(n + n / 4)).fails(2, "outgrew");
+    }
+}
+
+fn said_to_fit(arguments: &str) -> u64 {
+    let refusal = run(arguments).fails(2, "would fit").err;
+    refusal.split("about n = ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap()
 }
 
 #[test]

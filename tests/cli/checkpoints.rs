@@ -161,8 +161,42 @@ fn a_table_is_finished_across_an_interruption() {
     let desk = Desk::new();
     signal(start(&desk, "solve 190 --save t --device gpu"), "TERM").fails(143, "saved");
     assert!(!desk.path("t").exists());
+    let (saved, sound) = (latest(&desk), fs::read(desk.path("t.partial")).unwrap());
+    desk.run("solve 190 --checkpoint saves").fails(2, "was writing a table");
+    desk.run("solve 190 --save typo --checkpoint saves").fails(2, "typo.partial is not that one");
+    assert!(latest(&desk) == saved && !desk.path("typo.partial").exists());
+
+    let swapped =
+        (4096..sound.len()).step_by(4).rfind(|&at| sound[at + 2] != sound[at + 3]).unwrap();
+    let mut bytes = sound.clone();
+    bytes.swap(swapped + 2, swapped + 3);
+    fs::write(desk.path("t.partial"), bytes).unwrap();
+    desk.run("solve 190 --save t --checkpoint saves").fails(1, "t.partial is damaged");
+
+    fs::write(desk.path("t.partial"), sound).unwrap();
     desk.run("solve 190 --save t --checkpoint saves").fails(0, "resuming");
-    desk.run("verify t").ok();
+    desk.run("verify --sample t").fails(0, "sampling");
+    desk.run("solve 190 --save whole").ok();
+    assert!(fs::read(desk.path("t")).unwrap() == fs::read(desk.path("whole")).unwrap());
+}
+
+#[test]
+fn force_gives_up_an_unfinished_table() {
+    for (flags, resumes) in [("--force", true), ("--force --save other", false)] {
+        let desk = Desk::new();
+        signal(start(&desk, "solve 190 --save t --device gpu"), "TERM").fails(143, "saved");
+        let ran = desk.run(&format!("solve 190 --checkpoint saves {flags}")).ok();
+        assert_eq!((ran.err.contains("resuming"), ran.out), (resumes, run("solve 190").out));
+    }
+}
+
+#[test]
+fn a_table_that_nothing_can_resume_is_removed() {
+    let desk = Desk::new();
+    let child = desk.command("solve 400 --save t --device gpu").spawn().unwrap();
+    wait_until(|| desk.path("t.partial").exists());
+    signal(child, "INT").fails(130, "");
+    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 0);
 }
 
 #[test]

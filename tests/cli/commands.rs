@@ -3,7 +3,6 @@
 use crate::support::{Desk, PROGRAM, Ran, column, rows, run};
 use itertools::Itertools;
 use serde_json::{Value, json};
-use std::fs;
 
 fn json(arguments: &str) -> Value {
     serde_json::from_str(&run(&format!("{arguments} --format json")).ok().out).unwrap()
@@ -34,6 +33,49 @@ fn summaries_are_rows_in_any_format() {
     );
     let simulated = &json("simulate 3 --games 9 --summary")[0];
     assert_eq!([&simulated["mean"], &simulated["skewness"]], [&json!(2), &Value::Null]);
+}
+
+#[test]
+fn what_is_typed_is_read_as_it_was_meant() {
+    assert_eq!(
+        rows("solve 2:9 --variant Reversed --device CPU --engine DENSE"),
+        rows("solve 2..9 --variant reversed")
+    );
+    assert_eq!(column(&rows("claims GEN-1.3 --max-n 5"), "claim"), ["gen-1.3"]);
+    for command in ["solve", "estimate"] {
+        run(&format!("{command} 1,200")).fails(0, "for the one number, write 1200");
+        assert!(!run(&format!("{command} 16,30")).ok().err.contains("note"));
+    }
+}
+
+#[test]
+fn a_b_file_says_how_it_is_numbered() {
+    let bfile = |arguments| run(&format!("{arguments} --format bfile --column states"));
+    assert_eq!(bfile("solve 2..6:2").fails(0, "index 4 follows 2").out, "2 2\n4 4\n6 8\n");
+    let renumbered = bfile("solve 2..6:2 --offset 0").ok();
+    assert!(renumbered.out == "0 2\n1 4\n2 8\n" && !renumbered.err.contains("warning"));
+    assert!(
+        bfile("layers 2..3")
+            .fails(0, "numbered on from 1, across every n")
+            .out
+            .ends_with("\n5 1\n")
+    );
+}
+
+#[test]
+fn numbers_and_positions_are_fit_for_print() {
+    assert_eq!(json("estimate 2554")[0]["states_exact"], "9039317398970786");
+    assert_eq!(
+        column(&rows("lengths 9 --digits 2"), "probability"),
+        ["0.21", "0.44", "0.27", "0.079", "0.011"]
+    );
+    assert!(run("lengths 30 --digits 2 --format latex").ok().out.contains(r" \times 10^{-"));
+    assert!(
+        run("position 1^12+2 --format latex --notation wedge")
+            .ok()
+            .out
+            .contains(r"$1^{12}\wedge 2$ &")
+    );
 }
 
 #[test]
@@ -133,11 +175,7 @@ fn a_winning_line_is_a_whole_game_without_a_slip() {
 
 #[test]
 fn play_takes_moves_in_every_form() {
-    let play = |arguments, typed: &[u8]| {
-        let desk = Desk::new();
-        fs::write(desk.path("typed"), typed).unwrap();
-        Ran::of(desk.command(arguments).stdin(fs::File::open(desk.path("typed")).unwrap())).ok().out
-    };
+    let play = |arguments, typed: &[u8]| Desk::new().run_with_input(arguments, typed).ok().out;
     let screen =
         play("play 9", b"undo\n7\nS2\n\xff\nhint\nc1\nundo\n1 + 1 = 2\nundo\n1+1\nundo\n1\n");
     assert_eq!(screen.matches("You play C1 (1+1=2).").count(), 4);

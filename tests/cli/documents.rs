@@ -1,6 +1,6 @@
-//! The README, the findings and the records, against the program.
+//! The README and the manual, against the program.
 
-use crate::support::{Desk, parse, rows, run, source};
+use crate::support::{Desk, parse, run, source};
 use itertools::Itertools;
 use std::fs;
 
@@ -31,7 +31,7 @@ fn the_readmes_commands_run() {
     let outputs = run_commands(&readme, &desk);
     assert!(outputs.len() > 10 && outputs[0].lines().count() == 2);
     assert!(readme.contains(&format!("```text\n{}```", outputs[0])));
-    for picture in ["nine.svg", "layers.svg"] {
+    for picture in ["nine.svg", "map.svg"] {
         assert!(
             desk.text(picture) == read(&format!("docs/{picture}")),
             "docs/{picture} is out of date"
@@ -49,34 +49,18 @@ fn the_findings_are_what_claims_prints() {
 }
 
 #[test]
-fn the_records_start_as_they_are_computed() {
-    for (variant, count) in [("standard", 200), ("reversed", 200), ("accelerated", 70)] {
-        let recorded = parse(&read(&format!("results/{variant}.csv")));
-        assert_eq!(
-            recorded[..count],
-            rows(&format!(
-                "solve {}..{} --variant {variant}",
-                recorded[0]["n"],
-                recorded[count - 1]["n"]
-            ))
-        );
+#[cfg(unix)]
+fn the_recipes_run() {
+    use crate::support::{PROGRAM, Ran};
+    let (page, desk) = (read("docs/recipes.md"), Desk::new());
+    let script =
+        page.split("```sh").skip(1).map(|block| block.split("```").next().unwrap()).join("");
+    fs::write(desk.path("script"), script.replace("zeckgame ", &format!("'{PROGRAM}' "))).unwrap();
+    let out = Ran::of(&mut desk.tool("sh", "-e script")).ok().out;
+    assert!(out.contains("smallest n that fails is 7") && out.matches("2^100 ").count() == 2);
+    assert_eq!(parse(&desk.text("train.csv")).len(), 8171);
+    assert!(desk.text("lengths.tex").contains("tabular") && desk.path("players.pdf").exists());
+    for name in ["b389617.txt", "b389618.txt"] {
+        assert!(read(&format!("results/{name}")).starts_with(&desk.text(name)));
     }
-}
-
-#[test]
-fn the_b_files_follow_from_the_records() {
-    let reversed = parse(&read("results/reversed.csv"));
-    let won_by =
-        |winner| reversed.iter().filter(move |row| row["winner"] == winner).map(|row| &*row["n"]);
-    let numbered =
-        |values: Vec<&str>| (1..).zip(values).map(|(index, n)| format!("{index} {n}\n")).join("");
-    assert_eq!(
-        read("results/b389617.txt"),
-        reversed.iter().map(|row| format!("{} {}\n", row["n"], row["edges"])).join("")
-    );
-    assert_eq!(read("results/b389618.txt"), numbered(won_by("2").collect()));
-    assert_eq!(
-        read("results/b389619.txt"),
-        numbered(["1"].into_iter().chain(won_by("1")).collect())
-    );
 }

@@ -6,10 +6,16 @@ mod bad_input;
 mod checkpoints;
 mod commands;
 mod documents;
+mod files;
 mod gpu;
+#[cfg(unix)]
+mod machines;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod pictures;
+mod positions;
+mod records;
 mod rules;
+mod strategies;
 mod support;
 mod tables;

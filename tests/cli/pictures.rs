@@ -1,12 +1,18 @@
 //! Drawings, plots and LaTeX.
 
-use crate::support::{Desk, Ran};
+use crate::support::{Desk, Ran, numbers, rows};
 use itertools::Itertools;
 use std::fs;
 
 #[test]
 fn drawings_have_their_nodes_and_none_overlap() {
-    for (game, nodes) in [("9", 44), ("14", 220), ("200 --depth 4", 12), ("1", 1)] {
+    for (game, nodes) in [
+        ("9", 44),
+        ("14", 220),
+        ("200 --depth 4", 12),
+        ("1", 1),
+        ("9 --seats ABC --notation wedge --move-names", 44),
+    ] {
         let desk = Desk::new();
         desk.run(&format!("draw {game} --output d.svg")).ok();
         let text = desk.text("d.svg");
@@ -16,15 +22,14 @@ fn drawings_have_their_nodes_and_none_overlap() {
             let [x, y, width, height] = ["x", "y", "width", "height"].map(|name| {
                 group.first_child().unwrap().attribute(name).unwrap().parse::<f64>().unwrap()
             });
-            let parts = group.descendants().filter(|part| part.has_tag_name("tspan"));
-            // A monospaced character is 0.6 of the font's size wide.
-            let label: f64 = parts
-                .map(|part| {
+            for line in group.children().filter(|child| child.has_tag_name("text")) {
+                // A monospaced character is 0.6 of the font's size wide.
+                let widths = line.children().map(|part| {
                     0.6 * part.attribute("font-size").map_or(12.0, |size| size.parse().unwrap())
-                        * part.text().unwrap().len() as f64
-                })
-                .sum();
-            assert!(label < width);
+                        * part.text().unwrap().chars().count() as f64
+                });
+                assert!(widths.sum::<f64>() < width);
+            }
             [x, y, x + width, y + height]
         };
         let borders = groups.map(border).collect_vec();
@@ -61,6 +66,72 @@ fn a_drawing_says_who_wins_at_each_depth() {
 }
 
 #[test]
+fn a_drawing_of_teams_has_the_winners_that_solve_finds() {
+    let desk = Desk::new();
+    desk.run("draw 8 --seats AABC --move-names --output d.dot").ok();
+    let dot = desk.text("d.dot");
+    let fields = |prefix: &'static str| {
+        let lines = dot
+            .lines()
+            .map(str::trim)
+            .filter(move |line| line.starts_with(prefix) && line.contains("fillcolor"));
+        lines.map(|line| line.split('"').collect_vec())
+    };
+    for node in fields("d") {
+        let depth: usize = node[0][1..].split('_').next().unwrap().parse().unwrap();
+        let winner =
+            &rows(&format!("solve --from {} --seats {}", node[1], &"AABCAAB"[depth % 4..][..4]))[0]
+                ["winner"];
+        assert!(
+            fields("legend").find(|entry| entry[5] == node[5]).unwrap()[1]
+                .ends_with(&format!("{winner} wins"))
+        );
+    }
+    assert!(fields("d").count() > 20 && dot.contains("[label=\"S2\"]"));
+}
+
+#[test]
+fn a_map_has_each_position_in_its_cell() {
+    for game in ["", "--variant reversed --device gpu", "--variant accelerated"] {
+        let desk = Desk::new();
+        desk.run(&format!("map 40 {game} --axes 2,5 --fixed 3+8 --output m.svg")).ok();
+        let text = desk.text("m.svg");
+        let svg = roxmltree::Document::parse(&text).unwrap();
+        let path = svg
+            .descendants()
+            .find(|node| node.has_tag_name("path") && node.attribute("fill") == Some("#0072B2"));
+        let cells = path.unwrap().attribute("d").unwrap().split_terminator('z').flat_map(|run| {
+            let [x, y, length] = run
+                .split(['M', ' ', 'h', 'v'])
+                .skip(1)
+                .take(3)
+                .map(|number| number.parse::<u64>().unwrap())
+                .collect_array()
+                .unwrap();
+            (x..x + length).map(move |x| (x, 5 - y))
+        });
+        let losing = rows(&format!(
+            "positions 40 {game} --where winner=2 --where a3=1 --where a5=1 --where a6=0 --where a7=0"
+        ));
+        let wanted = numbers(&losing, "a2").into_iter().zip(numbers(&losing, "a4"));
+        assert_eq!(cells.sorted().collect_vec(), wanted.sorted().collect_vec());
+    }
+}
+
+#[test]
+fn ticks_on_whole_numbers_all_have_labels() {
+    let desk = Desk::new();
+    desk.run("layers 4 --title '' --plot p.svg").ok();
+    let text = desk.text("p.svg");
+    let svg = roxmltree::Document::parse(&text).unwrap();
+    let mut labels = svg
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .map(|node| node.text().unwrap().trim());
+    assert_eq!(labels.join(" "), "positions depth 0 1 2 0 1 2 3 4 all winning losing");
+}
+
+#[test]
 fn every_plot_is_sound_svg() {
     for (command, words) in [
         ("layers 30", "losing"),
@@ -69,6 +140,8 @@ fn every_plot_is_sound_svg() {
         ("lengths 1", "length"),
         ("simulate 300 --games 500", "Gaussian"),
         ("solve 2..60 --variant reversed", "running share"),
+        ("solve 3..20 --players 2..4 --title '<mine>' --size 12x8cm", "<mine>"),
+        ("layers 20 --by grundy", "grundy"),
         ("bench 30 --runs 1 --device cpu --external 'echo \"<&>\" {n}'", "\"<&>\""),
     ] {
         let desk = Desk::new();
@@ -90,7 +163,8 @@ fn latex_tikz_and_dot_compile() {
         "solve 1..5",
         "solve 5 --players 3",
         "position 1^3+2^2+5",
-        "lengths 9",
+        "lengths 30 --digits 3",
+        "positions 9 --notation wedge --game black-hole:4",
         "claims --max-n 5",
         "devices",
         r"bench 9 --runs 1 --device cpu --external '[ {n} ] # $_%&~^\x'",
@@ -98,7 +172,8 @@ fn latex_tikz_and_dot_compile() {
     let tables =
         commands.map(|command| desk.run(&format!("{command} --format latex")).ok().out).join("\n");
     for file in ["d.tikz", "d.tex", "d.dot"] {
-        desk.run(&format!("draw 14 --output {file}")).ok();
+        desk.run(&format!("draw 14 --notation wedge --move-names --size 16x22cm --output {file}"))
+            .ok();
     }
     let document = format!(
         "\\documentclass{{article}}\\usepackage{{booktabs,tikz}}\\begin{{document}}\n{tables}\n\\input{{d.tikz}}\\end{{document}}"

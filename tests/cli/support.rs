@@ -75,6 +75,11 @@ impl Desk {
         self.tool(PROGRAM, arguments)
     }
 
+    pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        fs::write(self.path("input"), input).unwrap();
+        Ran::of(self.command(arguments).stdin(fs::File::open(self.path("input")).unwrap()))
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments))
     }
@@ -102,6 +107,10 @@ pub fn assert_columns(found: &[Row], wanted: &[Row], names: &str, context: &str)
     for name in names.split(' ') {
         assert_eq!(column(found, name), column(wanted, name), "{name} of {context}");
     }
+}
+
+pub fn numbers(rows: &[Row], name: &str) -> Vec<u64> {
+    rows.iter().map(|row| row[name].parse().unwrap()).collect()
 }
 
 /// A file of the repository.

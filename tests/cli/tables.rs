@@ -20,7 +20,7 @@ fn a_table_does_not_depend_on_how_it_was_made() {
         let solved = parse(&desk.run(&format!("solve {game} --save cpu --format csv")).ok().out);
         desk.run(&format!("solve {game} --save gpu --device gpu")).ok();
         let [cpu, gpu] = ["cpu", "gpu"].map(|name| fs::read(desk.path(name)).unwrap());
-        assert_eq!(cpu[HEADER..], gpu[HEADER..], "{game}");
+        assert!(cpu == gpu, "{game}");
         let verified = parse(&desk.run("verify gpu --format csv").ok().out);
         assert_eq!(
             [&verified[0]["checked"], &verified[0]["fingerprint"]],

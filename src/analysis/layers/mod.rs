@@ -1,11 +1,14 @@
-//! Counts by depth, or by number of pieces.
+//! Counts by depth, by number of pieces, or by Grundy value.
 //!
 //! A position lies in the layer of every depth at which some game reaches it.
 
 mod census;
+mod grundy;
 mod ranges;
 mod sets;
 mod totals;
+
+pub use grundy::by_grundy;
 
 use super::retry::retrying;
 use crate::{
@@ -69,9 +72,11 @@ fn try_by_pieces(
         }
         // So large an n has few of all the numbers of pieces up to it.
         let mut count = |id, labels: Vec<u32>| {
-            for_each_row(run.plan, id, &labels, |row| {
+            for_each_row(run.plan, id, |row| {
                 for (t, (pieces, &degree)) in row.pieces().zip(row.degrees).enumerate() {
-                    all.entry(pieces).or_default().add(Totals::of(degree.into(), row.is_losing(t)));
+                    all.entry(pieces)
+                        .or_default()
+                        .add(Totals::of(degree.into(), row.is_losing(&labels, t)));
                 }
             });
             Ok(())

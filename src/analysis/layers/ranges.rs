@@ -62,13 +62,14 @@ pub fn depths(run: &Run<'_>) -> Result<Option<Vec<Layer>>> {
             id.step = labels.plan.step_of(id.step as usize) as u32;
             let part = &parts[rayon::current_thread_index().unwrap_or(0)];
             let part = &mut *part.lock().unwrap_or_else(PoisonError::into_inner);
-            for_each_row(&labels.plan, id, labels.group(id), |row| {
+            let (plan, labels) = (&labels.plan, labels.group(id));
+            for_each_row(plan, id, |row| {
                 let cells = row.degrees.iter().zip(&depths[row.offset..]);
                 for (t, (&degree, &[first, last])) in cells.enumerate() {
                     part.add(
                         first.into(),
                         last.into(),
-                        Totals::of(degree.into(), row.is_losing(t)),
+                        Totals::of(degree.into(), row.is_losing(labels, t)),
                     );
                 }
             });

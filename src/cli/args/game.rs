@@ -78,24 +78,29 @@ impl GameArgs {
         Ok(Problem::starting_at(&Position::parse(self.game(), position)?, self.variant()))
     }
 
-    /// Opens a table, and takes the game from it where no flag names one. Refuses a table that does
-    /// not hold the positions of the problem which `subject` then names.
+    /// Opens a table, and takes the game from it where no flag names one.
+    pub fn adopt_game(&mut self, path: Option<&Path>) -> Result<Option<Labels>> {
+        let Some(path) = path else { return Ok(None) };
+        let labels = Labels::open(path)?;
+        let (game, variant) = (labels.problem().game(), labels.problem().variant());
+        self.game = self.named().or(Some(game));
+        self.misere |= game.is_misere();
+        if self.game() != game || *self.variant.get_or_insert(variant) != variant {
+            bail!(Input, "{} is a table of the {variant} {game} game", path.display());
+        }
+        Ok(Some(labels))
+    }
+
+    /// The same, and refuses a table that does not hold the problem which `subject` then names.
     pub fn adopt(
         &mut self,
         path: Option<&Path>,
         subject: impl FnOnce(&Self) -> Result<Problem>,
     ) -> Result<Option<Labels>> {
-        let Some(path) = path else { return Ok(None) };
-        let (labels, name) = (Labels::open(path)?, path.display());
-        let (game, variant) = (labels.problem().game(), labels.problem().variant());
-        self.game = self.named().or(Some(game));
-        self.misere |= game.is_misere();
-        if self.game() != game || *self.variant.get_or_insert(variant) != variant {
-            bail!(Input, "{name} is a table of the {variant} {game} game");
-        }
+        let Some((labels, path)) = self.adopt_game(path)?.zip(path) else { return Ok(None) };
         match (labels.problem().n(), subject(self)?.n()) {
             (held, n) if held != n => {
-                bail!(Input, "{name} holds the positions with total {held}, not {n}")
+                bail!(Input, "{} holds the positions with total {held}, not {n}", path.display())
             }
             _ => Ok(Some(labels)),
         }
@@ -121,12 +126,12 @@ impl GameArgs {
 pub struct Subject {
     /// A number, a range (3..200, 10..500:10) or a list of those (16,30..32)
     #[arg(required_unless_present = "from", allow_negative_numbers = true)]
-    n: Option<Numbers>,
+    pub n: Option<Numbers>,
     #[command(flatten)]
     pub rules: GameArgs,
     /// Start here instead, such as 1^3+2^2+5; N is then left out
     #[arg(long, value_name = "POSITION", conflicts_with = "n", help_heading = "Game")]
-    from: Option<String>,
+    pub from: Option<String>,
 }
 
 impl Subject {
@@ -171,10 +176,20 @@ impl Subject {
     }
 
     pub fn echo(&self, session: &Session) -> Result<()> {
-        self.starts().map(|starts| self.rules.echo(session, &starts))
+        self.rules.echo(session, &self.starts()?);
+        self.n.iter().for_each(|numbers| note_other_reading(session, numbers));
+        Ok(())
     }
 }
 
 pub fn describe_start(problem: &Problem) -> String {
     format!("from {} (total {})", problem.start(), problem.n())
+}
+
+pub fn note_other_reading(session: &Session, numbers: &Numbers) {
+    if let Some(n) = numbers.as_thousands() {
+        session
+            .console
+            .say(&format!("note: {numbers} is read as a list; for the one number, write {n}"));
+    }
 }

@@ -43,8 +43,12 @@ impl Keeping {
     ) -> Result<()> {
         (job.checkpoint, job.checkpoint_every) = (self.checkpoint.clone(), self.checkpoint_every);
         job.cross_check = self.cross_check;
-        self.checkpoint.iter().for_each(|_| session.defer_signals());
+        match self.checkpoint {
+            Some(_) => session.defer_signals(),
+            None => *session.draft() = job.unfinished_table(),
+        }
         let outcome = solver.run(&job, report);
+        *session.draft() = None;
         if let (Err(Error::Interrupted), Some(folder)) = (&outcome, &self.checkpoint) {
             let folder = folder.display();
             session

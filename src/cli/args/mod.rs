@@ -1,15 +1,17 @@
 //! The flags that several commands share.
 
+mod figure;
 mod game;
 mod keeping;
 mod machine;
 mod output;
 mod teams;
 
-pub use game::{GameArgs, RulesFile, Subject, describe_start};
+pub use figure::{FigureArgs, Plot};
+pub use game::{GameArgs, RulesFile, Subject, describe_start, note_other_reading};
 pub use keeping::Keeping;
 pub use machine::Machine;
-pub use output::{Output, Plot, check_writable, ending};
+pub use output::Output;
 pub use teams::Teams;
 
 use crate::{Error, Result};

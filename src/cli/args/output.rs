@@ -1,21 +1,18 @@
-//! The flags that say where results go, and in what form.
+//! The flags that say in what form the results are printed.
 
-use super::Subject;
 use crate::{
-    Error, Result,
+    Notation, Result,
     cli::session::Session,
-    error::{At, bail},
+    error::bail,
     report::{
-        bfile::{BFile, Filter},
+        bfile::BFile,
+        filter::Filter,
         row::Column,
-        table::{Format, Style},
+        table::{Editing, Format, Style, Test},
     },
 };
 use clap::Args;
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use itertools::Itertools;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -23,89 +20,71 @@ pub struct Output {
     /// The form of the results
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// Keep the rows that pass, such as winner=2 or 'a2>=3'; may be given several times
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    filters: Vec<Filter>,
+    /// Round probabilities and other real numbers to so many significant digits
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=16))]
+    digits: Option<u8>,
+    /// What stands between the pieces of a position
+    #[arg(long, value_enum, default_value_t)]
+    notation: Notation,
     /// For bfile: the value to list [default with --where: the index]
     #[arg(long)]
     column: Option<String>,
-    /// For bfile: keep the rows that pass, such as winner=2, and number them from 1
-    #[arg(long = "where", value_name = "COLUMN=VALUE")]
-    filter: Option<Filter>,
+    /// For bfile: number the lines in turn from here [default with --where: 1]
+    #[arg(long, value_name = "INDEX", allow_negative_numbers = true)]
+    offset: Option<i64>,
     /// For bfile with --where: list this first, for a sequence with another convention
-    #[arg(long, value_name = "VALUE", requires = "filter")]
+    #[arg(long, value_name = "VALUE", requires = "filters")]
     prepend: Vec<u64>,
 }
 
 impl Output {
     /// Starts the report. `index` names the column that tells the rows apart, if one does.
     pub fn open(&self, session: &Session, columns: &[Column], index: Option<&str>) -> Result<()> {
+        self.open_as(Style::Aligned, session, columns, index)
+    }
+
+    /// The same, with a style of its own for the table format.
+    pub fn open_as(
+        &self,
+        table: Style,
+        session: &Session,
+        columns: &[Column],
+        index: Option<&str>,
+    ) -> Result<()> {
         let style = match self.format {
-            Format::Bfile => Style::BFile(BFile::new(
-                columns,
-                index,
-                self.column.as_deref(),
-                self.filter.clone(),
-                &self.prepend,
-            )?),
-            _ if self.column.is_some() || self.filter.is_some() => {
-                bail!(Input, "--column and --where go with --format bfile")
+            Format::Bfile => Style::BFile(self.bfile(session, columns, index)?),
+            _ if self.column.is_some() || self.offset.is_some() || !self.prepend.is_empty() => {
+                bail!(Input, "--column, --offset and --prepend go with --format bfile")
             }
-            Format::Table => Style::Aligned,
+            Format::Table => table,
             Format::Csv => Style::Csv,
             Format::Json => Style::Json,
             Format::Latex => Style::Latex,
             Format::Markdown => Style::Markdown,
         };
-        session.open(style, columns)
-    }
-}
-
-#[derive(Args)]
-pub struct Plot {
-    /// Also draw a plot
-    #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
-    plot: Option<PathBuf>,
-}
-
-impl Plot {
-    pub fn is_wanted(&self) -> bool {
-        self.plot.is_some()
+        let bind =
+            |filter: &Filter| filter.clone().bind(columns).map(|test| Box::new(test) as Test);
+        let tests = self.filters.iter().map(bind).try_collect()?;
+        session.open(
+            style,
+            columns,
+            Editing { tests, digits: self.digits, notation: self.notation },
+        )
     }
 
-    /// Finds out before the work whether its plot can be written.
-    pub fn check(&self) -> Result<()> {
-        match &self.plot {
-            Some(path) if ending(path) != "svg" => {
-                bail!(Input, "{}: a plot's name must end in .svg", path.display())
-            }
-            path => path.iter().try_for_each(|path| check_writable(path)),
+    fn bfile(&self, session: &Session, columns: &[Column], index: Option<&str>) -> Result<BFile> {
+        let (is_filtered, first) = (!self.filters.is_empty(), self.offset.unwrap_or(1));
+        let Some(value) = self.column.as_deref().or(index.filter(|_| is_filtered)) else {
+            bail!(Input, "--format bfile needs --column, to say which value to list");
+        };
+        let own_index = index.filter(|_| !is_filtered && self.offset.is_none());
+        let bfile = BFile::new(columns, own_index, first, value, &self.prepend)?;
+        if index.is_none() {
+            session.console.say(&format!("the lines are numbered on from {first}, across every n and in the order of the rows"));
         }
+        Ok(bfile)
     }
-
-    /// For a plot that shows one n.
-    pub fn check_single(&self, subject: &Subject) -> Result<()> {
-        self.plot
-            .iter()
-            .try_for_each(|_| subject.require_single("--plot"))
-            .and_then(|()| self.check())
-    }
-
-    pub fn write(&self, draw: impl FnOnce() -> Result<String>) -> Result<()> {
-        self.plot.as_ref().map_or(Ok(()), |path| fs::write(path, draw()?).at(path))
-    }
-}
-
-pub fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Leaves any file that is there as it is.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let tried = match path.exists() {
-        true => fs::File::options().append(true).open(path),
-        false => tempfile::tempfile_in(
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
-        ),
-    };
-    tried
-        .map(drop)
-        .map_err(|error| Error::Input(format!("cannot write {}: {error}", path.display())))
 }

@@ -7,7 +7,7 @@ mod rehearse;
 mod standings;
 mod trial;
 
-pub use trial::Trial;
+pub use trial::{LAUNCHER, Trial};
 
 use super::{
     args::{GameArgs, Output, Plot, seconds},
@@ -128,8 +128,12 @@ impl Bench {
         let bar = |(entrant, last): (&Entrant, &Figures)| {
             (format!("{}, {}, n = {}", entrant.name(), entrant.device, last.n), last.rate)
         };
-        self.plot.write(|| {
-            plot::rates(&self.rules.title(), &entrants.iter().zip(&latest).map(bar).collect_vec())
+        self.plot.write(|figure| {
+            plot::rates(
+                &self.rules.title(),
+                &entrants.iter().zip(&latest).map(bar).collect_vec(),
+                figure,
+            )
         })
     }
 

@@ -9,10 +9,16 @@ use crate::{
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use std::{
-    env, fs,
+    env,
+    ffi::OsString,
+    fs,
     process::{Command, Output, Stdio},
+    sync::OnceLock,
     time::Instant,
 };
+
+/// The command that starts this program, where that is not its executable.
+pub static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Method {
@@ -82,7 +88,11 @@ impl Trial {
     pub fn spawn(&self) -> Result<Timing> {
         let rules = tempfile::NamedTempFile::new().at("a temporary file")?;
         fs::write(&rules, self.rules.game().rules().unwrap_or_default()).at(rules.path())?;
-        let mut command = Command::new(env::current_exe().at("this program")?);
+        let own = || env::current_exe().at("this program").map(|path| vec![path.into()]);
+        let words =
+            LAUNCHER.get().filter(|words| !words.is_empty()).cloned().map_or_else(own, Ok)?;
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
         command.args(["bench-trial", &self.method.name(), &self.n.to_string()]);
         command.args(self.rules.flags(rules.path()));
         command.args(self.adapter.map(|index| format!("--adapter={index}")));

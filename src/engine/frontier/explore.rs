@@ -8,10 +8,7 @@ use super::{
     merge,
     moves::KeyMove,
 };
-use crate::{
-    error::Result,
-    game::{Problem, count},
-};
+use crate::{error::Result, game::Problem};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -41,9 +38,7 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
         rises,
         moves: 0,
     };
-    let known = count::positions(rules)
-        .filter(|_| problem.reaches_every_partition() && rules.keeps_value());
-    resources.monitor.begin(problem, known.map(|positions| positions as u64));
+    resources.monitor.begin(problem, problem.positions().map(|positions| positions as u64));
 
     let mut pending = BTreeMap::from([(0, vec![start])]);
     let mut pending_words = width;

@@ -18,6 +18,7 @@ pub trait Weighed: Send + Sync + Sized {
 }
 
 impl Weighed for u64 {}
+impl Weighed for [u32; 2] {}
 
 /// Some positions of one level, and the values of their neighbours.
 pub struct Chunk<'a, T> {
@@ -31,9 +32,11 @@ impl<'a, T> Chunk<'a, T> {
     /// For each position, `start` after it has been joined with each neighbour's value.
     pub fn join<A: Clone>(&self, start: A, mut join: impl FnMut(usize, &mut A, &'a T)) -> Vec<A> {
         let mut all = vec![start; self.indices.len()];
-        self.neighbours.for_each(self.indices.clone(), self.rays, &mut |level, pairs| {
+        self.neighbours.for_each(self.indices.clone(), self.rays, &mut |level, [own, others]| {
             let (all, values) = (&mut all[..], &self.values[level][..]);
-            pairs.iter().for_each(|&[own, other]| join(own, &mut all[own], &values[other]));
+            own.into_iter()
+                .zip(others)
+                .for_each(|(own, other)| join(own, &mut all[own], &values[other]));
         });
         all
     }
@@ -119,17 +122,16 @@ impl Graph {
         Ok(values[nth(count - 1)].pop().expect("no level is empty"))
     }
 
-    /// Folds from the children up, and keeps something of every value.
-    pub fn fold_and_keep<Kept: Clone + Default>(
+    /// Folds from the children up, and keeps every value.
+    pub fn fold_and_keep<T: Weighed + Copy + Default>(
         &self,
         resources: Resources<'_>,
-        value: impl Fn(&[&u64]) -> u64 + Sync,
-        keep: impl Fn(&u64) -> Kept,
-    ) -> Result<Vec<Kept>> {
-        let resources = self.set_aside(size_of::<Kept>(), resources)?;
-        let mut kept = vec![Kept::default(); self.len()];
+        value: impl Fn(&[&T]) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let resources = self.set_aside(size_of::<T>(), resources)?;
+        let mut kept = vec![T::default(); self.len()];
         self.fold(Direction::FromChildren, resources, value, |first, values| {
-            kept[first..].iter_mut().zip(values).for_each(|(kept, value)| *kept = keep(value));
+            kept[first..][..values.len()].copy_from_slice(values);
         })?;
         Ok(kept)
     }

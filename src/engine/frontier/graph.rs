@@ -2,12 +2,13 @@
 
 use super::{
     Resources,
-    keys::{Packing, seek},
+    keys::{Packing, compare, seek},
 };
 use crate::{
     error::Result,
     game::{Problem, Rules},
 };
+use itertools::Itertools;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -71,6 +72,13 @@ impl Graph {
         } else {
             self.degrees(0..self.len())
         }
+    }
+
+    /// Every index, by rising counts from the largest term down.
+    pub fn in_order(&self) -> impl Iterator<Item = usize> {
+        let key = |&index: &usize| self.keys_of(index..index + 1);
+        let levels = self.levels.iter().map(|level| level.indices.clone());
+        levels.kmerge_by(move |a, b| compare(key(a), key(b)).is_lt())
     }
 
     pub(super) fn find_level(&self, level: u64) -> Option<usize> {

@@ -5,7 +5,7 @@
 
 use crate::{
     error::{Result, bail},
-    game::Problem,
+    game::{Problem, Rules},
 };
 use std::cmp::Ordering;
 
@@ -41,18 +41,25 @@ pub struct Packing {
 
 impl Packing {
     pub fn new(problem: &Problem) -> Result<Self> {
-        let rules = &problem.rules;
-        let adds_pieces = rules.moves.iter().any(|one| one.gain(|_| 1) > 0);
-        let pieces = if adds_pieces { u64::MAX } else { problem.start.iter().sum() };
+        let adds_pieces = problem.rules.moves.iter().any(|one| one.gain(|_| 1) > 0);
+        match Self::holding(
+            &problem.rules,
+            if adds_pieces { u64::MAX } else { problem.start.iter().sum() },
+        ) {
+            Some(packing) => Ok(packing),
+            None => bail!(
+                TooLarge,
+                "{problem} allows over {} copies of a term, the frontier engine's limit",
+                u32::MAX
+            ),
+        }
+    }
+
+    /// For positions of up to so many pieces.
+    pub(super) fn holding(rules: &Rules, pieces: u64) -> Option<Self> {
         let (mut fields, mut word, mut shift) = (Vec::new(), 0, 0);
         for term in &rules.terms {
-            let Ok(most) = u32::try_from(pieces.min(rules.n / term)) else {
-                bail!(
-                    TooLarge,
-                    "{problem} allows over {} copies of a term, the frontier engine's limit",
-                    u32::MAX
-                );
-            };
+            let most = u32::try_from(pieces.min(rules.n / term)).ok()?;
             let bits = most.max(1).ilog2() + 1;
             if shift + bits > 32 {
                 (word, shift) = (word + 1, 0);
@@ -60,7 +67,7 @@ impl Packing {
             fields.push(Field { word, shift, mask: u32::MAX >> (32 - bits) });
             shift += bits;
         }
-        Ok(Self { fields, width: word + 1 })
+        Some(Self { fields, width: word + 1 })
     }
 
     /// `None` if a count is too large for any reachable position.

@@ -20,22 +20,22 @@ mod tests;
 pub use explore::explore;
 pub use fold::Weighed;
 pub use graph::Graph;
+pub use keys::Packing;
 pub use neighbours::Direction;
 pub use resources::{Device, Resources};
 
 use crate::{
     error::Result,
-    game::{Problem, Solution, contest::Contest, fingerprint::Tally},
+    game::{Problem, Rules, Solution, contest::Contest, fingerprint::Tally},
 };
 use fold::Chunk;
-use keys::Packing;
 use rayon::prelude::*;
 
-/// The bytes for each position: its key, its label, and its share of the levels at work.
-pub fn bytes_per_position(problem: &Problem, on_gpu: bool) -> u64 {
+/// The bytes for each position from the usual start: its key, its label, and its share of the levels at work.
+pub fn bytes_per_position(rules: &Rules, on_gpu: bool) -> u64 {
     let width =
-        Packing::new(problem).map_or(problem.rules.terms.len(), |packing| packing.width) as u64;
-    let all_labels = on_gpu || problem.rules.repeat_limit() > 1;
+        Packing::holding(rules, rules.n).map_or(rules.terms.len(), |packing| packing.width) as u64;
+    let all_labels = on_gpu || rules.repeat_limit() > 1;
     5 * width + if all_labels { 10 } else { 2 }
 }
 

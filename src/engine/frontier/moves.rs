@@ -147,51 +147,52 @@ impl KeyMove {
         }
     }
 
-    /// Pairs the index of each key that allows it with that of the target that it leads to, if any.
-    /// Returns how many keys allow it.
+    /// The indices of the keys that lead to one of the targets, and the indices of those targets.
+    /// `all_arrive` promises that every key which allows the move does.
     #[inline(always)]
     pub fn pair(
         &self,
         keys: &[u32],
         targets: &[u32],
         width: usize,
-        pairs: &mut Vec<[usize; 2]>,
-    ) -> usize {
+        all_arrive: bool,
+    ) -> [Vec<usize>; 2] {
         let (legal, mut wanted) = (self.legal(keys, width), Vec::new());
-        self.play(keys, width, &legal, &mut wanted);
-        pairs.clear();
-        if legal.is_empty() {
-            return 0;
-        }
+        let (Some(&first), Some(&last)) = (legal.first(), legal.last()) else {
+            return Default::default();
+        };
+        self.play(keys, width, &[first, last], &mut wanted);
         let first = seek(targets, 0, &wanted[..width]);
-        let end =
-            (seek(targets, first, &wanted[wanted.len() - width..]) + 1).min(targets.len() / width);
+        let end = (seek(targets, first, &wanted[width..]) + 1).min(targets.len() / width);
+        let likely = match end - first < SPARSE * legal.len() {
+            true => select(&self.traces, &[], &targets[first * width..end * width], width, first),
+            false => Vec::new(),
+        };
+        // A move keeps keys in order, so if only so many targets show its traces, those are the ones.
+        if all_arrive && likely.len() == legal.len() {
+            return [legal, likely];
+        }
+        self.play(keys, width, &legal, &mut wanted);
         let target = |index: usize| &targets[index * width..][..width];
-        let wanted = legal.iter().zip(wanted.chunks_exact(width));
-        if end - first >= SPARSE * legal.len() {
-            let mut next = first;
-            for (&index, key) in wanted {
-                next = seek(targets, next, key);
-                pairs.extend((next < end && target(next) == key).then_some([index, next]));
+        let (mut pairs, mut likely, mut next) =
+            ([0; 2].map(|_| Vec::with_capacity(legal.len())), &likely[..], first);
+        for (&index, key) in legal.iter().zip(wanted.chunks_exact(width).skip(2)) {
+            while let [passed, later @ ..] = likely
+                && compare(target(*passed), key).is_lt()
+            {
+                likely = later;
             }
-            return legal.len();
-        }
-        // Mostly the targets that show its traces are just the wanted ones, so every branch is foreseen.
-        let likely = select(&self.traces, &[], &targets[first * width..end * width], width, first);
-        let (mut nth, mut found) = (0, 0);
-        pairs.resize(legal.len(), [0; 2]);
-        for (&index, key) in wanted {
-            while let Some(&next) = likely.get(nth) {
-                if target(next) == key {
-                    (pairs[found], found, nth) = ([index, next], found + 1, nth + 1);
-                    break;
-                } else if compare(target(next), key).is_gt() {
-                    break;
-                }
-                nth += 1;
+            next = likely.first().copied().unwrap_or_else(
+                #[inline(always)]
+                || seek(targets, next, key),
+            );
+            if next < end && target(next) == key {
+                pairs[0].push(index);
+                pairs[1].push(next);
+                likely = likely.get(1..).unwrap_or_default();
             }
         }
-        pairs.truncate(found);
-        legal.len()
+        assert!(!all_arrive || pairs[0].len() == legal.len(), "every child was expanded");
+        pairs
     }
 }

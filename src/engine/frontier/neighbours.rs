@@ -60,27 +60,24 @@ impl<'a> Neighbours<'a> {
             .unwrap_or(0)
     }
 
-    /// Shows `visit` each move's pairs of a place among `indices` and a neighbour's in its level.
+    /// Shows `visit`, for each move, the level that it leads to, the places among `indices` that it
+    /// leads from, and their neighbours' places in that level.
     pub fn for_each(
         &self,
         indices: Range<usize>,
         rays: &[Ray<'_>],
-        visit: &mut dyn FnMut(usize, &[[usize; 2]]),
+        visit: &mut dyn FnMut(usize, [Vec<usize>; 2]),
     ) {
-        let (graph, mut pairs) = (self.graph, Vec::new());
+        let (graph, all_arrive) = (self.graph, self.direction == Direction::FromChildren);
         let (keys, width) = (graph.keys_of(indices), graph.packing.width);
         for ray in rays {
             for &(key_move, level) in ray {
                 let targets = graph.keys_of(graph.levels[level].indices.clone());
-                let legal = specialised!(width, key_move.pair(keys, targets, width, &mut pairs));
-                assert!(
-                    pairs.len() == legal || self.direction == Direction::FromParents,
-                    "every child was expanded"
-                );
-                if pairs.is_empty() {
+                let pairs = specialised!(width, key_move.pair(keys, targets, width, all_arrive));
+                if pairs[0].is_empty() {
                     break;
                 }
-                visit(level, &pairs);
+                visit(level, pairs);
             }
         }
     }

@@ -84,7 +84,7 @@ proptest! {
         for gpu_bytes in [None, Some(1 << 20)] {
             let labels = tournament.contests.iter().map(|&contest| label(&graph, contest, resources(gpu_bytes), &mut |_, _| ()));
             let labels: Vec<u64> = labels.try_collect()?;
-            prop_assert_eq!(&tournament.winners(&labels), &expected);
+            prop_assert_eq!(&tournament.winners(&labels, 0), &expected);
         }
         let named = seatings.iter().zip(expected).map(|(seating, team)| team.map(|team| seating.name(team)));
         prop_assert_eq!(crate::Solver::new(crate::Options::default())?.teams(&problem, &seatings)?, named.collect_vec());

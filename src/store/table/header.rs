@@ -8,7 +8,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 pub const SIZE: usize = 4096;
-const MAGIC: &[u8; 8] = b"ZECKTABL";
+pub const MAGIC: &[u8; 8] = b"ZECKTABL";
 /// The newest. Versions differ only in which games their headers can name.
 const VERSION: u32 = 2;
 /// The room that the rules may take, as JSON.
@@ -27,6 +27,7 @@ pub struct Header {
     pub losing: u64,
     pub fingerprint: String,
     pub program: String,
+    /// Empty, so that the tables of one job are identical. Readers of version 1 need the key.
     pub device: String,
 }
 
@@ -41,7 +42,7 @@ impl Header {
         Ok(())
     }
 
-    pub fn new(rules: &Rules, solution: &Solution, device: &str) -> Self {
+    pub fn new(rules: &Rules, solution: &Solution) -> Self {
         let Solution { n, winner, states, edges, losing, fingerprint } = *solution;
         Self {
             game: StoredGame::new(rules.game),
@@ -53,7 +54,7 @@ impl Header {
             losing,
             fingerprint: fingerprint.to_string(),
             program: crate::PROGRAM.into(),
-            device: device.into(),
+            device: String::new(),
         }
     }
 
@@ -66,8 +67,7 @@ impl Header {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let short = Self { device: self.device.chars().take(256).collect(), ..self.clone() };
-        let text = serde_json::to_vec(&short).expect("a header is plain data");
+        let text = serde_json::to_vec(self).expect("a header is plain data");
         let mut bytes = [MAGIC, &self.game.version().to_le_bytes()[..], &text].concat();
         bytes.resize(TEXT.end, b' ');
         [&bytes[..], blake3::hash(&bytes).as_bytes()].concat()

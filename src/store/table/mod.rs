@@ -12,7 +12,7 @@ mod writer;
 pub use header::Header;
 pub use reader::Table;
 pub use verify::{Sample, verify};
-pub use writer::{TableWriter, partial_path, publish};
+pub use writer::{TableWriter, check_replaceable, partial_path, publish};
 
 /// The words under one checksum.
 const BLOCK: u64 = 1 << 12;

@@ -69,11 +69,6 @@ impl Table {
         &self.header.program
     }
 
-    /// What that ran on.
-    pub fn device(&self) -> &str {
-        &self.header.device
-    }
-
     fn rules(&self) -> &Rules {
         &self.problem.rules
     }

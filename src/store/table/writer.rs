@@ -4,7 +4,7 @@ use super::{BLOCK, Header, checksum, file_length, header};
 use crate::{
     bytes::Bytes,
     error::{At, Result, bail},
-    store::{sync_folder_of, write_words},
+    store::{read_words, replace, sync_folder_of, write_words},
 };
 use std::{
     fs::{self, File},
@@ -15,6 +15,14 @@ use std::{
 /// Where a table lies until it is whole, and has passed any cross-check.
 pub fn partial_path(path: &Path) -> PathBuf {
     path.with_added_extension("partial")
+}
+
+/// Refuses a name under which a table would destroy something else.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    replace::check(path, "a table", 8, |head| head == header::MAGIC)?;
+    replace::check(&partial_path(path), "an unfinished table", 8, |head| {
+        head == header::MAGIC || head == [0; 8]
+    })
 }
 
 /// Gives a finished table its own name.
@@ -74,6 +82,14 @@ impl TableWriter {
     pub fn write(&mut self, at: u64, words: &[u32]) -> Result<()> {
         let start = SeekFrom::Start(header::SIZE as u64 + 4 * at);
         self.file.seek(start).and_then(|_| write_words(&mut self.file, words)).at(&self.partial)
+    }
+
+    pub fn read(&mut self, at: u64, words: u64) -> Result<Vec<u32>> {
+        let start = SeekFrom::Start(header::SIZE as u64 + 4 * at);
+        self.file
+            .seek(start)
+            .and_then(|_| read_words(&mut self.file, words as usize))
+            .at(&self.partial)
     }
 
     pub fn sync(&mut self) -> Result<()> {

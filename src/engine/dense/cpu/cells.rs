@@ -1,5 +1,5 @@
 //! A sweep on the dense plan that gives each position a small value, a *cell*, instead of a bit.
-//! It serves teams, depths and game lengths, far beyond what stored keys would allow.
+//! It serves depths, game lengths and Grundy values, far beyond what stored keys would allow.
 
 use super::{
     pairing::{CHUNK, Cursor, Pairer, Pairing, ones},
@@ -64,11 +64,8 @@ pub fn sweep<F: Fold>(
         }
         monitor.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
     }
-    let (id, ..) = positions::address(plan, start);
-    let count = |term: usize| start.get(term).copied().unwrap_or(0);
-    let row = plan.shape(id).row(count(2) as i64).zip(window.get(id));
-    let (row, (_, cells)) = row.expect("the start's slab is the last");
-    Ok(Some(cells[row.positions.start + count(1) as usize]))
+    let (id, place) = positions::place(plan, start);
+    Ok(Some(window.get(id).expect("the start's slab is the last").1[place]))
 }
 
 /// Which slabs of a group each link leads to, as its pairing found.

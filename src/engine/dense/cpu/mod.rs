@@ -169,11 +169,6 @@ impl Kernel for ImportJob<'_> {
     }
 }
 
-/// The time for a group, in words. A slab and a group each need some bookkeeping.
-fn cost(plan: &Plan, id: GroupId) -> u64 {
-    plan.words(id) + 16 * u64::from(plan.group(id).slabs) + 256
-}
-
 impl<'a> CpuLabeller<'a> {
     /// `window` is about the most bytes of labels that it will hold.
     pub fn new(plan: &'a Plan, window: u64) -> Self {
@@ -234,13 +229,13 @@ impl Labeller for CpuLabeller<'_> {
         let plan = self.plan;
         self.build(
             groups,
-            |&id| cost(plan, id),
+            |&id| plan.work(id).time,
             |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }),
         );
         if !plan.gauges.is_empty() {
             self.build(
                 groups,
-                |&id| cost(plan, id),
+                |&id| plan.work(id).time,
                 |labeller, &id, worker| labeller.isa.run(CensusJob(Job { labeller, id, worker })),
             );
         }
@@ -271,7 +266,7 @@ impl Labeller for CpuLabeller<'_> {
         let plan = self.plan;
         self.build(
             imports,
-            |import| cost(plan, import.part.group),
+            |import| plan.work(import.part.group).time,
             |labeller, import, worker| labeller.isa.run(ImportJob { labeller, import, worker }),
         );
         Ok(())

@@ -48,7 +48,7 @@ impl GpuBudget {
 }
 
 /// How a run will use its budget.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Fit {
     /// The most bytes of labels on the device that labels.
     pub held: u64,
@@ -58,7 +58,7 @@ pub struct Fit {
     pub spill: Option<Spill>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Spill {
     pub tiling: Tiling,
     /// How much of the spill store stays in host memory.
@@ -92,7 +92,7 @@ impl Budget {
     }
 
     /// Host memory for all but the labels.
-    fn overhead(&self, plan: &Plan) -> u64 {
+    pub fn overhead(&self, plan: &Plan) -> u64 {
         let (each, shared) = cpu::scratch_bytes(plan);
         plan.bytes() + plan.slots() as u64 * BYTES_PER_SLOT + shared + each * self.threads as u64
     }
@@ -155,22 +155,18 @@ impl Budget {
         (self.gpu.is_none() && all <= SMALL && host <= self.host).then_some(fit)
     }
 
-    /// For a run that starts at the step `first`, if the budget allows one.
-    pub fn fit(&self, plan: &Plan, first: usize) -> Option<Fit> {
+    /// `None` if the budget allows no run.
+    pub fn fit(&self, plan: &Plan) -> Option<Fit> {
         if let Some(fit) = self.quick_fit(plan) {
             return Some(fit);
         }
         let whole = self.unspilled(plan);
         let can_spill = self.ranks == 1
             && (self.disk.is_some() || self.gpu.is_some() && whole.held / 2 < self.host);
-        if self.holds(&whole) {
-            Some(whole)
-        } else {
-            can_spill.then(|| self.spilled(plan, first))?
-        }
+        if self.holds(&whole) { Some(whole) } else { can_spill.then(|| self.spilled(plan))? }
     }
 
-    fn spilled(&self, plan: &Plan, first: usize) -> Option<Fit> {
+    fn spilled(&self, plan: &Plan) -> Option<Fit> {
         // A transfer is copied once on its way.
         let (fixed, place) = (self.overhead(plan) + 2 * transfer_bytes(self), self.place(plan));
         let room = self.host.saturating_sub(fixed);
@@ -186,7 +182,7 @@ impl Budget {
                 })?
             }
         };
-        let tiling = Tiling::new(plan, place, capacity, first)?;
+        let tiling = Tiling::new(plan, place, capacity)?;
         let host = fixed + layout.map_or(with_waste(capacity), |layout| self.hosted(layout));
         let memory =
             if layout.is_some() { self.host.saturating_sub(host).min(tiling.stored) } else { 0 };

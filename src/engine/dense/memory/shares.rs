@@ -8,16 +8,41 @@ use crate::engine::dense::{
         stripes::Stripes,
     },
 };
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub fn shares(plan: &Plan, place: Place, ranks: usize) -> Vec<Share> {
-    let stripes = Stripes::new(plan, ranks);
+    let (stripes, threads) = (Stripes::new(plan, ranks), rayon::current_num_threads().min(4));
+    let some_steps =
+        |first| add_up(plan, place, &stripes, ranks, (first..plan.steps()).step_by(threads));
+    let all = (0..threads).into_par_iter().map(some_steps).reduce_with(|mut all, more| {
+        for ((timeline, share), (later, other)) in all.iter_mut().zip(more) {
+            timeline.merge(&later);
+            (share.states, share.sent) = (share.states + other.states, share.sent + other.sent);
+            share.exchange = share.exchange.max(other.exchange);
+        }
+        all
+    });
+    all.into_iter()
+        .flatten()
+        .map(|(timeline, share)| Share { window: timeline.peak(), ..share })
+        .collect()
+}
+
+/// What some steps ask of each rank.
+fn add_up(
+    plan: &Plan,
+    place: Place,
+    stripes: &Stripes,
+    ranks: usize,
+    steps: impl Iterator<Item = usize>,
+) -> Vec<(Timeline, Share)> {
     let mut ranks: Vec<_> = (0..ranks).map(|_| (Timeline::new(plan), Share::default())).collect();
     let contents = match place {
         Place::Cpu => Contents::LabelsAndEntries,
         Place::Gpu(_) => Contents::Labels,
     };
-    for step in 0..plan.steps() {
+    for step in steps {
         for id in plan.groups(step) {
             let (timeline, share) = &mut ranks[stripes.owner(plan, id)];
             timeline.hold(plan, place, id.into(), 0, usize::MAX);
@@ -36,7 +61,7 @@ pub fn shares(plan: &Plan, place: Place, ranks: usize) -> Vec<Share> {
             }
         }
     }
-    ranks.into_iter().map(|(timeline, share)| Share { window: timeline.peak(), ..share }).collect()
+    ranks
 }
 
 /// What falls to one rank.

@@ -17,6 +17,16 @@ pub enum Place {
     Gpu(Blocks),
 }
 
+impl Place {
+    /// The memory that holds `part`: so many bytes, each until such an age.
+    pub fn footprint(self, plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
+        match self {
+            Self::Cpu => Either::Left(cpu::footprint(plan, part)),
+            Self::Gpu(blocks) => Either::Right(blocks.footprint(plan, part)),
+        }
+    }
+}
+
 /// The bytes in use at each step.
 pub struct Timeline {
     changes: Vec<i64>,
@@ -34,12 +44,8 @@ impl Timeline {
 
     /// Holds `part` from the age `arrives`, until the age `leaves` at the latest.
     pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
-        let allocations = match place {
-            Place::Cpu => Either::Left(cpu::footprint(plan, part)),
-            Place::Gpu(blocks) => Either::Right(blocks.footprint(plan, part)),
-        };
         let step = part.group.step as usize;
-        allocations.for_each(|(bytes, lifetime)| {
+        place.footprint(plan, part).for_each(|(bytes, lifetime)| {
             self.add(bytes, step + arrives, step + lifetime.min(leaves))
         });
     }
@@ -49,6 +55,10 @@ impl Timeline {
         let mut timeline = Self::new(plan);
         plan.all_groups().for_each(|id| timeline.hold(plan, place, id.into(), 0, usize::MAX));
         timeline
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.changes.iter_mut().zip(&other.changes).for_each(|(own, more)| *own += more);
     }
 
     pub fn by_step(&self) -> impl Iterator<Item = u64> {

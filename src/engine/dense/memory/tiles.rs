@@ -7,7 +7,9 @@
 
 use super::sizes::{Place, Timeline};
 use crate::engine::dense::plan::{GroupId, Part, Plan};
-use std::ops::Range;
+use itertools::Itertools;
+use rayon::prelude::*;
+use std::{iter::successors, ops::Range};
 
 #[derive(Clone, Debug)]
 pub struct Tile {
@@ -93,68 +95,106 @@ impl Tile {
     }
 }
 
-#[derive(Clone)]
+/// How a sweep is cut. Each pass is worked out when its turn comes, which keeps an estimate quick.
+#[derive(Clone, Copy)]
 pub struct Tiling {
-    pub passes: Vec<Vec<Tile>>,
+    place: Place,
+    /// The most bytes that a tile may hold.
+    capacity: u64,
+    height: usize,
     /// The most bytes in the spill store at once.
     pub stored: u64,
-    read_back: u64,
 }
 
 impl Tiling {
-    /// Tiles the steps from `first` on, so that no tile holds more than `capacity` bytes.
-    pub fn new(plan: &Plan, place: Place, capacity: u64, first: usize) -> Option<Self> {
+    /// `None` if some group needs more than `capacity` bytes, even in a tile of its own.
+    pub fn new(plan: &Plan, place: Place, capacity: u64) -> Option<Self> {
+        if least_capacity(plan, place, capacity) > capacity {
+            return None;
+        }
+        let windows = Timeline::whole(plan, place).by_step().take(plan.steps()).collect_vec();
+        let (heaviest, depth) = (windows.iter().position_max()?, plan.links.depth().max(1));
         // Tall passes read less, until their slanted edges crowd out the tile itself.
-        let (depth, good) = (plan.links.depth().max(1), untiled_bytes(plan) / 4);
-        let mut best: Option<Self> = None;
+        let mut best: Option<(u64, Self, Vec<Tile>)> = None;
         for height in [4 * depth, depth, depth.div_ceil(3), 1] {
-            let tiling = Self::with_height(plan, place, capacity, first, height);
-            best = best.into_iter().chain(tiling).min_by_key(|tiling| tiling.read_back);
-            if best.as_ref().is_some_and(|best| best.read_back <= good) {
+            let tiling = Self { place, capacity, height, stored: 0 };
+            let Some(pass) = tiling.try_pass(plan, heaviest.saturating_sub(height / 2)) else {
+                continue;
+            };
+            let imports = pass.iter().flat_map(|tile| tile.imports(plan));
+            let read = imports.map(|(_, part)| 4 * plan.words(part)).sum::<u64>()
+                / pass[0].steps.len() as u64;
+            best = best.into_iter().chain([(read, tiling, pass)]).min_by_key(|&(read, ..)| read);
+            if read <= windows[heaviest] / 4 {
                 break;
             }
         }
-        best
+        // The other passes store less, or hardly more.
+        best.map(|(_, tiling, pass)| Self { stored: stored(plan, &pass) / 8 * 9, ..tiling })
     }
 
-    fn with_height(
-        plan: &Plan,
-        place: Place,
-        capacity: u64,
-        first: usize,
-        height: usize,
-    ) -> Option<Self> {
+    /// The tiles of the pass that starts at this step.
+    pub fn pass(self, plan: &Plan, first: usize) -> Vec<Tile> {
+        let heights = successors(Some(self.height), |&height| (height > 1).then_some(height / 2));
+        let pass =
+            heights.filter_map(|height| Self { height, ..self }.try_pass(plan, first)).next();
+        pass.expect("every group fits a tile of its own")
+    }
+
+    fn try_pass(self, plan: &Plan, first: usize) -> Option<Vec<Tile>> {
         let slopes = plan
             .links
             .hops
             .iter()
             .map(|hop| (hop.remainder.max(0) as u64).div_ceil(hop.age as u64));
-        let skew = slopes.max().unwrap_or(0) as i64;
-        let mut tiling = Self { passes: Vec::new(), stored: 0, read_back: 0 };
-        let mut store: Vec<Part> = plan.window(first).collect();
-        for start in (first..plan.steps()).step_by(height) {
-            let steps = start..plan.steps().min(start + height);
-            let end = plan.rules.n as i64 + 1 + skew * (height + plan.links.depth()) as i64;
-            // Starting below zero takes in the readers that a move would have, if they existed.
-            let (mut pass, mut from) = (Vec::new(), -end);
-            while from < end {
-                let tile = |to| Tile { steps: steps.clone(), remainders: from..to, skew };
-                let tile =
-                    tile(widest(from.max(0), end, |to| tile(to).peak(plan, place) <= capacity)?);
-                tiling.read_back +=
-                    tile.imports(plan).map(|(_, part)| 4 * plan.words(part)).sum::<u64>();
-                let own = steps.clone().flat_map(|step| tile.groups(plan, step));
-                store.extend(own.filter_map(|id| tile.export(plan, id)));
-                tiling.stored =
-                    tiling.stored.max(store.iter().map(|&part| 4 * plan.words(part)).sum());
-                store.retain(|part| tile.is_outlived_by(plan, part.group));
-                from = tile.remainders.end;
-                pass.push(tile);
-            }
-            tiling.passes.push(pass);
+        let (skew, steps) =
+            (slopes.max().unwrap_or(0) as i64, first..plan.steps().min(first + self.height));
+        let end = plan.rules.n as i64 + 1 + skew * (self.height + plan.links.depth()) as i64;
+        // Starting below zero takes in the readers that a move would have, if they existed.
+        let (mut pass, mut from) = (Vec::new(), -end);
+        while from < end {
+            let tile = |to| Tile { steps: steps.clone(), remainders: from..to, skew };
+            let fits = |to| tile(to).peak(plan, self.place) <= self.capacity;
+            let to =
+                widest(from.max(0), end, fits).or((self.height == 1).then_some(from.max(0) + 1))?;
+            pass.push(tile(to));
+            from = to;
         }
-        Some(tiling)
+        Some(pass)
     }
+}
+
+/// The most bytes in the spill store during a pass.
+fn stored(plan: &Plan, pass: &[Tile]) -> u64 {
+    let (mut store, mut most) = (plan.window(pass[0].steps.start).collect_vec(), 0);
+    for tile in pass {
+        let own = tile.steps.clone().flat_map(|step| tile.groups(plan, step));
+        store.extend(own.filter_map(|id| tile.export(plan, id)));
+        most = store.iter().map(|&part| 4 * plan.words(part)).sum::<u64>().max(most);
+        store.retain(|part| tile.is_outlived_by(plan, part.group));
+    }
+    most
+}
+
+/// The most bytes that one group takes with its children, or `enough` if that is more.
+pub fn least_capacity(plan: &Plan, place: Place, enough: u64) -> u64 {
+    let bytes = |part: Part| place.footprint(plan, part).map(|(bytes, _)| bytes).sum::<u64>();
+    let whole = |step| plan.groups(step).map(|id| bytes(id.into())).collect_vec();
+    let sizes: Vec<_> = (0..plan.steps()).into_par_iter().map(whole).collect();
+    let most = |most: u64, id: GroupId| {
+        let children =
+            || plan.links.hops.iter().filter_map(|&hop| Some((plan.child(id, hop)?, hop.age)));
+        let size = |id: GroupId| sizes[id.step as usize][id.index as usize];
+        if size(id) + children().map(|(child, _)| size(child)).sum::<u64>() <= most {
+            return most;
+        }
+        let parts = children().filter_map(|(child, age)| plan.part(child, age));
+        most.max(size(id) + parts.map(bytes).sum::<u64>())
+    };
+    let in_steps = (0..plan.steps())
+        .into_par_iter()
+        .fold(|| enough, |all, step| plan.groups(step).fold(all, most));
+    in_steps.max().unwrap_or(enough)
 }
 
 /// The greatest bound above `from`, up to `end`, that fits, within a sixteenth of the width.

@@ -15,6 +15,7 @@ pub use window::Window;
 use crate::{
     error::{Result, bail},
     game::{Rules, Variant, contest::Contest, count},
+    runtime::Work,
 };
 use census::{Counting, Gauge};
 use links::{Hop, Links, MAX_OUTER_MOVES};
@@ -293,6 +294,14 @@ impl Plan {
 
     pub fn positions(&self, id: GroupId) -> u64 {
         u64::from(self.group(id).slabs) * self.shape(id).positions()
+    }
+
+    /// Its time is counted in words. A slab and a group each need some bookkeeping.
+    pub fn work(&self, id: GroupId) -> Work {
+        Work {
+            positions: self.positions(id),
+            time: self.words(id) + 16 * u64::from(self.group(id).slabs) + 256,
+        }
     }
 
     /// A group's slabs by highest term, last first, each run with the last age that can read it.

@@ -1,25 +1,56 @@
 //! Reads the dense engine's bits as positions.
 
 use super::{GroupId, MAX_TERMS, Plan, Window, prefixes::FIRST, shapes::Row};
-use crate::game::fingerprint::bit;
-use std::sync::Arc;
+use crate::game::fingerprint::{PrefixHash, Tally, bit, word_factor};
+use std::{array::from_fn, sync::Arc};
 
-/// The group of a position, and its word, in the first plane, and bit there.
-pub fn address(plan: &Plan, counts: &[u64]) -> (GroupId, usize, u32) {
-    let count = |term: usize| counts.get(term).copied().unwrap_or(0);
+/// The group of a position, its slab there, its row, and its t.
+fn locate(plan: &Plan, counts: &[u64]) -> (GroupId, usize, Row, u64) {
+    let all: [u64; MAX_TERMS] = from_fn(|term| counts.get(term).copied().unwrap_or(0));
     let remainder: u64 =
         counts.iter().zip(&plan.rules.terms).take(FIRST).map(|(count, term)| count * term).sum();
     let id = plan.group_of(counts, remainder);
-    let mut earlier = 0;
-    plan.for_each_prefix(id, |prefix| {
-        earlier += usize::from(
-            (FIRST..MAX_TERMS).rev().map(|i| prefix[i]).lt((FIRST..MAX_TERMS).rev().map(count)),
-        );
-    });
+    let row = plan.shape(id).row(all[2] as i64).expect("every position of n has a row");
+    (id, plan.prefixes.rank(plan.group(id).root, all), row, all[1])
+}
+
+/// The group of a position, and its word, in the first plane, and bit there.
+pub fn address(plan: &Plan, counts: &[u64]) -> (GroupId, usize, u32) {
+    let (id, slab, row, t) = locate(plan, counts);
+    let word = slab * plan.shape(id).words() + row.word(t as i64 / 32).expect("and a word in it");
+    (id, word * plan.planes.count, bit(plan.rules.is_reversed(), t))
+}
+
+/// The group of a position, and its place among all the positions there.
+pub fn place(plan: &Plan, counts: &[u64]) -> (GroupId, usize) {
+    let (id, slab, row, t) = locate(plan, counts);
+    (id, slab * plan.shape(id).positions() as usize + row.positions.start + t as usize)
+}
+
+/// The totals of a group, from its labels.
+pub fn tally(plan: &Plan, id: GroupId, labels: &[u32]) -> Tally {
     let shape = plan.shape(id);
-    let word = shape.row(count(2) as i64).and_then(|row| row.word(count(1) as i64 / 32));
-    let word = earlier * shape.words() + word.expect("and a word in its slab");
-    (id, word * plan.planes.count, bit(plan.rules.is_reversed(), count(1)))
+    let rows = shape.rows(false).flat_map(|row| {
+        (0..row.words.len() as u32).rev().map(move |column| word_factor(row.q, column))
+    });
+    let (factors, mut slabs) = (rows.collect::<Vec<_>>(), labels.chunks(shape.words()));
+    let losing = labels.iter().map(|word| u64::from(word.count_ones())).sum();
+    let mut tally = Tally { states: plan.positions(id), losing, fingerprint: 0 };
+    plan.for_each_prefix(id, |counts| {
+        let products = slabs
+            .next()
+            .into_iter()
+            .flatten()
+            .zip(&factors)
+            .map(|(&word, &factor)| u64::from(word) * u64::from(factor));
+        let hash = (FIRST..MAX_TERMS).fold(PrefixHash::default(), |hash, term| {
+            hash.plus(PrefixHash::of(term), counts[term] as u32)
+        });
+        tally.fingerprint = tally
+            .fingerprint
+            .wrapping_add(products.fold(0, u64::wrapping_add).wrapping_mul(hash.factor()));
+    });
+    tally
 }
 
 /// Every label of a game, in memory.
@@ -75,22 +106,23 @@ impl Offsets {
 }
 
 /// One row of one slab. Its position t has t copies of the second term.
-pub struct LabelledRow<'a> {
+pub struct SlabRow<'a> {
     /// The counts at t = 0.
     first: [u64; MAX_TERMS],
     second_term: u64,
     reversed: bool,
-    words: &'a [u32],
+    /// Among the group's.
+    last_word: usize,
     /// The number of legal moves at each t.
     pub degrees: &'a [u8],
     /// The place of t = 0 among all the group's positions.
     pub offset: usize,
 }
 
-impl LabelledRow<'_> {
+impl SlabRow<'_> {
     #[inline]
-    pub fn is_losing(&self, t: usize) -> bool {
-        self.words[self.words.len() - 1 - t / 32] >> bit(self.reversed, t as u64) & 1 == 1
+    pub fn is_losing(&self, labels: &[u32], t: usize) -> bool {
+        labels[self.last_word - t / 32] >> bit(self.reversed, t as u64) & 1 == 1
     }
 
     pub fn counts(&self, t: usize) -> [u64; MAX_TERMS] {
@@ -106,18 +138,12 @@ impl LabelledRow<'_> {
     }
 }
 
-pub fn for_each_row(
-    plan: &Plan,
-    id: GroupId,
-    labels: &[u32],
-    mut visit: impl FnMut(&LabelledRow<'_>),
-) {
+pub fn for_each_row(plan: &Plan, id: GroupId, mut visit: impl FnMut(&SlabRow<'_>)) {
     let (shape, second_term) = (plan.shape(id), plan.shapes.second);
     let rows: Vec<Row> = shape.rows(false).collect();
-    let (mut slabs, mut degrees, mut needs) =
-        (labels.chunks(shape.words()).enumerate(), vec![], vec![]);
+    let (mut slabs, mut degrees, mut needs) = (0.., vec![], vec![]);
     plan.for_each_prefix(id, |mut first| {
-        let Some((slab, labels)) = slabs.next() else { return };
+        let Some(slab) = slabs.next() else { return };
         // What the low terms must hold, for each move that the prefix allows.
         needs.clear();
         let mut always = 0;
@@ -145,11 +171,11 @@ pub fn for_each_row(
                 degrees[..end].iter_mut().skip(least as usize).for_each(|degree| *degree += 1);
             }
             (first[0], first[2]) = (row.q.into(), row.third.into());
-            visit(&LabelledRow {
+            visit(&SlabRow {
                 first,
                 second_term: second_term.into(),
                 reversed: plan.rules.is_reversed(),
-                words: &labels[row.words.clone()],
+                last_word: slab * shape.words() + row.words.end - 1,
                 degrees: &degrees,
                 offset: slab * shape.positions() as usize + row.positions.start,
             });

@@ -132,6 +132,19 @@ impl Prefixes {
         visit(counts);
     }
 
+    /// The place of a prefix in its set.
+    pub fn rank<const TERMS: usize>(&self, mut root: NodeId, mut counts: [u64; TERMS]) -> usize {
+        let mut rank = 0;
+        while root != 0 {
+            let node = self.nodes[root as usize];
+            root = node.skip;
+            if let Some(left) = counts[node.term()].checked_sub(node.copies().into()) {
+                (counts[node.term()], rank, root) = (left, rank + node.skipped as usize, node.take);
+            }
+        }
+        rank
+    }
+
     /// The first node whose highest term is `term` or more.
     pub fn first_node(&self, term: usize) -> NodeId {
         self.firsts.get(term).map_or(self.nodes.len() as NodeId, |&first| first)

@@ -29,7 +29,7 @@ use crate::{
     runtime::{Monitor, pace::Pace, peers::Peers},
     store::{
         spill::SpillStore,
-        table::{Header, TableWriter},
+        table::{Header, TableWriter, partial_path},
     },
 };
 use std::{cell::RefCell, path::Path, sync::Arc, time::Duration};
@@ -39,7 +39,6 @@ pub struct Run<'a> {
     pub problem: &'a Problem,
     pub plan: &'a Arc<Plan>,
     pub budget: Budget,
-    /// For a run from the first step.
     pub fit: &'a Fit,
     pub gpu: Option<&'a Gpu>,
     pub scratch: Option<&'a Path>,
@@ -102,22 +101,37 @@ impl Run<'_> {
         Solution::new(self.problem, swept.start == 1, swept.tally, self.plan.edges())
     }
 
+    /// Fails unless the unfinished table for `path` holds just what was labelled before a checkpoint.
+    pub fn check_table(&self, midway: &Midway, path: &Path) -> Result<()> {
+        let (plan, partial) = (&**self.plan, partial_path(path));
+        let (offsets, name) = (positions::Offsets::new(plan), partial.display());
+        let Some(mut table) = TableWriter::resume(path, offsets.total()) else {
+            bail!(
+                Input,
+                "this checkpoint's run was writing a table, but {name} is not that one. Name the same file, or start over with `force`"
+            );
+        };
+        self.monitor.begin(self.problem, Some(midway.tally.states));
+        let mut tally = Tally::default();
+        for id in (0..midway.step.min(plan.steps())).flat_map(|step| plan.groups(step)) {
+            tally = tally
+                + positions::tally(plan, id, &table.read(offsets.of(plan, id), plan.words(id))?);
+            self.monitor.tick(plan.positions(id))?;
+        }
+        if tally != midway.tally {
+            bail!(
+                Check,
+                "{name} is damaged: its labels are not those that the checkpoint recorded. Put back a sound copy, or start over with `force`"
+            );
+        }
+        Ok(())
+    }
+
     /// Solves, and writes every label to a table that is then ready to be published at `path`.
-    pub fn save(
-        &self,
-        journal: Option<&mut Journal>,
-        path: &Path,
-        device: &str,
-    ) -> Result<Solution> {
+    pub fn save(&self, journal: Option<&mut Journal>, path: &Path) -> Result<Solution> {
         Header::check_room(self.problem.game())?;
         let offsets = positions::Offsets::new(self.plan);
         let mut midway = journal.as_ref().and_then(|journal| journal.midway());
-        if midway.as_ref().is_some_and(|midway| !midway.with_table) {
-            bail!(
-                Input,
-                "this checkpoint's run kept no table, so `save` cannot continue it; use another folder"
-            );
-        }
         let resumed = midway.as_ref().and_then(|_| TableWriter::resume(path, offsets.total()));
         if resumed.is_none() && midway.take().is_some() {
             self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
@@ -131,7 +145,7 @@ impl Run<'_> {
         match self.sweep(keeping, Some(&mut write)).map(|swept| self.solution(&swept)) {
             Ok(solution) => table
                 .into_inner()
-                .finish(&Header::new(&self.plan.rules, &solution, device))
+                .finish(&Header::new(&self.plan.rules, &solution))
                 .map(|()| solution),
             Err(error) if resumable => Err(error),
             Err(error) => {
@@ -195,25 +209,19 @@ impl Run<'_> {
                 plan.steps()
             );
         }
-        // Tiles are cut from the first step that is left to do.
-        let fit = match self.fit.spill {
-            Some(_) if step > 0 => self.budget.fit(plan, step),
-            _ => Some(self.fit.clone()),
-        };
-        let Some(Fit { held, layout, spill, .. }) = fit else {
-            bail!(TooLarge, "the rest of this run does not fit its budget; raise `memory`");
-        };
+        let Fit { held, layout, spill, .. } = *self.fit;
         let labeller: Box<dyn Labeller> = match self.gpu.zip(layout) {
             Some((gpu, layout)) => Box::new(GpuLabeller::new(plan, gpu, layout)?),
             None => Box::new(CpuLabeller::new(plan, held)),
         };
         let spilling = spill.map(|spill| {
             let store = SpillStore::new(spill.memory, self.scratch)?;
-            Ok::<_, Error>(Spilling { passes: spill.tiling.passes.into_iter(), store })
+            Ok::<_, Error>(Spilling { tiling: spill.tiling, store })
         });
         let mut gpus = [self.gpu.is_some().into()];
         peers.sum(&mut gpus);
-        monitor.begin(self.problem, Some(plan.states().saturating_sub(tally.states)));
+        let left = (step..plan.steps()).flat_map(|step| plan.groups(step));
+        monitor.begin_work(self.problem, Some(left.map(|id| plan.work(id)).sum()));
         Ok(Sweep {
             plan,
             labeller,

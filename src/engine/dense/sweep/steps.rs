@@ -4,7 +4,7 @@ use crate::{
     engine::dense::{
         cpu::CpuLabeller,
         labeller::{Import, Labeller},
-        memory::tiles::Tile,
+        memory::tiles::{Tile, Tiling},
         plan::{GroupId, Part, Plan},
         ranks::{
             exchange::{self, Contents, Exchange, SharedPart},
@@ -20,13 +20,13 @@ use crate::{
     },
 };
 use itertools::Itertools;
-use std::{time::Instant, vec};
+use std::time::Instant;
 
 /// Receives the labels of every group, once each.
 pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
 
 pub struct Spilling {
-    pub passes: vec::IntoIter<Vec<Tile>>,
+    pub tiling: Tiling,
     pub store: SpillStore<GroupId>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Sweep<'a> {
     /// Moves on to the next point at which the window can be saved.
     pub fn advance(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
         let Some(mut spilling) = self.spilling.take() else { return self.advance_step(sink) };
-        for tile in spilling.passes.next().unwrap_or_default() {
+        for tile in spilling.tiling.pass(self.plan, self.step) {
             self.run_tile(&tile, &mut spilling.store, sink)?;
             self.step = tile.steps.end;
         }
@@ -97,7 +97,7 @@ impl<'a> Sweep<'a> {
             let arrived = self.exchange.round(plan, self.peers, &mut *self.labeller, &parts)?;
             self.labeller.import(&arrived)?;
         }
-        self.monitor.advance(plan.groups(step).map(|id| plan.positions(id)).sum());
+        self.monitor.advance_by(plan.groups(step).map(|id| plan.work(id)).sum());
         self.step += 1;
         Ok(())
     }
@@ -131,7 +131,7 @@ impl<'a> Sweep<'a> {
                 }
             }
             self.labeller.retire(step);
-            self.monitor.advance(groups.iter().map(|&id| plan.positions(id)).sum());
+            self.monitor.advance_by(groups.iter().map(|&id| plan.work(id)).sum());
         }
         self.labeller.clear();
         store.retain(|&id| tile.is_outlived_by(plan, id));

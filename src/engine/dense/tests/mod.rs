@@ -52,7 +52,7 @@ fn usual_cuts() -> Cuts {
 fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solution> {
     let (plan, scratch) = (&Arc::new(Plan::new(&problem.rules)?), tempfile::tempdir().unwrap());
     let (scratch, spot_checks) = (budget.disk.map(|_| scratch.path()), Duration::from_millis(100));
-    let fit = &budget.fit(plan, 0).unwrap();
+    let fit = &budget.fit(plan).unwrap();
     Run { problem, plan, budget, fit, gpu, scratch, peers: &Alone, monitor: &SILENT, spot_checks }
         .solve(None, None)
 }
@@ -92,10 +92,11 @@ fn random_cuts() -> impl Strategy<Value = Cuts> {
 /// Each position of a group with its label.
 fn positions(plan: &Plan, id: GroupId, labels: &[u32]) -> Vec<(Vec<u64>, bool)> {
     let mut all = Vec::new();
-    for_each_row(plan, id, labels, |row| {
+    for_each_row(plan, id, |row| {
         all.extend(
-            (0..row.degrees.len())
-                .map(|t| (row.counts(t)[..plan.rules.terms.len()].to_vec(), row.is_losing(t))),
+            (0..row.degrees.len()).map(|t| {
+                (row.counts(t)[..plan.rules.terms.len()].to_vec(), row.is_losing(labels, t))
+            }),
         );
     });
     all
@@ -163,7 +164,7 @@ proptest! {
         let host = whole.host - (whole.held as f64 * (1.0 - share)) as u64 - 1;
         let tight = Budget { host, disk: Some(AMPLE), ..ON_CPU };
         // A game of a few huge slabs cannot be tiled.
-        prop_assume!(tight.fit(&plan, 0).is_some_and(|fit| fit.spill.is_some()));
+        prop_assume!(tight.fit(&plan).is_some_and(|fit| fit.spill.is_some()));
         prop_assert_eq!(solve(&problem, tight, None)?, solve(&problem, ON_CPU, None)?);
     }
 }
@@ -211,7 +212,7 @@ fn solve_within(limits: Limits, problem: &Problem) -> (Form, bool) {
     let gpu = open_gpu(|_| limits);
     let budget = on_gpu(Cuts::new(&gpu, AMPLE));
     assert_eq!(solve(problem, budget, Some(&gpu)).unwrap(), solve(problem, ON_CPU, None).unwrap());
-    let fit = budget.fit(&Plan::new(&problem.rules).unwrap(), 0).unwrap();
+    let fit = budget.fit(&Plan::new(&problem.rules).unwrap()).unwrap();
     let layout = fit.layout.unwrap();
     (layout.cuts.form(layout.pages.arenas().count() as u32), fit.spill.is_some())
 }
@@ -252,10 +253,10 @@ fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
         shared: false,
     });
     let from_host = Budget { gpu, ..ON_CPU };
-    let fit = from_host.fit(&plan, 0).unwrap();
+    let fit = from_host.fit(&plan).unwrap();
     let from_disk =
         Budget { host: fit.host - fit.spill.unwrap().memory / 2, disk: Some(AMPLE), ..from_host };
-    assert!(fit.disk == 0 && from_disk.fit(&plan, 0).unwrap().disk > 0);
+    assert!(fit.disk == 0 && from_disk.fit(&plan).unwrap().disk > 0);
     for budget in [from_host, from_disk] {
         assert_eq!(
             solve(&problem, budget, Some(&GPU)).unwrap(),

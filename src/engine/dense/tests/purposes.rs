@@ -27,7 +27,7 @@ fn with_run<T>(
 ) -> T {
     let (plan, folder) =
         (&Arc::new(Plan::with(&problem.rules, purpose).unwrap()), tempfile::tempdir().unwrap());
-    let (fit, gpu) = (&budget.fit(plan, 0).unwrap(), budget.gpu.map(|_| &*GPU));
+    let (fit, gpu) = (&budget.fit(plan).unwrap(), budget.gpu.map(|_| &*GPU));
     let (scratch, spot_checks) = (Some(folder.path()), Duration::from_millis(100));
     work(Run {
         problem,
@@ -70,7 +70,7 @@ proptest! {
             let (plan, mut wrong) = (&*labels.plan, 0);
             for id in plan.all_groups() {
                 let (shape, all) = (plan.shape(id), labels.group(id));
-                for_each_row(plan, id, &vec![0; all.len() / plan.planes.count], |row| {
+                for_each_row(plan, id, |row| {
                     let slab = &all[row.offset / shape.positions() as usize * plan.slab_words(id)..];
                     for t in 0..row.degrees.len() {
                         let counts = &row.counts(t);

@@ -52,7 +52,7 @@ fn share(problem: &Problem, gpus: &[bool], steps: usize, folder: &Path) -> Vec<R
         let job = JobId::new(&problem.clone().into());
         let seldom = Duration::from_secs(3600);
         let mut journal = Journal::open(folder, job, Some(seldom), peers, monitor)?;
-        let fit = &budget.fit(plan, 0).unwrap();
+        let fit = &budget.fit(plan).unwrap();
         Run { problem, plan, budget, fit, gpu, scratch: None, peers, monitor, spot_checks: seldom }
             .solve(Some(&mut journal), None)
     })

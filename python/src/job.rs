@@ -1,0 +1,283 @@
+//! A problem with its options, and the questions about it.
+
+use crate::{
+    columns::{Columns, check_room, names},
+    table::Table,
+    worker::{self, Caller, raise},
+};
+use clap::ValueEnum;
+use pyo3::{prelude::*, types::PyDict};
+use std::{path::PathBuf, sync::Arc};
+use zeckgame::{
+    Error, Figure, Game, Move, Numbers, Options, Playbook, Player, Position, Problem, Result,
+    Seatings, Solver, drawing, grid, read_rules,
+};
+
+/// The keywords, each as the command line would have it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Settings {
+    n: Option<String>,
+    start: Option<String>,
+    game: Option<String>,
+    rules: Option<PathBuf>,
+    variant: String,
+    misere: bool,
+    engine: String,
+    device: String,
+    threads: Option<String>,
+    memory: Option<String>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Looks {
+    title: Option<String>,
+    size: Option<String>,
+    notation: String,
+    move_names: bool,
+}
+
+fn named<T: ValueEnum>(keyword: &str, text: &str) -> Result<T> {
+    T::from_str(text.trim(), true).map_err(|_| {
+        let all = T::value_variants().iter().filter_map(T::to_possible_value);
+        let all: Vec<_> = all.map(|value| value.get_name().to_owned()).collect();
+        Error::Input(format!("`{keyword}` must be one of {}, not {text:?}", all.join(", ")))
+    })
+}
+
+impl Settings {
+    fn problem(&self) -> Result<Problem> {
+        let game = match (&self.game, &self.rules) {
+            (Some(_), Some(_)) => {
+                return Err(Error::Input("`game` and `rules` do not go together".into()));
+            }
+            (Some(name), _) => name.parse()?,
+            (_, Some(path)) => read_rules(path).map_err(|fault| match fault {
+                Error::TooLarge(_) | Error::Io { .. } => Error::Input(fault.to_string()),
+                other => other,
+            })?,
+            _ => Game::FIBONACCI,
+        };
+        let (game, variant) = (game.misere(self.misere), named("variant", &self.variant)?);
+        match (&self.n, &self.start) {
+            (Some(n), None) => Problem::new(game, variant, Numbers::parse_one(n)?),
+            (None, Some(start)) => {
+                Ok(Problem::starting_at(&Position::parse(game, start)?, variant))
+            }
+            _ => Err(Error::Input("give either n or `start`".into())),
+        }
+    }
+
+    fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        (options.engine, options.device) =
+            (named("engine", &self.engine)?, named("device", &self.device)?);
+        options.threads = self
+            .threads
+            .as_deref()
+            .map(Numbers::parse_one)
+            .transpose()?
+            .map(|threads| threads as usize);
+        options.memory = self.memory.as_deref().map(str::parse).transpose()?;
+        Ok(options)
+    }
+}
+
+impl Looks {
+    fn figure(self) -> Result<Figure> {
+        let mut figure = Figure::default();
+        (figure.size, figure.notation) =
+            (self.size.as_deref().map(str::parse).transpose()?, named("notation", &self.notation)?);
+        (figure.title, figure.move_names) = (self.title, self.move_names);
+        Ok(figure)
+    }
+}
+
+#[pyclass(frozen, module = "zeckgame._native")]
+pub struct Job {
+    problem: Problem,
+    options: Options,
+    watcher: Py<PyAny>,
+}
+
+/// A game that beats a rule, and the blunder in it.
+type Defeat = Option<(Vec<String>, Option<usize>)>;
+
+impl Job {
+    fn run<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Solver, &Problem, &Caller) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let problem = self.problem.clone();
+        worker::run(self.watcher.bind(py), self.options.clone(), move |solver, caller| {
+            work(solver, &problem, caller)
+        })
+    }
+}
+
+pub fn terms(problem: &Problem) -> Vec<u64> {
+    problem.game().terms().take_while(|&term| term <= problem.n()).collect()
+}
+
+#[pymethods]
+impl Job {
+    #[new]
+    fn new(settings: Settings, watcher: Py<PyAny>) -> PyResult<Self> {
+        Ok(Self {
+            problem: settings.problem().map_err(raise)?,
+            options: settings.options().map_err(raise)?,
+            watcher,
+        })
+    }
+
+    #[getter]
+    fn n(&self) -> u64 {
+        self.problem.n()
+    }
+
+    fn solve(&self, py: Python<'_>) -> PyResult<(u64, u64, u64, u64, String)> {
+        let found = self.run(py, |solver, problem, _| solver.solve(problem))?;
+        Ok((
+            found.winner.number(),
+            found.states,
+            found.edges,
+            found.losing,
+            found.fingerprint.to_string(),
+        ))
+    }
+
+    fn layers(&self, py: Python<'_>, by: String) -> PyResult<Vec<[u64; 5]>> {
+        let layers = self.run(py, move |solver, problem, _| match &*by {
+            "depth" => solver.layers(problem),
+            "pieces" => solver.layers_by_pieces(problem),
+            "grundy" => solver.layers_by_grundy(problem),
+            _ => {
+                Err(Error::Input(format!("`by` must be one of depth, pieces, grundy, not {by:?}")))
+            }
+        })?;
+        Ok(layers
+            .iter()
+            .map(|layer| [layer.index, layer.states, layer.edges, layer.losing, layer.terminal])
+            .collect())
+    }
+
+    /// A number of games comes as its bytes, the lowest first.
+    fn lengths(&self, py: Python<'_>) -> PyResult<Vec<(u64, Vec<u8>, f64)>> {
+        let lengths = self.run(py, |solver, problem, _| solver.lengths(problem))?;
+        Ok(lengths
+            .iter()
+            .map(|row| (row.length, row.games.to_bytes_le(), row.probability.to_f64()))
+            .collect())
+    }
+
+    fn teams(&self, py: Python<'_>, seats: &str) -> PyResult<Vec<(String, Option<String>)>> {
+        let seatings: Seatings = seats.parse().map_err(raise)?;
+        let names: Vec<_> = seatings.iter().map(ToString::to_string).collect();
+        let winners = self.run(py, move |solver, problem, _| solver.teams(problem, &seatings))?;
+        Ok(names.into_iter().zip(winners).collect())
+    }
+
+    fn positions<'py>(
+        &self,
+        py: Python<'py>,
+        with_values: bool,
+        with_moves: bool,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let columns = self.run(py, move |solver, problem, caller| {
+            let terms = terms(problem).len();
+            check_room(problem.positions().unwrap_or(0), terms, solver.memory())?;
+            let labels =
+                if with_values { solver.values(problem)? } else { solver.labels(problem)? };
+            Columns::new(&labels, terms, with_moves, solver.memory(), caller)
+        })?;
+        columns.into_dict(py)
+    }
+
+    fn table(&self, py: Python<'_>) -> PyResult<Table> {
+        self.run(py, |solver, problem, _| solver.labels(problem)).map(Table::from)
+    }
+
+    /// Returns the list in its standard form too.
+    fn check_playbook(
+        &self,
+        py: Python<'_>,
+        second: bool,
+        list: &str,
+    ) -> PyResult<(String, Defeat)> {
+        let playbook: Playbook = list.parse().map_err(raise)?;
+        let name = playbook.to_string();
+        let defeat = self.run(py, move |solver, problem, _| {
+            solver.check_strategy(problem, player(second), &playbook)
+        })?;
+        Ok((name, defeat.map(|defeat| (names(&defeat.game), defeat.blunder))))
+    }
+
+    /// `choose` returns a list as text, or `None`.
+    fn check_choices(&self, py: Python<'_>, second: bool, choose: Py<PyAny>) -> PyResult<Defeat> {
+        let choose = Arc::new(choose);
+        let defeat = self.run(py, move |solver, problem, caller| {
+            let terms = terms(problem).len();
+            solver.check_choices(problem, player(second), |position: &Position, moves: &[Move]| {
+                let (choose, mut counts, legal) =
+                    (choose.clone(), position.counts().to_vec(), names(moves));
+                counts.resize(terms, 0);
+                let asked = (counts, legal.clone());
+                let Some(list) =
+                    caller.ask(move |py| choose.call1(py, asked)?.extract::<Option<String>>(py))?
+                else {
+                    return Ok(None);
+                };
+                if let Some(nth) = legal.iter().position(|name| *name == list) {
+                    return Ok(Some(nth));
+                }
+                let chosen = list.parse::<Playbook>()?.choose(position, problem.variant())?;
+                Ok(moves.iter().position(|one| Some(one) == chosen.as_ref()))
+            })
+        })?;
+        Ok(defeat.map(|defeat| (names(&defeat.game), defeat.blunder)))
+    }
+
+    fn draw(
+        &self,
+        py: Python<'_>,
+        seats: Option<String>,
+        depth: Option<usize>,
+        looks: Looks,
+    ) -> PyResult<String> {
+        self.run(py, move |solver, problem, _| {
+            let (seating, figure) =
+                (seats.as_deref().map(str::parse).transpose()?, looks.figure()?);
+            Ok(drawing::svg(
+                &solver.tree(problem, seating.as_ref(), depth.unwrap_or(usize::MAX))?,
+                &figure,
+            ))
+        })
+    }
+
+    fn map(
+        &self,
+        py: Python<'_>,
+        axes: Option<[String; 2]>,
+        fixed: Option<String>,
+        looks: Looks,
+    ) -> PyResult<String> {
+        self.run(py, move |solver, problem, _| {
+            let axes = axes
+                .map(|[across, up]| {
+                    Ok::<_, Error>([Numbers::parse_one(&across)?, Numbers::parse_one(&up)?])
+                })
+                .transpose()?;
+            let (fixed, figure) = (
+                fixed.map(|text| Position::parse(problem.game(), &text)).transpose()?,
+                looks.figure()?,
+            );
+            Ok(grid::map(&solver.map(problem, axes, fixed.as_ref())?, &figure))
+        })
+    }
+}
+
+fn player(second: bool) -> Player {
+    if second { Player::Two } else { Player::One }
+}

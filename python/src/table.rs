@@ -1,0 +1,85 @@
+//! Solved labels, which answer queries.
+
+use crate::{job::terms, worker::raise};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
+use pyo3::{exceptions::PyValueError, prelude::*};
+use std::path::PathBuf;
+use zeckgame::{Error, Labels, Move, Position, Result};
+
+/// The rows between two looks for Ctrl-C.
+const ROWS_AT_ONCE: usize = 4096;
+
+#[pyclass(frozen, module = "zeckgame._native")]
+pub struct Table(Labels);
+
+impl From<Labels> for Table {
+    fn from(labels: Labels) -> Self {
+        Self(labels)
+    }
+}
+
+#[derive(FromPyObject)]
+enum Written {
+    Text(String),
+    Counts(Vec<u64>),
+}
+
+#[pymethods]
+impl Table {
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        py.detach(|| Labels::open(path)).map(Self).map_err(|fault| match fault {
+            Error::Check(why) => PyValueError::new_err(why),
+            other => raise(other),
+        })
+    }
+
+    #[getter]
+    fn n(&self) -> u64 {
+        self.0.problem().n()
+    }
+
+    #[getter]
+    fn terms(&self) -> Vec<u64> {
+        terms(self.0.problem())
+    }
+
+    /// Takes an array in C's order, with at least one column.
+    fn losing<'py>(
+        &self,
+        py: Python<'py>,
+        counts: PyReadonlyArray2<'py, u64>,
+    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let (game, width, mut losing) =
+            (self.0.problem().game(), counts.as_array().ncols().max(1), Vec::new());
+        for some in counts.as_slice()?.chunks(width * ROWS_AT_ONCE) {
+            let answer = |row| {
+                losing.push(self.0.is_losing(&Position::from_counts(game, row)?)?);
+                Ok(())
+            };
+            py.detach(|| some.chunks(width).try_for_each(answer)).map_err(|fault| match fault {
+                Error::Input(why) => PyValueError::new_err(format!("row {}: {why}", losing.len())),
+                other => raise(other),
+            })?;
+            py.check_signals()?;
+        }
+        Ok(losing.into_pyarray(py))
+    }
+
+    /// Each move's name, equation and result, and whether it wins.
+    fn moves(&self, position: Written) -> PyResult<Vec<(String, String, String, bool)>> {
+        let problem = self.0.problem();
+        let position = match position {
+            Written::Text(text) => Position::parse(problem.game(), &text),
+            Written::Counts(counts) => Position::from_counts(problem.game(), &counts),
+        };
+        let position = position
+            .and_then(|position| self.0.is_losing(&position).map(|_| position))
+            .map_err(raise)?;
+        let describe = |one: Move| {
+            let result = position.play(&one)?;
+            Ok((one.to_string(), one.equation(), result.to_string(), self.0.is_losing(&result)?))
+        };
+        position.moves(problem.variant()).map(describe).collect::<Result<_>>().map_err(raise)
+    }
+}

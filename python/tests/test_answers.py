@@ -1,0 +1,109 @@
+"""The package against the program and the expected tables."""
+
+import doctest
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import zeckgame
+
+ROOT = Path(__file__).parents[2]
+
+
+def program(*words):
+    command = [Path(sys.executable).with_name("zeckgame"), *words, "--format", "csv"]
+    return pd.read_csv(io.BytesIO(subprocess.check_output(command)), keep_default_na=False)
+
+
+@pytest.mark.parametrize("device", ["cpu", "gpu"])
+def test_both_devices_give_the_published_fingerprint(device):
+    assert zeckgame.solve(np.int32(100), device=device) == zeckgame.Solution(
+        100, 2, 97075, 674725, 22854, "f71e9e487356826a"
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: zeckgame.layers(20, variant="Reversed"), "layers 20 --variant reversed"),
+        (lambda: zeckgame.layers(30, "grundy", game=(2, 1)), "layers 30 --by grundy --game 2,1"),
+        (lambda: zeckgame.lengths(start="1^9+5"), "lengths --from 1^9+5"),
+        (lambda: zeckgame.teams(9, "2v1v1"), "solve 9 --seats 2v1v1"),
+        (lambda: zeckgame.positions(14, misere=True), "positions 14 --misere"),
+        (
+            lambda: zeckgame.positions(14, "turns_left,winning_moves,grundy", game="quilt"),
+            "positions 14 --game quilt --with turns_left,winning_moves,grundy",
+        ),
+        (
+            lambda: [zeckgame.check_strategy(9, 2, ["s2", "greedy"])],
+            "strategy 9 --player 2 --strategy S2,greedy",
+        ),
+    ],
+)
+def test_a_result_has_the_commands_columns(call, words):
+    pd.testing.assert_frame_equal(pd.DataFrame(call()), program(*words.split()), check_dtype=False)
+
+
+def test_a_rules_file_gives_the_expected_rows():
+    expected = pd.read_csv(ROOT / "tests/data/games.csv").query("rules == 'pell'")
+    assert len(expected) > 20
+    for row in expected.itertuples():
+        found = zeckgame.solve(row.n, rules=ROOT / "games/pell.toml", misere=row.play == "misere")
+        assert (found.winner, found.losing, found.edges) == (row.winner, row.losing, row.edges)
+
+
+def test_counts_of_games_are_exact():
+    games = zeckgame.lengths(45)["games"]
+    assert max(games) > 2**64
+    assert [str(count) for count in games] == list(program("lengths", "45")["games"].astype(str))
+
+
+def test_tables_answer_from_memory_and_from_a_file():
+    frame = pd.DataFrame(zeckgame.positions(40))
+    counts = frame.filter(regex=r"^a\d")
+    for table in zeckgame.Table(40), zeckgame.Table.open(ROOT / "tests/data/table-v1.bin"):
+        for form in (
+            counts,
+            counts.to_numpy(np.uint8),
+            counts.to_numpy(object),
+            counts.values.tolist(),
+        ):
+            assert np.array_equal(table.losing(form), frame["winner"] == 2)
+        assert table.losing([]).shape == (0,)
+        moves = pd.DataFrame(table.moves([8, 3, 0, 0, 0, 2]))
+        assert moves.equals(program("position", "1^8+2^3+13^2")[moves.columns])
+
+
+def test_a_function_can_stand_for_a_list():
+    def highest_combine(counts, legal):
+        assert len(counts) == 6
+        return max(legal, key=lambda name: (name[0] == "C", int(name[1:])))
+
+    for n in range(13, 21):
+        by_list = zeckgame.check_strategy(n, 2, "combine-largest")
+        by_function = zeckgame.check_strategy(n, 2, choose=highest_combine)
+        assert by_function == {**by_list, "strategy": "highest_combine"}
+        partial = zeckgame.check_strategy(n, 2, choose=lambda *_: ["S3", "C2"])
+        assert partial["game"] == zeckgame.check_strategy(n, 2, "S3,C2")["game"]
+
+
+def test_pictures_show_and_save(tmp_path):
+    for picture in zeckgame.draw(5, seats="AAB"), zeckgame.map(30, title="<&>"):
+        assert picture._repr_svg_().startswith("<svg ")
+        for name, magic in ("p.svg", b"<svg"), ("p.PDF", b"%PDF"), ("p.png", b"\x89PNG"):
+            picture.save(tmp_path / name)
+            assert (tmp_path / name).read_bytes().startswith(magic)
+
+
+def test_the_program_can_start_itself():
+    assert len(program("bench", "20", "--runs", "1", "--device", "cpu")) == 4
+
+
+@pytest.mark.parametrize("part", ["", "._pictures", "._questions", "._strategy", "._table"])
+def test_the_examples_in_docstrings(part):
+    failed, tried = doctest.testmod(sys.modules["zeckgame" + part])
+    assert tried and not failed

@@ -1,0 +1,34 @@
+"""An exhaustive solver for the Zeckendorf game, on the GPU or on every CPU core.
+
+>>> import zeckgame
+>>> zeckgame.solve(100).winner
+2
+
+Every call takes the keywords of `Options`. Bad input raises `ValueError`, and a job that is too
+large raises `MemoryError`.
+"""
+
+from ._job import Options
+from ._native import VERSION as __version__
+from ._pictures import Picture, draw, map
+from ._questions import Solution, layers, lengths, positions, solve, teams
+from ._strategy import StrategyRow, check_strategy
+from ._table import MoveRow, Table
+
+__all__ = [
+    "MoveRow",
+    "Options",
+    "Picture",
+    "Solution",
+    "StrategyRow",
+    "Table",
+    "__version__",
+    "check_strategy",
+    "draw",
+    "layers",
+    "lengths",
+    "map",
+    "positions",
+    "solve",
+    "teams",
+]

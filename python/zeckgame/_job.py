@@ -1,0 +1,90 @@
+"""The keywords that every call takes, and what the user sees while it runs."""
+
+from __future__ import annotations
+
+import logging
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from typing import TypedDict
+
+from . import _native
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every call. They mirror the program's flags."""
+
+    start: str
+    """A position such as "1^3+5", in place of n."""
+    game: str | tuple[int, int]
+    """One of "fibonacci", "tribonacci", "quilt", "black-hole:4", or a pair (c, k)."""
+    rules: str | PathLike[str]
+    """A rules file, in place of `game`."""
+    variant: str
+    """One of "standard", "reversed" or "accelerated"."""
+    misere: bool
+    """Whoever moves last loses."""
+    engine: str
+    """One of "auto", "dense", "frontier" or "reference"."""
+    device: str
+    """One of "auto", "cpu" or "gpu"."""
+    threads: int
+    memory: str | int
+    """Such as "8G", or a number of bytes."""
+    progress: bool
+    """By default, progress is shown in a terminal and in a notebook."""
+
+
+class Watcher:
+    """Keeps one line of standard error up to date."""
+
+    def __init__(self, shows: bool | None) -> None:
+        is_seen = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        self.shows = is_seen if shows is None else shows
+        self.width = 0
+
+    def progress(self, line: str) -> None:
+        if self.shows:
+            print("\r" + line.ljust(self.width), end="", file=sys.stderr, flush=True)
+            self.width = max(self.width, len(line))
+
+    def clear(self) -> None:
+        if self.width:
+            print("\r" + " " * self.width + "\r", end="", file=sys.stderr, flush=True)
+
+    def note(self, line: str) -> None:
+        logging.getLogger("zeckgame").info(line)
+
+    def warning(self, line: str) -> None:
+        warnings.warn(line, RuntimeWarning, stacklevel=3)
+
+
+def text(value: object) -> str | None:
+    """Sage's and NumPy's integers print as Python's do, so the library can read them all."""
+    return None if value is None else str(value)
+
+
+@contextmanager
+def job(n: object, options: Options) -> Iterator[_native.Job]:
+    unknown = options.keys() - Options.__annotations__.keys()
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    game, misere = options.get("game"), options.get("misere", False)
+    if misere not in (False, True):
+        raise ValueError(f"`misere` must be True or False, not {misere!r}")
+    settings = {
+        "n": text(n),
+        "game": ",".join(map(str, game)) if isinstance(game, (tuple, list)) else text(game),
+        "rules": options.get("rules"),
+        "misere": bool(misere),
+        "variant": str(options.get("variant", "standard")),
+        **{name: str(options.get(name, "auto")) for name in ("engine", "device")},
+        **{name: text(options.get(name)) for name in ("start", "threads", "memory")},
+    }
+    watcher = Watcher(options.get("progress"))
+    try:
+        yield _native.Job(settings, watcher)
+    finally:
+        watcher.clear()

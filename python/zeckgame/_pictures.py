@@ -1,0 +1,92 @@
+"""Drawings and maps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, SupportsIndex
+
+from . import _native
+from ._job import Options, job, text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+CONVERTERS: dict[str, Callable[[str], bytes]] = {
+    ".svg": str.encode,
+    ".pdf": _native.pdf,
+    ".png": _native.png,
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure, which shows itself in a notebook."""
+
+    svg: str = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a .svg, .pdf or .png file, in place of any that is there."""
+        convert = CONVERTERS.get(Path(path).suffix.lower())
+        if convert is None:
+            raise ValueError(f"{path}: the name must end in one of {', '.join(CONVERTERS)}")
+        Path(path).write_bytes(convert(self.svg))
+
+
+def looks(
+    title: str | None, size: str | None, notation: str = "plus", move_names: bool = False
+) -> dict[str, object]:
+    return {
+        "title": text(title),
+        "size": text(size),
+        "notation": str(notation),
+        "move_names": bool(move_names),
+    }
+
+
+def draw(
+    n: SupportsIndex | None = None,
+    *,
+    depth: int | None = None,
+    seats: str | None = None,
+    title: str | None = None,
+    size: str | None = None,
+    notation: str = "plus",
+    move_names: bool = False,
+    **options: Unpack[Options],
+) -> Picture:
+    """A row for each depth, coloured by who wins. `size` is such as "12x8cm".
+
+    >>> "Player 2 wins" in draw(9, notation="wedge").svg
+    True
+    """
+    if depth is not None and not (str(depth).isdecimal() and depth < 2**32):
+        raise ValueError(f"`depth` must be a whole number from 0, not {depth!r}")
+    with job(n, options) as work:
+        return Picture(work.draw(text(seats), depth, looks(title, size, notation, move_names)))
+
+
+def map(
+    n: SupportsIndex | None = None,
+    *,
+    axes: tuple[int, int] | None = None,
+    fixed: str | None = None,
+    title: str | None = None,
+    size: str | None = None,
+    **options: Unpack[Options],
+) -> Picture:
+    """Who wins over the counts of two terms, with the `fixed` pieces, and ones for the rest of n.
+
+    >>> "copies of 5" in map(60, axes=(2, 5), fixed="8^2").svg
+    True
+    """
+    if axes is not None and not (isinstance(axes, (tuple, list)) and len(axes) == 2):
+        raise ValueError(f"`axes` must be two terms such as (2, 3), not {axes!r}")
+    terms = None if axes is None else [str(term) for term in axes]
+    with job(n, options) as work:
+        return Picture(work.map(terms, text(fixed), looks(title, size)))

@@ -1,0 +1,114 @@
+"""Solved labels, which answer for any position."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._job import Options, job
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class MoveRow(TypedDict):
+    """A move out of a position."""
+
+    move: str
+    equation: str
+    result: str
+    outcome: str
+    """For the one who plays it: "wins" or "loses"."""
+
+
+def whole_numbers(row: Any) -> list[int]:
+    try:
+        counts = [operator.index(count) for count in row]
+    except TypeError:
+        raise ValueError(f"expected a whole number for each term, not {row!r}") from None
+    if not all(0 <= count < 2**63 for count in counts):
+        raise ValueError(f"a count must be from 0 to 10^18, unlike one of {counts}")
+    return counts
+
+
+def as_matrix(counts: Any) -> NDArray[np.uint64]:
+    """Only what is not plainly sound is read row by row, to name the row at fault."""
+    try:
+        array = np.asarray(counts)
+    except ValueError:
+        array = np.asarray(counts, dtype=object)
+    if array.ndim == 2 and array.dtype.kind in "iu" and array.size and array.min() >= 0:
+        return np.ascontiguousarray(array, dtype=np.uint64)
+    if array.ndim == 0:
+        raise ValueError(f"expected a row for each position, not {counts!r}")
+    rows: list[list[int]] = []
+    for number, row in enumerate(counts if isinstance(counts, Sequence) else array):
+        try:
+            rows.append(whole_numbers(row))
+            if len(rows[-1]) != max(len(rows[0]), 1):
+                raise ValueError(f"it has {len(rows[-1])} counts, and needs one for each term")
+        except ValueError as fault:
+            raise ValueError(f"row {number}: {fault}") from None
+    return np.array(rows or np.empty((0, 1)), dtype=np.uint64)
+
+
+class Table:
+    """Who wins at every position that play reaches.
+
+    >>> table = Table(9)
+    >>> table.terms
+    [1, 2, 3, 5, 8]
+    >>> table.losing([[9, 0, 0, 0, 0], [7, 1, 0, 0, 0]]).tolist()
+    [True, False]
+    """
+
+    def __init__(self, n: SupportsIndex | None = None, **options: Unpack[Options]) -> None:
+        with job(n, options) as work:
+            self._labels = work.table()
+
+    @classmethod
+    def open(cls, path: str | PathLike[str]) -> Table:
+        """A file from `zeckgame solve --save`. It is read as it is asked."""
+        table = cls.__new__(cls)
+        table._labels = _native.Table.open(path)
+        return table
+
+    @property
+    def n(self) -> int:
+        """The total of the start."""
+        return self._labels.n
+
+    @property
+    def terms(self) -> list[int]:
+        """Those up to n."""
+        return self._labels.terms
+
+    def losing(self, counts: ArrayLike) -> NDArray[np.bool_]:
+        """Whether the player to move loses, for a row of counts for each position.
+
+        There is a column for each term. The last ones may be left out where they would be 0.
+        """
+        return self._labels.losing(as_matrix(counts))
+
+    def moves(self, position: str | Sequence[SupportsIndex]) -> list[MoveRow]:
+        """The moves out of a position, which is text or a count for each term.
+
+        >>> Table(4).moves("1^2+2")[1]
+        {'move': 'C2', 'equation': '1+2=3', 'result': '1+3', 'outcome': 'wins'}
+        """
+        found = self._labels.moves(
+            position if isinstance(position, str) else whole_numbers(position)
+        )
+        return [
+            MoveRow(move=move, equation=equation, result=result, outcome="wins" if won else "loses")
+            for move, equation, result, won in found
+        ]
+
+    def __repr__(self) -> str:
+        return f"<zeckgame.Table of n = {self.n}>"

@@ -1,0 +1,193 @@
+//! Does a rule win against every opponent? The search visits only what the rule lets happen.
+
+use super::{among, labels};
+use crate::{
+    engine::frontier::{Packing, Resources},
+    error::{Error, Result, bail},
+    game::{Move, Playbook, Player, Position, Problem, Turn},
+    router::{Question, Router},
+};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// With the map at its emptiest, while it grows.
+const BYTES_PER_POSITION: u64 = 140;
+
+/// How a rule can be beaten.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Defeat {
+    /// A shortest game that the player loses, though making the best of every free choice.
+    pub game: Vec<Move>,
+    /// The first turn, counted from 1, at which the player gives away a won position, if there is one.
+    pub blunder: Option<usize>,
+}
+
+/// The rule's turn at a position that has some, or `None` to leave the choice free.
+type Rule<'a> = dyn FnMut(&[u64]) -> Result<Option<Turn>> + 'a;
+
+/// A position, and whether the rule's player is to move.
+type Key = (SmallVec<[u32; 4]>, bool);
+
+/// The turns until the player has lost, and the first of them.
+#[derive(Clone, Copy)]
+struct Fate {
+    turns: u32,
+    first: (u32, u32),
+}
+
+/// In place of a number of turns.
+const NEVER: u32 = u32::MAX;
+
+/// A position whose children are being searched.
+struct Frame {
+    counts: Vec<u64>,
+    is_own: bool,
+    /// The next one last.
+    untried: Vec<Turn>,
+    best: Option<Fate>,
+}
+
+impl Frame {
+    fn new(problem: &Problem, counts: Vec<u64>, is_own: bool, rule: &mut Rule<'_>) -> Result<Self> {
+        let mut untried = problem.rules.turns(&counts).collect_vec();
+        untried.reverse();
+        if is_own && !untried.is_empty() {
+            untried = rule(&counts)?.map_or(untried, |turn| vec![turn]);
+        }
+        Ok(Self { counts, is_own, untried, best: None })
+    }
+
+    /// The player delays a loss, and the opponent hastens it.
+    fn consider(&mut self, turn: Turn, child: Fate) {
+        let turns = child.turns.saturating_add(1);
+        if self
+            .best
+            .is_none_or(|best| if self.is_own { turns > best.turns } else { turns < best.turns })
+        {
+            self.best = Some(Fate { turns, first: (turn.which as u32, turn.times as u32) });
+        }
+        if self.is_own && turns == NEVER {
+            self.untried.clear();
+        }
+    }
+}
+
+fn shortest_loss(
+    router: &Router,
+    problem: &Problem,
+    player: Player,
+    rule: &mut Rule<'_>,
+) -> Result<Option<Vec<Turn>>> {
+    problem.check()?;
+    let (rules, packing) = (&problem.rules, Packing::new(problem)?);
+    let resources = Resources { memory: router.memory, gpu: None, monitor: &router.monitor };
+    let key = |counts: &[u64], is_own| -> Key {
+        (packing.pack(counts).expect("the fields hold all that play reaches")[..].into(), is_own)
+    };
+    router.monitor.begin(problem, None);
+    let (mut fates, moves_first) = (FxHashMap::<Key, Fate>::default(), player == Player::One);
+    // Games are too long for recursion.
+    let mut stack = vec![Frame::new(problem, problem.start.clone(), moves_first, rule)?];
+    while let Some(frame) = stack.last_mut() {
+        let Some(&turn) = frame.untried.last() else {
+            let has_lost = frame.is_own == problem.game().is_lost_at_the_end();
+            let at_the_end = Fate { turns: if has_lost { 0 } else { NEVER }, first: (0, 0) };
+            fates.insert(key(&frame.counts, frame.is_own), frame.best.unwrap_or(at_the_end));
+            stack.pop();
+            router.monitor.tick(1)?;
+            continue;
+        };
+        let (child, is_own) = (rules.after(&frame.counts, turn), !frame.is_own);
+        if let Some(&fate) = fates.get(&key(&child, is_own)) {
+            frame.untried.pop();
+            frame.consider(turn, fate);
+        } else {
+            stack.push(Frame::new(problem, child, is_own, rule)?);
+            let held = fates.len() + 4 * stack.len();
+            resources.check(held as u64 * (BYTES_PER_POSITION + 4 * packing.width as u64), held)?;
+        }
+    }
+    let (mut counts, mut game) = (problem.start.clone(), Vec::new());
+    loop {
+        match fates[&key(&counts, moves_first == (game.len() % 2 == 0))] {
+            Fate { turns: NEVER, .. } => return Ok(None),
+            Fate { turns: 0, .. } => return Ok(Some(game)),
+            Fate { first: (which, times), .. } => {
+                let turn = *game.push_mut(Turn { which: which as usize, times: times.into() });
+                counts = rules.after(&counts, turn);
+            }
+        }
+    }
+}
+
+fn blunder(
+    router: &Router,
+    problem: &Problem,
+    player: Player,
+    game: &[Turn],
+) -> Result<Option<usize>> {
+    let mut positions = vec![problem.start.clone()];
+    for &turn in game {
+        positions.push(problem.rules.after(&positions[positions.len() - 1], turn));
+    }
+    let losing = among::losing(router, &router.widen(problem, &Question::Picture)?, &positions)?;
+    let mut own_turns = (player.number() as usize..=game.len()).step_by(2);
+    Ok(own_turns.find(|&turn| losing[turn - 1..=turn] == [Some(false); 2]))
+}
+
+fn check(
+    router: &Router,
+    problem: &Problem,
+    player: Player,
+    rule: &mut Rule<'_>,
+) -> Result<Option<Defeat>> {
+    let Some(game) = shortest_loss(router, problem, player, rule)? else { return Ok(None) };
+    let blunder = match blunder(router, problem, player, &game) {
+        Err(Error::TooLarge(why)) => {
+            router
+                .monitor
+                .warn(&format!("no blunder is named, since that takes a full solve: {why}"));
+            None
+        }
+        found => found?,
+    };
+    Ok(Some(Defeat {
+        game: game.into_iter().map(|turn| Move::new(&problem.rules, turn)).collect(),
+        blunder,
+    }))
+}
+
+pub fn check_playbook(
+    router: &Router,
+    problem: &Problem,
+    player: Player,
+    playbook: &Playbook,
+) -> Result<Option<Defeat>> {
+    let preferences = playbook.under(&problem.rules)?;
+    let solve = || labels::labels(router, &router.widen(problem, &Question::Labels)?);
+    let labels = playbook.needs_labels().then(solve).transpose()?;
+    let is_losing =
+        |counts: &[u64]| labels.as_ref().map_or(Ok(false), |labels| labels.loses_at(counts));
+    check(router, problem, player, &mut |counts| {
+        preferences.choose(&problem.rules, counts, is_losing)
+    })
+}
+
+pub fn check_choices(
+    router: &Router,
+    problem: &Problem,
+    player: Player,
+    mut choose: impl FnMut(&Position, &[Move]) -> Result<Option<usize>>,
+) -> Result<Option<Defeat>> {
+    check(router, problem, player, &mut |counts| {
+        let (position, turns) =
+            (problem.position(counts), problem.rules.turns(counts).collect_vec());
+        let moves = turns.iter().map(|&turn| Move::new(&problem.rules, turn)).collect_vec();
+        match choose(&position, &moves)? {
+            Some(nth) if nth >= turns.len() => bail!(Input, "{position} has no move number {nth}"),
+            chosen => Ok(chosen.map(|nth| turns[nth])),
+        }
+    })
+}

@@ -1,0 +1,107 @@
+//! A position's Grundy value, and the turns left when the winner hurries and the loser delays.
+
+use crate::{
+    engine::{
+        dense::{
+            cpu::cells::{self, Fold},
+            plan::GroupId,
+            sweep::Run,
+        },
+        frontier::{Graph, Resources, Weighed, explore},
+    },
+    error::{Result, bail},
+    game::{Game, Problem},
+    router::{Engine, Router},
+};
+
+/// What [`Solver::values`](crate::Solver::values) knows of a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Value {
+    /// The least that none of its children has. A position with no move has 0, or 1 in misère play,
+    /// so that in both the losing positions are those with 0.
+    pub grundy: u32,
+    /// The length of the game from here, if the winner hurries and the loser delays.
+    pub turns_left: u32,
+}
+
+impl Value {
+    /// The lower this is for a child, the more its parent's player likes it: first the quick wins,
+    /// and last the quick losses.
+    pub(super) fn standing(self) -> u32 {
+        if self.grundy == 0 { self.turns_left } else { u32::MAX - self.turns_left }
+    }
+
+    fn at_the_end(game: Game) -> Self {
+        Self { grundy: (!game.is_lost_at_the_end()).into(), turns_left: 0 }
+    }
+
+    /// A cell holds the Grundy value as one set bit, and the standing.
+    pub(super) fn of_cell([bit, standing]: Cell) -> Self {
+        let turns_left = if bit == 1 { standing } else { u16::MAX - standing };
+        Self { grundy: bit.trailing_zeros(), turns_left: turns_left.into() }
+    }
+}
+
+pub type Cell = [u16; 2];
+
+struct Values(Game);
+
+impl Fold for Values {
+    type Cell = Cell;
+    const NOTHING: Cell = [0, u16::MAX];
+
+    #[inline]
+    fn join([a, b]: Cell, [c, d]: Cell) -> Cell {
+        [a | c, b.min(d)]
+    }
+
+    fn terminal(&self) -> Cell {
+        let value = Value::at_the_end(self.0);
+        [1 << value.grundy, value.standing() as u16]
+    }
+
+    #[inline]
+    fn finish(&self, [seen, best]: Cell) -> Option<Cell> {
+        let standing = if seen & 1 == 1 { !best - 1 } else { !best + 1 };
+        Some([seen.checked_add(1)? & !seen, standing])
+    }
+}
+
+/// Shows `visit` each group's cells. False if a value outgrew its cell, so that the frontier engine
+/// must take over.
+pub fn sweep(
+    router: &Router,
+    run: &Run<'_>,
+    visit: impl Fn(GroupId, &[Cell]) + Sync,
+) -> Result<bool> {
+    let Run { problem, plan, monitor, .. } = *run;
+    monitor.begin(problem, Some(plan.states()));
+    let fits =
+        cells::sweep(plan, &problem.start, &Values(problem.game()), monitor, visit)?.is_some();
+    let fault = format!("a Grundy value reaches {}, which the dense engine cannot hold", u16::BITS);
+    match router.options.engine {
+        _ if fits => {}
+        Engine::Dense => bail!(TooLarge, "{fault}"),
+        _ => monitor.warn(&format!("{fault}; using the frontier engine")),
+    }
+    Ok(fits)
+}
+
+/// By the graph's index.
+pub fn fold(problem: &Problem, resources: Resources<'_>) -> Result<(Graph, Vec<Value>)> {
+    let value = |children: &[&Value]| match children.iter().min_by_key(|child| child.standing()) {
+        None => Value::at_the_end(problem.game()),
+        Some(best) => {
+            let is_missing = |&grundy: &u32| children.iter().all(|child| child.grundy != grundy);
+            Value {
+                grundy: (0..u32::MAX).find(is_missing).unwrap_or(0),
+                turns_left: best.turns_left + 1,
+            }
+        }
+    };
+    let graph = explore(problem, resources)?;
+    graph.fold_and_keep(resources, value).map(|values| (graph, values))
+}
+
+impl Weighed for Value {}

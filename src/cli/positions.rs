@@ -1,0 +1,216 @@
+//! `positions`: every position with its winner, or those of standard input.
+
+use super::{
+    args::{GameArgs, Machine, Output, Subject},
+    session::Session,
+};
+use crate::{
+    Bytes, Error, Labels, Numbers, Position, Problem, Question, Result, Solver,
+    error::{At, bail},
+    report::row::{Cell, Column, Row},
+};
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
+use std::{
+    io::{self, Read},
+    path::PathBuf,
+};
+
+/// An export of more rows than this says so first.
+const MANY: u128 = 1_000_000;
+
+/// List every position with its counts and its winner, or answer those of standard input
+///
+/// `winner` is 1 where the player to move wins. Positions come by rising counts, compared from the
+/// largest term down.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  zeckgame positions 20 --with grundy,turns_left,winning_moves
+  zeckgame positions 200 --where winner=2 --where a5=0 --format csv
+  echo '1^300+5^20' | zeckgame positions -")]
+pub struct Positions {
+    /// A number, a range or a list; or - for a position on each line of standard input
+    #[arg(required_unless_present = "from", allow_negative_numbers = true, value_parser = source)]
+    n: Option<Source>,
+    /// Further columns
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    with: Vec<Extra>,
+    /// Look the labels up in a table from `solve --save`
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    #[command(flatten)]
+    rules: GameArgs,
+    /// List what play reaches from here, such as 1^3+2^2+5; N is then left out
+    #[arg(long, value_name = "POSITION", conflicts_with = "n")]
+    from: Option<String>,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone)]
+enum Source {
+    Totals(Numbers),
+    Input,
+}
+
+fn source(text: &str) -> Result<Source> {
+    if text == "-" { Ok(Source::Input) } else { text.parse().map(Source::Totals) }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum Extra {
+    Grundy,
+    /// The length of the game if the winner hurries and the loser delays
+    #[value(alias = "turns-left")]
+    TurnsLeft,
+    #[value(alias = "winning-moves")]
+    WinningMoves,
+}
+
+impl Positions {
+    pub fn run(mut self, session: &Session) -> Result<()> {
+        self.with = self.with.iter().copied().unique().collect();
+        if self.table.is_some() && self.needs_values() {
+            bail!(Input, "a table holds only who wins, so --table gives no grundy or turns_left");
+        }
+        let solver = session.solver(self.machine.options())?;
+        match self.n.take() {
+            Some(Source::Input) => self.answer(session, &solver),
+            Some(Source::Totals(numbers)) => self.export(session, &solver, Some(numbers)),
+            None => self.export(session, &solver, None),
+        }
+    }
+
+    fn needs_values(&self) -> bool {
+        self.with.iter().any(|&extra| extra != Extra::WinningMoves)
+    }
+
+    /// Returns the number of terms that get a column.
+    fn open(&self, session: &Session, largest: u64) -> Result<usize> {
+        let terms = self.rules.game().terms().take_while(|&term| term <= largest).collect_vec();
+        let digits = |number: u64| number.to_string().len();
+        let counts = (1..).zip(&terms).map(|(index, term)| {
+            Column::whole(format!("a{index}").leak()).wide(digits(largest / term))
+        });
+        let longest =
+            terms.iter().map(|&term| digits(term) + 1 + digits(largest / term) / 2 * 3).sum();
+        let first = [
+            Column::whole("n").wide(digits(largest)),
+            Column::text("position").wide(longest),
+            Column::whole("winner"),
+        ];
+        let extras = self.with.iter().map(|extra| match extra {
+            Extra::Grundy => Column::whole("grundy"),
+            Extra::TurnsLeft => Column::whole("turns_left"),
+            Extra::WinningMoves => Column::text("winning_moves"),
+        });
+        self.output.open(
+            session,
+            &first.into_iter().chain(counts).chain(extras).collect_vec(),
+            None,
+        )?;
+        Ok(terms.len())
+    }
+
+    fn row(&self, labels: &Labels, n: u64, position: &Position, terms: usize) -> Result<Row> {
+        let mut row = Vec::with_capacity(3 + terms + self.with.len());
+        row.extend([n.into(), Cell::formula(position), labels.winner(position)?.number().into()]);
+        row.extend(position.counts().iter().copied().pad_using(terms, |_| 0).map(Cell::from));
+        for extra in &self.with {
+            row.push(match extra {
+                Extra::Grundy => {
+                    labels.value(position)?.map(|value| Cell::number(value.grundy)).into()
+                }
+                Extra::TurnsLeft => {
+                    labels.value(position)?.map(|value| Cell::number(value.turns_left)).into()
+                }
+                Extra::WinningMoves => Cell::text(labels.winning_moves(position)?.iter().join(" ")),
+            });
+        }
+        Ok(row)
+    }
+
+    fn export(&mut self, session: &Session, solver: &Solver, n: Option<Numbers>) -> Result<()> {
+        let mut subject = Subject { n, rules: self.rules.clone(), from: self.from.clone() };
+        if self.table.is_some() && (!subject.is_single() || subject.from.is_some()) {
+            bail!(Input, "--table goes with its own n, or with -");
+        }
+        let mut table = subject.adopt(self.table.as_deref())?;
+        self.rules = subject.rules.clone();
+        let problems = subject.problems()?;
+        let terms = self.open(session, problems.largest().n())?;
+        subject.echo(session)?;
+        let rows = problems.largest().positions().unwrap_or(0);
+        let question = if self.needs_values() { Question::Values } else { Question::Labels };
+        let fits =
+            if table.is_some() { Ok(()) } else { solver.check(problems.largest(), &question) };
+        let rows = if fits.is_ok() {
+            problems.iter().filter_map(|problem| problem.positions()).sum()
+        } else {
+            rows
+        };
+        if rows > MANY {
+            // A term takes about as much again in the position as in its column.
+            let bytes =
+                Bytes(rows.saturating_mul(8 + 4 * terms as u128).try_into().unwrap_or(u64::MAX));
+            session.console.say(&format!("there are {rows} positions, about {bytes} as CSV"));
+        }
+        fits?;
+        let solve = |problem: &Problem| {
+            if self.needs_values() { solver.values(problem) } else { solver.labels(problem) }
+        };
+        problems.iter().try_for_each(|problem| {
+            let labels = table.take().map_or_else(|| solve(&problem), Ok)?;
+            session.stream(
+                labels.positions().map(|position| self.row(&labels, problem.n(), &position, terms)),
+            )
+        })
+    }
+
+    fn answer(&mut self, session: &Session, solver: &Solver) -> Result<()> {
+        let table = self.rules.adopt_game(self.table.as_deref())?;
+        let positions = self.read(table.as_ref())?;
+        let terms = self.open(session, positions.iter().map(Position::total).max().unwrap_or(0))?;
+        self.rules.echo(session, &format!("{} positions", positions.len()));
+        let row = |position: &Position, labels: &Labels| {
+            self.row(labels, position.total(), position, terms)
+        };
+        if let Some(labels) = table {
+            return session.stream(positions.iter().map(|position| row(position, &labels)));
+        }
+        let mut rows = vec![Row::new(); positions.len()];
+        solver.query(&positions, self.rules.variant(), self.needs_values(), |index, labels| {
+            row(&positions[index], labels).map(|row| rows[index] = row)
+        })?;
+        session.rows(&rows)
+    }
+
+    fn read(&self, table: Option<&Labels>) -> Result<Vec<Position>> {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).at("standard input")?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let parse = |line: &str| {
+            let position = Position::parse(self.rules.game(), line)?;
+            match table.map(|labels| labels.problem().n()) {
+                Some(n) if n != position.total() => bail!(
+                    Input,
+                    "the table holds the total {n}, and {position} has {}",
+                    position.total()
+                ),
+                _ => Ok(position),
+            }
+        };
+        // A column that was cut from this command's own output has its head.
+        let lines = (1..).zip(text.lines().map(str::trim));
+        let lines =
+            lines.filter(|&(_, line)| !matches!(line, "" | "position") && !line.starts_with('#'));
+        lines
+            .map(|(number, line)| {
+                parse(line).map_err(|fault| Error::Input(format!("line {number}: {fault}")))
+            })
+            .collect()
+    }
+}

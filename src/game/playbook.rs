@@ -1,0 +1,164 @@
+//! A rule for one player: a list of moves, of which the first legal one is played.
+
+use super::{MAX_TOTAL, Move, Position, Rules, Strategy, Turn, Variant, rule::Name};
+use crate::error::{Error, Result, bail};
+use itertools::Itertools;
+use std::{fmt, str::FromStr};
+
+/// Moves in order of preference. Where none of them is legal, the player is free to choose.
+///
+/// Parses from a list such as `S2,C2,split-largest`. An entry is a move's name, a [`Strategy`], which
+/// stands for all moves in its order, or `perfect`, for the first winning move if there is one.
+/// `random` is the empty list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Playbook(Vec<Entry>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Entry {
+    /// So many times in a row.
+    Move(Name, u64),
+    Strategy(Strategy),
+    Perfect,
+}
+
+/// A playbook under one problem's rules. `None` stands for the first winning move.
+pub struct Preferences(Vec<Option<Turn>>);
+
+impl Playbook {
+    /// Whether it leaves the player no choice, in any position.
+    pub fn is_complete(&self) -> bool {
+        self.0.iter().any(|entry| matches!(entry, Entry::Strategy(_)))
+    }
+
+    /// Its move at a position, or `None` if the player is free. Fails if it comes to `perfect`.
+    pub fn choose(&self, position: &Position, variant: Variant) -> Result<Option<Move>> {
+        let (rules, counts) = position.under(variant);
+        let unknown = |_: &[u64]| bail!(Input, "perfect play cannot be told from one position");
+        Ok(self
+            .under(&rules)?
+            .choose(&rules, &counts, unknown)?
+            .map(|turn| Move::new(&rules, turn)))
+    }
+
+    pub(crate) fn needs_labels(&self) -> bool {
+        self.0.contains(&Entry::Perfect)
+    }
+
+    /// Fails for a move that the game has at no n.
+    pub(crate) fn under(&self, rules: &Rules) -> Result<Preferences> {
+        let mut turns = Vec::new();
+        for &entry in &self.0 {
+            let once = |which| Some(Turn { which, times: 1 });
+            match entry {
+                Entry::Perfect => turns.push(None),
+                Entry::Strategy(strategy) => {
+                    turns.extend(strategy.order(rules).into_iter().map(once))
+                }
+                Entry::Move(_, 2..) if rules.variant != Variant::Accelerated => {
+                    bail!(Input, "{entry} repeats a move, which takes `variant = accelerated`")
+                }
+                Entry::Move(name, times) => {
+                    let find = |rules: &Rules| rules.moves.iter().position(|one| one.name == name);
+                    match find(rules) {
+                        Some(which) => turns.push(Some(Turn { which, times })),
+                        None if find(&Rules::new(rules.game, rules.variant, MAX_TOTAL))
+                            .is_some() => {}
+                        None => bail!(Input, "the {} game has no move {name}", rules.game),
+                    }
+                }
+            }
+        }
+        Ok(Preferences(turns))
+    }
+}
+
+impl Preferences {
+    /// `None` if the player is free. `is_losing` is asked only for `perfect`.
+    pub fn choose(
+        &self,
+        rules: &Rules,
+        counts: &[u64],
+        is_losing: impl Fn(&[u64]) -> Result<bool>,
+    ) -> Result<Option<Turn>> {
+        for &wanted in &self.0 {
+            match wanted {
+                Some(turn) if rules.turns_of(&rules.moves[turn.which], counts) >= turn.times => {
+                    return Ok(wanted);
+                }
+                Some(_) => {}
+                None => {
+                    for turn in rules.turns(counts) {
+                        if is_losing(&rules.after(counts, turn))? {
+                            return Ok(Some(turn));
+                        }
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl From<Strategy> for Playbook {
+    fn from(strategy: Strategy) -> Self {
+        Self(vec![Entry::Strategy(strategy)])
+    }
+}
+
+impl FromStr for Entry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let word = text.to_ascii_lowercase();
+        let named = || {
+            let (name, times) = word.split_once(['x', '×']).unwrap_or((&word, "1"));
+            let (letter, index) =
+                name.split_at_checked(1).filter(|(letter, _)| "csml".contains(letter))?;
+            let index = index.trim_matches(['_', '{', '}']).parse().ok()?;
+            let name = Name(letter.chars().next()?.to_ascii_uppercase(), index);
+            Some(Self::Move(name, times.parse().ok().filter(|&times| times > 0)?))
+        };
+        let mut words = Strategy::ALL.map(Self::Strategy).into_iter().chain([Self::Perfect]);
+        words.find(|entry| entry.to_string() == word.replace('_', "-")).or_else(named).ok_or_else(
+            || {
+                let names = Strategy::ALL.iter().join(", ");
+                Error::Input(format!(
+                    "{text:?} is neither a move such as C2, nor one of {names} and perfect"
+                ))
+            },
+        )
+    }
+}
+
+impl FromStr for Playbook {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let words = text.split(|c: char| c == ',' || c.is_whitespace());
+        match &words.filter(|word| !word.is_empty()).collect_vec()[..] {
+            [] => bail!(Input, "the list is empty; write one such as S2,C2,split-largest"),
+            [listed @ .., last] if last.eq_ignore_ascii_case("random") => {
+                listed.iter().map(|word| word.parse()).try_collect()
+            }
+            all => all.iter().map(|word| word.parse()).try_collect(),
+        }
+        .map(Self)
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Move(name, 1) => name.fmt(f),
+            Self::Move(name, times) => write!(f, "{name}x{times}"),
+            Self::Strategy(strategy) => strategy.fmt(f),
+            Self::Perfect => f.write_str("perfect"),
+        }
+    }
+}
+
+impl fmt::Display for Playbook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&if self.0.is_empty() { "random".into() } else { self.0.iter().join(",") })
+    }
+}

@@ -1,0 +1,132 @@
+//! The files of results/, against their commands and against arithmetic.
+
+use crate::support::{Row, column, numbers, parse, rows, source};
+use itertools::Itertools;
+use std::fs;
+use zeckgame::{Figure, Layer, Numbers, plot};
+
+fn read(name: &str) -> String {
+    fs::read_to_string(source(&format!("results/{name}"))).unwrap()
+}
+
+/// Each file that the README lists, with its command.
+fn records() -> Vec<(String, String)> {
+    let record = |line: &str| {
+        let (name, command) = line.strip_prefix("| `")?.split_once("` | `")?;
+        Some((name.into(), command.split('`').next()?.into()))
+    };
+    read("README.md").lines().filter_map(record).collect()
+}
+
+/// The ways to write each number as a sum of Fibonacci's terms below `limit`.
+fn partitions(limit: usize) -> Vec<u64> {
+    let (mut ways, mut terms) = (vec![0; 2000], (1, 2));
+    ways[0] = 1;
+    while terms.0 < limit {
+        (terms.0..ways.len()).for_each(|sum| ways[sum] += ways[sum - terms.0]);
+        terms = (terms.1, terms.0 + terms.1);
+    }
+    ways
+}
+
+#[test]
+fn every_file_has_a_command() {
+    let readme = read("README.md");
+    for entry in fs::read_dir(source("results")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let is_listed = records().iter().any(|(own, _)| *own == name);
+        assert!(
+            is_listed || name == "README.md" || readme.contains(&format!("--plot {name}`")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
+    let all = partitions(2000);
+    let solved = records()
+        .into_iter()
+        .filter(|(name, command)| name.ends_with(".csv") && command.starts_with("solve"));
+    for (name, command) in solved {
+        let (recorded, words) = (
+            parse(&read(&name)),
+            command.split(" --plot").next().unwrap().split(' ').collect_vec(),
+        );
+        let (ns, flags) =
+            (words[1].parse::<Numbers>().unwrap().iter().collect_vec(), words[2..].join(" "));
+        assert_eq!(numbers(&recorded, "n").into_iter().dedup().collect_vec(), ns, "{name}");
+        if recorded[0].contains_key("states") && !flags.contains("--game") {
+            assert_eq!(
+                numbers(&recorded, "states"),
+                ns.iter().map(|&n| all[n as usize]).collect_vec(),
+                "{name}"
+            );
+        }
+        let most = if flags.is_empty() || flags.ends_with("reversed") { 200 } else { 70 };
+        let small: Vec<Row> =
+            recorded.into_iter().filter(|row| row["n"].parse::<u64>().unwrap() <= most).collect();
+        if !small.is_empty() {
+            assert_eq!(
+                rows(&format!("solve {} {flags}", column(&small, "n").iter().dedup().join(","))),
+                small,
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_black_hole_has_the_partitions_of_what_it_leaves() {
+    for (hole, value) in (3..).zip([3, 5, 8, 13, 21, 34]) {
+        let (recorded, ways) = (parse(&read(&format!("black-hole-{hole}.csv"))), partitions(value));
+        let states =
+            (1..=150).map(|n| (0..=n).rev().step_by(value).map(|left| ways[left]).sum::<u64>());
+        assert_eq!(numbers(&recorded, "states"), states.collect_vec());
+    }
+}
+
+#[test]
+fn the_layers_of_1000_add_up() {
+    let [solved, pieces, depths] =
+        ["standard", "pieces", "layers"].map(|name| parse(&read(&format!("{name}-1000.csv"))));
+    for name in ["states", "edges", "losing"] {
+        let by_pieces = numbers(&pieces, name);
+        assert_eq!(by_pieces.iter().sum::<u64>(), numbers(&solved, name)[0]);
+        // A position enters the layers at n less its pieces.
+        let entered = by_pieces
+            .iter()
+            .rev()
+            .scan(0, |sum, count| Some(*sum + count).inspect(|&all| *sum = all));
+        assert!(entered.zip(numbers(&depths, name)).all(|(entered, present)| present <= entered));
+    }
+}
+
+#[test]
+fn the_plot_of_the_layers_shows_their_table() {
+    let text = read("layers-1000.csv").replacen("depth", "index", 1);
+    let layers: Vec<Layer> =
+        csv::Reader::from_reader(text.as_bytes()).deserialize().try_collect().unwrap();
+    let svg =
+        plot::layers("Fibonacci game, standard, n = 1000", "depth", &layers, &Figure::default())
+            .unwrap();
+    if std::env::var_os("WRITE").is_some() {
+        fs::write(source("results/layers-1000.svg"), &svg).unwrap();
+    }
+    assert!(svg == read("layers-1000.svg"));
+}
+
+#[test]
+fn the_b_files_follow_from_the_records() {
+    let reversed = parse(&read("reversed.csv"));
+    let won_by =
+        |winner| reversed.iter().filter(move |row| row["winner"] == winner).map(|row| &*row["n"]);
+    let numbered =
+        |values: Vec<&str>| (1..).zip(values).map(|(index, n)| format!("{index} {n}\n")).join("");
+    assert_eq!(
+        read("b389617.txt"),
+        reversed.iter().map(|row| format!("{} {}\n", row["n"], row["edges"])).join("")
+    );
+    assert_eq!(read("b389618.txt"), numbered(won_by("2").collect()));
+    assert_eq!(read("b389619.txt"), numbered(["1"].into_iter().chain(won_by("1")).collect()));
+}
