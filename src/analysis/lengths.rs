@@ -81,6 +81,8 @@ struct Games {
 }
 
 impl Weighed for Games {
+    const GROWS: bool = true;
+
     fn heap_bytes(&self) -> usize {
         // Digits grow by doubling, and each allocation has its overhead.
         let digits = self.by_length.iter().map(|(games, _)| games.bits() as usize / 6 + 32);

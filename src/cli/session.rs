@@ -121,12 +121,14 @@ impl Session {
         self.with_report(|report| report.iter_mut().try_for_each(|report| report.rows(rows)))
     }
 
-    /// Prints rows that are too many to hold.
-    pub fn stream(&self, rows: impl Iterator<Item = Result<Row>>) -> Result<()> {
-        let mut rows = rows.peekable();
+    /// Prints rows that are too many to hold, some while the next are made.
+    pub fn stream(&self, mut rows: impl Iterator<Item = Result<Row>> + Send) -> Result<()> {
+        let mut next = || rows.by_ref().take(ROWS_AT_ONCE).collect::<Result<Vec<_>>>();
+        let mut some = next()?;
         loop {
-            self.rows(&rows.by_ref().take(ROWS_AT_ONCE).collect::<Result<Vec<_>>>()?)?;
-            if rows.peek().is_none() {
+            let (later, printed) = rayon::join(&mut next, || self.rows(&some));
+            some = printed.and(later)?;
+            if some.is_empty() {
                 return Ok(());
             }
         }

@@ -6,12 +6,13 @@ use smallvec::SmallVec;
 /// For as long as they fit in a `u64`.
 pub fn terms(c: u32, k: u32) -> impl Iterator<Item = u64> {
     let order = (k as usize).saturating_add(1);
-    let mut earlier = SmallVec::<[u64; 32]>::new();
+    let (mut earlier, mut sum) = (SmallVec::<[u64; 16]>::new(), 0);
     std::iter::from_fn(move || {
-        let sum: u128 = earlier.iter().rev().take(order).map(|&term| u128::from(term)).sum();
-        let term = u128::from(c) * sum + u128::from(earlier.len() < order);
-        earlier.push(term.try_into().ok()?);
-        earlier.last().copied()
+        let term = u64::try_from(u128::from(c) * sum + u128::from(earlier.len() < order)).ok()?;
+        let oldest = earlier.len().checked_sub(order).map_or(0, |oldest| earlier[oldest]);
+        sum += u128::from(term - oldest);
+        earlier.push(term);
+        Some(term)
     })
 }
 

@@ -3,10 +3,7 @@
 use super::{Game, MAX_TOTAL, Pile, Rule, Rules, Turn, Variant, notation};
 use crate::error::{Result, bail};
 use itertools::Itertools;
-use std::{
-    fmt::{self, Write},
-    iter,
-};
+use std::{fmt, iter};
 
 /// A multiset of terms of one game. Displays as in the papers: `1^3+2^2+5`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -90,10 +87,14 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::with_capacity(32);
+        let (mut text, mut digits) = (String::with_capacity(64), itoa::Buffer::new());
         for (term, count) in self.piles() {
             text += if text.is_empty() { "" } else { "+" };
-            if count == 1 { write!(text, "{term}")? } else { write!(text, "{term}^{count}")? }
+            text += digits.format(term);
+            if count > 1 {
+                text.push('^');
+                text += digits.format(count);
+            }
         }
         f.pad(if text.is_empty() { "nothing" } else { &text })
     }

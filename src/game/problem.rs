@@ -2,6 +2,7 @@
 
 use super::{Game, Move, Position, Rules, Turn, Variant, count, reach};
 use crate::error::{Error, Result, bail};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -102,15 +103,23 @@ impl Problem {
 
     /// A count for each of the rules' terms. Fails for a position of another game or total.
     pub(crate) fn counts_of(&self, position: &Position) -> Result<Vec<u64>> {
-        let total = position.total();
+        // This is the way of every query, and the terms are at hand.
+        let worths = position
+            .counts()
+            .iter()
+            .zip(&self.rules.terms)
+            .map(|(count, term)| count.saturating_mul(*term));
+        let total = if position.counts().len() > self.start.len() {
+            u64::MAX
+        } else {
+            worths.fold(0, u64::saturating_add)
+        };
         let fits = total == self.n() || total < self.n() && !self.rules.keeps_value();
         if position.game() != self.game() || !fits {
             let (game, n) = (self.game(), self.n());
             bail!(Input, "{position} is not a position of the {game} game with total {n}");
         }
-        let mut counts = position.counts().to_vec();
-        counts.resize(self.start.len(), 0);
-        Ok(counts)
+        Ok(position.counts().iter().copied().pad_using(self.start.len(), |_| 0).collect())
     }
 
     pub(crate) fn position(&self, counts: &[u64]) -> Position {

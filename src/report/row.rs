@@ -105,8 +105,14 @@ impl Cell {
 }
 
 impl From<u64> for Cell {
+    #[inline]
     fn from(value: u64) -> Self {
-        Self::number(value)
+        // Most counts in an export have one digit.
+        let digits = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+        usize::try_from(value).ok().and_then(|value| digits.get(value)).map_or_else(
+            || Self::number(value),
+            |digit| Self::Number(CompactString::const_new(digit)),
+        )
     }
 }
 

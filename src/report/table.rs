@@ -199,17 +199,18 @@ impl Report {
 }
 
 fn csv(rows: &[Row]) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    let (mut writer, mut record) = (csv::Writer::from_writer(Vec::new()), csv::ByteRecord::new());
     for row in rows {
+        record.clear();
         for cell in row {
             let field = if let Cell::Text(text) = cell {
                 escape::spreadsheet(text)
             } else {
                 cell.plain().into()
             };
-            writer.write_field(&*field).expect("memory takes any write");
+            record.push_field(field.as_bytes());
         }
-        writer.write_record(None::<&[u8]>).expect("and rows are of one length");
+        writer.write_byte_record(&record).expect("memory takes any write");
     }
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }

@@ -78,7 +78,7 @@ impl Router {
         question: &Question,
     ) -> Result<Assignment<'a>> {
         let assignment = self.begin(self.assign(problem, question)?)?;
-        self.monitor.expect(&question.passes(assignment.holding));
+        self.monitor.expect(&question.passes(problem, assignment.holding));
         Ok(assignment)
     }
 

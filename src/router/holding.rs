@@ -52,7 +52,7 @@ impl Stored {
         let (low, high) = rules.level_bounds(&weights);
         let rise = rules.moves.iter().map(|one| rules.rise(one, &weights)).max().unwrap_or(0);
         let (levels, reach) = ((high - low) as f64, rise as f64);
-        let lengths = if rules.repeat_limit() > 1 { levels / 4.0 } else { reach };
+        let lengths = if rules.repeat_limit() > 1 { levels / 2.3 } else { reach };
         self.least(rules) as f64 + lengths * (56.0 + levels / 9.0)
     }
 }

@@ -1,6 +1,6 @@
 //! What can be asked about a problem, and what each question needs of the engines.
 
-use super::holding::{Holding, Stored};
+use super::holding::{Holding, Load, Stored};
 use crate::{
     engine::dense::plan::{
         Plan, Purpose,
@@ -106,17 +106,21 @@ impl Question {
     }
 
     /// About how long each of its passes takes, against the others.
-    pub(super) fn passes(&self, holding: Holding) -> Vec<f64> {
-        match (holding, self) {
-            (Holding::LabelsAndCells(_), _) => vec![1.0, 30.0],
-            (Holding::Positions(Stored::Keys { .. }), Self::Layers) => vec![1.0, 1.0, 4.0],
-            (Holding::Positions(Stored::Keys { .. }), Self::Lengths) => vec![1.0, 150.0],
-            (Holding::Positions(Stored::Keys { .. }), Self::Teams(seatings)) => {
-                vec![1.0; 1 + Tournament::new(seatings, u64::BITS).contests.len()]
-            }
-            (Holding::Positions(Stored::Keys { .. }), _) => vec![1.0, 1.0],
-            _ => Vec::new(),
-        }
+    pub(super) fn passes(&self, problem: &Problem, holding: Holding) -> Vec<f64> {
+        let (on_gpu, load) = match holding {
+            Holding::Positions(Stored::Keys { on_gpu, load }) => (on_gpu, load),
+            Holding::LabelsAndCells(_) => return vec![1.0, 30.0],
+            _ => return Vec::new(),
+        };
+        let folds = match self {
+            Self::Layers => vec![1.0, 9.0],
+            Self::Lengths => vec![150.0],
+            Self::Teams(seatings) => vec![1.0; Tournament::new(seatings, u64::BITS).contests.len()],
+            _ => vec![if load == Load::Pairs || on_gpu { 2.0 } else { 1.0 }],
+        };
+        // Exploring plays each move once, and folding plays it as often as a turn may.
+        let turns = if problem.variant() == Variant::Accelerated { 6.0 } else { 1.0 };
+        [1.0].into_iter().chain(folds.into_iter().map(|time| time * turns)).collect()
     }
 
     /// Why the dense engine cannot answer, if it cannot, as the rest of a sentence about it.

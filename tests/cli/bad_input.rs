@@ -46,7 +46,7 @@ fn mistakes_are_explained() {
         ("map 9 --axes 1,2 --output m.svg", "cannot be an axis"),
         ("map 9 --fixed 13 --output m.svg", "must fit"),
         ("draw 9 --seats 2v1 --output d.svg", "single seating"),
-        ("estimate 99999999 --game 99999998,1", "there are at least 1\n"),
+        ("estimate 3000000000 --game 2999999998,1", "there are at least 1\n"),
         ("solve 9 --plot no/such/p.svg", "cannot write"),
         ("layers 9 --engine dense --variant reversed", "only from n ones"),
         ("layers 9 --engine reference", "reference solver"),

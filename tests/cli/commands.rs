@@ -29,10 +29,10 @@ fn summaries_are_rows_in_any_format() {
     // The games of n = 4 have two turns or three, with even odds.
     assert_eq!(
         run("lengths 4 --summary --players 3 --format csv").ok().out.lines().take(2).join("\n"),
-        "n,distribution,mean,variance,skewness,kurtosis,seat1,seat2,seat3\n4,random moves,2.5,0.25,0,1,0,0.5,0.5"
+        "n,distribution,mean,variance,skewness,kurtosis,seat1,seat2,seat3\n4,random moves,2.5,0.25,0.0,1.0,0.0,0.5,0.5"
     );
     let simulated = &json("simulate 3 --games 9 --summary")[0];
-    assert_eq!([&simulated["mean"], &simulated["skewness"]], [&json!(2), &Value::Null]);
+    assert_eq!([&simulated["mean"], &simulated["skewness"]], [&json!(2.0), &Value::Null]);
 }
 
 #[test]

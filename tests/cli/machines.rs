@@ -41,7 +41,7 @@ fn a_build_without_mpi_refuses_to_be_one_of_several() {
 #[test]
 fn the_slurm_script_passes_its_cores_on_and_is_queued_again_when_stopped() {
     let page = fs::read_to_string(source("docs/cluster.md")).unwrap();
-    let script = page.split("```").find(|block| block.contains("srun --")).unwrap();
+    let script = page.split("```").find(|block| block.contains("\nsrun --")).unwrap();
     for (code, is_requeued) in [(143, true), (0, false), (2, false)] {
         let desk = Desk::new();
         fs::write(desk.path("job"), script.strip_prefix("sh\n").unwrap()).unwrap();

@@ -92,7 +92,7 @@ fn a_drawing_of_teams_has_the_winners_that_solve_finds() {
 
 #[test]
 fn a_map_has_each_position_in_its_cell() {
-    for game in ["", "--variant reversed --device gpu", "--variant accelerated"] {
+    for game in ["", "--misere --device gpu", "--variant accelerated"] {
         let desk = Desk::new();
         desk.run(&format!("map 40 {game} --axes 2,5 --fixed 3+8 --output m.svg")).ok();
         let text = desk.text("m.svg");
@@ -113,6 +113,7 @@ fn a_map_has_each_position_in_its_cell() {
         let losing = rows(&format!(
             "positions 40 {game} --where winner=2 --where a3=1 --where a5=1 --where a6=0 --where a7=0"
         ));
+        assert!(!losing.is_empty());
         let wanted = numbers(&losing, "a2").into_iter().zip(numbers(&losing, "a4"));
         assert_eq!(cells.sorted().collect_vec(), wanted.sorted().collect_vec());
     }

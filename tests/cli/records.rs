@@ -110,9 +110,6 @@ fn the_plot_of_the_layers_shows_their_table() {
     let svg =
         plot::layers("Fibonacci game, standard, n = 1000", "depth", &layers, &Figure::default())
             .unwrap();
-    if std::env::var_os("WRITE").is_some() {
-        fs::write(source("results/layers-1000.svg"), &svg).unwrap();
-    }
     assert!(svg == read("layers-1000.svg"));
 }
 

@@ -4,16 +4,34 @@ use super::{
     Resources,
     gpu::Expander,
     graph::{Graph, Level},
-    keys::{CHUNK, Packing, specialised},
+    keys::Packing,
     merge,
     moves::KeyMove,
 };
 use crate::{error::Result, game::Problem};
-use rayon::prelude::*;
-use std::collections::BTreeMap;
+use itertools::Itertools;
+use std::{collections::BTreeMap, ops::Range};
 
-/// The parents expanded at a time, which bounds the successors that are not yet accounted for.
+/// The parents that a GPU expands at a time, which bounds the successors that are not yet accounted for.
 const BATCH: usize = 1 << 18;
+
+/// Some of the keys of a later level.
+enum Arrival {
+    /// As a GPU found them.
+    Run(Vec<u32>),
+    /// What a key move makes of the positions with these indices. The CPU finds them as it merges.
+    Move(usize, Range<usize>),
+}
+
+impl Arrival {
+    fn which(&self) -> Option<usize> {
+        if let Self::Move(which, _) = *self { Some(which) } else { None }
+    }
+
+    fn words(&self) -> usize {
+        if let Self::Run(keys) = self { keys.len() } else { size_of::<Self>() / 4 }
+    }
+}
 
 /// Finds every position that the start reaches.
 pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
@@ -40,48 +58,50 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
     };
     resources.monitor.begin(problem, problem.positions().map(|positions| positions as u64));
 
-    let mut pending = BTreeMap::from([(0, vec![start])]);
+    let (pass, mut pending) =
+        (KeyMove::pass(width), BTreeMap::from([(0, vec![Arrival::Run(start)])]));
     let mut pending_words = width;
     let batch = (resources.memory as usize / 64 / width / moves.len().max(1)).clamp(1, BATCH);
-    while let Some((level, runs)) = pending.pop_first() {
+    while let Some((level, arrivals)) = pending.pop_first() {
         let first = graph.len();
-        merge::union(&runs, width).iter().for_each(|piece| graph.keys.extend(piece));
-        pending_words -= runs.into_iter().map(|run| run.len()).sum::<usize>();
+        let sources =
+            arrivals.iter().sorted_by_key(|arrival| arrival.which()).map(|arrival| match arrival {
+                Arrival::Run(keys) => (&keys[..], &pass),
+                Arrival::Move(which, parents) => (graph.keys_of(parents.clone()), &moves[*which]),
+            });
+        for (keys, moves) in merge::union(&sources.collect_vec(), width) {
+            graph.keys.extend(keys);
+            graph.moves += moves as u64;
+        }
+        pending_words -= arrivals.into_iter().map(|arrival| arrival.words()).sum::<usize>();
+        if graph.len() == first {
+            continue;
+        }
         graph.levels.push(Level { level, indices: first..graph.len() });
-        for parents in graph.keys[first * width..].chunks(batch * width) {
-            let runs = match &mut expander {
-                Some(expander) => expander.expand(parents)?,
-                None => expand(&moves, parents, width),
-            };
-            for (run, rise) in runs.into_iter().zip(&move_rises).filter(|(run, _)| !run.is_empty())
-            {
-                pending_words += run.len();
-                graph.moves += (run.len() / width) as u64;
-                pending.entry(level + rise).or_default().push(run);
-            }
+        let mut expect = |which: usize, arrival: Arrival| {
+            pending_words += arrival.words();
+            pending.entry(level + move_rises[which]).or_default().push(arrival);
             // Merging a level takes room for a second copy of it.
-            resources.check(graph.bytes() + 6 * pending_words as u64, graph.len())?;
+            let merging = 4 * width * (graph.len() - first);
+            resources.check(graph.bytes() + (4 * pending_words + merging) as u64, graph.len())
+        };
+        match &mut expander {
+            None => (0..moves.len())
+                .try_for_each(|which| expect(which, Arrival::Move(which, first..graph.len())))?,
+            Some(expander) => {
+                for parents in graph.keys[first * width..].chunks(batch * width) {
+                    let mut runs = expander
+                        .expand(parents)?
+                        .into_iter()
+                        .enumerate()
+                        .filter(|(_, run)| !run.is_empty());
+                    runs.try_for_each(|(which, run)| expect(which, Arrival::Run(run)))?;
+                }
+            }
         }
         resources.monitor.tick((graph.len() - first) as u64)?;
     }
+    // No move led to the start.
+    graph.moves -= 1;
     Ok(graph)
-}
-
-/// The successors by each key move, in the order of their parents.
-pub(super) fn expand(moves: &[KeyMove], parents: &[u32], width: usize) -> Vec<Vec<u32>> {
-    #[inline(always)]
-    fn successors(key_move: &KeyMove, parents: &[u32], width: usize) -> Vec<u32> {
-        let mut run = Vec::with_capacity(parents.len());
-        for parents in parents.chunks(CHUNK * width) {
-            key_move.play(parents, width, &key_move.legal(parents, width), &mut run);
-        }
-        run.shrink_to_fit();
-        run
-    }
-    let worth_a_thread = (4096 / parents.len()).max(1);
-    moves
-        .par_iter()
-        .with_min_len(worth_a_thread)
-        .map(|key_move| specialised!(width, successors(key_move, parents, width)))
-        .collect()
 }

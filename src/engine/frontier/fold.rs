@@ -6,12 +6,15 @@ use super::{
     keys::CHUNK,
     neighbours::{Direction, Neighbours, Ray},
 };
-use crate::error::Result;
+use crate::{error::Result, runtime::Work};
 use rayon::prelude::*;
 use std::ops::Range;
 
 /// A value whose memory can be counted against a budget.
 pub trait Weighed: Send + Sync + Sized {
+    /// Whether it takes longer to find with each level that has been folded.
+    const GROWS: bool = false;
+
     fn heap_bytes(&self) -> usize {
         0
     }
@@ -85,16 +88,23 @@ impl Graph {
         values_of: impl Fn(Chunk<'_, T>) -> Vec<T> + Sync,
         mut visit: impl FnMut(usize, &[T]),
     ) -> Result<T> {
-        resources.monitor.begin(&self.problem, Some(self.len() as u64));
         let (neighbours, count) = (Neighbours::new(self, direction), self.levels.len());
         let nth =
             |nth: usize| if direction == Direction::FromParents { nth } else { count - 1 - nth };
+        let work = |done: usize| {
+            let positions = self.levels[nth(done)].indices.len() as u64;
+            Work {
+                positions,
+                time: positions * if T::GROWS { 1 + (32 * done / count) as u64 } else { 1 },
+            }
+        };
+        resources.monitor.begin_work(&self.problem, Some((0..count).map(work).sum()));
         let weigh = |values: &[T]| {
             (size_of_val(values) + values.iter().map(T::heap_bytes).sum::<usize>()) as u64
         };
         let mut values: Vec<Vec<T>> = (0..count).map(|_| Vec::new()).collect();
         let (mut oldest, mut used) = (0, self.bytes() + size_of_val(&values[..]) as u64);
-        for level in (0..count).map(nth) {
+        for (done, level) in (0..count).map(nth).enumerate() {
             while self.levels[nth(oldest)].level.abs_diff(self.levels[level].level)
                 > neighbours.reach()
             {
@@ -117,7 +127,8 @@ impl Graph {
             }
             visit(indices.start, &all);
             values[level] = all;
-            resources.monitor.tick(indices.len() as u64)?;
+            resources.monitor.advance_by(work(done));
+            resources.monitor.tick(0)?;
         }
         Ok(values[nth(count - 1)].pop().expect("no level is empty"))
     }

@@ -118,11 +118,17 @@ pub fn seek(keys: &[u32], from: usize, key: &[u32]) -> usize {
     low
 }
 
+/// A closure that could be called twice would be reached through a shim, which is not inlined.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
 /// Runs `$body` on the best vectors, and with `$width` a constant in the usual cases, so that its
 /// loops over words unroll.
 macro_rules! specialised {
     ($width:ident, $body:expr) => {
-        pulp::Arch::new().dispatch(
+        $crate::engine::frontier::keys::vectorised(
             #[inline(always)]
             || match $width {
                 1 => {

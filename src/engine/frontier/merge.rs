@@ -1,61 +1,94 @@
-//! Removes duplicates by merging sorted runs of keys.
+//! Finds the keys of a level, by merging the successors that lead there.
 
-use super::keys::{compare, seek, specialised};
-use itertools::Itertools;
+use super::{
+    keys::{CHUNK, compare, seek, specialised},
+    moves::KeyMove,
+};
 use rayon::prelude::*;
-use std::cmp::Reverse;
 
-/// The keys of the longest run that go into one piece: few enough to stay in cache.
-const PIECE: usize = 1 << 10;
 const SLOTS_PER_KEY: usize = 16;
 
-/// Every key of the runs, once, in order, in consecutive pieces. There is a run, and none is empty.
-pub fn union(runs: &[Vec<u32>], width: usize) -> Vec<Vec<u32>> {
-    let runs = runs.iter().sorted_by_key(|run| Reverse(run.len())).collect_vec();
-    let longest = runs[0];
-    let cut = |run: &[u32], piece: usize| match longest.get(piece * PIECE * width..) {
+/// Sorted keys, and the move that leads from them to the level.
+pub type Source<'a> = (&'a [u32], &'a KeyMove);
+
+/// The words of `keys` that lead below where `pivot` does. Keys are taken as long numbers, so the
+/// pivot need not allow its move.
+fn cut((keys, by): Source<'_>, (pivot, pivot_by): Source<'_>) -> usize {
+    let mut carry = 0;
+    let word = |((&word, plus), minus): ((&u32, &i64), &i64)| {
+        let sum = i64::from(word) + plus - minus + carry;
+        carry = sum >> u32::BITS;
+        sum as u32
+    };
+    let bound: Vec<u32> = pivot.iter().zip(&pivot_by.shift).zip(&by.shift).map(word).collect();
+    match carry {
+        ..0 => 0,
+        0 => bound.len() * seek(keys, 0, &bound),
+        _ => keys.len(),
+    }
+}
+
+/// Every successor, once, in order, in pieces that each stay in cache. Each piece comes with the
+/// number of moves that led there. It is quickest if the first source gives the most.
+pub fn union(sources: &[Source<'_>], width: usize) -> Vec<(Vec<u32>, usize)> {
+    // A move on small terms shifts keys little, so its parents spread as the level does.
+    let most = sources.iter().map(|(keys, _)| keys.len()).max().unwrap_or(0);
+    let Some(&(pivots, by)) = sources.iter().find(|(keys, _)| 2 * keys.len() > most) else {
+        return Vec::new();
+    };
+    let start = |source: Source<'_>, piece: usize| match pivots.get(piece * CHUNK * width..) {
         _ if piece == 0 => 0,
-        Some(pivot @ [_, ..]) => width * seek(run, 0, &pivot[..width]),
-        _ => run.len(),
+        Some(pivot @ [_, ..]) => cut(source, (&pivot[..width], by)),
+        _ => source.0.len(),
     };
-    let slots = (SLOTS_PER_KEY * PIECE.min(longest.len() / width)).next_power_of_two().max(2);
+    let slots = (SLOTS_PER_KEY * CHUNK.min(pivots.len() / width)).next_power_of_two().max(2);
     let piece = |seen: &mut Vec<u32>, piece| {
-        let (mut all, mut spare, mut fresh) = (Vec::new(), Vec::new(), Vec::new());
-        let [main, others @ ..] =
-            &runs.iter().map(|run| &run[cut(run, piece)..cut(run, piece + 1)]).collect_vec()[..]
-        else {
-            return all;
-        };
-        specialised!(width, {
-            sift(main, width, seen, &mut fresh);
-            for run in others {
-                sift(run, width, seen, &mut fresh);
-                merge(&all, &fresh, width, &mut spare);
-                std::mem::swap(&mut all, &mut spare);
-            }
-            merge(&all, main, width, &mut spare);
-        });
-        spare
+        let ([mut main, mut others, mut run, mut spare], mut words) =
+            (<[Vec<u32>; 4]>::default(), 0);
+        for &source @ (keys, by) in sources {
+            let keys = &keys[start(source, piece)..start(source, piece + 1)];
+            specialised!(width, {
+                run.clear();
+                by.successors(keys, width, &mut run);
+                words += run.len();
+                if seen.is_empty() && !run.is_empty() {
+                    *seen = run[..width].repeat(slots);
+                }
+                if main.is_empty() {
+                    main.extend_from_slice(&run);
+                    sift(&mut run, width, seen);
+                } else {
+                    sift(&mut run, width, seen);
+                    merge(&others, &run, width, &mut spare);
+                    std::mem::swap(&mut others, &mut spare);
+                }
+            });
+        }
+        specialised!(width, merge(&main, &others, width, &mut spare));
+        (spare, words / width)
     };
-    let pieces = (0..longest.len().div_ceil(PIECE * width)).into_par_iter().with_min_len(8);
-    pieces.map_init(|| longest[..width].repeat(slots), piece).collect()
+    let pieces = (0..pivots.len().div_ceil(CHUNK * width)).into_par_iter().with_min_len(4);
+    pieces.map_init(Vec::new, piece).collect()
 }
 
 /// Leaves out most keys that were seen before, which is far cheaper than merging them. `seen` has the
 /// latest key for each hash.
 #[inline(always)]
-fn sift(run: &[u32], width: usize, seen: &mut [u32], fresh: &mut Vec<u32>) {
-    let (unused_bits, mut kept) = (u64::BITS - (seen.len() / width).ilog2(), 0);
-    fresh.resize(run.len(), 0);
-    for key in run.chunks_exact(width) {
-        let mix =
-            |hash: u64, &word: &u32| (hash ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+fn sift(run: &mut Vec<u32>, width: usize, seen: &mut [u32]) {
+    let (unused_bits, mut kept) = (u64::BITS - (seen.len() / width).max(2).ilog2(), 0);
+    let (mix, keys) = (
+        |hash: u64, &word: &u32| (hash ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+        &mut run[..],
+    );
+    for at in (0..keys.len()).step_by(width) {
+        let key = &keys[at..][..width];
         let slot = &mut seen[(key.iter().fold(0, mix) >> unused_bits) as usize * width..][..width];
-        fresh[kept..][..width].copy_from_slice(key);
-        kept += width * usize::from(slot != key);
+        let is_new = slot != key;
         slot.copy_from_slice(key);
+        keys[kept..][..width].copy_from_slice(slot);
+        kept += width * usize::from(is_new);
     }
-    fresh.truncate(kept);
+    run.truncate(kept);
 }
 
 #[inline(always)]

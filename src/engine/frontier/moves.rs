@@ -22,6 +22,8 @@ pub struct KeyMove {
     /// For a last resort: it is not legal if all the guards of any one of these pass.
     pub bars: Vec<Vec<Guard>>,
     pub delta: Vec<u32>,
+    /// The same without wrapping.
+    pub shift: Vec<i64>,
     /// Every key that it leads to passes these.
     traces: Vec<Guard>,
 }
@@ -37,7 +39,7 @@ impl Packing {
             let (least, most) = ((least - shift(term)).max(0), mask.min(mask - shift(term)));
             (least <= most).then_some(Guard { field, least: least as u32, most: most as u32 })
         };
-        let mut key_move = KeyMove { delta: vec![0u32; self.width], ..KeyMove::default() };
+        let mut key_move = KeyMove { shift: vec![0; self.width], ..KeyMove::default() };
         let needed = |term: usize| i128::from(one.taken(term)) - change(term, times - 1).min(0);
         for term in one.piles().map(|pile| pile.term).unique() {
             let (field, guard) = (self.fields[term], guard(term, needed(term))?);
@@ -45,13 +47,13 @@ impl Packing {
             let by =
                 u32::try_from(change(term, times).abs()).ok().filter(|&by| by <= field.mask)?
                     << field.shift;
-            let word = &mut key_move.delta[field.word];
-            *word = if (one.change(term) > 0) != undone {
-                key_move.traces.push(Guard { field, least: by >> field.shift, most: field.mask });
-                word.wrapping_add(by)
-            } else {
-                word.wrapping_sub(by)
-            };
+            let rises = (one.change(term) > 0) != undone;
+            key_move.traces.extend(rises.then_some(Guard {
+                field,
+                least: by >> field.shift,
+                most: field.mask,
+            }));
+            key_move.shift[field.word] += if rises { i64::from(by) } else { -i64::from(by) };
             key_move.guards.extend((guard.least > 0 || guard.most < field.mask).then_some(guard));
         }
         let plays = 0..if one.is_last_resort { times } else { 0 };
@@ -68,7 +70,7 @@ impl Packing {
                 bar => key_move.bars.extend(bar.filter(|bar| !key_move.bars.contains(bar))),
             }
         }
-        Some(key_move)
+        Some(KeyMove { delta: key_move.shift.iter().map(|&by| by as u32).collect(), ..key_move })
     }
 }
 
@@ -122,6 +124,11 @@ fn select(
 }
 
 impl KeyMove {
+    /// The move that is always legal, and changes nothing.
+    pub fn pass(width: usize) -> Self {
+        Self { delta: vec![0; width], shift: vec![0; width], ..Self::default() }
+    }
+
     /// Its own, and those of its bars.
     pub fn guard_count(&self) -> usize {
         self.guards.len() + self.bars.iter().map(Vec::len).sum::<usize>()
@@ -129,13 +136,13 @@ impl KeyMove {
 
     /// The indices of the keys that allow it.
     #[inline(always)]
-    pub fn legal(&self, keys: &[u32], width: usize) -> Vec<usize> {
+    fn legal(&self, keys: &[u32], width: usize) -> Vec<usize> {
         select(&self.guards, &self.bars, keys, width, 0)
     }
 
     /// The keys that it leads to from those with these indices.
     #[inline(always)]
-    pub fn play(&self, keys: &[u32], width: usize, indices: &[usize], out: &mut Vec<u32>) {
+    fn play(&self, keys: &[u32], width: usize, indices: &[usize], out: &mut Vec<u32>) {
         let (before, delta) = (out.len(), &self.delta[..width]);
         out.resize(before + indices.len() * width, 0);
         for (child, index) in out[before..].chunks_exact_mut(width).zip(indices) {
@@ -145,6 +152,12 @@ impl KeyMove {
                 *child = word.wrapping_add(*delta);
             }
         }
+    }
+
+    /// Appends the keys that it leads to.
+    #[inline(always)]
+    pub fn successors(&self, keys: &[u32], width: usize, out: &mut Vec<u32>) {
+        self.play(keys, width, &self.legal(keys, width), out);
     }
 
     /// The indices of the keys that lead to one of the targets, and the indices of those targets.

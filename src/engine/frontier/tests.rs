@@ -128,6 +128,8 @@ fn an_overflowing_batch_is_run_again_and_loses_nothing() {
     // Buffers of 1 KiB: the parents take several, and their successors overflow each.
     assert!(4 * parents.len() > 2048);
     let mut expander = Expander::new(Device { gpu: &GPU, bytes: 1 }, &moves, width).unwrap();
-    assert_eq!(expander.expand(parents).unwrap(), super::explore::expand(&moves, parents, width));
+    let mut runs = vec![Vec::new(); moves.len()];
+    moves.iter().zip(&mut runs).for_each(|(one, run)| one.successors(parents, width, run));
+    assert_eq!(expander.expand(parents).unwrap(), runs);
     assert!(expander.overflows > 3);
 }
