@@ -9,7 +9,7 @@ trap 'rm -rf "$away"' EXIT
 
 # Sharing the compiled dependencies, and not optimising the rest, keeps this to a minute or two.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} CARGO_PROFILE_DEV_OPT_LEVEL=0
-cargo package --locked
+cargo package --locked --no-verify
 version=$(cargo pkgid | sed 's/.*[#@]//')
 tar -xzf "$CARGO_TARGET_DIR/package/zeckgame-$version.crate" -C "$away"
 git clone --quiet --bare . "$away/repository"

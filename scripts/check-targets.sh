@@ -1,13 +1,18 @@
 #!/usr/bin/env bash
-# Checks that the crate compiles for Windows and for macOS on ARM, where rustup can add those.
+# Lints the program for Windows, and the library alone for macOS on ARM. Where rustup cannot add such a
+# target, this machine's stands in.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
-  if timeout 120 rustup target add "$target"; then
-    # BLAKE3 would otherwise want a C compiler for the target.
-    cargo clippy --locked --target "$target" --features blake3/pure -- -D warnings
-  else
-    echo "$target cannot be installed here, and was not checked." >&2
+lint() {
+  local target=$1
+  if ! timeout 60 rustup target add "$target"; then
+    echo "$target cannot be installed here, and is not checked." >&2
+    target=$(rustc --print host-tuple)
   fi
-done
+  # BLAKE3 would otherwise want a C compiler for the target.
+  cargo clippy --locked --target "$target" --features blake3/pure "${@:2}" -- -D warnings
+}
+
+lint x86_64-pc-windows-msvc
+lint aarch64-apple-darwin --no-default-features

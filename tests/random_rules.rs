@@ -60,7 +60,17 @@ fn layer_sizes(problem: &Problem) -> Vec<u64> {
 }
 
 #[test]
-fn every_engine_agrees_with_the_reference_solver() {
+fn tame_rules_agree_with_the_reference_solver() {
+    assert_eq!(compare(true).len(), 5);
+}
+
+#[test]
+fn any_rules_agree_with_the_reference_solver() {
+    assert!(compare(false).contains("frontier accelerated"));
+}
+
+/// Returns the engines and variants that were tried together.
+fn compare(is_tame: bool) -> BTreeSet<String> {
     let solver = |(engine, device)| {
         let mut options = Options::default();
         (options.engine, options.device) = (engine, device);
@@ -71,15 +81,15 @@ fn every_engine_agrees_with_the_reference_solver() {
     let machines = [Engine::Frontier, Engine::Dense].into_iter();
     let solvers = machines.cartesian_product([Device::Cpu, Device::Gpu]).map(solver).collect_vec();
     let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(15), BTreeSet::new());
-    for case in 0..120 {
-        let text = rules(&mut random, case % 2 == 0);
+    for case in 0..60 {
+        let text = rules(&mut random, is_tame);
         let game = match Game::from_rules(&text) {
             Ok(game) => game.misere(case % 3 == 0),
             Err(fault) if fault.to_string().contains("circle") => continue,
             Err(fault) => panic!("{text}: {fault}"),
         };
         for variant in [Variant::Standard, Variant::Reversed, Variant::Accelerated] {
-            let most = if case % 4 == 0 && variant != Variant::Accelerated { 90 } else { 30 };
+            let most = if case % 2 == 0 && variant != Variant::Accelerated { 90 } else { 30 };
             let n = random.random_range(most / 2..most);
             let Ok(problem) = Problem::new(game, variant, n) else { continue };
             let (expected, context) = (reference.solve(&problem).unwrap(), (&text, variant, n));
@@ -98,5 +108,5 @@ fn every_engine_agrees_with_the_reference_solver() {
             }
         }
     }
-    assert_eq!(seen.len(), 5, "{seen:?}");
+    seen
 }

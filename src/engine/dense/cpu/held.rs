@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next children, up to `most` if they lie side by side: how many they are, and their
-    /// labels followed by at least a vector of other words.
+    /// labels followed by at least a line of other words.
     #[inline(always)]
     pub fn advance(&mut self, most: usize) -> (usize, &'a [u32]) {
         let slabs = self.children.advance(

@@ -9,7 +9,7 @@ use super::{
     held::{Builder, Reader},
     pairing::{CHUNK, without},
     settle::Settler,
-    simd::{LANES, Simd, Vector, zip},
+    simd::{LANES, LINE, Line, Simd, Vector},
 };
 use crate::{engine::dense::plan::program::Programs, game::fingerprint::Tally};
 use bytemuck::{Pod, Zeroable};
@@ -20,15 +20,8 @@ const ZERO: Vector = [0; LANES];
 /// How many words ahead of a child's labels memory is asked for more.
 const AHEAD: usize = 256;
 
-/// `TAILS[i]` has its first i lanes set.
-static TAILS: [Vector; LANES] = {
-    let (mut tails, mut cell) = ([ZERO; LANES], 0);
-    while cell < LANES * LANES {
-        tails[cell / LANES][cell % LANES] = if cell % LANES < cell / LANES { u32::MAX } else { 0 };
-        cell += 1;
-    }
-    tails
-};
+/// From `TAILS[LINE - i]` on, the first i words are set.
+static TAILS: [[u32; LINE]; 2] = [[u32::MAX; LINE], [0; LINE]];
 
 /// The bytes of scratch for each word of a slab.
 pub const SCRATCH_PER_WORD: u64 = 4 * (CHUNK + 2 * LANES + 1) as u64;
@@ -77,7 +70,8 @@ pub fn label(
         readers.split_at_mut(readers.partition_point(|r| r.index < plan.links.aligned));
     // A sheet has a word of zeros, then the slab in whole vectors, then zeros for missing rows.
     let sheet = (1 + programs.overhang) * planes + LANES + words;
-    let ([staging, own, child], zeros) = scratch.carve([CHUNK * words / LANES + 1, sheet, sheet]);
+    let ([staging, own, child], zeros) =
+        scratch.carve([(CHUNK * words + LINE) / LANES, sheet, sheet]);
     let staging = staging.as_flattened_mut();
     let mut tally =
         Tally { states: pairing.factors.len() as u64 * shape.positions(), ..Tally::default() };
@@ -154,16 +148,17 @@ fn or_aligned(
         parents = without(parents, first + count);
         let (pieces, length) =
             if child_words == words { (1, count * words) } else { (count, common) };
-        let (whole, rest) = (length / LANES, length % LANES);
-        let mask = TAILS[rest];
+        let whole = length / LINE;
+        let mask = TAILS.as_flattened()[LINE - length % LINE..].as_chunks().0[0];
         for piece in 0..pieces {
-            let labels = &labels[piece * child_words..].as_chunks::<LANES>().0[..=whole];
-            let wins = &mut staging[(first + piece) * words..].as_chunks_mut::<LANES>().0[..=whole];
+            let labels: &[Line] = &labels[piece * child_words..].as_chunks().0[..=whole];
+            let wins: &mut [Line] =
+                &mut staging[(first + piece) * words..].as_chunks_mut().0[..=whole];
             for i in 0..whole {
                 simd.prefetch(labels[i].as_ptr().wrapping_add(AHEAD));
-                wins[i] = zip(wins[i], labels[i], |a, b| a | b);
+                wins[i] = simd.or_within(wins[i], labels[i], [u32::MAX; LINE]);
             }
-            wins[whole] = zip(wins[whole], simd.and(labels[whole], mask), |a, b| a | b);
+            wins[whole] = simd.or_within(wins[whole], labels[whole], mask);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Bands come in all sizes and die at different times, which fragments a general allocator. Here
 //! each thread packs the bands that die together into pages, and whole pages go back to one pool.
 
-use super::simd::LANES;
+use super::simd::LINE;
 use std::{
     mem,
     sync::{Mutex, MutexGuard, PoisonError},
@@ -18,7 +18,7 @@ pub struct Address {
 
 struct Page {
     number: u32,
-    /// Ends with a vector of padding, so that whatever it holds can be read in whole vectors.
+    /// Ends with a line of padding, so that whatever it holds can be read in whole lines.
     words: Vec<u32>,
     used: usize,
     /// The last step that reads it.
@@ -76,7 +76,7 @@ impl Pages {
     pub fn expire(&mut self, step: usize) {
         for number in mem::take(&mut self.expiring[step]) {
             let words = Some(mem::take(&mut self.filled[number as usize]))
-                .filter(|words| words.len() == self.size + LANES);
+                .filter(|words| words.len() == self.size + LINE);
             self.pool().free.push((number, words.unwrap_or_default()));
         }
     }
@@ -92,7 +92,7 @@ impl Pages {
             (pool.numbered - 1, Vec::new())
         });
         drop(pool);
-        let words = if words.len() == size + LANES { words } else { vec![0; size + LANES] };
+        let words = if words.len() == size + LINE { words } else { vec![0; size + LINE] };
         Page { number, words, used: 0, expires }
     }
 }
@@ -121,7 +121,7 @@ impl Writer {
             Some(index) => &mut self.open[index],
             None => self.start(pages, expires, words.len(), item),
         };
-        let room = page.words.len() - LANES - page.used;
+        let room = page.words.len() - LINE - page.used;
         let taken = if words.len() <= room { words.len() } else { room - room % item };
         page.words[page.used..][..taken].copy_from_slice(&words[..taken]);
         page.used += taken;

@@ -3,15 +3,16 @@
 //! Lane-wise work is written on plain arrays, which the compiler turns into whatever the
 //! enclosing function may use. [`Simd`] spells out the steps that it would otherwise do in pieces.
 
-use std::array::from_fn;
+use bytemuck::cast;
 #[cfg(target_arch = "x86_64")]
-use {
-    bytemuck::cast,
-    std::arch::x86_64::{__m128i, __m256i},
-};
+use std::arch::x86_64::{__m128i, __m256i};
+use std::array::from_fn;
 
 pub const LANES: usize = 8;
 pub type Vector = [u32; LANES];
+/// The words in a line of the cache, and in the widest vectors.
+pub const LINE: usize = 16;
+pub type Line = [u32; LINE];
 /// A wide sum for each lane: the even lanes, and then the odd ones.
 pub type Sums = [[u64; LANES / 2]; 2];
 
@@ -28,6 +29,7 @@ pulp::simd_type!({
         bmi2: f!("bmi2"),
         lzcnt: f!("lzcnt"),
         popcnt: f!("popcnt"),
+        foundation: f!("avx512f"),
         quadwords: f!("avx512dq"),
         short_vectors: f!("avx512vl"),
         funnel_shifts: f!("avx512vbmi2"),
@@ -88,7 +90,7 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(avx2, avx512) => avx512.vectorize(
                 #[inline(always)]
-                || kernel.run(avx2),
+                || kernel.run((avx2, avx512)),
             ),
         }
     }
@@ -98,6 +100,17 @@ pub trait Simd: Copy {
     fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES];
 
     fn and(self, a: Vector, b: Vector) -> Vector;
+
+    /// `a | b & mask`
+    #[inline(always)]
+    fn or_within(self, a: Line, b: Line, mask: Line) -> Line {
+        let ([a0, a1], [b0, b1], [mask0, mask1]): ([Vector; 2], [Vector; 2], [Vector; 2]) =
+            (cast(a), cast(b), cast(mask));
+        cast([
+            zip(a0, self.and(b0, mask0), |a, b| a | b),
+            zip(a1, self.and(b1, mask1), |a, b| a | b),
+        ])
+    }
 
     /// Adds `factor` times each lane to its sum.
     fn add_products(self, sums: Sums, lanes: Vector, factor: u32) -> Sums;
@@ -169,5 +182,35 @@ impl Simd for pulp::x86::V3 {
     #[inline(always)]
     fn prefetch(self, address: *const u32) {
         self.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+}
+
+/// Child slabs are ORed in a line at a time. The sweep keeps its eight lanes.
+#[cfg(target_arch = "x86_64")]
+impl Simd for (pulp::x86::V3, Avx512) {
+    #[inline(always)]
+    fn transpose(self, rows: [&Vector; LANES]) -> [Vector; LANES] {
+        self.0.transpose(rows)
+    }
+
+    #[inline(always)]
+    fn and(self, a: Vector, b: Vector) -> Vector {
+        Simd::and(self.0, a, b)
+    }
+
+    #[inline(always)]
+    fn or_within(self, a: Line, b: Line, mask: Line) -> Line {
+        let avx512 = self.1.foundation;
+        cast(avx512._mm512_or_si512(cast(a), avx512._mm512_and_si512(cast(b), cast(mask))))
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: Sums, lanes: Vector, factor: u32) -> Sums {
+        self.0.add_products(sums, lanes, factor)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u32) {
+        self.0.prefetch(address);
     }
 }
