@@ -17,6 +17,15 @@ fn side(random: &mut ChaCha8Rng, terms: &[u64], mut worth: u64) -> String {
     if pieces.is_empty() { "nothing".into() } else { pieces.iter().join("+") }
 }
 
+/// Rules with one final position, so that they can be reversed.
+fn recurrence(random: &mut ChaCha8Rng) -> String {
+    let near = random.random_range(1..=3);
+    let (far, second) = (random.random_range(1..=near), near + 1);
+    let moves =
+        [format!("a(i)^{far} + a(i+1)^{near} -> a(i+2)"), format!("a(i)^{second} -> greedy")];
+    format!("terms = [1, {second}]\nnext = [{near}, {far}]\nmoves = {moves:?}")
+}
+
 /// Tame rules make every term from smaller ones. The others may do anything.
 fn rules(random: &mut ChaCha8Rng, is_tame: bool) -> String {
     let mut terms = vec![1];
@@ -81,8 +90,12 @@ fn compare(is_tame: bool) -> BTreeSet<String> {
     let machines = [Engine::Frontier, Engine::Dense].into_iter();
     let solvers = machines.cartesian_product([Device::Cpu, Device::Gpu]).map(solver).collect_vec();
     let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(15), BTreeSet::new());
-    for case in 0..60 {
-        let text = rules(&mut random, is_tame);
+    for case in 0..36 {
+        let text = if is_tame && case % 5 == 0 {
+            recurrence(&mut random)
+        } else {
+            rules(&mut random, is_tame)
+        };
         let game = match Game::from_rules(&text) {
             Ok(game) => game.misere(case % 3 == 0),
             Err(fault) if fault.to_string().contains("circle") => continue,

@@ -2,6 +2,7 @@
 
 use crate::support::{DEVICES, Desk, assert_columns, column, expected, parse, rows, run, source};
 use itertools::Itertools;
+use rayon::prelude::*;
 use std::fs;
 
 fn sample(name: &str) -> String {
@@ -30,7 +31,7 @@ fn every_engine_and_device_gives_the_expected_rows() {
     let misere = expected("misere").into_iter().into_group_map_by(|row| {
         format!("--game {},{} --variant {} --misere", row["c"], row["k"], row["variant"])
     });
-    for (game, wanted) in from_rules.into_iter().chain(misere) {
+    from_rules.into_iter().chain(misere).par_bridge().for_each(|(game, wanted)| {
         let job = format!("solve {} {game}", column(&wanted, "n").join(","));
         let reference = rows(&format!("{job} --engine reference"));
         assert_columns(&reference, &wanted, "n winner states losing edges", &job);
@@ -39,7 +40,7 @@ fn every_engine_and_device_gives_the_expected_rows() {
         for (engine, device) in engines.cartesian_product(DEVICES) {
             assert_eq!(rows(&format!("{job} --engine {engine} {device}")), reference, "{job}");
         }
-    }
+    });
 }
 
 #[test]
