@@ -75,7 +75,15 @@ def test_a_callback_runs_on_the_callers_thread_and_its_exception_comes_through()
     assert caught.value is mine
 
 
-def test_a_long_call_shows_progress_lets_threads_run_and_ends_at_ctrl_c(monkeypatch):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts its background jobs deaf to Ctrl-C, and Python leaves them so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_long_call_shows_progress_lets_threads_run_and_ends_at_ctrl_c(monkeypatch, ctrl_c):
     class Terminal:
         text = ""
         has_progress = threading.Event()
