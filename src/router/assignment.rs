@@ -56,7 +56,12 @@ impl Router {
         }
         let mut plan = None;
         if route.engine == Engine::Dense {
-            let made = holding.plan(rules)?;
+            let made = match &self.diagram {
+                Some(diagram) if route.gpu.is_none() && diagram.serves(rules) => {
+                    Plan::from_diagram(rules, holding.purpose(), diagram)?
+                }
+                _ => holding.plan(rules)?,
+            };
             let Some(fit) = self.fit(&made, holding, &mut budget, &mut route)? else {
                 return Err(refusal::explain(
                     rules,

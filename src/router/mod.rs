@@ -28,7 +28,9 @@ pub use route::Route;
 pub use witness::CrossCheck;
 
 use crate::{
+    engine::dense::plan::{Plan, prefixes::Diagram},
     error::{Error, Result, bail},
+    game::Rules,
     gpu::Gpu,
     runtime::{Monitor, host, peers::Peers},
 };
@@ -48,6 +50,8 @@ pub struct Router {
     pub card: Arc<Card>,
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
+    /// What the CPU's plans start from, where it serves them.
+    pub diagram: Option<Arc<Diagram>>,
 }
 
 impl Router {
@@ -74,6 +78,7 @@ impl Router {
             card,
             peers,
             monitor: Monitor::silent().into(),
+            diagram: None,
         })
     }
 
@@ -85,6 +90,11 @@ impl Router {
     /// The same machine, for work that only this engine can finish.
     pub fn with_engine(&self, engine: Engine) -> Self {
         Self { options: Options { engine, ..self.options.clone() }, ..self.clone() }
+    }
+
+    /// The same machine, for dense games up to this one. If it cannot be planned, its turn says so.
+    pub fn for_games_up_to(&self, largest: &Rules) -> Self {
+        Self { diagram: Plan::diagram(largest).ok().map(Arc::new), ..self.clone() }
     }
 
     pub fn threads(&self) -> usize {

@@ -71,12 +71,13 @@ impl Runner<'_> {
             let is_small = |(_, problem): &(usize, Problem)| problem.positions_at_least() <= SMALL;
             let small = problems.peeking_take_while(is_small).take(at_once).collect_vec();
             router.monitor.place_in_list(schedule.place(next, small.is_empty()));
-            let solve = |(_, problem): &(usize, Problem)| job.answer(router, problem, None, None);
-            let outcomes: Vec<_> = small.par_iter().with_max_len(1).map(solve).collect();
-            for ((_, problem), outcome) in small.iter().zip(outcomes) {
-                report(problem, &Finished { outcome: outcome?, confirmed_by: None })?;
-            }
-            if !small.is_empty() {
+            if let Some(largest) = small.iter().map(|(_, one)| &one.rules).max_by_key(|one| one.n) {
+                let router = &router.for_games_up_to(largest);
+                let solve = |(_, one): &(usize, Problem)| job.answer(router, one, None, None);
+                let outcomes: Vec<_> = small.par_iter().with_max_len(1).map(solve).collect();
+                for ((_, problem), outcome) in small.iter().zip(outcomes) {
+                    report(problem, &Finished { outcome: outcome?, confirmed_by: None })?;
+                }
                 continue;
             }
             let Some((nth, problem)) = problems.next() else { return Ok(()) };

@@ -20,10 +20,10 @@ use crate::{
 use census::{Counting, Gauge};
 use links::{Hop, Links, MAX_OUTER_MOVES};
 use planes::Planes;
-use prefixes::{FIRST, NodeId, Prefixes};
+use prefixes::{Diagram, FIRST, NodeId, Prefixes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shapes::{Row, Shape, ShapeId, Shapes};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// Keeps remainders within an `i32`, and counts of edges within a `u64`.
 const MAX_N: u64 = 2_000_000_000;
@@ -75,7 +75,7 @@ impl Purpose {
 pub struct Plan {
     pub rules: Rules,
     pub weights: Vec<i128>,
-    pub prefixes: Prefixes,
+    pub prefixes: Arc<Prefixes>,
     pub shapes: Shapes,
     pub links: Links,
     pub planes: Planes,
@@ -152,15 +152,22 @@ impl Plan {
     }
 
     pub fn with(rules: &Rules, purpose: Purpose) -> Result<Self> {
-        debug_assert_ne!(rules.variant, Variant::Accelerated);
+        Self::from_diagram(rules, purpose, &Self::diagram(rules)?)
+    }
+
+    pub fn diagram(rules: &Rules) -> Result<Diagram> {
         Self::check_limits(rules)?;
-        let weights = rules.weights(FIRST);
-        let (prefixes, mut levels) = Prefixes::new(rules, &weights)?;
+        Diagram::new(rules)
+    }
+
+    pub fn from_diagram(rules: &Rules, purpose: Purpose, diagram: &Diagram) -> Result<Self> {
+        debug_assert!(rules.variant != Variant::Accelerated && diagram.serves(rules));
+        let (n, weights) = (rules.n as u32, rules.weights(FIRST));
+        let (prefixes, mut levels) = (diagram.prefixes.clone(), diagram.levels(n));
         if !rules.is_reversed() {
             levels.reverse();
         }
-        let n = rules.n as u32;
-        let shapes = Shapes::new(rules, levels.iter().flatten().map(|set| n - set.value))?;
+        let shapes = Shapes::new(rules, levels.iter().copied().flatten().map(|set| n - set.value))?;
         let steps = levels.into_iter().map(|sets| {
             let groups = sets.iter().rev().map(|set| {
                 let remainder = n - set.value;

@@ -13,6 +13,7 @@ use crate::{
 };
 use bytemuck::Zeroable;
 use itertools::{EitherOrBoth, Itertools};
+use std::sync::Arc;
 
 /// The first term that belongs to the prefix. The three below it belong to the slab.
 pub const FIRST: usize = slabs::LOW;
@@ -57,9 +58,43 @@ pub struct Prefixes {
     firsts: Vec<NodeId>,
 }
 
+/// The prefixes of n with their sets. Those of a smaller n are among them, so a range of n can
+/// share one.
+pub struct Diagram {
+    pub prefixes: Arc<Prefixes>,
+    levels: Vec<Vec<Set>>,
+    n: u64,
+    terms: Vec<u64>,
+    weights: Vec<i128>,
+}
+
+impl Diagram {
+    /// `rules` must be within the engine's limits.
+    pub fn new(rules: &Rules) -> Result<Self> {
+        let weights = rules.weights(FIRST);
+        let (prefixes, levels) = Prefixes::new(rules, &weights)?;
+        let (n, terms) = (rules.n, rules.terms.clone());
+        Ok(Self { prefixes: prefixes.into(), levels, n, terms, weights })
+    }
+
+    /// A smaller n may lack a move on its last term, and then weighs that term less.
+    pub fn serves(&self, rules: &Rules) -> bool {
+        let terms = &self.terms[..self.terms.partition_point(|&term| term <= rules.n)];
+        rules.n <= self.n && terms == rules.terms && self.weights.starts_with(&rules.weights(FIRST))
+    }
+
+    /// For each level of a total that it serves, the sets by rising value.
+    pub fn levels(&self, n: u32) -> Vec<&[Set]> {
+        let within = self.levels.iter().map(|sets| &sets[..sets.partition_point(|s| s.value <= n)]);
+        let mut levels = within.collect_vec();
+        while levels.pop_if(|sets| sets.is_empty()).is_some() {}
+        levels
+    }
+}
+
 impl Prefixes {
     /// Builds the diagram, and lists for each level its sets by rising value.
-    pub fn new(rules: &Rules, weights: &[i128]) -> Result<(Self, Vec<Vec<Set>>)> {
+    fn new(rules: &Rules, weights: &[i128]) -> Result<(Self, Vec<Vec<Set>>)> {
         let reach = |i: usize| weights[i] * i128::from(rules.n) / i128::from(rules.terms[i]);
         let top = (0..weights.len()).map(reach).max().unwrap_or(0);
         if top >= MAX_LEVELS {
@@ -93,7 +128,6 @@ impl Prefixes {
                 }
             }
         }
-        while levels.pop_if(|sets| sets.is_empty()).is_some() {}
         Ok((prefixes, levels))
     }
 

@@ -12,7 +12,7 @@ use super::{
         sizes::Timeline,
     },
     plan::{
-        GroupId, Part, Plan,
+        GroupId, Part, Plan, Purpose,
         positions::{address, for_each_row},
     },
     ranks::{
@@ -348,5 +348,28 @@ fn a_failing_gpu_is_caught_and_the_run_resumes() {
             transcript.contains("trying again") && transcript.contains("resuming n = 60"),
             "{transcript}"
         );
+    }
+}
+
+#[test]
+fn a_plan_from_a_larger_games_diagram_is_the_same_plan() {
+    let groups = |plan: &Plan| {
+        let listed = plan.all_groups().map(|id| {
+            let mut prefixes = Vec::new();
+            plan.for_each_prefix(id, |prefix| prefixes.push(prefix));
+            (id, plan.group(id).remainder, plan.bands(id).collect_vec(), prefixes)
+        });
+        listed.collect_vec()
+    };
+    for (c, k) in [(1, 1), (1, 2), (2, 1)] {
+        let rules = |n| problem(c, k, Variant::Reversed, n).rules;
+        let diagram = Plan::diagram(&rules(100)).unwrap();
+        let served = (1..=101).map(rules).filter(|rules| diagram.serves(rules)).collect_vec();
+        assert!(served.len() > 50 && served[served.len() - 1].n == 100);
+        for rules in &served {
+            let shared = Plan::from_diagram(rules, Purpose::WINNER, &diagram).unwrap();
+            assert_eq!(groups(&shared), groups(&Plan::new(rules).unwrap()));
+        }
+        assert!(!diagram.serves(&problem(3, 1, Variant::Reversed, 50).rules));
     }
 }
