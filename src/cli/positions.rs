@@ -164,9 +164,7 @@ impl Positions {
         };
         problems.iter().try_for_each(|problem| {
             let labels = table.take().map_or_else(|| solve(&problem), Ok)?;
-            session.stream(
-                labels.positions().map(|position| self.row(&labels, problem.n(), &position, terms)),
-            )
+            session.stream(labels.positions(), |one| self.row(&labels, problem.n(), one, terms))
         })
     }
 
@@ -179,7 +177,7 @@ impl Positions {
             self.row(labels, position.total(), position, terms)
         };
         if let Some(labels) = table {
-            return session.stream(positions.iter().map(|position| row(position, &labels)));
+            return session.stream(positions.iter(), |position| row(position, &labels));
         }
         let mut rows = vec![Row::new(); positions.len()];
         solver.query(&positions, self.rules.variant(), self.needs_values(), |index, labels| {

@@ -10,6 +10,7 @@ use crate::{
         table::{Editing, Report, Style},
     },
 };
+use rayon::prelude::*;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::{
     io::{self, Write},
@@ -121,9 +122,16 @@ impl Session {
         self.with_report(|report| report.iter_mut().try_for_each(|report| report.rows(rows)))
     }
 
-    /// Prints rows that are too many to hold, some while the next are made.
-    pub fn stream(&self, mut rows: impl Iterator<Item = Result<Row>> + Send) -> Result<()> {
-        let mut next = || rows.by_ref().take(ROWS_AT_ONCE).collect::<Result<Vec<_>>>();
+    /// Prints a row for each of more items than can be held, some while the next are made.
+    pub fn stream<T: Sync>(
+        &self,
+        mut items: impl Iterator<Item = T> + Send,
+        row: impl Fn(&T) -> Result<Row> + Sync,
+    ) -> Result<()> {
+        let mut next = || {
+            let items: Vec<_> = items.by_ref().take(ROWS_AT_ONCE).collect();
+            items.par_iter().with_min_len(ROWS_AT_ONCE / 8).map(&row).collect::<Result<Vec<_>>>()
+        };
         let mut some = next()?;
         loop {
             let (later, printed) = rayon::join(&mut next, || self.rows(&some));
