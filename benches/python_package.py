@@ -1,4 +1,4 @@
-"""Times the package beside the program: `python python/benchmark.py target/release/zeckgame`."""
+"""Times the package beside the program: `python benches/python_package.py target/release/zeckgame`."""
 
 import statistics
 import subprocess
