@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use compact_str::{CompactString, ToCompactString, format_compact};
 use itertools::Itertools;
-use std::fmt::Display;
+use std::{array, fmt::Display, sync::LazyLock};
 
 #[derive(Clone, Copy)]
 pub struct Column {
@@ -107,12 +107,11 @@ impl Cell {
 impl From<u64> for Cell {
     #[inline]
     fn from(value: u64) -> Self {
-        // Most counts in an export have one digit.
-        let digits = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
-        usize::try_from(value).ok().and_then(|value| digits.get(value)).map_or_else(
-            || Self::number(value),
-            |digit| Self::Number(CompactString::const_new(digit)),
-        )
+        // An export has many millions of small counts, and copying one is quicker than spelling it.
+        static SMALL: LazyLock<[CompactString; 256]> =
+            LazyLock::new(|| array::from_fn(|value| value.to_compact_string()));
+        let small = usize::try_from(value).ok().and_then(|value| SMALL.get(value));
+        Self::Number(small.map_or_else(|| value.to_compact_string(), Clone::clone))
     }
 }
 
