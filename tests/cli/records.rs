@@ -3,7 +3,7 @@
 use crate::support::{Row, column, numbers, parse, rows, source};
 use itertools::Itertools;
 use std::fs;
-use zeckgame::{Figure, Layer, Numbers, plot};
+use zeckgame::{Figure, Layer, Numbers, Player, plot};
 
 fn read(name: &str) -> String {
     fs::read_to_string(source(&format!("results/{name}"))).unwrap()
@@ -111,6 +111,19 @@ fn the_plot_of_the_layers_shows_their_table() {
         plot::layers("Fibonacci game, standard, n = 1000", "depth", &layers, &Figure::default())
             .unwrap();
     assert!(svg == read("layers-1000.svg"));
+}
+
+#[test]
+fn the_plot_of_the_share_shows_the_reversed_games() {
+    let reversed = parse(&read("reversed.csv"));
+    let players = numbers(&reversed, "winner").into_iter().map(|winner| match winner {
+        1 => Player::One,
+        _ => Player::Two,
+    });
+    let winners = numbers(&reversed, "n").into_iter().zip(players).collect_vec();
+    let title = format!("Fibonacci game, reversed, n = 2..{}", winners[winners.len() - 1].0);
+    let svg = plot::winners(&title, &winners, &Figure::default()).unwrap();
+    assert!(svg == read("reversed.svg"));
 }
 
 #[test]
