@@ -160,6 +160,7 @@ pub struct Journal {
     /// The window in the last save, and the one about to be saved.
     saved_bytes: u64,
     window_bytes: u64,
+    warned_of_disk: bool,
     pub saving: Duration,
 }
 
@@ -205,6 +206,7 @@ impl Journal {
             pace: every.map_or(Pace::thrifty(LEAST_INTERVAL), Pace::every),
             saved_bytes: 0,
             window_bytes: 0,
+            warned_of_disk: false,
             saving: Duration::ZERO,
         })
     }
@@ -240,6 +242,17 @@ impl Journal {
     /// The window that goes with [`Journal::midway`].
     pub fn payload(&self) -> Result<Payload> {
         self.saved.as_ref().expect("a sweep is midway only once it is saved").payload()
+    }
+
+    /// Warns, once in a job, if the disk is too small for such windows. It is no refusal, since a run
+    /// that saves seldom may never need the room.
+    pub fn expect_window(&mut self, bytes: u64, monitor: &Monitor) {
+        if !self.warned_of_disk
+            && let Some(warning) = self.folder.as_ref().and_then(|folder| folder.shortage(bytes))
+        {
+            monitor.warn(&warning);
+            self.warned_of_disk = true;
+        }
     }
 
     /// Whether to save now, and whether to stop after that. All ranks get the same answer.

@@ -4,7 +4,10 @@
 //! moment leaves at least one whole file.
 
 use super::{read_words, sync_folder_of, write_words};
-use crate::error::{At, Error, Result, bail};
+use crate::{
+    bytes::Bytes,
+    error::{At, Error, Result, bail},
+};
 use serde::{Deserialize, Serialize};
 use std::{
     fs::{self, File, TryLockError},
@@ -78,6 +81,23 @@ impl Folder {
         }
         let latest_is_sound = found.as_ref().is_some_and(|saved| saved.path.ends_with(LATEST));
         Ok((Self { path: path.into(), _lock: lock, latest_is_sound }, found))
+    }
+
+    /// A warning, if the disk may fill with saves of this size.
+    pub fn shortage(&self, save_bytes: u64) -> Option<String> {
+        let files = [LATEST, PREVIOUS, WRITING].map(|name| fs::metadata(self.path.join(name)));
+        let needed = save_bytes.saturating_mul(files.len() as u64);
+        // The saves that are there will be replaced.
+        let own: u64 = files.iter().flatten().map(fs::Metadata::len).sum();
+        let room = fs4::available_space(&self.path).ok()? + own;
+        (needed > room).then(|| {
+            format!(
+                "{}: three saves at once may need {}, and the disk has room for {}. A save that does not fit stops the run",
+                self.path.display(),
+                Bytes(needed),
+                Bytes(room)
+            )
+        })
     }
 
     pub fn save(

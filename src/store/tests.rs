@@ -81,3 +81,12 @@ fn a_file_system_without_locks_gets_a_warning() {
     .unwrap();
     assert!(warned.get());
 }
+
+#[test]
+fn a_disk_too_small_for_three_saves_gets_a_warning() {
+    let desk = tempfile::tempdir().unwrap();
+    let (folder, _) = Folder::open(desk.path(), |_| {}).unwrap();
+    let free = fs4::available_space(desk.path()).unwrap();
+    assert_eq!(folder.shortage(free / 5), None);
+    assert!(folder.shortage(free / 2).unwrap().contains("three saves"));
+}

@@ -158,6 +158,13 @@ impl Run<'_> {
     fn sweep(&self, keeping: Keeping<'_>, mut sink: Option<&mut Sink<'_>>) -> Result<Swept> {
         let Keeping { mut journal, midway, earlier, table } = keeping;
         let mut sweep = self.prepare(midway.clone().unwrap_or_default())?;
+        let window_bytes =
+            |step| self.plan.window(step).map(|part| 4 * self.plan.words(part)).sum();
+        if let Some(journal) = journal.as_deref_mut() {
+            // The window swells and shrinks smoothly, so a few steps show its peak.
+            let steps = (sweep.step..self.plan.steps()).step_by(self.plan.steps() / 32 + 1);
+            journal.expect_window(steps.map(window_bytes).max().unwrap_or(0), self.monitor);
+        }
         if let Some((journal, midway)) = journal.as_deref().zip(midway) {
             self.monitor.note(&format!(
                 "resuming n = {} at step {} of {}",
@@ -176,9 +183,8 @@ impl Run<'_> {
                 self.monitor.tick(0)?;
                 continue;
             };
-            let window_bytes =
-                || self.plan.window(sweep.step).map(|part| 4 * self.plan.words(part)).sum();
-            let (due, stopping) = journal.poll(self.peers, self.monitor, window_bytes);
+            let (due, stopping) =
+                journal.poll(self.peers, self.monitor, || window_bytes(sweep.step));
             if due {
                 let midway = Midway {
                     step: sweep.step,
