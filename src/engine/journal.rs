@@ -246,9 +246,10 @@ impl Journal {
 
     /// Warns, once in a job, if the disk is too small for such windows. It is no refusal, since a run
     /// that saves seldom may never need the room.
-    pub fn expect_window(&mut self, bytes: u64, monitor: &Monitor) {
+    pub fn expect_window(&mut self, monitor: &Monitor, peak_bytes: impl FnOnce() -> u64) {
         if !self.warned_of_disk
-            && let Some(warning) = self.folder.as_ref().and_then(|folder| folder.shortage(bytes))
+            && let Some(folder) = &self.folder
+            && let Some(warning) = folder.shortage(peak_bytes())
         {
             monitor.warn(&warning);
             self.warned_of_disk = true;

@@ -332,6 +332,11 @@ impl Plan {
             .filter_map(move |group| self.part(group, step - group.step as usize))
     }
 
+    /// The size of [`Plan::window`], which is what a checkpoint at `step` holds.
+    pub fn window_words(&self, step: usize) -> u64 {
+        self.window(step).map(|part| self.words(part)).sum()
+    }
+
     /// The counts of each slab's prefix, in order, with the three low counts left at zero.
     pub fn for_each_prefix(&self, id: GroupId, mut visit: impl FnMut([u64; MAX_TERMS])) {
         self.prefixes.walk(self.group(id).root, [0; MAX_TERMS], &mut visit);

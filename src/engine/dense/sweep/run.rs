@@ -158,12 +158,11 @@ impl Run<'_> {
     fn sweep(&self, keeping: Keeping<'_>, mut sink: Option<&mut Sink<'_>>) -> Result<Swept> {
         let Keeping { mut journal, midway, earlier, table } = keeping;
         let mut sweep = self.prepare(midway.clone().unwrap_or_default())?;
-        let window_bytes =
-            |step| self.plan.window(step).map(|part| 4 * self.plan.words(part)).sum();
+        let window_bytes = |step| 4 * self.plan.window_words(step);
         if let Some(journal) = journal.as_deref_mut() {
             // The window swells and shrinks smoothly, so a few steps show its peak.
             let steps = (sweep.step..self.plan.steps()).step_by(self.plan.steps() / 32 + 1);
-            journal.expect_window(steps.map(window_bytes).max().unwrap_or(0), self.monitor);
+            journal.expect_window(self.monitor, || steps.map(window_bytes).max().unwrap_or(0));
         }
         if let Some((journal, midway)) = journal.as_deref().zip(midway) {
             self.monitor.note(&format!(

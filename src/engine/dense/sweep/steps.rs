@@ -255,7 +255,7 @@ impl<'a> Sweep<'a> {
     /// Reads what this rank needs of the window that precedes `self.step`.
     pub fn load(&mut self, mut payload: Payload) -> Result<()> {
         let (plan, stripes, me) = (self.plan, &self.stripes, self.peers.rank());
-        payload.expect_words(plan.window(self.step).map(|part| plan.words(part)).sum())?;
+        payload.expect_words(plan.window_words(self.step))?;
         for parts in in_transfers(plan, plan.window(self.step), self.transfer) {
             let mut kept = Vec::new();
             for part in parts {
