@@ -143,6 +143,34 @@ fn extreme_games_replay_and_match_the_strategies() {
 }
 
 #[test]
+fn the_frontier_engine_reports_its_last_pass_and_can_stop_in_it() {
+    for variant in [Variant::Standard, Variant::Accelerated] {
+        let problem = Problem::new(Game::FIBONACCI, variant, 40).unwrap();
+        let states = solver(|_| ()).solve(&problem).unwrap().states;
+        // Exploring and labelling go over each position once. The fingerprint is still to come.
+        let stop_after_labelling = move |event: Event<'_>| match event {
+            Event::Progress(progress) if progress.done > 2 * states => ControlFlow::Break(()),
+            Event::Progress(progress) => {
+                assert!(progress.problem.unwrap().done < 0.95);
+                ControlFlow::Continue(())
+            }
+            _ => ControlFlow::Continue(()),
+        };
+        let solver =
+            solver(|options| options.engine = Engine::Frontier).with_callback(stop_after_labelling);
+        assert!(matches!(solver.solve(&problem), Err(Error::Interrupted)));
+    }
+}
+
+#[test]
+fn the_frontier_engine_adds_up_a_tally_of_several_batches() {
+    let [dense, frontier] = [Engine::Dense, Engine::Frontier]
+        .map(|engine| solver(|options| options.engine = engine).solve(&ones(160)).unwrap());
+    assert!(dense.states > 1 << 20);
+    assert_eq!(frontier, dense);
+}
+
+#[test]
 fn progress_never_starts_again_within_a_problem_or_a_list() {
     let heard = Arc::new(Mutex::new(Vec::new()));
     for engine in [Engine::Dense, Engine::Frontier] {

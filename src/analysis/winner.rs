@@ -72,7 +72,7 @@ fn attempt(
             let labels = reference::label(problem, job.budget.host, &router.monitor)?;
             Ok(reference::solution(problem, &labels))
         }
-        _ => Ok(Solved::new(problem, job.resources())?.solution()),
+        _ => Solved::new(problem, job.resources())?.solution(&router.monitor),
     }
 }
 
@@ -98,7 +98,7 @@ pub fn list_losing(
         solved.graph.unpack(index, &mut counts);
         listener(&counts)?;
     }
-    Ok(solved.solution())
+    solved.solution(&router.monitor)
 }
 
 /// Passes on the losing positions among a dense run's labels.

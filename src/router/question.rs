@@ -112,14 +112,19 @@ impl Question {
             Holding::LabelsAndCells(_) => return vec![1.0, 30.0],
             _ => return Vec::new(),
         };
+        let labelling = if load == Load::Pairs || on_gpu { 2.0 } else { 0.7 };
         let folds = match self {
+            // The fingerprint takes a pass of its own.
+            Self::Winner => vec![labelling, 0.15],
             Self::Layers => vec![1.0, 9.0],
             Self::Lengths => vec![150.0],
-            Self::Teams(seatings) => vec![1.0; Tournament::new(seatings, u64::BITS).contests.len()],
-            _ => vec![if load == Load::Pairs || on_gpu { 2.0 } else { 1.0 }],
+            Self::Teams(seatings) => {
+                vec![labelling; Tournament::new(seatings, u64::BITS).contests.len()]
+            }
+            _ => vec![labelling],
         };
         // Exploring plays each move once, and folding plays it as often as a turn may.
-        let turns = if problem.variant() == Variant::Accelerated { 6.0 } else { 1.0 };
+        let turns = if problem.variant() == Variant::Accelerated { 10.0 } else { 1.0 };
         [1.0].into_iter().chain(folds.into_iter().map(|time| time * turns)).collect()
     }
 

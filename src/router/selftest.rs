@@ -115,7 +115,7 @@ impl Case {
                 bytes: if self.cutting == Usual { MEMORY } else { 1 << 18 },
             });
             return Ok(Solved::new(&problem, Resources { memory: MEMORY, gpu, monitor: &SILENT })?
-                .solution()
+                .solution(&SILENT)?
                 .into());
         }
         let on_gpu = |gpu: &Gpu| {

@@ -6,7 +6,7 @@ use super::{
     keys::CHUNK,
     neighbours::{Direction, Neighbours, Ray},
 };
-use crate::{error::Result, runtime::Work};
+use crate::error::Result;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -89,15 +89,8 @@ impl Graph {
         mut visit: impl FnMut(usize, &[T]),
     ) -> Result<T> {
         let (neighbours, count) = (Neighbours::new(self, direction), self.levels.len());
-        let nth =
-            |nth: usize| if direction == Direction::FromParents { nth } else { count - 1 - nth };
-        let work = |done: usize| {
-            let positions = self.levels[nth(done)].indices.len() as u64;
-            Work {
-                positions,
-                time: positions * if T::GROWS { 1 + (32 * done / count) as u64 } else { 1 },
-            }
-        };
+        let nth = |done| neighbours.level_after(done);
+        let work = |done| neighbours.work(done, T::GROWS);
         resources.monitor.begin_work(&self.problem, Some((0..count).map(work).sum()));
         let weigh = |values: &[T]| {
             (size_of_val(values) + values.iter().map(T::heap_bytes).sum::<usize>()) as u64

@@ -66,14 +66,6 @@ impl Graph {
         indices.into_par_iter().with_min_len(1 << 12).map_init(Vec::new, degree).sum()
     }
 
-    pub fn edges(&self) -> u64 {
-        if self.problem.rules.repeat_limit() == 1 {
-            self.moves
-        } else {
-            self.degrees(0..self.len())
-        }
-    }
-
     /// Every index, by rising counts from the largest term down.
     pub fn in_order(&self) -> impl Iterator<Item = usize> {
         let key = |&index: &usize| self.keys_of(index..index + 1);

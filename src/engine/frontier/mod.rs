@@ -27,9 +27,13 @@ pub use resources::{Device, Resources};
 use crate::{
     error::Result,
     game::{Problem, Rules, Solution, contest::Contest, fingerprint::Tally},
+    runtime::Monitor,
 };
 use fold::Chunk;
 use rayon::prelude::*;
+
+/// The positions that are tallied between two reports of progress.
+const TALLIED_AT_ONCE: usize = 1 << 20;
 
 /// The bytes for each position from the usual start: its key, its label, and its share of the levels at work.
 pub fn bytes_per_position(rules: &Rules, on_gpu: bool) -> u64 {
@@ -59,16 +63,27 @@ impl Solved {
         Ok(Self { graph, losing })
     }
 
-    pub fn solution(&self) -> Solution {
+    /// Takes one more pass over the positions.
+    pub fn solution(&self, monitor: &Monitor) -> Result<Solution> {
         let Self { graph, losing } = self;
         let rules = &graph.problem.rules;
         let count = |counts: &mut Vec<u64>, index: usize| {
             graph.unpack(index, counts);
             Tally::of(rules, counts, true)
         };
-        let lost = losing.par_iter().with_min_len(1 << 12).positions(|&losing| losing);
-        let tally = Tally { states: graph.len() as u64, ..lost.map_init(Vec::new, count).sum() };
-        Solution::new(&graph.problem, losing[0], tally, graph.edges())
+        // Exploring has counted the single moves, but not the longer turns.
+        let repeats = rules.repeat_limit() > 1;
+        let (mut tally, mut edges) = (Tally::default(), if repeats { 0 } else { graph.moves });
+        monitor.begin(&graph.problem, Some(graph.len() as u64));
+        for first in (0..graph.len()).step_by(TALLIED_AT_ONCE) {
+            let indices = first..graph.len().min(first + TALLIED_AT_ONCE);
+            let all = indices.clone().into_par_iter().with_min_len(1 << 12);
+            tally = tally + all.filter(|&index| losing[index]).map_init(Vec::new, count).sum();
+            edges += if repeats { graph.degrees(indices.clone()) } else { 0 };
+            monitor.tick(indices.len() as u64)?;
+        }
+        tally.states = graph.len() as u64;
+        Ok(Solution::new(&graph.problem, losing[0], tally, edges))
     }
 }
 
@@ -82,7 +97,6 @@ pub fn label(
 ) -> Result<u64> {
     let contest = contest.of(graph.problem.game());
     if let Some(device) = resources.gpu {
-        resources.monitor.begin(&graph.problem, Some(graph.len() as u64));
         graph.set_aside(size_of::<u64>(), resources)?;
         let labels = gpu::label(graph, contest, device, resources.monitor)?;
         visit(0, &labels);

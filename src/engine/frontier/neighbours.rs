@@ -1,6 +1,7 @@
 //! Finds the children of a graph's positions, or their parents.
 
 use super::{graph::Graph, keys::specialised, moves::KeyMove};
+use crate::runtime::Work;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +49,26 @@ impl<'a> Neighbours<'a> {
             .zip(targets)
             .map(|(moves, targets)| moves.iter().zip(targets).collect())
             .collect()
+    }
+
+    /// The level that a pass in this direction takes after `done` others.
+    pub fn level_after(&self, done: usize) -> usize {
+        match self.direction {
+            Direction::FromParents => done,
+            Direction::FromChildren => self.graph.levels.len() - 1 - done,
+        }
+    }
+
+    /// The work on that level. Values may grow as the pass goes on, and towards the start a turn can
+    /// repeat a move more often.
+    pub fn work(&self, done: usize, values_grow: bool) -> Work {
+        let Graph { levels, problem, .. } = self.graph;
+        let turns_grow =
+            self.direction == Direction::FromChildren && problem.rules.repeat_limit() > 1;
+        let growth = 1 + (32 * done / levels.len()) as u64;
+        let each = growth.pow(u32::from(values_grow) + u32::from(turns_grow));
+        let positions = levels[self.level_after(done)].indices.len() as u64;
+        Work { positions, time: positions * each }
     }
 
     /// The greatest difference in level between neighbours.

@@ -62,7 +62,7 @@ proptest! {
         prop_assume!((1..=90).contains(&start.total()));
         let problem = Problem::starting_at(&start, variant);
         for gpu_bytes in [None, Some(1 << gpu_bytes)] {
-            prop_assert_eq!(Solved::new(&problem, resources(gpu_bytes))?.solution(), by_reference(&problem));
+            prop_assert_eq!(Solved::new(&problem, resources(gpu_bytes))?.solution(&SILENT)?, by_reference(&problem));
         }
     }
 
@@ -106,7 +106,7 @@ fn keys_are_as_wide_as_the_start_needs() {
         assert!(widths.contains(&Packing::new(&problem).unwrap().width), "{start}");
         for gpu_bytes in [None, Some(1 << 16)] {
             assert_eq!(
-                Solved::new(&problem, resources(gpu_bytes)).unwrap().solution(),
+                Solved::new(&problem, resources(gpu_bytes)).unwrap().solution(&SILENT).unwrap(),
                 by_reference(&problem)
             );
         }

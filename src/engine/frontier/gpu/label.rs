@@ -65,7 +65,9 @@ pub fn label(
         settled: Growing::new(device)?,
         labels: vec![0; graph.len()],
     };
-    for (index, level) in graph.levels.iter().enumerate().rev() {
+    let work = |done| neighbours.work(done, false);
+    monitor.begin_work(&graph.problem, Some((0..graph.levels.len()).map(work).sum()));
+    for (done, (index, level)) in graph.levels.iter().enumerate().rev().enumerate() {
         let moves = neighbours.rays(index).into_iter().flatten();
         let moves = moves
             .map(|(key_move, level)| (key_move, graph.levels[level].indices.clone()))
@@ -77,7 +79,8 @@ pub fn label(
                 contest,
             )?;
         }
-        monitor.tick(level.indices.len() as u64)?;
+        monitor.advance_by(work(done));
+        monitor.tick(0)?;
     }
     Ok(labeller.labels)
 }
