@@ -38,6 +38,8 @@ pub struct Traffic {
     pub dispatches: u64,
     /// Batches of those.
     pub submissions: u64,
+    /// The times that the host waited for the device with no further work queued on it.
+    pub drains: u64,
     /// In all buffers, whether or not they have been freed since.
     pub bytes_allocated: u64,
     /// The most bytes that one stream had on their way to the device.

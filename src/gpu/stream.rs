@@ -231,6 +231,20 @@ impl<'g> Stream<'g> {
         self.finish().map(|()| items)
     }
 
+    /// What moving so many bytes would ask of the host, in a rehearsal.
+    pub fn rehearse_read(&mut self, bytes: u64) -> Result<()> {
+        for _ in 0..bytes.div_ceil(self.piece) {
+            self.launch(&[])?;
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    pub fn rehearse_write(&mut self, bytes: u64) -> Result<()> {
+        let piece = self.piece;
+        (0..bytes).step_by(piece as usize).try_for_each(|at| self.stage(piece.min(bytes - at)))
+    }
+
     /// Finishes all work, and returns what it added up since the last call.
     pub fn take_sums(&mut self) -> Result<[u64; 2]> {
         #[cfg(test)]
@@ -361,6 +375,7 @@ impl<'g> Stream<'g> {
     }
 
     fn wait_for(&self, index: wgpu::SubmissionIndex) -> Result<()> {
+        self.gpu.traffic().drains += u64::from(self.flights.is_empty());
         let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: Some(PATIENCE) };
         let waited = self.waiting(|| self.gpu.device.poll(wait))?;
         waited.map(drop).map_err(|error| Error::Gpu(error.to_string()))

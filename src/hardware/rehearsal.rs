@@ -3,10 +3,10 @@
 
 use crate::{
     engine::dense::{
-        gpu::{Blocks, CARD, Cuts, GpuLabeller, Layout, bytes_moved, longest_chain},
-        labeller::Labeller,
-        memory::sizes::{Place, Timeline},
+        gpu::{CARD, Cuts, bytes_moved, chains, loads_per_tap},
+        memory::fit::{Budget, GpuBudget},
         plan::Plan,
+        sweep,
     },
     error::Result,
     game::Problem,
@@ -14,7 +14,6 @@ use crate::{
     router::{Engine, Question},
     solver::Solver,
 };
-use itertools::Itertools;
 use std::time::{Duration, Instant};
 
 /// What a run would ask of the host and of a large card.
@@ -31,6 +30,20 @@ pub struct Rehearsal {
     pub kernel_bytes: u64,
     /// The most times that one invocation waits for memory, by count.
     pub longest_chain: u64,
+    /// The most of those that come before its first load of labels.
+    pub dependent_loads: u64,
+    /// The loads of labels that a move to another row of another slab takes for eight words.
+    pub loads_per_tap: u64,
+    /// The [drains](Traffic::drains) of a run that saves a table.
+    pub drains_saving: u64,
+    /// Those on a card with room for half of the window, unless the game is too small to be cut so.
+    pub drains_spilling: Option<u64>,
+}
+
+/// A machine with all the host memory that could be wanted, and a card of so many bytes.
+fn with_card(bytes: u64) -> Budget {
+    let card = GpuBudget { bytes, cuts: Cuts::for_card(CARD, bytes), shared: false };
+    Budget { gpu: Some(card), ..Budget::on_host(u64::MAX, 1) }
 }
 
 /// Goes through a dense run as it would be cut for a large card, but submits no dispatch. Any
@@ -38,28 +51,33 @@ pub struct Rehearsal {
 pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     solver.router.with_engine(Engine::Dense).engine(problem, &Question::Winner)?;
     let (rules, gpu) = (&problem.rules, &*solver.router.gpu()?);
-    *gpu.traffic() = Traffic::default();
     let began = Instant::now();
     let plan = &Plan::new(rules)?;
-    let cuts = Cuts::for_card(CARD, u64::MAX);
-    let blocks = Blocks::new(plan, &cuts);
-    let layout = Layout::new(plan, cuts, blocks, Timeline::whole(plan, Place::Gpu(blocks)).peak());
+    let ample = &with_card(u64::MAX);
+    let whole = &ample.unspilled(plan);
+    let layout = whole.layout.expect("the budget is a GPU's");
     layout.check(plan)?;
     let planning = began.elapsed();
 
-    gpu.compile(layout.rows.shader(), Some(cuts.form(1)))?;
+    gpu.compile(layout.rows.shader(), Some(layout.cuts.form(1)))?;
     let began = Instant::now();
-    let mut labeller = GpuLabeller::rehearsing(plan, gpu, layout)?;
-    for step in 0..plan.steps() {
-        labeller.label(&plan.groups(step).collect_vec())?;
-        labeller.retire(step);
-    }
-    let states = labeller.take_tally()?.states;
+    let traffic = sweep::rehearse(plan, gpu, ample, whole, false)?;
+    let host = planning + began.elapsed();
+
+    let saving = sweep::rehearse(plan, gpu, ample, whole, true)?;
+    let tight = &with_card(layout.bytes() - whole.held / 2);
+    let tiled = tight.fit(plan).filter(|fit| fit.spill.is_some());
+    let spilling = tiled.map(|fit| sweep::rehearse(plan, gpu, tight, &fit, false)).transpose()?;
+    let [dependent_loads, longest_chain] = chains(plan, &layout);
     Ok(Rehearsal {
-        states,
-        host: planning + began.elapsed(),
-        traffic: *gpu.traffic(),
+        states: plan.states(),
+        host,
+        traffic,
         kernel_bytes: plan.all_groups().map(|id| bytes_moved(plan, id)).sum(),
-        longest_chain: longest_chain(plan, &layout),
+        longest_chain,
+        dependent_loads,
+        loads_per_tap: loads_per_tap(plan),
+        drains_saving: saving.drains,
+        drains_spilling: spilling.map(|traffic| traffic.drains),
     })
 }

@@ -32,6 +32,8 @@ pub struct SpillStore<K> {
     /// The bytes of memory still free.
     room: u64,
     disk: Option<Disk>,
+    /// Whether the arrays are empty ones, which stand in for those of a real run.
+    pub rehearsal: bool,
     pub bytes_put: u64,
     pub bytes_fetched: u64,
 }
@@ -52,7 +54,14 @@ impl<K: Hash + Eq> SpillStore<K> {
             Ok(Disk { folder: folder.into(), file, free: RangeAllocator::new(0..u64::MAX / 8) })
         };
         let disk = folder.map(open).transpose()?;
-        Ok(Self { items: FxHashMap::default(), room, disk, bytes_put: 0, bytes_fetched: 0 })
+        Ok(Self {
+            items: FxHashMap::default(),
+            room,
+            disk,
+            rehearsal: false,
+            bytes_put: 0,
+            bytes_fetched: 0,
+        })
     }
 
     pub fn put(&mut self, key: K, words: Vec<u32>) -> Result<()> {
@@ -78,6 +87,7 @@ impl<K: Hash + Eq> SpillStore<K> {
     /// The last `count` words of an array.
     pub fn tail(&mut self, key: &K, count: usize) -> Result<Vec<u32>> {
         let (words, expected, disk) = match (&self.items[key], &mut self.disk) {
+            _ if self.rehearsal => return Ok(Vec::new()),
             (Item::Disk { words, checksums }, Some(disk)) => (words, checksums, disk),
             (Item::Disk { .. }, None) => unreachable!("only a store with a disk writes to it"),
             (Item::Memory(words), _) => {

@@ -19,6 +19,16 @@ pub trait Labeller {
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
 
+    fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+        let mut all: Vec<_> =
+            parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
+        let places = parts.iter().zip(&mut all);
+        self.export_into(
+            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
+        )?;
+        Ok(all)
+    }
+
     fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
 
     /// Frees everything.
@@ -29,16 +39,6 @@ pub trait Labeller {
 }
 
 impl dyn Labeller + '_ {
-    pub fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
-        let mut all: Vec<_> =
-            parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
-        let places = parts.iter().zip(&mut all);
-        self.export_into(
-            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
-        )?;
-        Ok(all)
-    }
-
     /// Takes in labels, to be held for as long as any step can read them.
     pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
         let last_age = plan.links.depth();

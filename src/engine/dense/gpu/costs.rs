@@ -4,6 +4,7 @@
 use super::{
     Layout,
     blocks::{UNIT, UNIT_BYTES, units},
+    tables::shifted_taps,
 };
 use crate::{
     engine::dense::plan::{GroupId, Plan, links::Link},
@@ -39,7 +40,7 @@ pub fn bytes_moved(plan: &Plan, id: GroupId) -> u64 {
 /// The most times that any one invocation waits for the diagram, the lists or labels. Loads that
 /// are issued together make one wait. It is a bound: a slab is taken to have every link that any
 /// of its group has, and every walk to be the longest there is.
-pub fn longest_chain(plan: &Plan, layout: &Layout) -> u64 {
+pub fn chains(plan: &Plan, layout: &Layout) -> [u64; 2] {
     let mut heights = vec![0u32; plan.prefixes.nodes.len()];
     for (id, node) in plan.prefixes.nodes.iter().enumerate().skip(1) {
         let skip = if node.skipped > 0 { heights[node.skip as usize] } else { 0 };
@@ -62,9 +63,15 @@ pub fn longest_chain(plan: &Plan, layout: &Layout) -> u64 {
         let long = shape.rows(true).take_while(|row| row.words.len() >= UNIT - 1);
         let far = long.last().map_or(0, |row| (shape.words() - row.words.start).div_ceil(UNIT));
         let span = u64::from(units(plan, id).min(layout.span));
-        locate
-            + span * (aligned.len().div_ceil(4) + taps) as u64
-            + span.min(far as u64) * inner_taps
+        let gather =
+            span * (aligned.len().div_ceil(4) + taps) as u64 + span.min(far as u64) * inner_taps;
+        [locate, locate + gather]
     };
-    plan.all_groups().map(chain).max().unwrap_or(0)
+    plan.all_groups().map(chain).fold([0; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])])
+}
+
+/// The most loads of labels that one shifted tap takes for a unit.
+pub fn loads_per_tap(plan: &Plan) -> u64 {
+    let loads = shifted_taps(plan).map(|(.., tap)| if tap.shift == 0 { UNIT } else { 2 * UNIT });
+    loads.max().unwrap_or(0) as u64
 }

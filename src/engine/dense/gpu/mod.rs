@@ -13,13 +13,13 @@ mod tables;
 mod tests;
 
 pub use blocks::Blocks;
-pub use costs::{bytes_moved, longest_chain};
+pub use costs::{bytes_moved, chains, loads_per_tap};
 pub use cuts::{CARD, Cuts};
 pub use layout::Layout;
 
 use super::{
     labeller::{Export, Import, Labeller},
-    plan::{GroupId, Plan},
+    plan::{GroupId, Part, Plan},
 };
 use crate::{
     error::Result,
@@ -194,12 +194,36 @@ impl Labeller for GpuLabeller<'_> {
         Ok(())
     }
 
+    fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+        if self.stream.rehearsal {
+            self.flush()?;
+            let slices = parts.iter().flat_map(|&part| self.pool.slices(part));
+            self.stream.rehearse_read(slices.map(|(_, bytes)| bytes.end - bytes.start).sum())?;
+            return Ok(vec![Vec::new(); parts.len()]);
+        }
+        let mut all = parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect_vec();
+        let places = parts.iter().zip(&mut all);
+        self.export_into(
+            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
+        )?;
+        Ok(all)
+    }
+
     fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
         if imports.is_empty() {
             return Ok(());
         }
         // Queued jobs may still read the pages that these groups are about to get.
         self.flush()?;
+        if self.stream.rehearsal {
+            for import in imports {
+                self.pool.place(import.part, import.last_age)?;
+                for (_, bytes) in self.pool.slices(import.part) {
+                    self.stream.rehearse_write(bytes.end - bytes.start)?;
+                }
+            }
+            return Ok(());
+        }
         let (plan, blocks) = (self.plan, self.layout.blocks);
         let packed = imports.par_iter().map(|import| blocks.pack(plan, import.part, import.labels));
         for (import, packed) in imports.iter().zip(packed.collect::<Vec<_>>()) {
