@@ -9,17 +9,22 @@ struct Arena {
 
 @group(1) @binding(0) var<storage, read_write> arenas: binding_array<Arena, ARENAS>;
 
+// Vulkan keeps an index within its buffer, but not the choice of a buffer within the array.
+fn bounded(arena: u32) -> u32 {
+    return min(arena, ARENAS - 1u);
+}
+
 fn load_unit(arena: u32, unit: u32) -> Eight {
-    return Eight(arenas[arena].quads[2u * unit], arenas[arena].quads[2u * unit + 1u]);
+    return Eight(arenas[bounded(arena)].quads[2u * unit], arenas[bounded(arena)].quads[2u * unit + 1u]);
 }
 
 fn store_unit(arena: u32, unit: u32, words: Eight) {
-    arenas[arena].quads[2u * unit] = words.low;
-    arenas[arena].quads[2u * unit + 1u] = words.high;
+    arenas[bounded(arena)].quads[2u * unit] = words.low;
+    arenas[bounded(arena)].quads[2u * unit + 1u] = words.high;
 }
 
 fn load_word(arena: u32, at: u32) -> u32 {
-    return arenas[arena].quads[at / 4u][at % 4u];
+    return arenas[bounded(arena)].quads[at / 4u][at % 4u];
 }
 
 fn four_of(arena: u32, at: vec4<u32>) -> vec4<u32> {
@@ -31,10 +36,10 @@ fn load_words(arena: u32, at: Eight) -> Eight {
 }
 
 fn store_four(arena: u32, at: vec4<u32>, words: vec4<u32>) {
-    arenas[arena].quads[at.x / 4u][at.x % 4u] = words.x;
-    arenas[arena].quads[at.y / 4u][at.y % 4u] = words.y;
-    arenas[arena].quads[at.z / 4u][at.z % 4u] = words.z;
-    arenas[arena].quads[at.w / 4u][at.w % 4u] = words.w;
+    arenas[bounded(arena)].quads[at.x / 4u][at.x % 4u] = words.x;
+    arenas[bounded(arena)].quads[at.y / 4u][at.y % 4u] = words.y;
+    arenas[bounded(arena)].quads[at.z / 4u][at.z % 4u] = words.z;
+    arenas[bounded(arena)].quads[at.w / 4u][at.w % 4u] = words.w;
 }
 
 fn store_words(arena: u32, at: Eight, words: Eight) {

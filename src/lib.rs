@@ -37,7 +37,7 @@
 //! The default feature `cli` builds the program, and implies `plot`. The feature `mpi` lets
 //! [`Ranks`] share a run. The library installs no signal handler and no panic hook.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 // Each module imports only from those above it; tests/architecture.rs holds them to that.
 mod error;

@@ -30,7 +30,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// wgpu turns on Vulkan's `shaderStorageBufferArrayDynamicIndexing` only with the arrays of
+    /// textures. `spirv` says why the shaders are passed through.
     pub(super) const BINDING_ARRAYS: Features = Features::BUFFER_BINDING_ARRAY
+        .union(Features::TEXTURE_BINDING_ARRAY)
+        .union(Features::PASSTHROUGH_SHADERS)
         .union(Features::STORAGE_RESOURCE_BINDING_ARRAY)
         .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
 }

@@ -251,7 +251,7 @@ impl Gpu {
 
     pub(super) fn kernel(&self, shader: &Shader, form: Option<Form>) -> Kernel {
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || Kernel::compile(&self.device, shader, form);
+        let compile = || Kernel::compile(&self.device, shader, form, &shader.text(form));
         kernels.entry((shader.name, form)).or_insert_with(compile).clone()
     }
 

@@ -1,6 +1,6 @@
 //! A shader, compiled for a device.
 
-use super::{Access, Form, Shader};
+use super::{Access, Form, Shader, spirv};
 use itertools::Itertools;
 use std::num::NonZero;
 use wgpu::{BindGroupLayout, BindGroupLayoutEntry, BufferBindingType};
@@ -27,8 +27,34 @@ fn storage(access: Access) -> BufferBindingType {
     BufferBindingType::Storage { read_only: access == Access::Read }
 }
 
+/// Bounds checks stay on: a card that corrupts an index must not reach other memory.
+fn module(device: &wgpu::Device, name: &str, form: Option<Form>, text: &str) -> wgpu::ShaderModule {
+    let label = Some(name);
+    if !matches!(form, Some(Form::Array(_))) {
+        let source = wgpu::ShaderSource::Wgsl(text.into());
+        return device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    }
+
+    let words = spirv::translate(text).expect("the tests translate every shader");
+    // Only Metal reads the size of a workgroup from here.
+    let main = wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (0, 0, 0) };
+    let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+        label,
+        entry_points: vec![main].into(),
+        spirv: Some(words.into()),
+        ..Default::default()
+    };
+    #[expect(unsafe_code, reason = "wgpu's own translation of binding arrays is wrong")]
+    // SAFETY: naga has validated the shader and written this SPIR-V. Its bindings are those of the
+    // pipeline's layout, and a device with binding arrays was opened with all that it declares.
+    unsafe {
+        device.create_shader_module_passthrough(descriptor)
+    }
+}
+
 impl Kernel {
-    pub fn compile(device: &wgpu::Device, shader: &Shader, form: Option<Form>) -> Self {
+    /// `text` is the shader's in this form.
+    pub fn compile(device: &wgpu::Device, shader: &Shader, form: Option<Form>, text: &str) -> Self {
         let writable = storage(Access::Write);
         let mut own = vec![entry(0, BufferBindingType::Uniform, true), entry(1, writable, true)];
         own.extend((2..).zip(shader.buffers).map(|(at, &kind)| entry(at, storage(kind), false)));
@@ -52,12 +78,10 @@ impl Kernel {
             bind_group_layouts: &groups.iter().map(Some).collect_vec(),
             immediate_size: 0,
         });
-        // Bounds checks stay on: a card that corrupts an index must not reach other memory.
-        let source = wgpu::ShaderSource::Wgsl(shader.text(form).into());
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&layout),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            module: &module(device, shader.name, form, text),
             entry_point: Some("main"),
             // Where the driver does not clear it, wgpu has one invocation do so alone.
             compilation_options: wgpu::PipelineCompilationOptions {

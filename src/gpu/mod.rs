@@ -9,6 +9,7 @@ pub mod mirror;
 mod nvidia;
 mod shader;
 mod slurm;
+pub mod spirv;
 pub mod stream;
 mod timer;
 
