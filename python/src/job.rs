@@ -25,6 +25,7 @@ pub struct Settings {
     misere: bool,
     engine: String,
     device: String,
+    adapter: Option<String>,
     threads: Option<String>,
     memory: Option<String>,
 }
@@ -73,6 +74,7 @@ impl Settings {
         let mut options = Options::default();
         (options.engine, options.device) =
             (named("engine", &self.engine)?, named("device", &self.device)?);
+        options.adapter = self.adapter.clone();
         options.threads = self
             .threads
             .as_deref()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from typing import TypedDict
@@ -30,6 +30,8 @@ class Options(TypedDict, total=False):
     """One of "auto", "dense", "frontier" or "reference"."""
     device: str
     """One of "auto", "cpu" or "gpu"."""
+    adapter: int | str | Sequence[int | str]
+    """A GPU's index or a part of its name. A list of them, or "all", shares the job."""
     threads: int
     memory: str | int
     """Such as "8G", or a number of bytes."""
@@ -66,17 +68,24 @@ def text(value: object) -> str | None:
     return None if value is None else str(value)
 
 
+def listed(value: object) -> str | None:
+    """One value, or several as the command line would list them."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(map(str, value))
+    return text(value)
+
+
 @contextmanager
 def job(n: object, options: Options) -> Iterator[_native.Job]:
     unknown = options.keys() - Options.__annotations__.keys()
     if unknown:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    game, misere = options.get("game"), options.get("misere", False)
+    misere = options.get("misere", False)
     if misere not in (False, True):
         raise ValueError(f"`misere` must be True or False, not {misere!r}")
     settings = {
         "n": text(n),
-        "game": ",".join(map(str, game)) if isinstance(game, (tuple, list)) else text(game),
+        **{name: listed(options.get(name)) for name in ("game", "adapter")},
         "rules": options.get("rules"),
         "misere": bool(misere),
         "variant": str(options.get("variant", "standard")),

@@ -20,7 +20,7 @@ pub fn retrying<T>(
             Err(Error::Gpu(fault)) => fault,
             outcome => return outcome,
         };
-        router.card.close();
+        router.gpus.close_after_job();
         match (retries, &journal) {
             (0, Some(journal)) => bail!(
                 Gpu,

@@ -2,7 +2,7 @@
 
 use super::{args::Output, session::Session};
 use crate::{
-    Options, Result,
+    Options, Result, Solver,
     error::bail,
     hardware::{self, SelfTest},
     report::row::{Cell, Column},
@@ -13,9 +13,10 @@ use clap::Args;
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame selftest
-  zeckgame selftest --adapter 1")]
+  zeckgame selftest --adapter 1
+  zeckgame selftest --adapter all")]
 pub struct Selftest {
-    /// One GPU, by its index in `devices` or a part of its name [default: the best]
+    /// A GPU, by its index in `devices` or a part of its name; a list, or all [default: the best]
     #[arg(long, value_name = "INDEX|NAME")]
     adapter: Option<String>,
     #[command(flatten)]
@@ -24,44 +25,64 @@ pub struct Selftest {
 
 impl Selftest {
     pub fn run(self, session: &Session) -> Result<()> {
-        let longest = SelfTest::all().map(|test| test.name().len()).max().unwrap_or(0);
-        let (text, whole) = (Column::text, Column::whole);
-        let columns = [
-            text("test").wide(longest),
-            text("engine").wide(8),
-            whole("n").wide(6),
-            whole("states").wide(8),
-            text("fingerprint"),
-            text("status"),
-        ];
-        self.output.open(session, &columns, None)?;
         let solver = session.solver(Options { adapter: self.adapter, ..Options::default() })?;
-        let adapter = hardware::adapter(&solver)?;
-        session.console.say(&format!("{adapter} against the CPU"));
-        let mut failures = 0;
-        for test in SelfTest::all() {
-            let found = test.run(&solver)?;
-            failures += usize::from(!found.passed);
-            let (fingerprint, status) = (
-                found.fingerprint.map(Cell::text).into(),
-                Cell::text(if found.passed { "ok" } else { "FAILED" }),
-            );
-            session.rows(&[vec![
-                Cell::text(test.name()),
-                Cell::text(test.engine()),
-                found.n.into(),
-                found.states.into(),
-                fingerprint,
-                status,
-            ]])?;
+        let adapters = hardware::chosen(&solver)?;
+        let several = adapters.len() > 1;
+
+        let longest = SelfTest::all().map(|test| test.name().len()).max().unwrap_or(0);
+        let mut columns = vec![
+            Column::text("test").wide(longest),
+            Column::text("engine").wide(8),
+            Column::whole("n").wide(6),
+            Column::whole("states").wide(8),
+            Column::text("fingerprint"),
+            Column::text("status"),
+        ];
+        columns.extend(several.then(|| Column::whole("adapter")));
+        self.output.open(session, &columns, None)?;
+
+        let mut faults = Vec::new();
+        for adapter in adapters {
+            session.console.say(&format!("{adapter} against the CPU"));
+            let failures = if several {
+                let alone =
+                    Options { adapter: Some(adapter.index.to_string()), ..Options::default() };
+                test_all(session, &session.solver(alone)?, Some(adapter.index as u64))?
+            } else {
+                test_all(session, &solver, None)?
+            };
+            if failures > 0 {
+                let tests = SelfTest::all().len();
+                faults.push(format!(
+                    "{adapter} disagrees with the CPU in {failures} of {tests} tests"
+                ));
+            }
         }
-        if failures > 0 {
-            bail!(
-                Check,
-                "{adapter} disagrees with the CPU in {failures} of {} tests; use --device cpu",
-                SelfTest::all().len()
-            );
+
+        if !faults.is_empty() {
+            bail!(Check, "{}; use --device cpu", faults.join(", and "));
         }
         Ok(())
     }
+}
+
+/// Prints a row for each test, which ends with any index given. Returns how many failed.
+fn test_all(session: &Session, solver: &Solver, index: Option<u64>) -> Result<usize> {
+    let mut failures = 0;
+    for test in SelfTest::all() {
+        let found = test.run(solver)?;
+        failures += usize::from(!found.passed);
+
+        let mut row = vec![
+            Cell::text(test.name()),
+            Cell::text(test.engine()),
+            found.n.into(),
+            found.states.into(),
+            found.fingerprint.map(Cell::text).into(),
+            Cell::text(if found.passed { "ok" } else { "FAILED" }),
+        ];
+        row.extend(index.map(Cell::from));
+        session.rows(&[row])?;
+    }
+    Ok(failures)
 }

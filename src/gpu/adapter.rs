@@ -1,22 +1,31 @@
-//! Finding and choosing adapters.
+//! The adapters of this machine, and what each can bind.
 
-use super::{
-    MAX_BINDING, nvidia,
-    slurm::{self, Allotment},
-};
-use crate::error::{Result, bail};
+use super::{MAX_BINDING, nvidia, slurm};
 use itertools::{Itertools, izip};
-use std::{fmt, hash::Hash, path::Path};
-use wgpu::{DeviceType, Features};
-
-/// Past this share of the driver's own budget an allocation fails, where it would otherwise page.
-const BUDGET_PERCENT: u8 = 90;
+use std::{fmt, path::Path};
+use wgpu::{Backend, DeviceType, Dx12Compiler, Features};
 
 #[derive(Clone)]
 pub struct Adapter {
     pub(super) inner: wgpu::Adapter,
     pub info: wgpu::AdapterInfo,
-    allotment: Allotment,
+    /// Its place in the list.
+    pub index: usize,
+    /// How many adapters before it in the list the driver describes in the very same way.
+    twins_before: usize,
+    /// Why Slurm's allotment keeps this process off it, unless the user names it.
+    pub(super) bar: Option<String>,
+}
+
+/// Names an adapter in a way that outlasts a reset, which its place in the list does not.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub name: String,
+    backend: Backend,
+    model: [u32; 2],
+    bus: String,
+    driver: String,
+    twins_before: usize,
 }
 
 /// What a shader may bind.
@@ -47,7 +56,6 @@ impl Adapter {
     /// Whether its memory is the host's.
     pub fn shares_memory(&self) -> bool {
         self.info.device_type != DeviceType::DiscreteGpu
-            || self.info.backend == wgpu::Backend::Metal
     }
 
     pub fn kind(&self) -> &'static str {
@@ -66,7 +74,7 @@ impl Adapter {
 
     pub fn limits(&self) -> Limits {
         let all = self.inner.limits();
-        let has_arrays = self.info.backend == wgpu::Backend::Vulkan
+        let has_arrays = self.info.backend == Backend::Vulkan
             && self.inner.features().contains(Limits::BINDING_ARRAYS);
         // Metal counts the parameters among the buffers.
         let buffers =
@@ -78,26 +86,31 @@ impl Adapter {
         }
     }
 
-    /// Tells the cards of one machine apart, as far as the driver does.
-    pub fn identity(&self) -> impl Hash {
-        (&self.info.device_pci_bus_id, self.info.vendor, self.info.device)
+    /// Whether dispatches can be timed. Metal offers timestamps, but they are often wrong.
+    pub(super) fn has_clock(&self) -> bool {
+        self.inner.features().contains(Features::TIMESTAMP_QUERY)
+            && self.info.backend != Backend::Metal
     }
 
-    /// Whether Slurm gave this card to some other job.
+    pub fn identity(&self) -> Identity {
+        Identity {
+            name: self.info.name.clone(),
+            backend: self.info.backend,
+            model: [self.info.vendor, self.info.device],
+            bus: self.info.device_pci_bus_id.clone(),
+            driver: self.driver(),
+            twins_before: self.twins_before,
+        }
+    }
+
+    /// Whether it may belong to another Slurm job.
     pub fn is_barred(&self) -> bool {
-        self.allotment == Allotment::Barred
+        self.bar.is_some()
     }
 
     /// What the user should know before this adapter is used.
     pub fn warning(&self) -> Option<String> {
-        match &self.allotment {
-            Allotment::Open => None,
-            Allotment::Barred => Some(format!("{self} is not in this job's CUDA_VISIBLE_DEVICES")),
-            Allotment::Unknown(reason) => Some(format!(
-                "CUDA_VISIBLE_DEVICES cannot be honoured, because {reason}; \
-                 {self} may belong to another job, so choose one with `adapter`"
-            )),
-        }
+        self.bar.as_ref().map(|reason| format!("{self} may belong to another job: {reason}"))
     }
 }
 
@@ -107,66 +120,84 @@ impl fmt::Display for Adapter {
     }
 }
 
+/// How the instance that runs the jobs is set up.
+pub(super) fn descriptor() -> wgpu::InstanceDescriptor {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    // Left to itself, wgpu falls back to FXC, which can take minutes over our kernels.
+    descriptor.backend_options.dx12.shader_compiler =
+        Dx12Compiler::default_dynamic_dxc().with_env();
+    descriptor
+}
+
+/// The adapters of a new instance, in its order, and as if there were no Slurm.
+pub(super) fn enumerate(descriptor: wgpu::InstanceDescriptor) -> Vec<Adapter> {
+    let instance = wgpu::Instance::new(descriptor);
+    let mut all = Vec::<Adapter>::new();
+    for inner in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
+        let info = inner.get_info();
+        let twins_before = all.iter().filter(|earlier| earlier.info == info).count();
+        all.push(Adapter { inner, info, index: all.len(), twins_before, bar: None });
+    }
+    all
+}
+
 /// Every adapter, the most powerful kind first.
 pub fn adapters() -> Vec<Adapter> {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(BUDGET_PERCENT);
-    let found = pollster::block_on(
-        wgpu::Instance::new(descriptor).enumerate_adapters(wgpu::Backends::all()),
-    );
-    let infos = found.iter().map(wgpu::Adapter::get_info).collect_vec();
-    let allotments = slurm::allot(&infos);
-    izip!(found, infos, allotments)
-        .map(|(inner, info, allotment)| Adapter { inner, info, allotment })
-        .sorted_by_key(|a| (a.is_software(), a.info.device_type != DeviceType::DiscreteGpu))
-        .collect()
+    let mut all = enumerate(descriptor());
+    all.sort_by_key(|a| (a.is_software(), a.info.device_type != DeviceType::DiscreteGpu));
+
+    let infos = all.iter().map(|adapter| adapter.info.clone()).collect_vec();
+    for (index, adapter, bar) in izip!(0.., &mut all, slurm::bars(&infos)) {
+        adapter.index = index;
+        adapter.bar = bar;
+    }
+    all
 }
 
-/// What to do about a card that is none of these adapters, if there is such a card.
-pub fn advice<'a>(mut adapters: impl Iterator<Item = &'a wgpu::AdapterInfo>) -> Option<String> {
-    adapters.all(|adapter| adapter.vendor != nvidia::VENDOR).then(nvidia::advice)?
+/// What to do about a card that is none of these adapters, if there may be such a card.
+pub fn advice<'a>(adapters: impl Iterator<Item = &'a wgpu::AdapterInfo>) -> Option<String> {
+    let cards = adapters.filter(|adapter| adapter.device_type != DeviceType::Cpu).collect_vec();
+    if cfg!(windows) && cards.is_empty() {
+        let remedy = "update the card's driver, which brings Vulkan. DirectX 12 serves only with \
+                      Microsoft's shader compiler, dxcompiler.dll, beside the program";
+        return Some(remedy.into());
+    }
+    cards.iter().all(|card| card.vendor != nvidia::VENDOR).then(nvidia::advice)?
 }
 
-/// Whether some adapter is real hardware that this process may use.
+/// Whether some adapter is real hardware.
 pub fn has_hardware() -> bool {
     // Looking loads every driver, and the software one alone takes 50 MiB. On Linux a card has a
     // device file, so a machine with none is spared that.
     let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"];
     let possible = !cfg!(target_os = "linux") || files.iter().any(|file| Path::new(file).exists());
-    possible && adapters().iter().any(|a| !a.is_software() && !a.is_barred())
+    possible && enumerate(descriptor()).iter().any(|adapter| !adapter.is_software())
 }
 
-/// The adapter with this index, or the first with this in its name. With no wish, the processes of
-/// one machine take the best adapters in turn.
-pub fn choose(wish: Option<&str>, process: usize) -> Result<Adapter> {
-    let all = adapters();
-    if all.is_empty() {
-        let advice = nvidia::advice();
-        let advice = advice.as_deref().unwrap_or("install a Vulkan driver, or use `device = cpu`");
-        bail!(NoAdapter, "no GPU adapter was found; {advice}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::GPU;
+
+    fn on_metal(device_type: DeviceType) -> Adapter {
+        let mut adapter = GPU.adapter.clone();
+        adapter.info.backend = Backend::Metal;
+        adapter.info.device_type = device_type;
+        adapter
     }
-    let Some(wish) = wish else {
-        let open = all.iter().filter(|a| !a.is_barred()).collect_vec();
-        let Some(best) = open.first().filter(|best| all[0].is_software() || !best.is_software())
-        else {
-            bail!(
-                NoAdapter,
-                "CUDA_VISIBLE_DEVICES gives this job no card; ask Slurm for one, or use `device = cpu`"
-            );
-        };
-        // A card that two backends offer counts once.
-        let alike = |a: &&Adapter| (a.kind(), a.info.backend) == (best.kind(), best.info.backend);
-        let alike = open.iter().copied().filter(alike).collect_vec();
-        return Ok(alike[process % alike.len()].clone());
-    };
-    let by_index = wish.parse().ok().filter(|_| wish.len() <= 2);
-    let by_name =
-        || all.iter().position(|a| a.info.name.to_lowercase().contains(&wish.to_lowercase()));
-    match by_index.or_else(by_name).and_then(|index| all.get(index)) {
-        Some(adapter) => Ok(adapter.clone()),
-        None => {
-            let known = all.iter().enumerate().map(|(index, a)| format!("{index}: {a}")).join("; ");
-            bail!(NoAdapter, "no adapter matches {wish:?}; this machine has {known}")
-        }
+
+    #[test]
+    fn a_discrete_mac_has_memory_of_its_own_and_no_mac_is_timed() {
+        assert!(on_metal(DeviceType::IntegratedGpu).shares_memory());
+        assert!(!on_metal(DeviceType::DiscreteGpu).shares_memory());
+        assert!(!on_metal(DeviceType::DiscreteGpu).has_clock());
+    }
+
+    #[test]
+    fn jobs_run_with_no_memory_threshold_and_never_compile_with_fxc() {
+        let descriptor = descriptor();
+        assert_eq!(descriptor.memory_budget_thresholds.for_resource_creation, None);
+        let compiler = descriptor.backend_options.dx12.shader_compiler;
+        assert!(matches!(compiler, Dx12Compiler::DynamicDxc { .. }));
     }
 }

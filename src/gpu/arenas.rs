@@ -22,7 +22,7 @@ impl Arenas {
         };
         let entry = |(binding, resource)| BindGroupEntry { binding, resource };
         let bindings = gpu.guarded(|| {
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &gpu.kernel(shader, Some(form)).groups[1],
                 entries: &(0..).zip(resources).map(entry).collect_vec(),

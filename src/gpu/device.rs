@@ -1,6 +1,6 @@
 //! An open device, whose every failure becomes an error.
 
-use super::{Adapter, Form, Limits, Shader, kernel::Kernel};
+use super::{Adapter, Form, Limits, Shader, closing::Closing, kernel::Kernel};
 use crate::{
     bytes::Bytes,
     error::{Error, Result, bail},
@@ -12,11 +12,17 @@ use std::{
     panic::{self, AssertUnwindSafe},
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
+    thread,
     time::{Duration, Instant},
 };
-use wgpu::{Buffer, BufferUsages as Usage, Features};
+use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features, SubmissionIndex};
+
+/// No submission is meant to take a second. This ends the wait for a device that hangs.
+pub(super) const PATIENCE: Duration = Duration::from_secs(600);
+/// A sound device has little left to do when it is closed.
+const PATIENCE_TO_CLOSE: Duration = Duration::from_secs(10);
 
 thread_local!(static EXPECTED: Cell<bool> = const { Cell::new(false) });
 
@@ -24,6 +30,14 @@ thread_local!(static EXPECTED: Cell<bool> = const { Cell::new(false) });
 /// a device is lost, so a program's panic hook may ask this in order to stay quiet.
 pub fn panic_is_expected() -> bool {
     EXPECTED.get()
+}
+
+/// Runs calls whose panic is expected.
+pub(super) fn quietly<T>(calls: impl FnOnce() -> T) -> thread::Result<T> {
+    let outer = EXPECTED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(calls));
+    EXPECTED.set(outer);
+    outcome
 }
 
 /// What the host has spent on a device.
@@ -39,6 +53,7 @@ pub struct Traffic {
     /// Batches of those.
     pub submissions: u64,
     /// The times that the host waited for the device with no further work queued on it.
+    #[serde(default)]
     pub drains: u64,
     /// In all buffers, whether or not they have been freed since.
     pub bytes_allocated: u64,
@@ -46,6 +61,22 @@ pub struct Traffic {
     pub most_staged: u64,
     /// Inside the driver's calls that submit work or wait for it.
     pub waiting: Duration,
+}
+
+impl Traffic {
+    /// That of two devices together.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            bytes_sent: self.bytes_sent + other.bytes_sent,
+            bytes_read: self.bytes_read + other.bytes_read,
+            dispatches: self.dispatches + other.dispatches,
+            submissions: self.submissions + other.submissions,
+            drains: self.drains + other.drains,
+            bytes_allocated: self.bytes_allocated + other.bytes_allocated,
+            most_staged: self.most_staged.max(other.most_staged),
+            waiting: self.waiting + other.waiting,
+        }
+    }
 }
 
 /// What the dispatches of one kernel took together.
@@ -58,32 +89,23 @@ pub struct KernelTime {
 /// By the kernel's name.
 pub type KernelTimes = BTreeMap<&'static str, KernelTime>;
 
-/// A failure to be staged.
-#[cfg(test)]
-#[derive(Clone, Copy)]
-pub enum Sabotage {
-    /// At the dispatch with this number, as is the next.
-    DropWorkgroup(u64),
-    LoseDevice(u64),
-    /// A probe finds only this many bytes.
-    Grant(u64),
-    /// Every sum comes back wrong.
-    Miscount,
-}
-
 pub struct Gpu {
     pub adapter: Adapter,
     pub limits: Limits,
-    pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
+    /// How often this process has had to open the card anew.
+    pub earlier_faults: u32,
     kernels: Mutex<HashMap<(&'static str, Option<Form>), Kernel>>,
+    /// After all that was made from them, so that they are the last to be dropped.
+    handles: Closing<(wgpu::Device, wgpu::Queue)>,
     /// The first thing that went wrong. A device is not trusted again after it.
     fault: Arc<OnceLock<String>>,
+    /// The bytes that the last probe got.
+    pub(super) granted: AtomicU64,
     traffic: Mutex<Traffic>,
     timed: AtomicBool,
     kernel_times: Mutex<KernelTimes>,
     #[cfg(test)]
-    pub sabotage: Option<Sabotage>,
+    pub sabotage: Option<super::Sabotage>,
 }
 
 impl Gpu {
@@ -104,7 +126,8 @@ impl Gpu {
                 .max_buffers_and_acceleration_structures_per_shader_stage,
             ..wgpu::Limits::downlevel_defaults()
         };
-        let mut required_features = adapter.inner.features() & Features::TIMESTAMP_QUERY;
+        let mut required_features = Features::empty();
+        required_features.set(Features::TIMESTAMP_QUERY, adapter.has_clock());
         required_features.set(Limits::BINDING_ARRAYS, limits.array_elements > 0);
         let descriptor = wgpu::DeviceDescriptor {
             required_limits,
@@ -114,8 +137,10 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.inner.request_device(&descriptor))
             .map_err(|error| Error::NoAdapter(format!("cannot open {adapter}: {error}")))?;
+
         let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             drop(on_error.set(error.to_string()))
         }));
@@ -125,13 +150,15 @@ impl Gpu {
                     .set(format!("the device was lost ({reason:?}) {message}").trim_end().into()),
             );
         });
+
         Ok(Self {
             adapter,
             limits,
-            device,
-            queue,
+            earlier_faults: 0,
             kernels: Mutex::default(),
+            handles: Closing::new((device, queue), PATIENCE_TO_CLOSE),
             fault,
+            granted: AtomicU64::new(0),
             traffic: Mutex::default(),
             timed: AtomicBool::new(false),
             kernel_times: Mutex::default(),
@@ -140,13 +167,27 @@ impl Gpu {
         })
     }
 
+    pub(super) fn device(&self) -> &wgpu::Device {
+        &self.handles.0
+    }
+
+    pub(super) fn queue(&self) -> &wgpu::Queue {
+        &self.handles.1
+    }
+
+    /// By how much to divide the work of one submission. A watchdog may have caused a fault, and
+    /// would kill the same submission again.
+    pub fn caution(&self) -> u32 {
+        8u32.pow(self.earlier_faults.min(3))
+    }
+
     pub fn traffic(&self) -> MutexGuard<'_, Traffic> {
         self.traffic.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Has later streams time their dispatches. Returns false if the device has no clock.
     pub fn time_kernels(&self) -> bool {
-        let able = self.device.features().contains(Features::TIMESTAMP_QUERY);
+        let able = self.adapter.has_clock();
         self.timed.store(able, Ordering::Relaxed);
         able
     }
@@ -161,10 +202,7 @@ impl Gpu {
 
     /// Runs calls into wgpu, which panics in several of them once a device is lost.
     pub(super) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-        let outer = EXPECTED.replace(true);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(calls));
-        EXPECTED.set(outer);
-        match (outcome, self.fault.get()) {
+        match (quietly(calls), self.fault.get()) {
             (_, Some(fault)) => bail!(Gpu, "{fault}"),
             (Ok(value), None) => Ok(value),
             (Err(panic), None) => {
@@ -174,16 +212,16 @@ impl Gpu {
     }
 
     /// Tries an allocation, which may fail without harm to the device.
-    fn allocate(&self, bytes: u64, usage: Usage) -> Result<Option<Buffer>> {
+    pub(super) fn allocate(&self, bytes: u64, usage: Usage) -> Result<Option<Buffer>> {
         self.guarded(|| {
-            let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+            let scope = self.device().push_error_scope(wgpu::ErrorFilter::OutOfMemory);
             let descriptor = wgpu::BufferDescriptor {
                 label: None,
                 size: bytes,
                 usage,
                 mapped_at_creation: false,
             };
-            let buffer = self.device.create_buffer(&descriptor);
+            let buffer = self.device().create_buffer(&descriptor);
             pollster::block_on(scope.pop()).is_none().then_some(buffer)
         })
     }
@@ -210,38 +248,25 @@ impl Gpu {
         self.buffer(bytes.max(32), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
-    /// How much of `wanted` the device will grant. wgpu cannot be asked, so this tries.
-    pub fn probe(&self, wanted: u64) -> Result<u64> {
+    pub(super) fn submit(&self, commands: Option<CommandBuffer>) -> Result<SubmissionIndex> {
+        self.traffic().submissions += 1;
         #[cfg(test)]
-        if let Some(Sabotage::Grant(bytes)) = self.sabotage {
-            return Ok(wanted.min(bytes));
-        }
-        let piece = self.limits.binding.min(256 << 20);
-        let mut held = Vec::new();
-        while (held.len() as u64) < wanted.div_ceil(piece) {
-            let Some(buffer) = self.allocate(piece, Usage::STORAGE)? else { break };
-            held.push(buffer);
-        }
-        held.iter().for_each(Buffer::destroy);
-        self.guarded(|| drop(self.device.poll(wgpu::PollType::wait_indefinitely())))?;
-        Ok(wanted.min(held.len() as u64 * piece))
+        let commands = commands.filter(|_| !self.drops_submission());
+        let index = self.waiting(|| self.queue().submit(commands))?;
+        index.ok_or_else(|| Error::Gpu("it refused a submission".into()))
     }
 
-    /// Bytes a second that copies within the device read and write.
-    pub fn bandwidth(&self) -> Result<f64> {
-        const COPIES: u32 = 8;
-        let bytes = self.limits.binding.min(256 << 20);
-        let (from, to) = (self.storage(bytes)?, self.storage(bytes)?);
-        let timed = || {
-            let (began, mut encoder) =
-                (Instant::now(), self.device.create_command_encoder(&Default::default()));
-            (0..COPIES).for_each(|_| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, bytes));
-            self.queue.submit([encoder.finish()]);
-            drop(self.device.poll(wgpu::PollType::wait_indefinitely()));
-            began.elapsed() / COPIES
-        };
-        // The first round also clears the buffers.
-        self.guarded(|| 2.0 * bytes as f64 / timed().min(timed()).min(timed()).as_secs_f64())
+    pub(super) fn wait_for(&self, index: SubmissionIndex) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: Some(PATIENCE) };
+        let waited = self.waiting(|| self.device().poll(wait))?;
+        waited.map(drop).map_err(|error| Error::Gpu(error.to_string()))
+    }
+
+    fn waiting<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        let began = Instant::now();
+        let outcome = self.guarded(call);
+        self.traffic().waiting += began.elapsed();
+        outcome
     }
 
     /// Compiles a shader now, which its first use would otherwise do.
@@ -251,18 +276,12 @@ impl Gpu {
 
     pub(super) fn kernel(&self, shader: &Shader, form: Option<Form>) -> Kernel {
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || Kernel::compile(&self.device, shader, form, &shader.text(form));
+        let compile = || {
+            let text = shader.text(form);
+            #[cfg(test)]
+            let text = self.sabotage_shader(text);
+            Kernel::compile(self.device(), shader, form, &text)
+        };
         kernels.entry((shader.name, form)).or_insert_with(compile).clone()
-    }
-
-    #[cfg(test)]
-    pub(super) fn sabotage_dispatch(&self, [columns, rows]: [u32; 2]) -> [u32; 2] {
-        let number = self.traffic().dispatches;
-        match self.sabotage {
-            Some(Sabotage::DropWorkgroup(at)) if at == number => return [columns - 1, rows],
-            Some(Sabotage::LoseDevice(at)) if at == number => self.device.destroy(),
-            _ => {}
-        }
-        [columns, rows]
     }
 }

@@ -1,5 +1,7 @@
 //! The two ways in which a shader reaches many buffers at once. `examples/amd_registers.rs`
-//! includes this file, so it imports nothing.
+//! includes this file, so it imports nothing from the crate.
+
+use std::fmt;
 
 /// How some number of arenas are bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,5 +26,15 @@ impl Form {
         };
         let text: String = template.split_inclusive('\n').map(expand).collect();
         format!("{text}const ARENAS: u32 = {count}u;\n")
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bindings(1) => f.write_str("a single buffer"),
+            Self::Bindings(count) => write!(f, "{count} plain bindings"),
+            Self::Array(count) => write!(f, "a binding array of {count}"),
+        }
     }
 }

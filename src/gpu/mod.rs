@@ -2,27 +2,35 @@
 
 mod adapter;
 mod arenas;
+mod choice;
+mod closing;
 mod device;
 mod form;
 mod kernel;
+mod measure;
 pub mod mirror;
 mod nvidia;
+mod recovery;
+#[cfg(test)]
+mod sabotage;
 mod shader;
 mod slurm;
 pub mod spirv;
 pub mod stream;
 mod timer;
 
-pub use adapter::{Adapter, Limits, adapters, advice, choose, has_hardware};
+pub use adapter::{Adapter, Identity, Limits, adapters, advice, has_hardware};
 pub use arenas::Arenas;
-#[cfg(test)]
-pub use device::Sabotage;
+pub use choice::choose;
 pub use device::{Gpu, KernelTimes, Traffic, panic_is_expected};
 pub use form::Form;
 pub(crate) use mirror::mirror;
+pub use recovery::reopen;
+#[cfg(test)]
+pub use sabotage::Sabotage;
 pub(crate) use shader::shader;
 pub use shader::{Access, Shader};
-pub use stream::{Dispatch, Stream};
+pub use stream::{Dispatch, Download, Stream};
 pub use wgpu::Buffer;
 
 /// What the shaders write for a missing index.

@@ -21,6 +21,9 @@ pub struct Card {
     pub uuid: String,
     pub pci_bus_id: String,
     pub name: String,
+    /// `Enabled` if the card is cut into MIG instances.
+    #[serde(default)]
+    mig: String,
 }
 
 /// The cards that `nvidia-smi` lists. It may well be missing, and then there are none.
@@ -31,7 +34,7 @@ pub fn cards() -> Vec<Card> {
 fn query() -> io::Result<Vec<u8>> {
     let (mut output, writer) = io::pipe()?;
     let mut child = Command::new("nvidia-smi")
-        .args(["--query-gpu=index,uuid,pci.bus_id,name", "--format=csv,noheader"])
+        .args(["--query-gpu=index,uuid,pci.bus_id,name,mig.mode.current", "--format=csv,noheader"])
         .stdin(Stdio::null())
         .stdout(writer)
         .stderr(Stdio::null())
@@ -56,7 +59,8 @@ pub(super) fn parse(listing: &[u8]) -> Vec<Card> {
 /// What to do if the machine has an NVIDIA card, given that Vulkan shows none.
 pub fn advice() -> Option<String> {
     let exists = |file| Path::new(file).exists();
-    let card = match cards().first() {
+    let cards = cards();
+    let card = match cards.first() {
         Some(card) => format!("nvidia-smi shows a card ({})", card.name),
         None if exists("/dev/nvidia0") => "there is an NVIDIA card".into(),
         None => return None,
@@ -66,7 +70,10 @@ pub fn advice() -> Option<String> {
         |list: &String| !list.split(',').any(|one| ["graphics", "all"].contains(&one));
     let in_container = env::var_os("APPTAINER_CONTAINER").is_some()
         || ["/.dockerenv", "/run/.containerenv"].into_iter().any(exists);
-    let remedy = if env::var_os("WSL_DISTRO_NAME").is_some() || exists("/dev/dxg") {
+    let remedy = if !cards.is_empty() && cards.iter().all(|card| card.mig == "Enabled") {
+        "It is in MIG mode, whose instances serve CUDA but not Vulkan. Ask for a whole card with \
+         MIG turned off"
+    } else if env::var_os("WSL_DISTRO_NAME").is_some() || exists("/dev/dxg") {
         "WSL has no NVIDIA driver for Vulkan, so build and run zeckgame on Windows itself"
     } else if capabilities.as_ref().map_or(in_container, lacks_graphics) {
         "A container gets NVIDIA's Vulkan driver only if it is started with \

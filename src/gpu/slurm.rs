@@ -1,68 +1,90 @@
-//! Slurm names a job's cards in `CUDA_VISIBLE_DEVICES`, which hides nothing from Vulkan.
+//! Slurm names a job's cards in variables that hide nothing from Vulkan. So a job may see cards that
+//! are not its own, and it keeps off every card that it cannot show to be.
 
 use super::nvidia::{self, Card};
 use itertools::Itertools;
 use std::env;
 use wgpu::{AdapterInfo, DeviceType};
 
-/// Whether this process may use an adapter.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Allotment {
-    Open,
-    Barred,
-    /// With the reason why it cannot be told.
-    Unknown(String),
+const AMD: u32 = 0x1002;
+const INTEL: u32 = 0x8086;
+
+/// Where Slurm names the cards of each make.
+const VARIABLES: [(u32, &str); 3] = [
+    (nvidia::VENDOR, "CUDA_VISIBLE_DEVICES"),
+    (AMD, "ROCR_VISIBLE_DEVICES"),
+    (INTEL, "ZE_AFFINITY_MASK"),
+];
+
+/// What a job can know of its node.
+struct Node<'a> {
+    adapters: &'a [AdapterInfo],
+    nvidia_cards: Vec<Card>,
+    variable: &'a dyn Fn(&str) -> Option<String>,
 }
 
-/// One for each adapter.
-pub fn allot(adapters: &[AdapterInfo]) -> Vec<Allotment> {
-    match env::var("CUDA_VISIBLE_DEVICES") {
-        Ok(visible) if env::var_os("SLURM_JOB_ID").is_some() => {
-            let is_nvidia = |adapter: &AdapterInfo| adapter.vendor == nvidia::VENDOR;
-            let cards = if adapters.iter().any(is_nvidia) { nvidia::cards() } else { Vec::new() };
-            adapters.iter().map(|adapter| allotment(adapter, adapters, &visible, &cards)).collect()
+/// For each adapter, why this process should keep off it, if it should.
+pub fn bars(adapters: &[AdapterInfo]) -> Vec<Option<String>> {
+    if env::var_os("SLURM_JOB_ID").is_none() {
+        return vec![None; adapters.len()];
+    }
+    let has_nvidia = adapters.iter().any(|adapter| adapter.vendor == nvidia::VENDOR);
+    let nvidia_cards = if has_nvidia { nvidia::cards() } else { Vec::new() };
+    let node = Node { adapters, nvidia_cards, variable: &|name| env::var(name).ok() };
+    adapters.iter().map(|adapter| node.bar(adapter)).collect()
+}
+
+impl Node<'_> {
+    fn bar(&self, adapter: &AdapterInfo) -> Option<String> {
+        if adapter.device_type == DeviceType::Cpu {
+            return None;
         }
-        _ => vec![Allotment::Open; adapters.len()],
-    }
-}
-
-fn allotment(
-    adapter: &AdapterInfo,
-    all: &[AdapterInfo],
-    visible: &str,
-    cards: &[Card],
-) -> Allotment {
-    // As for CUDA, the list ends at a word that names no card, such as -1 or NoDevFiles.
-    let is_name = |word: &&str| {
-        word.parse::<u32>().is_ok() || word.starts_with("GPU-") || word.starts_with("MIG-")
-    };
-    let names = visible.split(',').map(str::trim).take_while(is_name).collect_vec();
-    let alike =
-        |other: &&AdapterInfo| (other.vendor, other.backend) == (adapter.vendor, adapter.backend);
-    let unknown = |reason: &str| Allotment::Unknown(reason.into());
-    if adapter.device_type == DeviceType::Cpu {
-        return Allotment::Open;
-    }
-    if adapter.vendor != nvidia::VENDOR {
-        // Slurm sets the variable for every make of card.
-        return match names.is_empty() || names.len() >= all.iter().filter(alike).count() {
-            true => Allotment::Open,
-            false => unknown("only NVIDIA's cards can be matched with it"),
+        let Some(&(_, variable)) = VARIABLES.iter().find(|(make, _)| *make == adapter.vendor)
+        else {
+            return Some("Slurm does not say whose a card of this make is".into());
         };
-    }
-    let card = |name: &&str| {
-        cards.iter().find(|card| name.parse() == Ok(card.index) || card.uuid.starts_with(name))
-    };
-    let Some(own) = names.iter().map(card).collect::<Option<Vec<_>>>() else {
-        return unknown(&format!("nvidia-smi does not list every card of {visible:?}"));
-    };
-    match pci_address(&adapter.device_pci_bus_id) {
-        _ if own.is_empty() => Allotment::Barred,
-        None => unknown("the driver does not say where on the bus its cards are"),
-        address if own.iter().any(|card| pci_address(&card.pci_bus_id) == address) => {
-            Allotment::Open
+
+        // As for CUDA, the list ends at a word that names no whole card, such as -1 or NoDevFiles.
+        let list = (self.variable)(variable).unwrap_or_default();
+        let is_card = |word: &&str| word.parse::<u32>().is_ok() || word.starts_with("GPU-");
+        let names = list.split(',').map(str::trim).take_while(is_card).unique().collect_vec();
+        if list.starts_with("MIG-") {
+            return Some("Slurm gave this job a MIG instance, which Vulkan cannot use".into());
         }
-        Some(_) => Allotment::Barred,
+        if names.is_empty() {
+            return Some(format!("Slurm gave this job no card in {variable}"));
+        }
+
+        match self.is_listed(adapter, &names) {
+            Some(true) => None,
+            Some(false) => Some(format!("it is not in this job's {variable}")),
+            None if names.len() >= self.cards_like(adapter) => None,
+            None => Some(format!("this job's {variable} cannot be matched with the node's cards")),
+        }
+    }
+
+    /// Whether these names include the adapter, if that can be told. Only NVIDIA's can be looked up.
+    fn is_listed(&self, adapter: &AdapterInfo, names: &[&str]) -> Option<bool> {
+        if adapter.vendor != nvidia::VENDOR {
+            return None;
+        }
+        let address = pci_address(&adapter.device_pci_bus_id)?;
+        let look_up = |name: &&str| {
+            let is_named =
+                |card: &&Card| name.parse() == Ok(card.index) || card.uuid.starts_with(name);
+            self.nvidia_cards.iter().find(is_named)
+        };
+        let own = names.iter().map(look_up).collect::<Option<Vec<_>>>()?;
+        Some(own.iter().any(|card| pci_address(&card.pci_bus_id) == Some(address)))
+    }
+
+    /// The cards of the adapter's make that are in sight. A job that was given as many has them all.
+    fn cards_like(&self, adapter: &AdapterInfo) -> usize {
+        let is_alike = |other: &&AdapterInfo| {
+            other.vendor == adapter.vendor && other.backend == adapter.backend
+        };
+        let listed = if adapter.vendor == nvidia::VENDOR { self.nvidia_cards.len() } else { 0 };
+        self.adapters.iter().filter(is_alike).count().max(listed)
     }
 }
 
@@ -73,51 +95,82 @@ fn pci_address(text: &str) -> Option<[u32; 4]> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Allotment::*, *};
+    use super::*;
     use crate::testing::GPU;
 
-    const LISTING: &[u8] = b"0, GPU-5f1c9d2e-0000, 00000000:1B:00.0, NVIDIA A100-SXM4-40GB
-1, GPU-a7b3e410-1111, 00000000:AF:00.0, NVIDIA A100-SXM4-40GB
+    const NVIDIA: u32 = nvidia::VENDOR;
+    const BUSES: &[&str] = &["0000:af:00.0", "0000:1b:00.0"];
+    const LISTING: &str = "0, GPU-5f1c9d2e-0000, 00000000:1B:00.0, NVIDIA A100-SXM4-40GB, Disabled
+1, GPU-a7b3e410-1111, 00000000:AF:00.0, NVIDIA A100-SXM4-40GB, Disabled
 ";
 
-    fn allot(vendor: u32, buses: [&str; 2], visible: &str, listing: &[u8]) -> [Allotment; 2] {
-        let adapters = buses.map(|bus| AdapterInfo {
+    /// For a job with one variable, given as `NAME=value`.
+    fn bars(vendor: u32, buses: &[&str], setting: &str, listing: &str) -> Vec<Option<String>> {
+        let adapter = |&bus: &&str| AdapterInfo {
             vendor,
             device_type: DeviceType::DiscreteGpu,
             device_pci_bus_id: bus.into(),
             ..GPU.adapter.info.clone()
-        });
-        adapters.each_ref().map(|one| allotment(one, &adapters, visible, &nvidia::parse(listing)))
+        };
+        let adapters = &buses.iter().map(adapter).collect_vec();
+        let variable = &|name: &str| setting.strip_prefix(&format!("{name}=")).map(String::from);
+        let node = Node { adapters, nvidia_cards: nvidia::parse(listing.as_bytes()), variable };
+        adapters.iter().map(|adapter| node.bar(adapter)).collect()
+    }
+
+    fn open(vendor: u32, buses: &[&str], setting: &str, listing: &str) -> Vec<usize> {
+        bars(vendor, buses, setting, listing).iter().positions(Option::is_none).collect()
     }
 
     #[test]
     fn a_job_gets_the_cards_that_slurm_names_whatever_their_order_in_vulkan() {
-        for (visible, expected) in [
-            ("0", [Barred, Open]),
-            ("1", [Open, Barred]),
-            ("1, 0", [Open, Open]),
-            ("GPU-a7b3", [Open, Barred]),
-            ("0,-1,1", [Barred, Open]),
-            ("", [Barred, Barred]),
-            ("NoDevFiles", [Barred, Barred]),
+        for (list, expected) in [
+            ("0", &[1][..]),
+            ("1", &[0]),
+            ("1, 0", &[0, 1]),
+            ("GPU-a7b3", &[0]),
+            ("0,-1,1", &[1]),
+            ("", &[]),
+            ("NoDevFiles", &[]),
         ] {
-            let found = allot(nvidia::VENDOR, ["0000:af:00.0", "0000:1b:00.0"], visible, LISTING);
-            assert_eq!(found, expected, "{visible}");
+            let setting = format!("CUDA_VISIBLE_DEVICES={list}");
+            assert_eq!(open(NVIDIA, BUSES, &setting, LISTING), expected, "{list}");
         }
     }
 
     #[test]
-    fn a_list_that_cannot_be_matched_is_not_guessed_at() {
-        let buses = ["0000:af:00.0", "0000:1b:00.0"];
-        for found in [
-            allot(nvidia::VENDOR, buses, "0", b"NVIDIA-SMI has failed"),
-            allot(nvidia::VENDOR, buses, "2", LISTING),
-            allot(nvidia::VENDOR, buses, "MIG-5f1c9d2e", LISTING),
-            allot(nvidia::VENDOR, ["", ""], "0", LISTING),
-            allot(0x1002, buses, "1", b""),
-        ] {
-            assert!(matches!(found, [Unknown(_), Unknown(_)]), "{found:?}");
+    fn a_job_that_was_given_no_card_takes_none() {
+        for vendor in [NVIDIA, AMD, INTEL, 0x13b5] {
+            assert_eq!(open(vendor, &BUSES[..1], "", LISTING), [0; 0]);
         }
-        assert_eq!(allot(0x1002, buses, "0,1", b""), [Open, Open]);
+        assert_eq!(open(AMD, &BUSES[..1], "CUDA_VISIBLE_DEVICES=0", ""), [0; 0]);
+    }
+
+    #[test]
+    fn a_list_that_cannot_be_matched_is_not_guessed_at() {
+        for found in [
+            open(NVIDIA, BUSES, "CUDA_VISIBLE_DEVICES=0", "NVIDIA-SMI has failed"),
+            open(NVIDIA, BUSES, "CUDA_VISIBLE_DEVICES=2", LISTING),
+            open(NVIDIA, &["", ""], "CUDA_VISIBLE_DEVICES=0", LISTING),
+            open(NVIDIA, &[""], "CUDA_VISIBLE_DEVICES=0", LISTING),
+            open(AMD, BUSES, "ROCR_VISIBLE_DEVICES=1", ""),
+            open(AMD, BUSES, "ROCR_VISIBLE_DEVICES=1,1", ""),
+            open(INTEL, &BUSES[..1], "ZE_AFFINITY_MASK=0.1", ""),
+        ] {
+            assert_eq!(found, [0; 0]);
+        }
+    }
+
+    #[test]
+    fn a_job_that_was_given_every_card_in_sight_takes_them() {
+        assert_eq!(open(AMD, BUSES, "ROCR_VISIBLE_DEVICES=0,1", ""), [0, 1]);
+        assert_eq!(open(INTEL, &BUSES[..1], "ZE_AFFINITY_MASK=3", ""), [0]);
+        assert_eq!(open(NVIDIA, &[""], "CUDA_VISIBLE_DEVICES=0", ""), [0]);
+    }
+
+    #[test]
+    fn a_mig_instance_is_no_card_for_vulkan() {
+        let found = bars(NVIDIA, &BUSES[..1], "CUDA_VISIBLE_DEVICES=MIG-5f1c9d2e", LISTING);
+        assert!(found[0].as_ref().unwrap().contains("Vulkan cannot use"));
     }
 }

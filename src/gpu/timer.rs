@@ -21,7 +21,7 @@ impl Timer {
         };
         let bytes = (dispatches * size_of::<Stamps>()) as u64;
         Ok(Self {
-            queries: gpu.guarded(|| gpu.device.create_query_set(&descriptor))?,
+            queries: gpu.guarded(|| gpu.device().create_query_set(&descriptor))?,
             resolved: gpu.buffer(bytes, Usage::QUERY_RESOLVE | Usage::COPY_SRC)?,
         })
     }
@@ -49,7 +49,7 @@ impl Timer {
     }
 
     pub fn record(gpu: &Gpu, kernel: &'static str, [began, ended]: Stamps) {
-        let tick = f64::from(gpu.queue.get_timestamp_period()) / 1e9;
+        let tick = f64::from(gpu.queue().get_timestamp_period()) / 1e9;
         let mut times = gpu.kernel_times();
         let time = times.entry(kernel).or_default();
         time.dispatches += 1;

@@ -14,6 +14,9 @@ use std::fmt;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct AdapterInfo {
+    /// Its place among [`adapters`].
+    #[serde(skip)]
+    pub index: usize,
     /// As the driver gives it.
     pub name: String,
     /// `discrete`, `integrated`, `virtual`, `software` or `other`.
@@ -28,7 +31,7 @@ pub struct AdapterInfo {
     pub storage_buffers: u32,
     /// The most in a binding array, or 0 if there are none.
     pub binding_array_elements: u32,
-    /// Whether Slurm gave it to another job.
+    /// Whether it may belong to another Slurm job.
     #[serde(skip)]
     pub is_barred: bool,
     /// What to know before using it.
@@ -44,6 +47,7 @@ impl AdapterInfo {
     pub(super) fn of(adapter: &Adapter) -> Self {
         let limits = adapter.limits();
         Self {
+            index: adapter.index,
             name: adapter.info.name.clone(),
             kind: adapter.kind(),
             backend: adapter.info.backend.to_string(),
@@ -81,9 +85,14 @@ pub fn advice(adapters: &[AdapterInfo]) -> Option<String> {
     gpu::advice(adapters.iter().map(|adapter| &adapter.info))
 }
 
-/// Opens the solver's GPU, which may be a software adapter.
+/// Opens the solver's GPU, which may be a software adapter. It must have only one.
 pub fn adapter(solver: &Solver) -> Result<AdapterInfo> {
     solver.router.gpu().map(|gpu| AdapterInfo::of(&gpu.adapter))
+}
+
+/// Opens all the GPUs that the solver's options name, or else the best one.
+pub fn chosen(solver: &Solver) -> Result<Vec<AdapterInfo>> {
+    Ok(solver.router.open_gpus()?.iter().map(|gpu| AdapterInfo::of(&gpu.adapter)).collect())
 }
 
 /// The solver's threads, and the vector instructions that they use.

@@ -8,7 +8,7 @@ mod selftest;
 mod timing;
 
 pub use crate::gpu::{Traffic, panic_is_expected};
-pub use adapters::{AdapterInfo, adapter, adapters, advice, cpu, description};
+pub use adapters::{AdapterInfo, adapter, adapters, advice, chosen, cpu, description};
 pub use profile::{Profile, profile};
 pub use rehearsal::{Rehearsal, rehearse};
 pub use selftest::{SelfTest, Verdict};

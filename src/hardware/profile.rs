@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result, bail},
     game::{Game, Problem, Rules, Variant, count::largest_n},
     gpu::{Gpu, KernelTimes, Traffic},
-    router::{Device, Engine, Holding, Options, Question, Route, Router},
+    router::{Device, Engine, Holding, Options, Question, Route, Router, Trial, Verdict},
     solver::Solver,
 };
 use itertools::Itertools;
@@ -141,7 +141,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         &mut router.route(&beyond, &Question::Winner)?,
     )?;
     let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&budget, rules));
-    (out.budget_bytes, out.largest_n) = (budget.gpu.map(|gpu| gpu.bytes), largest);
+    (out.budget_bytes, out.largest_n) = (budget.gpus.first().map(|gpu| gpu.bytes), largest);
     let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
     let problem = &fibonacci(n.unwrap_or(largest))?;
     if !holds(&budget, &problem.rules) {
@@ -153,7 +153,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     let bandwidth = *out.bandwidth_bytes_per_second.insert(gpu.bandwidth()?);
 
     let plan = &Plan::new(&problem.rules)?;
-    let layout = budget.unspilled(plan).layout.expect("the budget is a GPU's");
+    let layout = budget.unspilled(plan).layouts[0];
     layout.check(plan)?;
     out.job = Some(Job {
         n: problem.n(),
@@ -162,7 +162,12 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         device_bytes: layout.bytes(),
         arenas: layout.pages.arenas().count(),
     });
-    layout.compile(&gpu)?;
+    // The trial of the job's own kernels compiles them too.
+    let trial = Trial::Dense(layout.kernels());
+    if let Verdict::Wrong { case } = router.gpus.verdicts.judge(&gpu, trial)? {
+        bail!(Check, "{trial}, {} disagrees with the CPU on {case:?}", gpu.adapter);
+    }
+    take_times(&gpu);
 
     let course = || Course {
         problem,
@@ -206,7 +211,7 @@ fn lap_on_gpu(
     split: usize,
     bandwidth: f64,
 ) -> Result<GpuLap> {
-    let (plan, labeller) = (course.plan, &mut GpuLabeller::new(course.plan, gpu, layout)?);
+    let (plan, labeller) = (course.plan, &mut GpuLabeller::alone(course.plan, gpu, layout)?);
     *gpu.traffic() = Traffic::default();
     let lap = course.run(gpu.adapter.to_string(), labeller, |steps| steps == split)?;
     let labelled = (0..lap.steps).flat_map(|step| plan.groups(step));

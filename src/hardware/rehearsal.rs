@@ -43,7 +43,7 @@ pub struct Rehearsal {
 /// A machine with all the host memory that could be wanted, and a card of so many bytes.
 fn with_card(bytes: u64) -> Budget {
     let card = GpuBudget { bytes, cuts: Cuts::for_card(CARD, bytes), shared: false };
-    Budget { gpu: Some(card), ..Budget::on_host(u64::MAX, 1) }
+    Budget { gpus: vec![card], ..Budget::on_host(u64::MAX, 1) }
 }
 
 /// Goes through a dense run as it would be cut for a large card, but submits no dispatch. Any
@@ -55,11 +55,11 @@ pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     let plan = &Plan::new(rules)?;
     let ample = &with_card(u64::MAX);
     let whole = &ample.unspilled(plan);
-    let layout = whole.layout.expect("the budget is a GPU's");
+    let layout = whole.layouts[0];
     layout.check(plan)?;
     let planning = began.elapsed();
 
-    gpu.compile(layout.rows.shader(), Some(layout.cuts.form(1)))?;
+    gpu.compile(layout.rows.labelling().shader(), Some(layout.cuts.form(1)))?;
     let began = Instant::now();
     let traffic = sweep::rehearse(plan, gpu, ample, whole, false)?;
     let host = planning + began.elapsed();

@@ -1,7 +1,7 @@
 //! Timed solves, and the speed of memory to hold them against.
 
 use crate::{
-    engine::{baseline::ranked, dense::plan::Purpose},
+    engine::baseline::ranked,
     error::Result,
     game::{Problem, Solution},
     gpu::Traffic,
@@ -22,20 +22,28 @@ pub struct Timing {
     pub solution: Solution,
     /// Without opening a GPU or compiling its shaders.
     pub elapsed: Duration,
-    /// The host's share of a run on a GPU.
+    /// The host's share of a run on GPUs.
     pub traffic: Option<Traffic>,
 }
 
 /// Times [`Solver::solve`].
 pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
-    let gpu = solver.router.route(problem, &Question::Winner)?.gpu;
-    if let Some(gpu) = &gpu {
-        solver.router.call(|router| router.card.test(Purpose::WINNER, &router.monitor))?;
+    let mut gpus = solver.router.route(problem, &Question::Winner)?.gpus;
+    if !gpus.is_empty() {
+        // The trial of the kernels compiles them too.
+        gpus = solver.router.call(|router| {
+            let mut assignment = router.assign(problem, &Question::Winner)?;
+            assignment.vet().map(|()| assignment.route.gpus)
+        })?;
+    }
+    for gpu in &gpus {
         *gpu.traffic() = Traffic::default();
     }
+
     let began = Instant::now();
     let solution = solver.solve(problem)?;
-    Ok(Timing { solution, elapsed: began.elapsed(), traffic: gpu.map(|gpu| *gpu.traffic()) })
+    let traffic = gpus.iter().map(|gpu| *gpu.traffic()).reduce(Traffic::plus);
+    Ok(Timing { solution, elapsed: began.elapsed(), traffic })
 }
 
 /// Times the usual fast way, as a yardstick: one thread numbers the positions and labels them one

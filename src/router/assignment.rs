@@ -10,23 +10,21 @@ use crate::{
         },
         frontier::{Device, Resources},
     },
-    error::{Error, Result},
+    error::Result,
     game::Problem,
 };
 use std::{sync::Arc, time::Duration};
 
-/// From this many positions on, a GPU is tested before it is trusted.
-const LONG_JOB: f64 = 1e9;
 const SPOT_CHECKS: Duration = Duration::from_secs(2);
 
 pub struct Assignment<'a> {
-    router: &'a Router,
+    pub(super) router: &'a Router,
     problem: &'a Problem,
     holding: Holding,
     pub route: Route,
     pub budget: Budget,
     /// The dense engine's.
-    plan: Option<(Arc<Plan>, Fit)>,
+    pub(super) plan: Option<(Arc<Plan>, Fit)>,
 }
 
 impl Router {
@@ -47,42 +45,35 @@ impl Router {
         problem: &'a Problem,
     ) -> Result<Assignment<'a>> {
         let rules = &problem.rules;
-        let mut budget = self.budget(rules, holding, &mut route)?;
+        let budget = self.budget(rules, holding, &mut route)?;
         // What another start reaches cannot be told beforehand.
         if let Some(needed) =
             holding.excess(rules, &budget).filter(|_| problem.reaches_every_partition())
         {
             return Err(refusal::explain(rules, holding, &budget, needed));
         }
-        let mut plan = None;
-        if route.engine == Engine::Dense {
-            let made = match &self.diagram {
-                Some(diagram) if route.gpu.is_none() && diagram.serves(rules) => {
+
+        let mut assignment =
+            Assignment { router: self, problem, holding, route, budget, plan: None };
+        if assignment.route.engine == Engine::Dense {
+            let plan = match &self.diagram {
+                Some(diagram) if !assignment.route.is_on_gpu() && diagram.serves(rules) => {
                     Plan::from_diagram(rules, holding.purpose(), diagram)?
                 }
                 _ => holding.plan(rules)?,
             };
-            let Some(fit) = self.fit(&made, holding, &mut budget, &mut route)? else {
-                return Err(refusal::explain(
-                    rules,
-                    holding,
-                    &budget,
-                    holding.bytes(&made, &budget) as f64,
-                ));
-            };
-            plan = Some((Arc::new(made), fit));
+            assignment.fit(Arc::new(plan))?;
         }
-        Ok(Assignment { router: self, problem, holding, route, budget, plan })
+        Ok(assignment)
     }
 
-    /// Assigns, says what was chosen, and tests a GPU that has a long job ahead. If `auto` chose
-    /// one that breaks down in that test, the CPU takes over. A wrong answer there is an error.
+    /// Assigns, tests the GPUs, and says what was chosen.
     pub fn start<'a>(
         &'a self,
         problem: &'a Problem,
         question: &Question,
     ) -> Result<Assignment<'a>> {
-        let assignment = self.begin(self.assign(problem, question)?)?;
+        let assignment = self.assign(problem, question)?.begin()?;
         self.monitor.expect(&question.passes(problem, assignment.holding));
         Ok(assignment)
     }
@@ -94,40 +85,34 @@ impl Router {
         question: &Question,
         purpose: Purpose,
     ) -> Result<Assignment<'a>> {
-        self.begin(self.assign_on(
-            Holding::Window(purpose),
-            self.route(problem, question)?,
-            problem,
-        )?)
-    }
-
-    fn begin<'a>(&'a self, mut assignment: Assignment<'a>) -> Result<Assignment<'a>> {
-        match assignment.announce() {
-            Err(fault @ Error::Gpu(_)) if !self.options.insists_on_gpu() => {
-                self.card.close();
-                assignment.route.turn_to_cpu(fault);
-                assignment =
-                    self.assign_on(assignment.holding, assignment.route, assignment.problem)?;
-                assignment.announce()?;
-            }
-            outcome => outcome?,
-        }
-        Ok(assignment)
+        self.assign_on(Holding::Window(purpose), self.route(problem, question)?, problem)?.begin()
     }
 }
 
 impl Assignment<'_> {
-    fn announce(&self) -> Result<()> {
-        let Router { monitor, card, options, .. } = self.router;
-        self.route.note.iter().for_each(|note| monitor.note(note));
+    /// Fits the dense engine's plan into the budget as it now is, or refuses.
+    pub(super) fn fit(&mut self, plan: Arc<Plan>) -> Result<()> {
+        let Self { router, holding, budget, route, .. } = self;
+        let Some(fit) = router.fit(&plan, *holding, budget, route)? else {
+            let needed = holding.bytes(&plan, budget) as f64;
+            return Err(refusal::explain(&plan.rules, *holding, budget, needed));
+        };
+        self.plan = Some((plan, fit));
+        Ok(())
+    }
+
+    fn begin(mut self) -> Result<Self> {
+        self.vet()?;
+
+        let Router { monitor, options, .. } = self.router;
+        for note in &self.route.notes {
+            monitor.note(note);
+        }
         monitor.note(&self.route.to_string());
         if options.scratch.is_some() && self.budget.disk.is_none() {
             monitor.note("this job cannot spill, so `scratch` is not used");
         }
-        if self.route.gpu.is_some() && self.problem.positions_at_least() >= LONG_JOB {
-            card.test(self.holding.purpose(), monitor)?;
-        }
-        Ok(())
+        Ok(self)
     }
 
     /// The run, if the engine is the dense one.
@@ -135,9 +120,9 @@ impl Assignment<'_> {
         self.plan.as_ref().map(|(plan, fit)| Run {
             problem: self.problem,
             plan,
-            budget: self.budget,
+            budget: &self.budget,
             fit,
-            gpu: self.route.gpu.as_deref(),
+            gpus: self.route.gpus.iter().take(fit.layouts.len()).map(Arc::as_ref).collect(),
             scratch: self.router.options.scratch.as_deref(),
             peers: &*self.router.peers,
             monitor: &self.router.monitor,
@@ -147,7 +132,7 @@ impl Assignment<'_> {
 
     /// What the other engines have to work with.
     pub fn resources(&self) -> Resources<'_> {
-        let gpu = self.route.gpu.as_deref().zip(self.budget.gpu);
+        let gpu = self.route.gpus.first().zip(self.budget.gpus.first());
         Resources {
             memory: self.budget.host,
             gpu: gpu.map(|(gpu, budget)| Device { gpu, bytes: budget.bytes }),

@@ -16,7 +16,7 @@ use crate::{
 };
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
+use std::{cmp::Reverse, hash::BuildHasher, sync::Arc};
 
 /// A window is a dozen levels, each a few times the average at its peak.
 const LEVELS_IN_A_WINDOW: f64 = 128.0;
@@ -64,6 +64,22 @@ impl Router {
         })
     }
 
+    fn gpu_budgets(&self, gpus: &[Arc<Gpu>], enough: f64) -> Result<Vec<GpuBudget>> {
+        if gpus.is_empty() {
+            // Other ranks may have GPUs, and wait to hear of this one's.
+            self.gpu_bytes(None, enough)?;
+        }
+        let budget = |gpu: &Arc<Gpu>| {
+            let bytes = self.gpu_bytes(Some(gpu), enough)?;
+            Ok(GpuBudget {
+                bytes,
+                cuts: Cuts::new(gpu, bytes),
+                shared: gpu.adapter.shares_memory(),
+            })
+        };
+        gpus.iter().map(budget).collect()
+    }
+
     /// If `auto` chose a GPU that does not answer, the route turns to the CPU.
     pub fn budget(&self, rules: &Rules, holding: Holding, route: &mut Route) -> Result<Budget> {
         let enough = match holding {
@@ -71,30 +87,26 @@ impl Router {
             Holding::Window(_) => LEVELS_IN_A_WINDOW * holding.floor(rules),
             _ => LEVELS_IN_A_WINDOW * Holding::WINNER.floor(rules),
         };
-        let gpu = match self.gpu_bytes(route.gpu.as_deref(), enough) {
-            Ok(bytes) => route.gpu.as_deref().map(|gpu| GpuBudget {
-                bytes,
-                cuts: Cuts::new(gpu, bytes),
-                shared: gpu.adapter.shares_memory(),
-            }),
+        let gpus = match self.gpu_budgets(&route.gpus, enough) {
+            Ok(budgets) => budgets,
             Err(error) if self.options.insists_on_gpu() => return Err(error),
             Err(error) => {
                 route.turn_to_cpu(error);
-                None
+                Vec::new()
             }
         };
         let scratch = self.options.scratch.as_deref().filter(|_| holding.has_window());
         Ok(Budget {
             host: self.memory,
-            gpu,
+            gpus,
             disk: scratch.map(spill::free_space).transpose()?,
             threads: self.threads(),
             ranks: self.peers.ranks(),
         })
     }
 
-    /// Fits a plan into its budget, if that can be done. If `auto` chose a GPU that cannot hold
-    /// it, the route and the budget turn to the CPU.
+    /// Fits a plan into its budget, if that can be done. The route and the budget turn to the CPU if
+    /// `auto` chose a GPU that cannot hold it, and to one card if only tiles will do.
     pub(super) fn fit(
         &self,
         plan: &Plan,
@@ -102,17 +114,38 @@ impl Router {
         budget: &mut Budget,
         route: &mut Route,
     ) -> Result<Option<Fit>> {
-        let check = |fit: Fit| fit.layout.map_or(Ok(()), |layout| layout.check(plan)).map(|()| fit);
-        let found = holding.fit(plan, budget).map(check).transpose();
-        if let (Some(gpu), Some(own)) = (&route.gpu, budget.gpu)
-            && !self.options.insists_on_gpu()
-            && !matches!(found, Ok(Some(_)))
-        {
-            let (adapter, n, bytes) = (&gpu.adapter, plan.rules.n, Bytes(own.bytes));
-            route.turn_to_cpu(format!("{adapter} cannot hold n = {n} in its budget of {bytes}"));
-            budget.gpu = None;
-            return Ok(holding.fit(plan, budget));
+        let n = plan.rules.n;
+        let found = checked_fit(plan, holding, budget);
+        match &budget.gpus[..] {
+            _ if matches!(found, Ok(Some(_))) => found,
+            [own] if !self.options.insists_on_gpu() => {
+                let adapter = &route.gpus[0].adapter;
+                let bytes = Bytes(own.bytes);
+                route
+                    .turn_to_cpu(format!("{adapter} cannot hold n = {n} in its budget of {bytes}"));
+                budget.gpus.clear();
+                Ok(holding.fit(plan, budget))
+            }
+            several @ [_, _, ..] => {
+                let largest = several.iter().position_min_by_key(|gpu| Reverse(gpu.usable()));
+                let largest = largest.expect("there are several");
+                let alone = Budget { gpus: vec![several[largest]], ..budget.clone() };
+                let Ok(Some(fit)) = checked_fit(plan, holding, &alone) else { return found };
+
+                let reason = format!("the GPUs cannot hold n = {n} between them");
+                route.keep_one_gpu(largest, reason);
+                *budget = alone;
+                Ok(Some(fit))
+            }
+            _ => found,
         }
-        found
     }
+}
+
+fn checked_fit(plan: &Plan, holding: Holding, budget: &Budget) -> Result<Option<Fit>> {
+    let fit = holding.fit(plan, budget);
+    for layout in fit.iter().flat_map(|fit| &fit.layouts) {
+        layout.check(plan)?;
+    }
+    Ok(fit)
 }

@@ -61,7 +61,7 @@ pub enum Home {
 
 impl Home {
     fn of(fit: &Fit) -> Self {
-        match (fit.layout.is_some(), fit.spill.is_some(), fit.disk > 0) {
+        match (!fit.layouts.is_empty(), fit.spill.is_some(), fit.disk > 0) {
             (false, false, _) => Self::Host,
             (false, true, _) => Self::Scratch,
             (true, false, _) => Self::Gpu,
@@ -130,7 +130,9 @@ impl Router {
                 (holding.bytes(plan, &budget).into(), home)
             }
         };
-        route.note.iter().for_each(|note| self.monitor.note(note));
+        for note in &route.notes {
+            self.monitor.note(note);
+        }
         let is_lower_bound = route.engine == Engine::Dense && plan.is_none();
         Ok(Estimate { states, engine: route.engine, bytes, is_lower_bound, home })
     }
@@ -143,6 +145,9 @@ impl Router {
         Plan::check_limits(rules)?;
         if route.engine != Engine::Dense {
             bail!(Input, "only the dense engine runs on several ranks");
+        }
+        if route.gpus.len() > 1 {
+            bail!(Input, "a rank takes one GPU, but `adapter` names {}", route.gpus.len());
         }
         let plan = Plan::new(rules)?;
         let budget = Budget { ranks, ..self.budget(rules, Holding::WINNER, &mut route)? };

@@ -6,8 +6,8 @@
 
 mod assignment;
 mod budget;
-mod card;
 mod estimate;
+mod gpus;
 mod holding;
 mod options;
 mod question;
@@ -16,15 +16,20 @@ mod route;
 pub mod selftest;
 #[cfg(test)]
 mod tests;
+mod trial;
+mod vetting;
 mod widen;
 mod witness;
 
-pub use card::Card;
 pub use estimate::{Estimate, Home, RankEstimate};
+pub use gpus::Gpus;
 pub use holding::Holding;
 pub use options::{Device, Engine, Options};
 pub use question::{PLANES_AT_ONCE, Question};
 pub use route::Route;
+#[cfg(test)]
+pub use trial::Verdicts;
+pub use trial::{Trial, Verdict};
 pub use witness::CrossCheck;
 
 use crate::{
@@ -47,7 +52,7 @@ pub struct Router {
     /// The fewest positions for which `auto` takes a GPU.
     pub worth_a_gpu: f64,
     pub pool: Arc<rayon::ThreadPool>,
-    pub card: Arc<Card>,
+    pub gpus: Arc<Gpus>,
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
     /// What the CPU's plans start from, where it serves them.
@@ -69,13 +74,13 @@ impl Router {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))?;
-        let card = Arc::new(Card::new(options.adapter.clone(), process));
+        let gpus = Arc::new(Gpus::new(options.adapter.clone(), process));
         Ok(Self {
             options,
             memory,
             worth_a_gpu: route::WORTH_A_GPU,
             pool: pool.into(),
-            card,
+            gpus,
             peers,
             monitor: Monitor::silent().into(),
             diagram: None,
@@ -101,9 +106,19 @@ impl Router {
         self.pool.current_num_threads()
     }
 
-    /// The adapter that the options name, or the best one, software or not.
+    /// The adapters that the options name, or the best one, software or not.
+    pub fn open_gpus(&self) -> Result<Vec<Arc<Gpu>>> {
+        self.gpus.open(&self.monitor)
+    }
+
+    /// The same, for what measures a single card.
     pub fn gpu(&self) -> Result<Arc<Gpu>> {
-        self.card.open(&self.monitor)
+        match &self.open_gpus()?[..] {
+            [only] => Ok(only.clone()),
+            all => {
+                bail!(Input, "this measures one GPU at a time, but `adapter` names {}", all.len())
+            }
+        }
     }
 
     pub fn require_alone(&self, what: &str) -> Result<()> {

@@ -50,13 +50,14 @@ pub struct Options {
     pub engine: Engine,
     /// The CPU or a GPU.
     pub device: Device,
-    /// A GPU's index or a part of its name. Naming one implies [`Device::Gpu`].
+    /// A GPU's index or a part of its name. Several GPUs share a job if this is a list, such as
+    /// `0,2`, or `all` for every GPU of the best kind. Naming any implies [`Device::Gpu`].
     pub adapter: Option<String>,
     /// By default, one for each core.
     pub threads: Option<usize>,
     /// The budget of host memory. By default, four fifths of what is free.
     pub memory: Option<Bytes>,
-    /// The budget of video memory. By default, nine tenths of what the driver grants.
+    /// The budget of video memory, for each GPU. By default, nine tenths of what the driver grants.
     pub gpu_memory: Option<Bytes>,
     /// A folder for the labels that do not fit in memory. Only the dense engine spills.
     pub scratch: Option<PathBuf>,

@@ -51,9 +51,15 @@ pub(super) fn roughly(number: f64) -> String {
 
 fn describe(budget: &Budget) -> String {
     let mut text = Bytes(budget.host).to_string();
-    if let Some(gpu) = budget.gpu {
-        let limit = if gpu.usable() < gpu.bytes { ", which binds no more" } else { "" };
-        text += &format!(" ({} on the GPU{limit})", Bytes(gpu.usable()));
+    if !budget.gpus.is_empty() {
+        let is_bound = budget.gpus.iter().any(|gpu| gpu.usable() < gpu.bytes);
+        let place = match (budget.gpus.len(), is_bound) {
+            (1, false) => "the GPU",
+            (1, true) => "the GPU, which binds no more",
+            (_, false) => "the GPUs together",
+            (_, true) => "the GPUs together, which bind no more",
+        };
+        text += &format!(" ({} on {place})", Bytes(budget.for_labels()));
     }
     if let Some(disk) = budget.disk {
         text += &format!(", with {} free for `scratch`", Bytes(disk));
@@ -62,7 +68,7 @@ fn describe(budget: &Budget) -> String {
 }
 
 fn remedy(budget: &Budget) -> &'static str {
-    match (budget.ranks, budget.disk, budget.gpu) {
+    match (budget.ranks, budget.disk, budget.gpus.first()) {
         (2.., ..) => "Raise the budget, or use more ranks.",
         (_, None, Some(_)) => "Raise `memory` or `gpu_memory`, or spill to a disk with `scratch`.",
         (_, None, _) => "Raise `memory`, or spill to a disk with `scratch`.",
@@ -97,16 +103,18 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
     };
     let (host, whole) = (budget.host as f64, budget.unspilled(plan));
     // Each load is a share of what the budget has.
-    let device = budget.gpu.map_or(host, |gpu| gpu.usable() as f64);
+    let device = budget.for_labels() as f64;
     let unspilled = match holding.host_bytes(plan) {
         Some(bytes) => bytes as f64 / host,
         None => (whole.host as f64 / host)
-            .max(whole.layout.map_or(0.0, |layout| layout.bytes() as f64) / device),
+            .max(whole.layouts.iter().map(|layout| layout.bytes() as f64).sum::<f64>() / device),
     };
     let store =
-        budget.disk.unwrap_or(0) as f64 + if budget.gpu.is_some() { host / 2.0 } else { 0.0 };
+        budget.disk.unwrap_or(0) as f64 + if budget.gpus.is_empty() { 0.0 } else { host / 2.0 };
     let can_spill = matches!(holding, Holding::Window(_)) && budget.ranks == 1;
-    let tile = tiles::least_capacity(plan, budget.place(plan), 0) as f64 / device;
+    // Tiles go through one card.
+    let largest = budget.gpus.iter().map(|gpu| gpu.usable()).max().unwrap_or(budget.host);
+    let tile = tiles::least_capacity(plan, budget.place(plan), 0) as f64 / largest as f64;
     let fits = |rules: &Rules| {
         let (longer, larger) =
             (rules.n as f64 / small.n as f64, holding.floor(rules) / holding.floor(small));

@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     engine::dense::{cpu, plan::Plan},
-    error::{Result, bail},
+    error::{Error, Result, bail},
     game::Problem,
     gpu::Gpu,
 };
+use itertools::Itertools;
 use std::{fmt, sync::Arc};
 
 /// With fewer positions the CPU is done by the time that a GPU is set up and busy.
@@ -24,29 +25,40 @@ const SPARSE: f64 = 1e9;
 pub struct Route {
     /// Never `Auto`.
     pub engine: Engine,
-    pub gpu: Option<Arc<Gpu>>,
+    /// None for the CPU. Only the dense engine takes several.
+    pub gpus: Vec<Arc<Gpu>>,
     threads: usize,
-    /// Why `auto` leaves to the CPU a job that it would have given to a GPU.
-    pub note: Option<String>,
+    /// Why the job gets fewer GPUs than the options would have given it.
+    pub notes: Vec<String>,
 }
 
 impl Route {
     pub fn on_cpu(engine: Engine, threads: usize) -> Self {
-        Self { engine, gpu: None, threads, note: None }
+        Self { engine, gpus: Vec::new(), threads, notes: Vec::new() }
     }
 
     pub fn turn_to_cpu(&mut self, reason: impl fmt::Display) {
-        (self.gpu, self.note) = (None, Some(format!("using the CPU: {reason}")));
+        self.gpus.clear();
+        self.notes.push(format!("using the CPU: {reason}"));
+    }
+
+    pub fn keep_one_gpu(&mut self, index: usize, reason: impl fmt::Display) {
+        self.gpus = vec![self.gpus[index].clone()];
+        self.notes.push(format!("using only {}: {reason}", self.gpus[0].adapter));
+    }
+
+    pub fn is_on_gpu(&self) -> bool {
+        !self.gpus.is_empty()
     }
 
     pub fn device(&self) -> String {
         let threads =
             format!("{} thread{}", self.threads, if self.threads == 1 { "" } else { "s" });
-        match (&self.gpu, self.engine) {
-            (Some(gpu), _) => gpu.adapter.to_string(),
-            (None, Engine::Reference) => "CPU (1 thread)".into(),
-            (None, Engine::Dense) => format!("CPU ({threads}, {})", cpu::instructions()),
-            (None, _) => format!("CPU ({threads})"),
+        match self.engine {
+            _ if self.is_on_gpu() => self.gpus.iter().map(|gpu| &gpu.adapter).join(" and "),
+            Engine::Reference => "CPU (1 thread)".into(),
+            Engine::Dense => format!("CPU ({threads}, {})", cpu::instructions()),
+            _ => format!("CPU ({threads})"),
         }
     }
 
@@ -60,7 +72,7 @@ impl Route {
                     Question::Values | Question::LayersByGrundy | Question::Extremes => Load::Pairs,
                     _ => Load::Labels,
                 };
-                Holding::Positions(Stored::Keys { on_gpu: self.gpu.is_some(), load })
+                Holding::Positions(Stored::Keys { on_gpu: self.is_on_gpu(), load })
             }
         }
     }
@@ -141,16 +153,27 @@ impl Router {
             self.require_alone("any question but who wins for two players")?;
         }
         if self.options.insists_on_gpu() {
-            route.gpu = Some(self.gpu()?);
+            route.gpus = self.open_gpus()?;
         } else if self.options.device == Device::Auto
             && route.engine == Engine::Dense
             && problem.rules.terms.get(2).is_some_and(|&third| third <= LARGEST_THIRD_TERM)
             && self.is_worth_a_gpu(problem, question)
         {
-            match self.card.open_if_real(&self.monitor) {
-                Ok(gpu) => route.gpu = gpu,
+            match self.gpus.open_if_real(&self.monitor) {
+                Ok(gpus) => route.gpus = gpus,
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(error) => route.turn_to_cpu(error),
             }
+        }
+
+        if route.gpus.len() > 1 && self.peers.ranks() > 1 {
+            bail!(
+                Input,
+                "a rank takes one GPU; without `adapter`, a node's ranks take them in turn"
+            );
+        }
+        if route.gpus.len() > 1 && route.engine != Engine::Dense {
+            route.keep_one_gpu(0, "only the dense engine shares a job among GPUs");
         }
         Ok(route)
     }

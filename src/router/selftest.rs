@@ -4,8 +4,8 @@ use super::options::Engine;
 use crate::{
     engine::{
         dense::{
-            gpu::Cuts,
-            memory::fit::{Budget, GpuBudget},
+            gpu::{Cuts, Kernels},
+            memory::fit::{Budget, Fit, GpuBudget},
             plan::{Plan, Purpose, census::Counting},
             sweep::{Run, Swept},
         },
@@ -17,6 +17,7 @@ use crate::{
     runtime::{SILENT, peers::Alone},
 };
 use Cutting::{Fine, FineAndPlain, Usual};
+use Variant::{Accelerated, Reversed, Standard};
 use std::{sync::Arc, time::Duration};
 
 const MEMORY: u64 = 1 << 30;
@@ -28,11 +29,13 @@ pub struct Case {
     variant: Variant,
     pub n: u64,
     cutting: Cutting,
-    purpose: Purpose,
+    pub purpose: Purpose,
+    /// Those that it must run, if they are not simply the game's own.
+    pub kernels: Option<Kernels>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cutting {
+pub enum Cutting {
     Usual,
     /// As a record run is cut: wide blocks, several buffers, and many dispatches.
     Fine,
@@ -40,47 +43,26 @@ enum Cutting {
     FineAndPlain,
 }
 
-const fn case(
-    name: &'static str,
-    engine: Engine,
-    game: (u32, u32),
-    variant: Variant,
-    n: u64,
-    cutting: Cutting,
-) -> Case {
-    Case { name, engine, game, variant, n, cutting, purpose: Purpose::WINNER }
-}
-
 /// AAAABB
 const FOUR_AGAINST_TWO: Contest = Contest::single(6, 0b101);
 
-/// These many make the short form.
-const SHORT: usize = 3;
-
 pub static CASES: [Case; 11] = [
-    case("Fibonacci", Engine::Dense, (1, 1), Variant::Standard, 160, Usual),
-    case("reversed, in small batches", Engine::Dense, (1, 1), Variant::Reversed, 130, Fine),
-    case("stored keys", Engine::Frontier, (1, 1), Variant::Standard, 40, Usual),
-    case("Fibonacci, many workgroups", Engine::Dense, (1, 1), Variant::Standard, 300, Usual),
-    case(
-        "Tribonacci, in small batches",
-        Engine::Dense,
-        (1, 2),
-        Variant::Standard,
-        250,
-        FineAndPlain,
-    ),
-    case("(2,1), reversed", Engine::Dense, (2, 1), Variant::Reversed, 900, Usual),
-    case("(40,1), long slabs", Engine::Dense, (40, 1), Variant::Standard, 400_000, Usual),
-    case("two-word keys, reversed", Engine::Frontier, (1, 1), Variant::Reversed, 100, Fine),
-    case("accelerated", Engine::Frontier, (1, 1), Variant::Accelerated, 50, Usual),
+    Case::dense("Fibonacci", (1, 1), Standard, 160, Usual),
+    Case::dense("reversed, in small batches", (1, 1), Reversed, 130, Fine),
+    Case::frontier("stored keys", Standard, 40, Usual),
+    Case::dense("Fibonacci, many workgroups", (1, 1), Standard, 300, Usual),
+    Case::dense("Tribonacci, in small batches", (1, 2), Standard, 250, FineAndPlain),
+    Case::dense("(2,1), reversed", (2, 1), Reversed, 900, Usual),
+    Case::dense("(40,1), long slabs", (40, 1), Standard, 400_000, Usual),
+    Case::frontier("two-word keys, reversed", Reversed, 100, Fine),
+    Case::frontier("accelerated", Accelerated, 50, Usual),
     Case {
         purpose: Purpose { contest: FOUR_AGAINST_TWO, counting: None },
-        ..case("teams", Engine::Dense, (1, 1), Variant::Standard, 140, Usual)
+        ..Case::dense("teams", (1, 1), Standard, 140, Usual)
     },
     Case {
         purpose: Purpose { counting: Some(Counting::Depths), ..Purpose::WINNER },
-        ..case("layers", Engine::Dense, (1, 1), Variant::Standard, 160, Usual)
+        ..Case::dense("layers", (1, 1), Standard, 160, Usual)
     },
 ];
 
@@ -101,59 +83,76 @@ impl From<Solution> for Found {
 }
 
 impl Case {
+    pub const fn dense(
+        name: &'static str,
+        game: (u32, u32),
+        variant: Variant,
+        n: u64,
+        cutting: Cutting,
+    ) -> Self {
+        let purpose = Purpose::WINNER;
+        Self { name, engine: Engine::Dense, game, variant, n, cutting, purpose, kernels: None }
+    }
+
+    pub const fn frontier(name: &'static str, variant: Variant, n: u64, cutting: Cutting) -> Self {
+        Self { engine: Engine::Frontier, ..Self::dense(name, (1, 1), variant, n, cutting) }
+    }
+
     /// What the GPU finds, and whether the CPU agrees.
     pub fn run(&self, gpu: &Gpu) -> Result<(Found, bool)> {
         let found = self.solve(Some(gpu))?;
-        self.solve(None).map(|expected| found == expected).map(|agrees| (found, agrees))
+        let agrees = found == self.solve(None)?;
+        Ok((found, agrees))
     }
 
     fn solve(&self, gpu: Option<&Gpu>) -> Result<Found> {
-        let problem = Problem::new(Game::new(self.game.0, self.game.1)?, self.variant, self.n)?;
-        if self.engine == Engine::Frontier {
-            let gpu = gpu.map(|gpu| Device {
-                gpu,
-                bytes: if self.cutting == Usual { MEMORY } else { 1 << 18 },
-            });
-            return Ok(Solved::new(&problem, Resources { memory: MEMORY, gpu, monitor: &SILENT })?
-                .solution(&SILENT)?
-                .into());
+        let problem = &Problem::new(Game::new(self.game.0, self.game.1)?, self.variant, self.n)?;
+        if self.engine == Engine::Dense {
+            return self.sweep(problem, gpu);
         }
-        let on_gpu = |gpu: &Gpu| {
-            let usual = Cuts::new(gpu, MEMORY);
-            let fine = Cuts {
-                arenas: 2,
-                padding: f64::INFINITY,
-                words: 1 << 11,
-                span: 3,
-                row: 4,
-                ..usual
-            };
-            let cuts = match self.cutting {
-                Usual => usual,
-                Fine => fine,
-                FineAndPlain => Cuts { limits: Limits { array_elements: 0, ..gpu.limits }, ..fine },
-            };
-            GpuBudget { bytes: MEMORY, cuts, shared: false }
+        let bytes = if self.cutting == Usual { MEMORY } else { 1 << 18 };
+        let gpu = gpu.map(|gpu| Device { gpu, bytes });
+        let solved = Solved::new(problem, Resources { memory: MEMORY, gpu, monitor: &SILENT })?;
+        solved.solution(&SILENT).map(Found::from)
+    }
+
+    fn cuts(&self, gpu: &Gpu) -> Cuts {
+        let usual = Cuts::new(gpu, MEMORY);
+        let fine =
+            Cuts { arenas: 2, padding: f64::INFINITY, words: 1 << 11, span: 3, row: 4, ..usual };
+        let cuts = match self.cutting {
+            Usual => usual,
+            Fine => fine,
+            FineAndPlain => Cuts { limits: Limits { array_elements: 0, ..gpu.limits }, ..fine },
         };
-        let budget = Budget { gpu: gpu.map(on_gpu), ..Budget::on_host(MEMORY, 1) };
-        let (problem, plan) = (&problem, &Arc::new(Plan::with(&problem.rules, self.purpose)?));
-        let Some(fit) = &budget.fit(plan) else {
+        self.kernels.map_or(cuts, |kernels| cuts.for_kernels(kernels))
+    }
+
+    fn sweep(&self, problem: &Problem, gpu: Option<&Gpu>) -> Result<Found> {
+        let on_gpu = |gpu| GpuBudget { bytes: MEMORY, cuts: self.cuts(gpu), shared: false };
+        let budget =
+            &Budget { gpus: Vec::from_iter(gpu.map(on_gpu)), ..Budget::on_host(MEMORY, 1) };
+        let plan = &Arc::new(Plan::with(&problem.rules, self.purpose)?);
+        let takes_its_kernels = |fit: &Fit| {
+            fit.layouts.iter().zip(self.kernels).all(|(layout, own)| layout.kernels() == own)
+        };
+        let Some(fit) = &budget.fit(plan).filter(takes_its_kernels) else {
             bail!(
                 TooLarge,
                 "this GPU binds too little memory for its self-test; use `device = cpu`"
             );
         };
-        let spot_checks = Duration::MAX;
+
         let run = Run {
             problem,
             plan,
             budget,
             fit,
-            gpu,
+            gpus: Vec::from_iter(gpu),
             scratch: None,
             peers: &Alone,
             monitor: &SILENT,
-            spot_checks,
+            spot_checks: Duration::MAX,
         };
         if !plan.planes.are_two_players() {
             let labels = run.keep()?;
@@ -164,23 +163,4 @@ impl Case {
         let rest = [counts, vec![start, tally.losing]].concat();
         Ok(Found { states: tally.states, fingerprint: Some(Fingerprint(tally.fingerprint)), rest })
     }
-
-    pub fn require(&self, gpu: &Gpu) -> Result<()> {
-        if !self.run(gpu)?.1 {
-            let (adapter, name) = (&gpu.adapter, self.name);
-            bail!(
-                Check,
-                "{adapter} failed its self-test: it disagrees with the CPU on \"{name}\"; use `device = cpu`"
-            );
-        }
-        Ok(())
-    }
-}
-
-/// The short form, with the cases for any further kernel that this purpose takes.
-pub fn short(purpose: Purpose) -> impl Iterator<Item = &'static Case> {
-    let kernels = |of: Purpose| (of.contest != Contest::TWO_PLAYERS, of.counting.is_some());
-    let is_needed =
-        move |case: &&Case| purpose != Purpose::WINNER && kernels(case.purpose) == kernels(purpose);
-    CASES[..SHORT].iter().chain(CASES.iter().filter(is_needed))
 }

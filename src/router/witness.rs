@@ -39,9 +39,9 @@ impl Router {
             };
             Self { options, ..self.clone() }
         };
-        let other_device = || match first.gpu {
-            Some(_) => on(first.engine, Device::Cpu),
-            None => on(Engine::Auto, Device::Gpu),
+        let other_device = || match first.is_on_gpu() {
+            true => on(first.engine, Device::Cpu),
+            false => on(Engine::Auto, Device::Gpu),
         };
         // The reference solver is too slow to be tried where the frontier engine does not fit.
         let engines: &[Engine] = match first.engine {
@@ -54,13 +54,14 @@ impl Router {
         let other_engine = match how {
             CrossCheck::Device => return Ok(other_device()),
             CrossCheck::Auto if first.engine != Engine::Reference => {
-                let has_card = || matches!(self.card.open_if_real(&self.monitor), Ok(Some(_)));
+                let has_card =
+                    || self.gpus.open_if_real(&self.monitor).is_ok_and(|all| !all.is_empty());
                 let is_quicker = |other: &&Self| {
                     other.options.engine != Engine::Frontier
                         || problem.positions_at_least() <= FRONTIER_REACH
-                        || self.gpu().is_err()
+                        || self.open_gpus().is_err()
                 };
-                let by_engine = (first.gpu.is_none() && !has_card()).then(fitting).flatten();
+                let by_engine = (!first.is_on_gpu() && !has_card()).then(fitting).flatten();
                 return Ok(by_engine.filter(is_quicker).cloned().unwrap_or_else(other_device));
             }
             // If none fits, the first will say why.

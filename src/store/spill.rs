@@ -33,7 +33,7 @@ pub struct SpillStore<K> {
     room: u64,
     disk: Option<Disk>,
     /// Whether the arrays are empty ones, which stand in for those of a real run.
-    pub rehearsal: bool,
+    is_rehearsal: bool,
     pub bytes_put: u64,
     pub bytes_fetched: u64,
 }
@@ -54,14 +54,19 @@ impl<K: Hash + Eq> SpillStore<K> {
             Ok(Disk { folder: folder.into(), file, free: RangeAllocator::new(0..u64::MAX / 8) })
         };
         let disk = folder.map(open).transpose()?;
-        Ok(Self {
+        Ok(Self { room, disk, is_rehearsal: false, ..Self::rehearsing() })
+    }
+
+    /// One that is given empty arrays, and returns them whatever length is asked for.
+    pub fn rehearsing() -> Self {
+        Self {
             items: FxHashMap::default(),
-            room,
-            disk,
-            rehearsal: false,
+            room: 0,
+            disk: None,
+            is_rehearsal: true,
             bytes_put: 0,
             bytes_fetched: 0,
-        })
+        }
     }
 
     pub fn put(&mut self, key: K, words: Vec<u32>) -> Result<()> {
@@ -87,7 +92,7 @@ impl<K: Hash + Eq> SpillStore<K> {
     /// The last `count` words of an array.
     pub fn tail(&mut self, key: &K, count: usize) -> Result<Vec<u32>> {
         let (words, expected, disk) = match (&self.items[key], &mut self.disk) {
-            _ if self.rehearsal => return Ok(Vec::new()),
+            _ if self.is_rehearsal => return Ok(Vec::new()),
             (Item::Disk { words, checksums }, Some(disk)) => (words, checksums, disk),
             (Item::Disk { .. }, None) => unreachable!("only a store with a disk writes to it"),
             (Item::Memory(words), _) => {

@@ -7,7 +7,7 @@ use crate::{
     Event, Game, Job, Options, Outcome, Problem, Solution, Solver, Variant,
     engine::baseline::reference,
     gpu::{self, Gpu, Limits, Sabotage},
-    router::Card,
+    router::{Gpus, Verdicts},
     runtime::SILENT,
 };
 use proptest::{
@@ -27,8 +27,9 @@ pub fn seeded(cases: u32) -> Config {
 
 /// Within some of the adapter's limits. Fails, and never skips, if there is no adapter.
 pub fn open_gpu(within: impl FnOnce(Limits) -> Limits) -> Gpu {
+    let chosen = gpu::choose(None, 0);
     let adapter =
-        gpu::choose(None, 0).expect("the tests need an adapter; scripts/test.sh installs one");
+        chosen.expect("the tests need an adapter; scripts/test.sh installs one").remove(0);
     let limits = within(adapter.limits());
     Gpu::open_within(adapter, limits).unwrap()
 }
@@ -71,10 +72,20 @@ pub fn card(kind: DeviceType, sabotage: Option<Sabotage>) -> crate::Result<Gpu> 
     Ok(gpu)
 }
 
-/// A solver on a machine whose GPU is what `open` gives, which is told how often it was asked before.
+/// A solver on a machine whose GPU is what `open` gives, which is told how often it was asked
+/// before. It takes the GPU on trust, so that only the job itself meets a flaw.
 pub fn solver_with(
     options: Options,
     open: impl Fn(usize) -> crate::Result<Gpu> + Send + Sync + 'static,
+) -> (Solver, Arc<Transcript>) {
+    solver_on(options, Verdicts::trusting(), move |earlier| Ok(vec![open(earlier)?]))
+}
+
+/// The same with any number of GPUs, of which so much is known.
+pub fn solver_on(
+    options: Options,
+    verdicts: Arc<Verdicts>,
+    open: impl Fn(usize) -> crate::Result<Vec<Gpu>> + Send + Sync + 'static,
 ) -> (Solver, Arc<Transcript>) {
     let (transcript, opened) = (Arc::new(Transcript::default()), Mutex::new(0..));
     let heard = transcript.clone();
@@ -84,8 +95,8 @@ pub fn solver_with(
         }
         ControlFlow::Continue(())
     });
-    let opener = move |_: &_| open(opened.lock().unwrap().next().unwrap());
-    solver.router.card = Card::opened_by(|| true, opener).into();
+    let opener = move |_: &_, _: &_| open(opened.lock().unwrap().next().unwrap());
+    solver.router.gpus = Gpus::opened_by(|| true, verdicts, opener).into();
     (solver, transcript)
 }
 

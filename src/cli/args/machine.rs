@@ -13,7 +13,7 @@ pub struct Machine {
     /// What does the work
     #[arg(long, value_enum, default_value_t)]
     pub device: Device,
-    /// One GPU, by its index in `devices` or a part of its name
+    /// A GPU, by its index in `devices` or a part of its name; a list such as 0,2, or all, shares the job
     #[arg(long, value_name = "INDEX|NAME")]
     pub adapter: Option<String>,
     /// CPU threads [default: all cores]
@@ -22,7 +22,7 @@ pub struct Machine {
     /// The budget of host memory, such as 512MiB or 8G [default: 4/5 of what is free]
     #[arg(long, value_name = "SIZE")]
     pub memory: Option<Bytes>,
-    /// The budget of video memory [default: 9/10 of what the driver grants]
+    /// The budget of video memory, for each GPU [default: 9/10 of what the driver grants]
     #[arg(long, value_name = "SIZE")]
     pub gpu_memory: Option<Bytes>,
     /// Spill what does not fit in memory to this folder

@@ -56,7 +56,7 @@ pub struct Bench {
     /// Only this device's solvers, beside the reference; auto means all
     #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
     device: Device,
-    /// Only this GPU, by its index in `devices` or a part of its name
+    /// Only these GPUs, one at a time: indices in `devices` or parts of names
     #[arg(long, value_name = "INDEX|NAME")]
     adapter: Option<String>,
     /// CPU threads [default: all cores]
@@ -168,19 +168,14 @@ impl Bench {
         }
         if self.device != Device::Cpu {
             let wanted = self.device == Device::Gpu || self.adapter.is_some();
-            let chosen = wanted
-                .then(|| hardware::adapter(&on_gpu(self.adapter.clone())?))
-                .transpose()?
-                .filter(|_| self.adapter.is_some());
-            for (index, adapter) in hardware::adapters().into_iter().enumerate() {
-                if chosen.as_ref().map_or(!adapter.is_barred, |chosen| *chosen == adapter) {
-                    let bandwidth = hardware::gpu_bandwidth(&on_gpu(Some(index.to_string()))?)?;
-                    let name = adapter.to_string();
-                    entrants.extend(
-                        [Method::Frontier, Method::Dense]
-                            .into_iter()
-                            .filter_map(|method| entrant(method, Some(index), &name, bandwidth)),
-                    );
+            let chosen =
+                wanted.then(|| hardware::chosen(&on_gpu(self.adapter.clone())?)).transpose()?;
+            let open = || hardware::adapters().into_iter().filter(|one| !one.is_barred).collect();
+            for adapter in chosen.filter(|_| self.adapter.is_some()).unwrap_or_else(open) {
+                let bandwidth = hardware::gpu_bandwidth(&on_gpu(Some(adapter.index.to_string()))?)?;
+                let name = adapter.to_string();
+                for method in [Method::Frontier, Method::Dense] {
+                    entrants.extend(entrant(method, Some(adapter.index), &name, bandwidth));
                 }
             }
         }

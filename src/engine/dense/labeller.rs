@@ -1,7 +1,7 @@
 //! What a device must do to take part in a sweep.
 
 use super::plan::{GroupId, Part, Plan};
-use crate::{error::Result, game::fingerprint::Tally};
+use crate::{error::Result, game::fingerprint::Tally, gpu::Download};
 
 /// Holds some groups' labels, and labels more from them.
 ///
@@ -19,7 +19,42 @@ pub trait Labeller {
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
 
-    fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+    fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
+
+    /// Frees everything.
+    fn clear(&mut self);
+
+    /// Says that `step` is done, so that whatever no later step reads can go.
+    fn retire(&mut self, step: usize);
+
+    /// A GPU has one, and a CPU has none.
+    fn queue(&mut self) -> Option<&mut dyn Queue> {
+        None
+    }
+}
+
+/// An export in two halves, between which the device can be given more to do.
+pub trait Queue {
+    /// Asks for labels as all the work so far leaves them. They may be freed at once.
+    fn order(&mut self, parts: &[Part]) -> Result<Order>;
+
+    /// Waits for those labels, but for no work that came after.
+    fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>>;
+}
+
+#[must_use]
+pub struct Order {
+    pub parts: Vec<Part>,
+    /// One from each card.
+    pub downloads: Vec<Download>,
+}
+
+impl dyn Labeller + '_ {
+    pub fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+        if let Some(queue) = self.queue() {
+            let order = queue.order(parts)?;
+            return queue.collect(order);
+        }
         let mut all: Vec<_> =
             parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
         let places = parts.iter().zip(&mut all);
@@ -29,16 +64,6 @@ pub trait Labeller {
         Ok(all)
     }
 
-    fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
-
-    /// Frees everything.
-    fn clear(&mut self);
-
-    /// Says that `step` is done, so that whatever no later step reads can go.
-    fn retire(&mut self, step: usize);
-}
-
-impl dyn Labeller + '_ {
     /// Takes in labels, to be held for as long as any step can read them.
     pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
         let last_age = plan.links.depth();
@@ -54,6 +79,16 @@ pub struct Export<'a> {
     pub labels: &'a mut [u32],
     /// Empty, or room for the entries that a CPU's pairing of the group found.
     pub entries: &'a mut [u32],
+}
+
+impl Export<'_> {
+    /// Copies in what was collected for the same parts, in the same order.
+    pub fn fill(exports: Vec<Self>, collected: Vec<Vec<u32>>) {
+        for (export, labels) in itertools::zip_eq(exports, collected) {
+            debug_assert!(export.entries.is_empty());
+            export.labels.copy_from_slice(&labels);
+        }
+    }
 }
 
 /// Labels to take in, and to hold no longer than until the age `last_age`.

@@ -12,9 +12,9 @@ pub mod labeller;
 
 pub mod cpu;
 
-pub mod gpu;
-
 mod ranks;
+
+pub mod gpu;
 
 pub mod memory;
 

@@ -62,6 +62,11 @@ impl Blocks {
         part.first / self.width..plan.group(part.group).slabs.div_ceil(self.width)
     }
 
+    /// The units in those blocks.
+    pub fn units_covering(self, plan: &Plan, part: Part) -> usize {
+        self.covering(plan, part).len() * self.size(plan, part.group) as usize
+    }
+
     /// Those blocks from the last on, in runs, each with the last age that can read any of it.
     pub fn runs(self, plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
         let all = self.covering(plan, part);
@@ -86,8 +91,8 @@ impl Blocks {
 
     /// The blocks that cover a part, from its labels slab after slab.
     pub fn pack(self, plan: &Plan, part: Part, labels: &[u32]) -> Vec<Unit> {
-        let length = self.covering(plan, part).len() * self.size(plan, part.group) as usize;
-        let (mut blocks, planes) = (vec![Unit::default(); length], plan.planes.count);
+        let mut blocks = vec![Unit::default(); self.units_covering(plan, part)];
+        let planes = plan.planes.count;
         for (nth, slab) in labels.chunks(plan.slab_words(part.group)).enumerate() {
             let mut places = self.places(plan, part, nth);
             for words in slab.chunks(UNIT * planes) {
@@ -100,7 +105,8 @@ impl Blocks {
         blocks
     }
 
-    pub fn unpack(self, plan: &Plan, part: Part, blocks: &[Unit], labels: &mut [u32]) {
+    pub fn unpack(self, plan: &Plan, part: Part, blocks: &[Unit]) -> Vec<u32> {
+        let mut labels = vec![0; plan.words(part) as usize];
         let planes = plan.planes.count;
         for (nth, slab) in labels.chunks_mut(plan.slab_words(part.group)).enumerate() {
             let mut places = self.places(plan, part, nth);
@@ -111,5 +117,6 @@ impl Blocks {
                 }
             }
         }
+        labels
     }
 }

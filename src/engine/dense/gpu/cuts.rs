@@ -1,5 +1,6 @@
 //! How the work and the memory are cut up for a device.
 
+use super::kernels::{Kernels, Labelling};
 use crate::gpu::{Form, Gpu, Limits, MAX_BINDING, MAX_WORKGROUPS, Stream};
 use wgpu::DeviceType;
 
@@ -26,9 +27,11 @@ pub struct Cuts {
     pub jobs: usize,
     /// The most units of a slab that one dispatch labels.
     pub span: u32,
+    /// About the most units that a submission sweeps one after another.
+    pub serial: u32,
     /// The most workgroups in a row of a dispatch.
     pub row: u32,
-    /// The most bytes on their way to or from the device.
+    /// The most bytes that one submission carries to the device, or back.
     pub piece: u64,
 }
 
@@ -47,18 +50,49 @@ impl Cuts {
             words: 1 << 29,
             jobs: (lists / 512).clamp(16, 1 << 14) as usize,
             span: u32::MAX,
+            // At a few waits for memory each, that is tens of milliseconds, however little else the
+            // device has to do.
+            serial: 1 << 14,
             row: MAX_WORKGROUPS,
             piece: Stream::piece_for(budget),
         }
     }
 
-    /// Slower kinds of device get smaller submissions, to stay clear of their watchdogs.
+    /// Slower kinds of device get smaller submissions, to stay clear of their watchdogs. So does one
+    /// that has failed before.
     pub fn new(gpu: &Gpu, budget: u64) -> Self {
         let card = Self::for_card(gpu.limits, budget);
-        match gpu.adapter.info.device_type {
-            DeviceType::DiscreteGpu => card,
-            DeviceType::Cpu => Self { words: card.words / 32, ..card },
-            _ => Self { words: card.words / 4, ..card },
+        let slowness = match gpu.adapter.info.device_type {
+            DeviceType::DiscreteGpu => 1,
+            DeviceType::Cpu => 32,
+            _ => 4,
+        };
+        let serial = card.serial / gpu.caution();
+        let words = card.words / u64::from(slowness * gpu.caution());
+        Self { words, serial, span: serial, ..card }
+    }
+
+    /// Cuts under which a small game takes the same kernels as some large one.
+    pub fn for_kernels(self, kernels: Kernels) -> Self {
+        let programs = if kernels.labelling == Labelling::ShortRows { self.programs } else { 0 };
+        let (arenas, array_elements) = match kernels.form {
+            Form::Array(count) => (count, count),
+            Form::Bindings(count) => (count, 0),
+        };
+        Self { limits: Limits { array_elements, ..self.limits }, arenas, programs, ..self }
+    }
+
+    /// The next best, for a device that gets this form wrong: plain bindings in place of an array,
+    /// and then a single arena.
+    pub fn without(self, form: Form) -> Option<Self> {
+        let limits = Limits { array_elements: 0, ..self.limits };
+        match form {
+            Form::Array(_) => Some(Self { limits, ..self }),
+            Form::Bindings(2..) => {
+                let limits = Limits { storage_buffers: OTHER_BUFFERS + 1, ..limits };
+                Some(Self { limits, arenas: 1, ..self })
+            }
+            Form::Bindings(_) => None,
         }
     }
 

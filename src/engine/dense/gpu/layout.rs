@@ -1,7 +1,7 @@
 //! The device memory that a run takes, worked out before it starts.
 
 use super::{
-    Cuts,
+    Cuts, Kernels,
     blocks::{Blocks, UNIT, UNIT_BYTES},
     records::{Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Tables},
     tables::{Rows, shifted_taps},
@@ -10,7 +10,7 @@ use crate::{
     bytes::Bytes,
     engine::dense::plan::Plan,
     error::{Result, bail},
-    gpu::{Gpu, MAX_ITERATIONS, Stream},
+    gpu::{MAX_ITERATIONS, Stream},
 };
 
 /// The largest power of two that every backend binds. Arenas are larger only if bindings run out.
@@ -39,7 +39,8 @@ pub struct Pages {
     /// In units.
     pub size: u64,
     pub count: u64,
-    per_arena: u64,
+    /// The pages are dealt among them in turn.
+    arenas: u64,
 }
 
 /// The room in the lists of one submission.
@@ -62,26 +63,26 @@ impl Pages {
         let size = (arena / per_arena).min(ideal + ideal / 2).max(block);
         // Also, two pages in a row hold more than one could.
         let count = (peak / (size - block + 1)).min(2 * peak / size) + ages;
-        Self { size, count, per_arena: (arena / size).clamp(1, count.div_ceil(least_arenas)) }
-    }
-
-    fn arena_count(self) -> u64 {
-        self.count.div_ceil(self.per_arena)
+        let arenas = count.div_ceil((arena / size).max(1));
+        if arenas >= least_arenas {
+            return Self { size, count, arenas };
+        }
+        // Only tests ask for more arenas than are needed, and they should meet unequal ones.
+        Self { size, count: count.next_multiple_of(least_arenas) + 1, arenas: least_arenas }
     }
 
     /// The bytes of each.
     pub fn arenas(self) -> impl Iterator<Item = u64> {
-        let firsts = (0..self.count).step_by(self.per_arena as usize);
-        firsts.map(move |first| self.per_arena.min(self.count - first) * self.size * UNIT_BYTES)
+        let pages = move |arena: u64| (self.count - arena).div_ceil(self.arenas);
+        (0..self.arenas).map(move |arena| pages(arena) * self.size * UNIT_BYTES)
     }
 
     pub fn arena_bits(self) -> u32 {
-        (self.per_arena * self.size).next_power_of_two().ilog2()
+        (self.count.div_ceil(self.arenas) * self.size).next_power_of_two().ilog2()
     }
 
     pub fn address(self, page: u64) -> Address {
-        ((page / self.per_arena) << self.arena_bits() | (page % self.per_arena * self.size))
-            as Address
+        ((page % self.arenas) << self.arena_bits() | (page / self.arenas * self.size)) as Address
     }
 
     /// The arena of an address, and the byte within it.
@@ -91,8 +92,8 @@ impl Pages {
     }
 
     fn can_be_bound(self, cuts: &Cuts) -> bool {
-        self.arena_count() <= cuts.most_arenas().into()
-            && self.arena_count() << self.arena_bits() <= 1 << Address::BITS
+        self.arenas <= cuts.most_arenas().into()
+            && self.arenas << self.arena_bits() <= 1 << Address::BITS
     }
 }
 
@@ -163,9 +164,20 @@ impl Layout {
         (u64::from(cuts.most_arenas()) * cuts.limits.binding).min(UNIT_BYTES << Address::BITS)
     }
 
-    /// Compiles the kernel now, which the run would otherwise do.
-    pub fn compile(&self, gpu: &Gpu) -> Result<()> {
-        gpu.compile(self.rows.shader(), Some(self.cuts.form(self.pages.arena_count() as u32)))
+    pub fn kernels(&self) -> Kernels {
+        Kernels {
+            labelling: self.rows.labelling(),
+            census: self.census_span.is_some(),
+            form: self.cuts.form(self.pages.arenas as u32),
+        }
+    }
+
+    /// Lets a step's halo of so many bytes travel in one piece, as far as the card's budget allows.
+    /// The host would otherwise wait for its pieces before it could give the card more work.
+    pub fn with_room_for_halo(mut self, halo: u64, budget: u64) -> Self {
+        let piece = halo.min(budget / 64).min(256 << 20) / UNIT_BYTES * UNIT_BYTES;
+        self.cuts.piece = self.cuts.piece.max(piece);
+        self
     }
 
     /// Refuses a plan that the device cannot take however few labels it holds.

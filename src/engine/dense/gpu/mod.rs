@@ -1,9 +1,14 @@
-//! The dense engine on a GPU. The host places groups and lists jobs; it does nothing for each
-//! slab, and reads back only counters. The kernel is `shaders/dense_*.wgsl`.
+//! The dense engine on the GPUs of one machine. The kernel is `shaders/dense_*.wgsl`.
+//!
+//! Several cards share a sweep as ranks do: each owns some stripes of remainders, and needs a halo
+//! of its neighbours' groups. A card labels the edges of its stripes first. They then travel through
+//! the host while it labels the rest.
 
 mod blocks;
+mod card;
 mod costs;
 mod cuts;
+mod kernels;
 mod layout;
 mod pool;
 mod records;
@@ -15,234 +20,220 @@ mod tests;
 pub use blocks::Blocks;
 pub use costs::{bytes_moved, chains, loads_per_tap};
 pub use cuts::{CARD, Cuts};
+pub use kernels::{Kernels, Labelling};
 pub use layout::Layout;
 
 use super::{
-    labeller::{Export, Import, Labeller},
+    labeller::{Export, Import, Labeller, Order, Queue},
     plan::{GroupId, Part, Plan},
+    ranks::{exchange::SharedPart, stripes::Stripes},
 };
 use crate::{
     error::Result,
     game::fingerprint::Tally,
-    gpu::{Arenas, Buffer, Dispatch, Gpu, Stream},
+    gpu::{Download, Gpu},
 };
-use blocks::{UNIT_BYTES, Unit};
-use itertools::Itertools;
-use pool::Pool;
+use blocks::Unit;
+use card::Card;
+use itertools::{Itertools, zip_eq};
 use rayon::prelude::*;
-use records::{Params, Tables};
-use std::{cmp::Reverse, mem};
-use submission::Submission;
-
-/// The most units that a submission sweeps one after another. At a few waits for memory each, that
-/// is tens of milliseconds, however little else the device has to do.
-const SERIAL_UNITS: u32 = 1 << 14;
+use std::mem;
 
 pub struct GpuLabeller<'a> {
     plan: &'a Plan,
-    layout: Layout,
-    params: Params,
-    pool: Pool<'a>,
-    /// Jobs wait here until they are worth sending.
-    queued: Submission<'a>,
-    stream: Stream<'a>,
-    buffers: Buffers,
-    arenas: Arenas,
-    states: u64,
-}
-
-struct Buffers {
-    tables: Buffer,
-    jobs: Buffer,
-    groups: Buffer,
-    extents: Buffer,
-    rows: Buffer,
-    /// The census's, by slot.
-    counts: Buffer,
+    /// The same on every card, so that halos need no repacking.
+    blocks: Blocks,
+    cards: Vec<Card<'a>>,
+    stripes: Stripes,
+    /// The first step that is not yet done.
+    step: usize,
+    /// The halo of the latest step. It has room only once that step is done, so it waits for the
+    /// next: what each card was asked for, and what the host itself brought.
+    ordered_halo: Vec<(Vec<SharedPart>, Download)>,
+    imported_halo: Vec<(SharedPart, Vec<Unit>)>,
 }
 
 impl<'a> GpuLabeller<'a> {
-    pub fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        Self::with_arenas(plan, gpu, layout, &layout.pages.arenas().collect_vec())
+    /// With a layout for each GPU, and stripes that are dealt among them.
+    pub fn new(
+        plan: &'a Plan,
+        gpus: &[&'a Gpu],
+        layouts: &[Layout],
+        stripes: Stripes,
+    ) -> Result<Self> {
+        let cards = zip_eq(gpus, layouts).map(|(gpu, &layout)| Card::new(plan, gpu, layout));
+        Ok(Self::of(plan, layouts[0].blocks, cards.try_collect()?, stripes))
     }
 
-    /// One that encodes all the work of a layout, but holds no label and runs nothing.
+    pub fn alone(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+        Self::new(plan, &[gpu], &[layout], Stripes::new(plan, 1))
+    }
+
+    /// One that schedules and encodes all the work of a layout, but labels nothing. What it exports
+    /// is empty.
     pub fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        let mut labeller = Self::with_arenas(plan, gpu, layout, &[UNIT_BYTES])?;
-        labeller.stream.rehearsal = true;
-        Ok(labeller)
+        let card = Card::rehearsing(plan, gpu, layout)?;
+        Ok(Self::of(plan, layout.blocks, vec![card], Stripes::new(plan, 1)))
     }
 
-    fn with_arenas(plan: &'a Plan, gpu: &'a Gpu, layout: Layout, sizes: &[u64]) -> Result<Self> {
-        let (mut stream, nodes) = (Stream::new(gpu, layout.cuts.piece)?, &plan.prefixes.nodes[..]);
-        let (moves, params) = tables::moves(plan);
-        let tables = gpu.storage((size_of::<Tables>() + size_of_val(nodes)) as u64)?;
-        stream.write(&tables, 0, &[moves])?;
-        stream.write(&tables, mem::offset_of!(Tables, nodes) as u64, nodes)?;
-        let rows = layout.rows.upload(plan, &mut stream)?;
-        let [jobs, groups, extents] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
-        let counts = gpu.storage((plan.slots() * size_of::<u64>()) as u64)?;
-        let form = layout.cuts.form(sizes.len() as u32);
-        Ok(Self {
-            plan,
-            layout,
-            params: Params {
-                width: layout.blocks.width,
-                arena_bits: layout.pages.arena_bits(),
-                ..params
-            },
-            pool: Pool::new(plan, &layout),
-            queued: Submission::new(plan, layout),
-            stream,
-            buffers: Buffers {
-                tables,
-                jobs: jobs?,
-                groups: groups?,
-                extents: extents?,
-                rows,
-                counts,
-            },
-            arenas: Arenas::new(gpu, layout.rows.shader(), form, sizes)?,
-            states: 0,
-        })
+    fn of(plan: &'a Plan, blocks: Blocks, cards: Vec<Card<'a>>, stripes: Stripes) -> Self {
+        Self { plan, blocks, cards, stripes, step: 0, ordered_halo: vec![], imported_halo: vec![] }
     }
 
+    fn is_rehearsal(&self) -> bool {
+        self.cards[0].stream.is_rehearsal()
+    }
+
+    /// Starts every card before the host waits for any.
     fn flush(&mut self) -> Result<()> {
-        let Self { stream, queued, .. } = self;
-        let Buffers { tables, jobs, groups, extents, rows, counts } = &self.buffers;
-        stream.write(jobs, 0, &queued.jobs)?;
-        stream.write(groups, 0, &queued.groups)?;
-        stream.write(extents, 0, &queued.extents)?;
-        let mut serial = 0;
-        for launch in queued.launches() {
-            let (first_job, last_job) = (launch.jobs.start, launch.jobs.end - 1);
-            let (shader, last) = if launch.is_census {
-                (&tables::CENSUS, counts)
-            } else {
-                (self.layout.rows.shader(), rows)
-            };
-            stream.dispatch(Dispatch {
-                shader,
-                buffers: &[tables, jobs, groups, extents, last],
-                arenas: Some(&self.arenas),
-                params: Params {
-                    first_job,
-                    last_job,
-                    swept: launch.swept,
-                    span: launch.span,
-                    ..self.params
-                },
-                grid: launch.grid,
-                work: launch.work as u32,
-            })?;
-            serial += launch.span * self.params.planes;
-            if serial >= SERIAL_UNITS {
-                stream.submit()?;
-                serial = 0;
+        self.cards.iter_mut().try_for_each(Card::flush)
+    }
+
+    fn label_on_owners(&mut self, groups: &[GroupId]) -> Result<()> {
+        for (index, card) in self.cards.iter_mut().enumerate() {
+            let is_own = |&id: &GroupId| self.stripes.owner(self.plan, id) == index;
+            card.label(groups.iter().copied().filter(is_own))?;
+        }
+        Ok(())
+    }
+
+    fn order_halo(&mut self, edges: &[GroupId]) -> Result<()> {
+        self.flush()?;
+        let halo = edges.iter().flat_map(|&id| self.stripes.parts(self.plan, id)).collect_vec();
+        for (index, card) in self.cards.iter_mut().enumerate() {
+            let own = halo.iter().copied().filter(|shared| shared.from == index).collect_vec();
+            let download = card.download(own.iter().map(|shared| shared.part))?;
+            self.ordered_halo.push((own, download));
+        }
+        Ok(())
+    }
+
+    fn deliver_halo(&mut self) -> Result<()> {
+        for (from, (parts, download)) in mem::take(&mut self.ordered_halo).into_iter().enumerate() {
+            let words = self.cards[from].stream.receive(download)?;
+            let mut rest: &[Unit] = bytemuck::cast_slice(&words);
+            for SharedPart { to, part, last_age, .. } in parts {
+                let blocks = rest.split_off(..self.blocks.units_covering(self.plan, part));
+                self.cards[to].upload(part, last_age, blocks.expect("every part was read"))?;
             }
         }
-        queued.clear();
-        stream.submit()
+        for (shared, blocks) in mem::take(&mut self.imported_halo) {
+            self.cards[shared.to].upload(shared.part, shared.last_age, &blocks)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the other cards what they will still read of an import.
+    fn share(&mut self, import: &Import<'_>, blocks: &[Unit]) -> Result<()> {
+        let age = self.step.saturating_sub(import.part.group.step as usize);
+        for mut shared in self.stripes.parts(self.plan, import.part.group) {
+            shared.part.first = shared.part.first.max(import.part.first);
+            let tail = &blocks[blocks.len() - self.blocks.units_covering(self.plan, shared.part)..];
+            if age == 0 {
+                self.imported_halo.push((shared, tail.to_vec()));
+            } else if age <= shared.last_age {
+                self.cards[shared.to].upload(shared.part, shared.last_age, tail)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Labeller for GpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        for &id in groups {
-            self.pool.place(id.into(), usize::MAX)?;
-            self.states += self.plan.positions(id);
+        if self.cards.len() == 1 {
+            return self.label_on_owners(groups);
         }
-        // The longest slabs start first, so that the dispatch does not end by waiting for them.
-        let groups = groups.iter().copied().sorted_by_key(|&id| Reverse(id)).collect_vec();
-        let mut rest = self.queued.add(&self.pool, &groups);
-        while !rest.is_empty() {
-            self.flush()?;
-            rest = self.queued.add(&self.pool, rest);
-        }
-        Ok(())
+        let (edges, interior): (Vec<_>, Vec<_>) =
+            groups.iter().partition(|&&id| self.stripes.is_edge(self.plan, id));
+
+        self.deliver_halo()?;
+        self.label_on_owners(&edges)?;
+        self.order_halo(&edges)?;
+        self.label_on_owners(&interior)?;
+        self.flush()
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
-        self.flush()?;
-        let [losing, fingerprint] = self.stream.take_sums()?;
-        Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
+        self.cards.iter_mut().map(Card::take_tally).sum()
     }
 
     fn census(&mut self) -> Result<Vec<u64>> {
-        self.flush()?;
-        self.stream
-            .read(&[(&self.buffers.counts, 0..(self.plan.slots() * size_of::<u64>()) as u64)])
+        let mut totals = vec![0; self.plan.slots()];
+        for card in &mut self.cards {
+            for (total, count) in zip_eq(&mut totals, card.census()?) {
+                *total += count;
+            }
+        }
+        Ok(totals)
     }
 
     fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
-        debug_assert!(exports.iter().all(|export| export.entries.is_empty()));
-        if exports.is_empty() {
-            return Ok(());
-        }
-        self.flush()?;
-        let (plan, blocks) = (self.plan, self.layout.blocks);
-        let slices = exports.iter().flat_map(|export| self.pool.slices(export.part));
-        let slices = slices.map(|(arena, bytes)| (&self.arenas.buffers[arena], bytes));
-        let all: Vec<Unit> = self.stream.read(&slices.collect_vec())?;
-        let mut rest = &all[..];
-        let stored = exports.iter().map(|&Export { part, .. }| {
-            let units = blocks.covering(plan, part).len() * blocks.size(plan, part.group) as usize;
-            rest.split_off(..units).expect("every part was read")
-        });
-        let pairs = stored.collect_vec().into_par_iter().zip(exports);
-        pairs.for_each(|(stored, to)| blocks.unpack(plan, to.part, stored, to.labels));
-        Ok(())
-    }
-
-    fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
-        if self.stream.rehearsal {
-            self.flush()?;
-            let slices = parts.iter().flat_map(|&part| self.pool.slices(part));
-            self.stream.rehearse_read(slices.map(|(_, bytes)| bytes.end - bytes.start).sum())?;
-            return Ok(vec![Vec::new(); parts.len()]);
-        }
-        let mut all = parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect_vec();
-        let places = parts.iter().zip(&mut all);
-        self.export_into(
-            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
-        )?;
-        Ok(all)
+        let order = self.order(&exports.iter().map(|export| export.part).collect_vec())?;
+        self.collect(order).map(|labels| Export::fill(exports, labels))
     }
 
     fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
-        if imports.is_empty() {
-            return Ok(());
-        }
-        // Queued jobs may still read the pages that these groups are about to get.
-        self.flush()?;
-        if self.stream.rehearsal {
-            for import in imports {
-                self.pool.place(import.part, import.last_age)?;
-                for (_, bytes) in self.pool.slices(import.part) {
-                    self.stream.rehearse_write(bytes.end - bytes.start)?;
-                }
-            }
-            return Ok(());
-        }
-        let (plan, blocks) = (self.plan, self.layout.blocks);
-        let packed = imports.par_iter().map(|import| blocks.pack(plan, import.part, import.labels));
-        for (import, packed) in imports.iter().zip(packed.collect::<Vec<_>>()) {
-            self.pool.place(import.part, import.last_age)?;
-            let mut rest = &packed[..];
-            for (arena, bytes) in self.pool.slices(import.part) {
-                let units = ((bytes.end - bytes.start) / UNIT_BYTES) as usize;
-                let units = rest.split_off(..units).expect("every block was packed");
-                self.stream.write(&self.arenas.buffers[arena], bytes.start, units)?;
-            }
+        let Self { plan, blocks, .. } = *self;
+        let is_rehearsal = self.is_rehearsal();
+        let pack = |import: &Import<'_>| match is_rehearsal {
+            true => Vec::new(),
+            false => blocks.pack(plan, import.part, import.labels),
+        };
+        let packed: Vec<_> = imports.par_iter().map(pack).collect();
+
+        for (import, packed) in imports.iter().zip(packed) {
+            let owner = self.stripes.owner(plan, import.part.group);
+            self.cards[owner].upload(import.part, import.last_age, &packed)?;
+            self.share(import, &packed)?;
         }
         Ok(())
     }
 
     fn clear(&mut self) {
-        self.pool.clear();
+        assert!(self.cards.len() == 1, "only a single card is cleared for the next tile");
+        self.cards[0].pool.clear();
     }
 
     fn retire(&mut self, step: usize) {
-        self.pool.retire(step);
+        for card in &mut self.cards {
+            card.pool.retire(step);
+        }
+        self.step = step + 1;
+    }
+
+    fn queue(&mut self) -> Option<&mut dyn Queue> {
+        Some(self)
+    }
+}
+
+impl Queue for GpuLabeller<'_> {
+    fn order(&mut self, parts: &[Part]) -> Result<Order> {
+        self.flush()?;
+        let mut downloads = Vec::new();
+        for (index, card) in self.cards.iter_mut().enumerate() {
+            let is_own = |part: &Part| self.stripes.owner(self.plan, part.group) == index;
+            downloads.push(card.download(parts.iter().copied().filter(is_own))?);
+        }
+        Ok(Order { parts: parts.to_vec(), downloads })
+    }
+
+    fn collect(&mut self, Order { parts, downloads }: Order) -> Result<Vec<Vec<u32>>> {
+        self.flush()?;
+        let arrived = zip_eq(&mut self.cards, downloads);
+        let arrived: Vec<_> = arrived.map(|(card, own)| card.stream.receive(own)).try_collect()?;
+        if self.is_rehearsal() {
+            return Ok(vec![Vec::new(); parts.len()]);
+        }
+
+        let Self { plan, blocks, .. } = *self;
+        let mut rest: Vec<&[Unit]> = arrived.iter().map(|all| bytemuck::cast_slice(all)).collect();
+        let mut stored = Vec::new();
+        for part in parts {
+            let owners = &mut rest[self.stripes.owner(plan, part.group)];
+            let units = owners.split_off(..blocks.units_covering(plan, part));
+            stored.push((part, units.expect("every part was read")));
+        }
+        Ok(stored.into_par_iter().map(|(part, units)| blocks.unpack(plan, part, units)).collect())
     }
 }

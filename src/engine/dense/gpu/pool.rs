@@ -14,7 +14,7 @@ use crate::{
 };
 use itertools::Itertools;
 use smallvec::SmallVec;
-use std::{cell::Cell, ops::Range};
+use std::{cell::Cell, collections::VecDeque, ops::Range};
 
 pub struct Home {
     /// By falling first slab. The last ones may have expired.
@@ -36,14 +36,15 @@ pub struct Pool<'a> {
     plan: &'a Plan,
     blocks: Blocks,
     pages: Pages,
-    free: Vec<Address>,
+    /// Taken in turn, so that even a short run goes through every arena.
+    free: VecDeque<Address>,
     cohorts: Vec<Cohort>,
     homes: Window<Home>,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(plan: &'a Plan, &Layout { blocks, pages, .. }: &Layout) -> Self {
-        let free = (0..pages.count).rev().map(|page| pages.address(page)).collect();
+        let free = (0..pages.count).map(|page| pages.address(page)).collect();
         let cohorts = vec![Cohort::default(); plan.steps() + plan.links.depth()];
         Self { plan, blocks, pages, free, cohorts, homes: Window::new(plan) }
     }
@@ -64,7 +65,7 @@ impl<'a> Pool<'a> {
             let cohort = &mut self.cohorts[part.group.step as usize + age];
             while !run.is_empty() {
                 if cohort.room < size {
-                    let Some(page) = self.free.pop() else {
+                    let Some(page) = self.free.pop_front() else {
                         bail!(Check, "the labels outgrew the GPU memory that was planned for them");
                     };
                     cohort.pages.push(page);

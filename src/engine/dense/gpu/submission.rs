@@ -67,7 +67,7 @@ impl<'a> Submission<'a> {
     /// Returns those that must wait until the submission has been sent and cleared.
     pub fn add<'g>(&mut self, pool: &Pool<'_>, mut groups: &'g [GroupId]) -> &'g [GroupId] {
         // A step is split only if it is too large for a submission of its own.
-        if !self.has_room(groups) {
+        if groups.is_empty() || !self.has_room(groups) {
             return groups;
         }
         let (first, mut workgroups) = (self.jobs.len(), 0);

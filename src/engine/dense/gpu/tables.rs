@@ -2,6 +2,7 @@
 
 use super::{
     blocks::{UNIT, units},
+    kernels::Labelling,
     records::{Demand, PROGRAM_TAPS, Params, ProgramUnit, Tables, Tap},
 };
 use crate::{
@@ -11,21 +12,10 @@ use crate::{
         program::{Programs, Source},
     },
     error::Result,
-    gpu::{Buffer, Shader, Stream, shader},
+    gpu::{Buffer, Stream},
 };
 use bytemuck::Zeroable;
 use itertools::Itertools;
-
-macro_rules! kernel {
-    ([$($shared:literal),*], $name:literal, $last:ident) => {
-        shader!(["dense_common", "dense_locate" $(, $shared)*], $name, [Read, Read, Read, Read, $last])
-    };
-}
-
-pub static SHORT_ROWS: Shader = kernel!(["dense_gather", "dense_label"], "dense_short_rows", Read);
-pub static ANY_ROWS: Shader = kernel!(["dense_gather", "dense_label"], "dense_any_rows", Read);
-pub static PLANES: Shader = kernel!(["dense_gather", "dense_any_rows"], "dense_planes", Read);
-pub static CENSUS: Shader = kernel!([], "dense_census", Write);
 
 /// The taps of the links that are not aligned, each with its link's index and its own.
 pub fn shifted_taps(plan: &Plan) -> impl Iterator<Item = (usize, usize, &links::Tap)> {
@@ -125,11 +115,11 @@ impl Rows {
         if suit && short.bytes(plan) <= bytes { short } else { Self::Any }
     }
 
-    pub fn shader(self) -> &'static Shader {
+    pub fn labelling(self) -> Labelling {
         match self {
-            Self::Short(_) => &SHORT_ROWS,
-            Self::Any => &ANY_ROWS,
-            Self::Planes => &PLANES,
+            Self::Short(_) => Labelling::ShortRows,
+            Self::Any => Labelling::AnyRows,
+            Self::Planes => Labelling::Planes,
         }
     }
 

@@ -3,10 +3,10 @@
 use super::{
     Blocks, CARD, Cuts, GpuLabeller, Layout,
     blocks::{UNIT, units},
+    kernels::{ANY_ROWS, CENSUS, PLANES, SHORT_ROWS},
     pool::Pool,
     records::*,
     submission::Submission,
-    tables::{ANY_ROWS, CENSUS, PLANES, SHORT_ROWS},
 };
 use crate::{
     Variant::{Reversed, Standard},
@@ -113,7 +113,7 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
         *gpu.traffic() = Default::default();
         let plan = &Plan::new(&problem(c, 1, Standard, n).rules).unwrap();
         let layout = layout(plan, Cuts::new(&gpu, budget));
-        let labeller: &mut dyn Labeller = &mut GpuLabeller::new(plan, &gpu, layout).unwrap();
+        let labeller: &mut dyn Labeller = &mut GpuLabeller::alone(plan, &gpu, layout).unwrap();
         assert!(gpu.traffic().bytes_allocated <= layout.bytes());
         for step in 0..plan.steps() {
             labeller.label(&plan.groups(step).collect_vec()).unwrap();
@@ -130,7 +130,7 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
         }
         assert_eq!(labeller.take_tally().unwrap().states, plan.states());
         let traffic = *gpu.traffic();
-        assert!(traffic.most_staged <= layout.cuts.piece, "{traffic:?}");
+        assert!(traffic.most_staged <= 2 * layout.cuts.piece, "{traffic:?}");
         let estimate = layout.bytes() + layout.host_bytes();
         assert!(traffic.bytes_allocated + traffic.most_staged <= estimate, "{traffic:?}");
     }

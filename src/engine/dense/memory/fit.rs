@@ -10,18 +10,21 @@ use crate::{
         cpu,
         gpu::{Blocks, Cuts, Layout},
         plan::Plan,
+        ranks::stripes::Stripes,
     },
     game::Rules,
 };
+use itertools::Itertools;
 
 /// A census has a few copies of each count, and in the end a layer.
 const BYTES_PER_SLOT: u64 = 96;
 
 /// The memory that a run may use, in bytes. With several ranks, that of each.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Budget {
     pub host: u64,
-    pub gpu: Option<GpuBudget>,
+    /// One for each card that shares the run. A rank among several has one at most.
+    pub gpus: Vec<GpuBudget>,
     /// The free space in the scratch folder, if there is one.
     pub disk: Option<u64>,
     pub threads: usize,
@@ -45,16 +48,22 @@ impl GpuBudget {
     pub fn usable(&self) -> u64 {
         self.bytes.min(Layout::reach(&self.cuts))
     }
+
+    /// The host memory that a run on it takes.
+    fn hosted(&self, layout: &Layout) -> u64 {
+        layout.host_bytes() + if self.shared { layout.bytes() } else { 0 }
+    }
 }
 
 /// How a run will use its budget.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Fit {
-    /// The most bytes of labels on the device that labels.
+    /// The most bytes of labels on the devices that label.
     pub held: u64,
     pub host: u64,
     pub disk: u64,
-    pub layout: Option<Layout>,
+    /// One for each GPU of the budget.
+    pub layouts: Vec<Layout>,
     pub spill: Option<Spill>,
 }
 
@@ -67,7 +76,7 @@ pub struct Spill {
 
 /// The most bytes in one transfer of labels.
 pub fn transfer_bytes(budget: &Budget) -> u64 {
-    (budget.gpu.map_or(budget.host, |gpu| gpu.bytes.min(budget.host)) / 64).min(64 << 20)
+    (budget.gpus.iter().map(|gpu| gpu.bytes).fold(budget.host, u64::min) / 64).min(64 << 20)
 }
 
 /// What labels take on the CPU, with the pages that are part full. Those count for less in a large
@@ -79,16 +88,23 @@ fn with_waste(bytes: u64) -> u64 {
 impl Budget {
     /// For one process on the CPU, with no disk.
     pub const fn on_host(host: u64, threads: usize) -> Self {
-        Self { host, gpu: None, disk: None, threads, ranks: 1 }
+        Self { host, gpus: Vec::new(), disk: None, threads, ranks: 1 }
     }
 
+    /// Several cards store their labels alike.
     pub fn place(&self, plan: &Plan) -> Place {
-        self.gpu.map_or(Place::Cpu, |gpu| Place::Gpu(Blocks::new(plan, &gpu.cuts)))
+        let blocks = self.gpus.iter().map(|gpu| Blocks::new(plan, &gpu.cuts));
+        blocks.min_by_key(|blocks| blocks.width).map_or(Place::Cpu, Place::Gpu)
     }
 
-    fn layout(&self, plan: &Plan, place: Place, peak: u64) -> Option<Layout> {
-        let (Some(gpu), Place::Gpu(blocks)) = (self.gpu, place) else { return None };
-        Some(Layout::new(plan, gpu.cuts, blocks, peak))
+    /// Each card gets a part of the window in proportion to its memory.
+    pub fn stripes_of_cards(&self, plan: &Plan) -> Stripes {
+        Stripes::weighted(plan, &self.gpus.iter().map(GpuBudget::usable).collect_vec())
+    }
+
+    /// The bytes that labels can take on the devices that label.
+    pub fn for_labels(&self) -> u64 {
+        self.gpus.iter().map(GpuBudget::usable).reduce(u64::saturating_add).unwrap_or(self.host)
     }
 
     /// Host memory for all but the labels.
@@ -100,39 +116,48 @@ impl Budget {
     /// Each rank's share, and a run that takes it on and spills nothing, whether or not that fits.
     pub fn shares(&self, plan: &Plan) -> impl Iterator<Item = (Share, Fit)> {
         let place = self.place(plan);
-        let shares = shares(plan, place, self.ranks);
-        shares.into_iter().map(move |share| (share, self.whole(plan, place, share)))
+        let shares = shares(plan, place, &Stripes::new(plan, self.ranks));
+        shares.into_iter().map(move |share| (share, self.whole(plan, place, &[share])))
     }
 
-    fn whole(&self, plan: &Plan, place: Place, Share { window, exchange, .. }: Share) -> Fit {
-        let layout = self.layout(plan, place, window);
-        let host = self.overhead(plan)
-            + exchange
-            + layout.map_or(with_waste(window), |layout| self.hosted(layout));
-        Fit { held: window, host, disk: 0, layout, spill: None }
+    /// With a share for each device.
+    fn whole(&self, plan: &Plan, place: Place, shares: &[Share]) -> Fit {
+        let held = shares.iter().map(|share| share.window).sum();
+        let mut fit = Fit { held, host: self.overhead(plan), ..Fit::default() };
+        let Place::Gpu(blocks) = place else {
+            return Fit { host: fit.host + shares[0].exchange + with_waste(held), ..fit };
+        };
+
+        for (gpu, share) in self.gpus.iter().zip_eq(shares) {
+            let layout = Layout::new(plan, gpu.cuts, blocks, share.window)
+                .with_room_for_halo(share.halo, gpu.bytes);
+            // A step's halo waits on the host, and each round of it is copied once more.
+            fit.host += share.halo + 2 * share.exchange + gpu.hosted(&layout);
+            fit.layouts.push(layout);
+        }
+        fit
     }
 
-    /// The host memory that a GPU's run takes.
-    fn hosted(&self, layout: Layout) -> u64 {
-        layout.host_bytes()
-            + if self.gpu.is_some_and(|gpu| gpu.shared) { layout.bytes() } else { 0 }
-    }
-
-    /// A run that any rank's share would fit in, with no spilling.
+    /// A run that spills nothing: one that the cards share, or that any rank's share would fit in.
     pub fn unspilled(&self, plan: &Plan) -> Fit {
+        let place = self.place(plan);
+        if self.gpus.len() > 1 {
+            return self.whole(plan, place, &shares(plan, place, &self.stripes_of_cards(plan)));
+        }
+
         let most = |a: Share, b: Share| Share {
             window: a.window.max(b.window),
             exchange: a.exchange.max(b.exchange),
+            halo: a.halo.max(b.halo),
             ..a
         };
-        let place = self.place(plan);
-        let shares = shares(plan, place, self.ranks);
-        self.whole(plan, place, shares.into_iter().fold(Share::default(), most))
+        let shares = shares(plan, place, &Stripes::new(plan, self.ranks));
+        self.whole(plan, place, &[shares.into_iter().fold(Share::default(), most)])
     }
 
     pub fn holds(&self, fit: &Fit) -> bool {
         fit.host <= self.host
-            && fit.layout.zip(self.gpu).is_none_or(|(layout, gpu)| gpu.holds(&layout))
+            && self.gpus.iter().zip(&fit.layouts).all(|(gpu, layout)| gpu.holds(layout))
     }
 
     /// Says whether the CPU could hold so many bytes of labels.
@@ -141,9 +166,9 @@ impl Budget {
         move |&bytes| with_waste(bytes) <= room
     }
 
-    /// False if the window is plainly too large for the device that labels. Needs no plan.
+    /// False if the window is plainly too large for the devices that label. Needs no plan.
     pub fn may_hold(&self, rules: &Rules) -> bool {
-        sizes::floor(rules) <= self.gpu.map_or(self.host, |gpu| gpu.usable()) as f64
+        sizes::floor(rules) <= self.for_labels() as f64
     }
 
     /// A rough fit for a small game on the CPU, for which the exact sums would be a real cost.
@@ -151,8 +176,8 @@ impl Budget {
         const SMALL: u64 = 64 << 20;
         let all = plan.all_groups().map(|id| 4 * plan.words(id) + 256).sum::<u64>();
         let host = 2 * all + self.overhead(plan);
-        let fit = Fit { held: all / 4, host, disk: 0, layout: None, spill: None };
-        (self.gpu.is_none() && all <= SMALL && host <= self.host).then_some(fit)
+        let fit = Fit { held: all / 4, host, ..Fit::default() };
+        (self.gpus.is_empty() && all <= SMALL && host <= self.host).then_some(fit)
     }
 
     /// `None` if the budget allows no run.
@@ -162,53 +187,57 @@ impl Budget {
         }
         let whole = self.unspilled(plan);
         let can_spill = self.ranks == 1
-            && (self.disk.is_some() || self.gpu.is_some() && whole.held / 2 < self.host);
+            && self.gpus.len() <= 1
+            && (self.disk.is_some() || !self.gpus.is_empty() && whole.held / 2 < self.host);
         if self.holds(&whole) { Some(whole) } else { can_spill.then(|| self.spilled(plan))? }
     }
 
     fn spilled(&self, plan: &Plan) -> Option<Fit> {
-        // A transfer is copied once on its way.
-        let (fixed, place) = (self.overhead(plan) + 2 * transfer_bytes(self), self.place(plan));
+        // A transfer is copied once on its way. With a GPU, a second is under way meanwhile.
+        let copies = if self.gpus.is_empty() { 2 } else { 4 };
+        let fixed = self.overhead(plan) + copies * transfer_bytes(self);
         let room = self.host.saturating_sub(fixed);
-        let (capacity, layout) = match self.gpu {
-            // A tile also imports at every step, which leaves more pages part full than usual.
-            None => (room / 16 * 13, None),
-            Some(gpu) => {
-                let most = if gpu.shared { gpu.usable().min(room) } else { gpu.usable() };
-                (1..20).rev().map(|share| most / 20 * share).find_map(|peak| {
-                    let layout = self.layout(plan, place, peak)?;
-                    (gpu.holds(&layout) && self.hosted(layout) <= room)
-                        .then_some((peak, Some(layout)))
-                })?
+        let place = self.place(plan);
+
+        let mut fit = match (&self.gpus[..], place) {
+            ([gpu], Place::Gpu(blocks)) => largest_tiles(plan, gpu, blocks, room)?,
+            _ => {
+                // A tile also imports at every step, which leaves more pages part full than usual.
+                let held = room / 16 * 13;
+                Fit { held, host: with_waste(held), ..Fit::default() }
             }
         };
-        let tiling = Tiling::new(plan, place, capacity)?;
-        let host = fixed + layout.map_or(with_waste(capacity), |layout| self.hosted(layout));
-        let memory =
-            if layout.is_some() { self.host.saturating_sub(host).min(tiling.stored) } else { 0 };
-        let disk = tiling.stored - memory;
-        let fit = Fit {
-            held: capacity,
-            host: host + memory,
-            disk,
-            layout,
-            spill: Some(Spill { tiling, memory }),
-        };
-        (fit.host <= self.host && disk <= self.disk.unwrap_or(0)).then_some(fit)
+        fit.host += fixed;
+
+        let tiling = Tiling::new(plan, place, fit.held)?;
+        let spare = if self.gpus.is_empty() { 0 } else { self.host.saturating_sub(fit.host) };
+        let memory = spare.min(tiling.stored);
+        fit.host += memory;
+        fit.disk = tiling.stored - memory;
+        fit.spill = Some(Spill { tiling, memory });
+        (fit.host <= self.host && fit.disk <= self.disk.unwrap_or(0)).then_some(fit)
     }
 
-    fn own_gpu_bytes(&self) -> u64 {
-        self.gpu.filter(|gpu| !gpu.shared).map_or(0, |gpu| gpu.bytes)
-    }
-
-    /// Host, device and disk together.
+    /// Host, devices and disk together.
     pub fn total(&self) -> u64 {
-        self.host.saturating_add(self.own_gpu_bytes()).saturating_add(self.disk.unwrap_or(0))
+        let apart = self.gpus.iter().filter(|gpu| !gpu.shared).map(|gpu| gpu.bytes);
+        apart.chain(self.disk).fold(self.host, u64::saturating_add)
     }
 
     /// Host and device memory together.
     pub fn needed(&self, fit: &Fit) -> u64 {
-        let apart = fit.layout.filter(|_| self.gpu.is_some_and(|gpu| !gpu.shared));
-        fit.host + apart.map_or(0, |layout| layout.bytes())
+        let apart = self.gpus.iter().zip(&fit.layouts).filter(|(gpu, _)| !gpu.shared);
+        fit.host + apart.map(|(_, layout)| layout.bytes()).sum::<u64>()
     }
+}
+
+/// As many labels as a GPU can hold at once, with so much room on the host.
+fn largest_tiles(plan: &Plan, gpu: &GpuBudget, blocks: Blocks, room: u64) -> Option<Fit> {
+    let most = if gpu.shared { gpu.usable().min(room) } else { gpu.usable() };
+    (1..20).rev().map(|share| most / 20 * share).find_map(|held| {
+        let layout = Layout::new(plan, gpu.cuts, blocks, held);
+        let host = gpu.hosted(&layout);
+        let fit = Fit { held, host, layouts: vec![layout], ..Fit::default() };
+        (gpu.holds(&layout) && host <= room).then_some(fit)
+    })
 }

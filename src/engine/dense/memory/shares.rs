@@ -1,4 +1,4 @@
-//! The positions, the memory and the traffic of each rank.
+//! The positions, the memory and the traffic of each rank, or of each card of one machine.
 
 use super::sizes::{Place, Timeline};
 use crate::engine::dense::{
@@ -11,15 +11,15 @@ use crate::engine::dense::{
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub fn shares(plan: &Plan, place: Place, ranks: usize) -> Vec<Share> {
-    let (stripes, threads) = (Stripes::new(plan, ranks), rayon::current_num_threads().min(4));
-    let some_steps =
-        |first| add_up(plan, place, &stripes, ranks, (first..plan.steps()).step_by(threads));
+pub fn shares(plan: &Plan, place: Place, stripes: &Stripes) -> Vec<Share> {
+    let threads = rayon::current_num_threads().min(4);
+    let some_steps = |first| add_up(plan, place, stripes, (first..plan.steps()).step_by(threads));
     let all = (0..threads).into_par_iter().map(some_steps).reduce_with(|mut all, more| {
         for ((timeline, share), (later, other)) in all.iter_mut().zip(more) {
             timeline.merge(&later);
             (share.states, share.sent) = (share.states + other.states, share.sent + other.sent);
             share.exchange = share.exchange.max(other.exchange);
+            share.halo = share.halo.max(other.halo);
         }
         all
     });
@@ -34,10 +34,10 @@ fn add_up(
     plan: &Plan,
     place: Place,
     stripes: &Stripes,
-    ranks: usize,
     steps: impl Iterator<Item = usize>,
 ) -> Vec<(Timeline, Share)> {
-    let mut ranks: Vec<_> = (0..ranks).map(|_| (Timeline::new(plan), Share::default())).collect();
+    let mut ranks: Vec<_> =
+        (0..stripes.ranks()).map(|_| (Timeline::new(plan), Share::default())).collect();
     let contents = match place {
         Place::Cpu => Contents::LabelsAndEntries,
         Place::Gpu(_) => Contents::Labels,
@@ -48,17 +48,26 @@ fn add_up(
             timeline.hold(plan, place, id.into(), 0, usize::MAX);
             share.states += plan.positions(id);
         }
+
+        let mut halos = FxHashMap::<usize, u64>::default();
         for parts in exchange::in_rounds(plan, stripes.halo(plan, step).collect()) {
             let mut buffers = FxHashMap::<usize, u64>::default();
             for SharedPart { from, to, part, last_age } in parts {
                 let bytes = 4 * contents.words(plan, part) as u64;
                 ranks[from].1.sent += bytes;
                 ranks[to].0.hold(plan, place, part, 1, last_age);
-                [from, to].into_iter().for_each(|rank| *buffers.entry(rank).or_default() += bytes);
+                let stored: u64 = place.footprint(plan, part).map(|(bytes, _)| bytes).sum();
+                for rank in [from, to] {
+                    *buffers.entry(rank).or_default() += bytes;
+                    *halos.entry(rank).or_default() += stored;
+                }
             }
             for (rank, bytes) in buffers {
                 ranks[rank].1.exchange = ranks[rank].1.exchange.max(bytes);
             }
+        }
+        for (rank, bytes) in halos {
+            ranks[rank].1.halo = ranks[rank].1.halo.max(bytes);
         }
     }
     ranks
@@ -72,6 +81,8 @@ pub struct Share {
     pub window: u64,
     /// The most bytes that it sends and receives at once.
     pub exchange: u64,
+    /// The most over a whole step, as its device stores them.
+    pub halo: u64,
     /// The bytes that it sends over the whole run.
     pub sent: u64,
 }

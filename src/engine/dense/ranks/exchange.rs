@@ -3,7 +3,7 @@
 use crate::{
     engine::dense::{
         cpu::pairing::entry_words,
-        labeller::{Export, Import, Labeller},
+        labeller::{Export, Import},
         plan::{Part, Plan},
     },
     error::Result,
@@ -73,12 +73,13 @@ impl Exchange {
     }
 
     /// Sends those parts that are from this rank, and returns those that are for it, by sender.
+    /// `fill` gets the former by receiver, which is the order that [`in_rounds`] gives them.
     pub fn round(
         &mut self,
         plan: &Plan,
         peers: &dyn Peers,
-        labeller: &mut dyn Labeller,
         parts: &[SharedPart],
+        fill: impl FnOnce(Vec<Export<'_>>) -> Result<()>,
     ) -> Result<Vec<Import<'_>>> {
         let (Self { contents, outgoing, incoming }, me) = (self, peers.rank());
         let slot = |rank, shared: SharedPart| Slot {
@@ -92,7 +93,7 @@ impl Exchange {
             let (labels, entries) = words.split_at_mut(plan.words(part) as usize);
             Export { part, labels, entries }
         });
-        labeller.export_into(exports.collect())?;
+        fill(exports.collect())?;
         peers.exchange(outgoing.messages(), incoming.messages());
         let imports = incoming.parts().map(|(SharedPart { part, last_age, .. }, words)| {
             let (labels, entries) = words.split_at(plan.words(part) as usize);

@@ -1,6 +1,7 @@
 //! Shares a sweep among ranks: stripes of remainders are dealt round-robin, because the busy
 //! remainders drift over the levels. A move changes the remainder only a little, so a rank needs
-//! just a *halo* of the groups beside its stripes.
+//! just a *halo* of the groups beside its stripes. The cards of one machine share a sweep in the
+//! same way, and each then counts as a rank.
 
 use super::exchange::SharedPart;
 use crate::engine::dense::plan::{GroupId, Part, Plan};
@@ -20,16 +21,34 @@ pub struct Stripes {
 
 impl Stripes {
     pub fn new(plan: &Plan, ranks: usize) -> Self {
+        Self::weighted(plan, &vec![1; ranks])
+    }
+
+    /// Each rank gets about such a part of the whole.
+    pub fn weighted(plan: &Plan, weights: &[u64]) -> Self {
         let reach =
             plan.links.hops.iter().map(|hop| hop.remainder.unsigned_abs()).fold(1, u64::max);
-        let (n, count) = (plan.rules.n, ranks as u64);
-        let width = (n / (ROUNDS * count)).max(reach);
+        let count = weights.len() as u64;
+        let total: u128 = weights.iter().map(|&weight| u128::from(weight.max(1))).sum();
+        let width = |&weight: &u64| {
+            let own = u128::from(plan.rules.n) * u128::from(weight.max(1)) / total;
+            (own as u64 / ROUNDS).max(reach)
+        };
+
         // The work starts abruptly at remainder 0 and thins out from there, so whoever is dealt
         // first would get the most. To make up for it, rank i first gets (i + 1) / ranks of a width.
-        let tapered = (0..count).map(|i| i * (i + 1) / 2 * width / count);
-        let even = (0..).map(|i| (count + 1) * width / 2 + i * width);
-        let starts = tapered.chain(even).take_while_inclusive(|&start| start <= n).collect();
-        Self { ranks, starts, reach }
+        let dealt = (1..).zip(weights.iter().map(width).cycle());
+        let ends = dealt.scan(0, |sum, (nth, width): (u64, u64)| {
+            *sum += nth.min(count) * width;
+            Some(*sum / count)
+        });
+        let starts = [0].into_iter().chain(ends);
+        let starts = starts.take_while_inclusive(|&start| start <= plan.rules.n).collect();
+        Self { ranks: weights.len(), starts, reach }
+    }
+
+    pub fn ranks(&self) -> usize {
+        self.ranks
     }
 
     /// A group's stripe, and whether a move can lead into it from another.
@@ -45,9 +64,18 @@ impl Stripes {
         if self.ranks == 1 { 0 } else { self.locate(plan, id).0 % self.ranks }
     }
 
+    /// Whether another rank may read some of a group.
+    pub fn is_edge(&self, plan: &Plan, id: GroupId) -> bool {
+        self.ranks > 1 && self.locate(plan, id).1
+    }
+
     /// What other ranks read of a group.
-    fn parts(&self, plan: &Plan, id: GroupId) -> SmallVec<[SharedPart; 2]> {
-        let (mut parts, from) = (SmallVec::<[SharedPart; 2]>::new(), self.owner(plan, id));
+    pub fn parts(&self, plan: &Plan, id: GroupId) -> SmallVec<[SharedPart; 2]> {
+        let mut parts = SmallVec::<[SharedPart; 2]>::new();
+        if !self.is_edge(plan, id) {
+            return parts;
+        }
+        let from = self.owner(plan, id);
         for hop in plan.links.hops.iter().filter(|hop| hop.remainder != 0) {
             let remainder = i64::from(plan.group(id).remainder) - hop.remainder;
             if let Some(parent) = plan.find(id.step as usize + hop.age, remainder)
@@ -69,8 +97,7 @@ impl Stripes {
 
     /// All that crosses between ranks after a step.
     pub fn halo(&self, plan: &Plan, step: usize) -> impl Iterator<Item = SharedPart> {
-        let edges = plan.groups(step).filter(|&id| self.ranks > 1 && self.locate(plan, id).1);
-        edges.flat_map(|id| self.parts(plan, id))
+        plan.groups(step).flat_map(|id| self.parts(plan, id))
     }
 
     /// What a rank reads of a group, if anything, and the greatest age at which it may.

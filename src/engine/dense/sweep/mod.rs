@@ -1,7 +1,9 @@
 //! Takes a device through a plan, with its checkpoints and its table.
 
+mod errands;
 mod rehearsal;
 mod run;
+mod saving;
 pub(super) mod steps;
 
 pub use rehearsal::rehearse;

@@ -6,18 +6,13 @@ use crate::{
         gpu::GpuLabeller,
         memory::fit::{self, Budget, Fit},
         plan::Plan,
-        ranks::{
-            exchange::{Contents, Exchange},
-            stripes::Stripes,
-        },
     },
     error::Result,
-    game::fingerprint::Tally,
     gpu::{Gpu, Traffic},
-    runtime::{SILENT, peers::Alone},
     store::spill::SpillStore,
 };
 
+/// What a run that fits one GPU in this way would ask of it, with or without a table to save.
 pub fn rehearse(
     plan: &Plan,
     gpu: &Gpu,
@@ -26,23 +21,11 @@ pub fn rehearse(
     saves: bool,
 ) -> Result<Traffic> {
     *gpu.traffic() = Traffic::default();
-    let mut store = SpillStore::new(0, None)?;
-    store.rehearsal = true;
-    let mut sweep = Sweep {
-        plan,
-        labeller: Box::new(GpuLabeller::rehearsing(plan, gpu, fit.layout.expect("a GPU's"))?),
-        peers: &Alone,
-        stripes: Stripes::new(plan, 1),
-        exchange: Exchange::new(Contents::Labels),
-        monitor: &SILENT,
-        spilling: fit.spill.map(|spill| Spilling { tiling: spill.tiling, store }),
-        spot_checks: None,
-        transfer: fit::transfer_bytes(budget),
-        step: 0,
-        tally: Tally::default(),
-        counts: Vec::new(),
-        start: None,
-    };
+    let labeller = Box::new(GpuLabeller::rehearsing(plan, gpu, fit.layouts[0])?);
+    let mut sweep = Sweep::new(plan, labeller, fit::transfer_bytes(budget));
+    sweep.spilling =
+        fit.spill.map(|spill| Spilling { tiling: spill.tiling, store: SpillStore::rehearsing() });
+
     let mut discard = |_, _| Ok(());
     let mut sink = saves.then_some(&mut discard as &mut Sink<'_>);
     while !sweep.is_done() {

@@ -38,9 +38,10 @@ use std::{cell::RefCell, path::Path, sync::Arc, time::Duration};
 pub struct Run<'a> {
     pub problem: &'a Problem,
     pub plan: &'a Arc<Plan>,
-    pub budget: Budget,
+    pub budget: &'a Budget,
     pub fit: &'a Fit,
-    pub gpu: Option<&'a Gpu>,
+    /// One for each layout of the fit.
+    pub gpus: Vec<&'a Gpu>,
     pub scratch: Option<&'a Path>,
     pub peers: &'a dyn Peers,
     pub monitor: &'a Monitor,
@@ -185,6 +186,7 @@ impl Run<'_> {
             let (due, stopping) =
                 journal.poll(self.peers, self.monitor, || window_bytes(sweep.step));
             if due {
+                sweep.settle(&mut sink)?;
                 let midway = Midway {
                     step: sweep.step,
                     tally: sweep.totals()?,
@@ -214,22 +216,25 @@ impl Run<'_> {
                 plan.steps()
             );
         }
-        let Fit { held, layout, spill, .. } = *self.fit;
-        let labeller: Box<dyn Labeller> = match self.gpu.zip(layout) {
-            Some((gpu, layout)) => Box::new(GpuLabeller::new(plan, gpu, layout)?),
-            None => Box::new(CpuLabeller::new(plan, held)),
+
+        let Fit { held, ref layouts, spill, .. } = *self.fit;
+        let is_on_gpu = !self.gpus.is_empty();
+        let labeller: Box<dyn Labeller> = if is_on_gpu {
+            let stripes = self.budget.stripes_of_cards(plan);
+            Box::new(GpuLabeller::new(plan, &self.gpus, layouts, stripes)?)
+        } else {
+            Box::new(CpuLabeller::new(plan, held))
         };
         let spilling = spill.map(|spill| {
             let store = SpillStore::new(spill.memory, self.scratch)?;
             Ok::<_, Error>(Spilling { tiling: spill.tiling, store })
         });
-        let mut gpus = [self.gpu.is_some().into()];
+
+        let mut gpus = [is_on_gpu.into()];
         peers.sum(&mut gpus);
         let left = (step..plan.steps()).flat_map(|step| plan.groups(step));
         monitor.begin_work(self.problem, Some(left.map(|id| plan.work(id)).sum()));
         Ok(Sweep {
-            plan,
-            labeller,
             peers,
             stripes: Stripes::new(plan, peers.ranks()),
             exchange: Exchange::new(if gpus == [0] {
@@ -239,12 +244,11 @@ impl Run<'_> {
             }),
             monitor,
             spilling: spilling.transpose()?,
-            spot_checks: self.gpu.map(|_| Pace::thrifty(self.spot_checks)),
-            transfer: fit::transfer_bytes(&self.budget),
+            spot_checks: is_on_gpu.then(|| Pace::thrifty(self.spot_checks)),
             step,
             tally: if peers.rank() == 0 { tally } else { Tally::default() },
             counts: if peers.rank() == 0 { counts } else { vec![0; plan.slots()] },
-            start: None,
+            ..Sweep::new(plan, labeller, fit::transfer_bytes(self.budget))
         })
     }
 

@@ -1,9 +1,9 @@
 //! Takes a labeller through the steps of a plan: whole, shared among ranks, or tile by tile.
 
+use super::errands::{self, Errand, in_transfers};
 use crate::{
     engine::dense::{
-        cpu::CpuLabeller,
-        labeller::{Import, Labeller},
+        labeller::{Export, Labeller, Order},
         memory::tiles::{Tile, Tiling},
         plan::{GroupId, Part, Plan},
         ranks::{
@@ -11,16 +11,16 @@ use crate::{
             stripes::Stripes,
         },
     },
-    error::{Result, bail},
+    error::Result,
     game::fingerprint::Tally,
-    runtime::{Monitor, pace::Pace, peers::Peers},
-    store::{
-        checkpoint::{Payload, PayloadWriter},
-        spill::SpillStore,
+    runtime::{
+        Monitor, SILENT,
+        pace::Pace,
+        peers::{Alone, Peers},
     },
+    store::spill::SpillStore,
 };
 use itertools::Itertools;
-use std::time::Instant;
 
 /// Receives the labels of every group, once each.
 pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
@@ -42,6 +42,8 @@ pub struct Sweep<'a> {
     pub spot_checks: Option<Pace>,
     /// The most bytes in one transfer of labels.
     pub transfer: u64,
+    /// The transfer that is under way.
+    pub pending: Option<(Errand, Order)>,
     /// The next step to label.
     pub step: usize,
     /// This rank's totals, as far as they have been taken from the labeller.
@@ -52,151 +54,186 @@ pub struct Sweep<'a> {
     pub start: Option<Vec<u32>>,
 }
 
-/// Cuts a list into runs of up to about `bytes`.
-fn in_transfers(plan: &Plan, parts: impl IntoIterator<Item = Part>, bytes: u64) -> Vec<Vec<Part>> {
-    let (mut transfers, mut room) = (Vec::<Vec<Part>>::new(), 0);
-    for part in parts {
-        let size = 4 * plan.words(part);
-        match transfers.last_mut() {
-            Some(last) if size <= room => last.push(part),
-            _ => {
-                transfers.push(vec![part]);
-                room = bytes;
-            }
-        }
-        room = room.saturating_sub(size);
-    }
-    transfers
-}
-
 impl<'a> Sweep<'a> {
+    /// From the first step, with no peers, no spilling and nobody watching.
+    pub fn new(plan: &'a Plan, labeller: Box<dyn Labeller + 'a>, transfer: u64) -> Self {
+        Self {
+            plan,
+            labeller,
+            peers: &Alone,
+            stripes: Stripes::new(plan, 1),
+            exchange: Exchange::new(Contents::Labels),
+            monitor: &SILENT,
+            spilling: None,
+            spot_checks: None,
+            transfer,
+            pending: None,
+            step: 0,
+            tally: Tally::default(),
+            counts: vec![0; plan.slots()],
+            start: None,
+        }
+    }
+
     pub fn is_done(&self) -> bool {
         self.step == self.plan.steps()
     }
 
-    /// Moves on to the next point at which the window can be saved.
+    /// Moves on to the next point at which the window can be saved, once it is settled.
     pub fn advance(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
-        let Some(mut spilling) = self.spilling.take() else { return self.advance_step(sink) };
-        for tile in spilling.tiling.pass(self.plan, self.step) {
-            self.run_tile(&tile, &mut spilling.store, sink)?;
-            self.step = tile.steps.end;
+        match &self.spilling {
+            None => self.advance_step(sink)?,
+            Some(Spilling { tiling, .. }) => {
+                for tile in tiling.pass(self.plan, self.step) {
+                    self.run_tile(&tile, sink)?;
+                    self.step = tile.steps.end;
+                }
+            }
         }
-        self.spilling = Some(spilling);
-        Ok(())
+        if self.is_done() { self.settle(sink) } else { Ok(()) }
     }
 
     fn advance_step(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
-        let (plan, step, me) = (self.plan, self.step, self.peers.rank());
-        let own = plan.groups(step).filter(|&id| self.stripes.owner(plan, id) == me);
-        self.label(&own.collect_vec(), sink)?;
-        // The halo can then take the place of what this step was the last to read.
-        self.labeller.retire(step);
+        let Self { plan, step, .. } = *self;
+        let me = self.peers.rank();
+        let own = plan.groups(step).filter(|&id| self.stripes.owner(plan, id) == me).collect_vec();
         let halo =
             self.stripes.halo(plan, step).filter(|shared| shared.from == me || shared.to == me);
-        for parts in exchange::in_rounds(plan, halo.collect()) {
-            let arrived = self.exchange.round(plan, self.peers, &mut *self.labeller, &parts)?;
+        let rounds = exchange::in_rounds(plan, halo.collect());
+
+        let mut orders = self.label_edges_first(&own, &rounds, sink)?.into_iter();
+        // The halo can then take the place of what this step was the last to read.
+        self.labeller.retire(step);
+
+        for parts in rounds {
+            let collected = orders.next().map(|order| self.collect(order)).transpose()?;
+            let fill = |exports: Vec<Export<'_>>| match collected {
+                Some(labels) => {
+                    Export::fill(exports, labels);
+                    Ok(())
+                }
+                None => self.labeller.export_into(exports),
+            };
+            let arrived = self.exchange.round(plan, self.peers, &parts, fill)?;
             self.labeller.import(&arrived)?;
         }
+
         self.monitor.advance_by(plan.groups(step).map(|id| plan.work(id)).sum());
         self.step += 1;
         Ok(())
     }
 
-    fn run_tile(
+    /// A GPU is asked for what each round will send as soon as it has that, and labels its other
+    /// groups while the ranks exchange. A CPU gains nothing by it, and returns no orders.
+    fn label_edges_first(
         &mut self,
-        tile: &Tile,
-        store: &mut SpillStore<GroupId>,
+        groups: &[GroupId],
+        rounds: &[Vec<SharedPart>],
         sink: &mut Option<&mut Sink<'_>>,
-    ) -> Result<()> {
-        let plan = self.plan;
+    ) -> Result<Vec<Order>> {
+        if rounds.is_empty() || self.labeller.queue().is_none() {
+            return self.label(groups, sink).map(|()| Vec::new());
+        }
+        let (edges, interior): (Vec<_>, Vec<_>) =
+            groups.iter().partition(|&&id| self.stripes.is_edge(self.plan, id));
+        self.label(&edges, sink)?;
+
+        let mut orders = Vec::new();
+        for round in rounds {
+            let outgoing = round.iter().filter(|shared| shared.from == self.peers.rank());
+            let parts = outgoing.map(|shared| shared.part).collect_vec();
+            orders.extend(self.labeller.queue().map(|queue| queue.order(&parts)).transpose()?);
+        }
+        self.label(&interior, sink).map(|()| orders)
+    }
+
+    pub(super) fn store(&mut self) -> &mut SpillStore<GroupId> {
+        &mut self.spilling.as_mut().expect("only a sweep that spills has tiles").store
+    }
+
+    fn run_tile(&mut self, tile: &Tile, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+        let Self { plan, transfer, .. } = *self;
         let mut imports = tile.imports(plan).into_group_map();
         for step in tile.steps.clone() {
-            for parts in
-                in_transfers(plan, imports.remove(&step).unwrap_or_default(), self.transfer)
-            {
-                let fetch =
-                    |&part: &Part| Ok((part, store.tail(&part.group, plan.words(part) as usize)?));
-                self.labeller
-                    .import_for_good(plan, &parts.iter().map(fetch).collect::<Result<Vec<_>>>()?)?;
+            for parts in in_transfers(plan, imports.remove(&step).unwrap_or_default(), transfer) {
+                self.fetch(&parts, sink)?;
             }
+
             let groups = tile.groups(plan, step).collect_vec();
             self.label(&groups, sink)?;
-            for parts in in_transfers(
-                plan,
-                groups.iter().filter_map(|&id| tile.export(plan, id)),
-                self.transfer,
-            ) {
-                for (part, labels) in parts.iter().zip(self.labeller.export(plan, &parts)?) {
-                    store.put(part.group, labels)?;
-                }
+
+            let exports = groups.iter().filter_map(|&id| tile.export(plan, id));
+            for parts in in_transfers(plan, exports, transfer) {
+                self.send(Errand::Spill, parts, sink)?;
             }
             self.labeller.retire(step);
             self.monitor.advance_by(groups.iter().map(|&id| plan.work(id)).sum());
         }
+
         self.labeller.clear();
-        store.retain(|&id| tile.is_outlived_by(plan, id));
+        self.store().retain(|&id| tile.is_outlived_by(plan, id));
         Ok(())
+    }
+
+    /// Brings parts from the spill store to the labeller.
+    fn fetch(&mut self, parts: &[Part], sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+        if self.is_still_spilling(parts) {
+            self.settle(sink)?;
+        }
+        let mut fetched = Vec::new();
+        for &part in parts {
+            let words = self.plan.words(part) as usize;
+            fetched.push((part, self.store().tail(&part.group, words)?));
+        }
+        self.labeller.import_for_good(self.plan, &fetched)
     }
 
     fn label(&mut self, groups: &[GroupId], sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
         if groups.is_empty() {
             return Ok(());
         }
+        let plan = self.plan;
         let (ends, others): (Vec<_>, Vec<_>) =
-            groups.iter().partition(|&&id| self.plan.has_special_end(id));
+            groups.iter().partition(|&&id| plan.has_special_end(id));
         self.labeller.label(&others)?;
         for id in ends {
-            let (mut cpu, labels) = self.label_on_cpu(id)?;
-            self.labeller.import_for_good(self.plan, &[(id.into(), labels)])?;
-            self.tally = self.tally + cpu.take_tally()?;
-            self.counts.iter_mut().zip(cpu.census()?).for_each(|(count, more)| *count += more);
+            self.label_special_end(id)?;
         }
-        if groups == [self.plan.start()] {
-            self.start = self.labeller.export(self.plan, &[groups[0].into()])?.pop();
+
+        if groups == [plan.start()] {
+            self.start = self.labeller.export(plan, &[plan.start().into()])?.pop();
         }
-        if let Some(sink) = sink {
-            for parts in in_transfers(self.plan, groups.iter().map(|&id| id.into()), self.transfer)
-            {
-                for (part, labels) in parts.iter().zip(self.labeller.export(self.plan, &parts)?) {
-                    sink(part.group, labels)?;
-                }
+        if sink.is_some() {
+            for parts in in_transfers(plan, groups.iter().map(|&id| id.into()), self.transfer) {
+                self.send(Errand::Sink, parts, sink)?;
             }
+        } else if self.spilling.is_none() {
+            // No later errand may come to finish a spot check.
+            self.settle(sink)?;
         }
-        if let Some(mut pace) = self.spot_checks.take_if(|pace| pace.is_due()) {
-            let began = Instant::now();
+
+        if let Some(pace) = self.spot_checks.take_if(|pace| pace.is_due()) {
             let scattered = (groups[0].step as usize).wrapping_mul(0x9e37_79b9) >> 8;
-            self.spot_check(groups[scattered % groups.len()])?;
-            pace.spent(began.elapsed());
-            self.spot_checks = Some(pace);
+            let id = groups[scattered % groups.len()];
+            let parts = [errands::children(plan, id), vec![id.into()]].concat();
+            self.send(Errand::SpotCheck(pace), parts, sink)?;
         }
         Ok(())
     }
 
-    /// Labels a group on the CPU, from the children that the device holds.
-    fn label_on_cpu(&mut self, id: GroupId) -> Result<(Box<dyn Labeller + 'a>, Vec<u32>)> {
+    /// Labels a group on the CPU, from the children that the device holds, and hands it over.
+    fn label_special_end(&mut self, id: GroupId) -> Result<()> {
         let plan = self.plan;
-        let hops = plan.links.hops.iter();
-        let children =
-            hops.filter_map(|&hop| plan.part(plan.child(id, hop)?, hop.age)).collect_vec();
-        let mut cpu: Box<dyn Labeller> = Box::new(CpuLabeller::new(plan, 0));
-        let labels =
-            children.iter().copied().zip(self.labeller.export(plan, &children)?).collect_vec();
-        cpu.import_for_good(plan, &labels)?;
-        cpu.label(&[id])?;
-        let labels = cpu.export(plan, &[id.into()])?.concat();
-        Ok((cpu, labels))
-    }
+        let parts = errands::children(plan, id);
+        let labels = self.labeller.export(plan, &parts)?;
+        let mut cpu =
+            errands::label_on_cpu(plan, id, &parts.into_iter().zip(labels).collect_vec())?;
 
-    fn spot_check(&mut self, id: GroupId) -> Result<()> {
-        let (plan, (_, labels)) = (self.plan, self.label_on_cpu(id)?);
-        if [labels][..] != self.labeller.export(plan, &[id.into()])? {
-            bail!(
-                Check,
-                "a spot check failed: the GPU and the CPU label level {}, remainder {} differently. \
-                 Trust no result or checkpoint from this GPU; its full self-test may tell more",
-                plan.step_of(id.step as usize),
-                plan.group(id).remainder
-            );
+        let labels = cpu.export(plan, &[id.into()])?.concat();
+        self.labeller.import_for_good(plan, &[(id.into(), labels)])?;
+        self.tally = self.tally + cpu.take_tally()?;
+        for (count, more) in self.counts.iter_mut().zip(cpu.census()?) {
+            *count += more;
         }
         Ok(())
     }
@@ -218,68 +255,5 @@ impl<'a> Sweep<'a> {
         counts.iter_mut().zip(&self.counts).for_each(|(count, more)| *count += more);
         self.peers.sum(&mut counts);
         Ok(counts)
-    }
-
-    /// Writes the window. All ranks take part, and only the first has somewhere to write.
-    pub fn save(&mut self, mut out: Option<&mut PayloadWriter>) -> Result<()> {
-        let (plan, stripes, mut exchange) =
-            (self.plan, &self.stripes, Exchange::new(Contents::Labels));
-        let mut write = |labels: &[u32]| out.as_mut().map_or(Ok(()), |out| out.write(labels));
-        // Ranks may differ in their budgets, yet must cut the list alike.
-        let transfer = if self.peers.ranks() > 1 { 4 << 20 } else { self.transfer };
-        for parts in in_transfers(plan, plan.window(self.step), transfer) {
-            if let Some(Spilling { store, .. }) = &mut self.spilling {
-                for part in parts {
-                    write(&store.tail(&part.group, plan.words(part) as usize)?)?;
-                }
-            } else if self.peers.ranks() == 1 {
-                // An exchange with itself would hold each transfer twice.
-                self.labeller.export(plan, &parts)?.iter().try_for_each(|labels| write(labels))?;
-            } else {
-                let to_first = |part: Part| SharedPart {
-                    from: stripes.owner(plan, part.group),
-                    to: 0,
-                    part,
-                    last_age: 0,
-                };
-                let parts = parts.into_iter().map(to_first).collect_vec();
-                let mut arrived = exchange.round(plan, self.peers, &mut *self.labeller, &parts)?;
-                // They arrive by sender, and the file has them in the window's order.
-                arrived.sort_by_key(|import| import.part.group);
-                arrived.iter().try_for_each(|import| write(import.labels))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads what this rank needs of the window that precedes `self.step`.
-    pub fn load(&mut self, mut payload: Payload) -> Result<()> {
-        let (plan, stripes, me) = (self.plan, &self.stripes, self.peers.rank());
-        payload.expect_words(plan.window_words(self.step))?;
-        for parts in in_transfers(plan, plan.window(self.step), self.transfer) {
-            let mut kept = Vec::new();
-            for part in parts {
-                let age = self.step - part.group.step as usize;
-                let reading =
-                    stripes.reading(plan, part.group, me).filter(|&(_, last)| last >= age);
-                let Some((read, last_age)) = reading else {
-                    payload.skip(plan.words(part))?;
-                    continue;
-                };
-                // A rank has room for no more of a neighbour's group than it would have been sent.
-                let wanted = Part { first: part.first.max(read.first), ..part };
-                payload.skip(plan.words(part) - plan.words(wanted))?;
-                let labels = payload.read(plan.words(wanted))?;
-                match &mut self.spilling {
-                    Some(Spilling { store, .. }) => store.put(part.group, labels)?,
-                    None => kept.push((wanted, labels, last_age)),
-                }
-            }
-            let imports = kept
-                .iter()
-                .map(|(part, labels, last_age)| Import::without_entries(*part, labels, *last_age));
-            self.labeller.import(&imports.collect_vec())?;
-        }
-        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The dense engine against the definition, however the work is cut.
 
+mod cards;
 mod purposes;
 mod ranks;
 
@@ -14,10 +15,6 @@ use super::{
     plan::{
         GroupId, Part, Plan, Purpose,
         positions::{address, for_each_row},
-    },
-    ranks::{
-        exchange::{Contents, Exchange},
-        stripes::Stripes,
     },
     sweep::{Run, steps::Sweep},
 };
@@ -42,7 +39,7 @@ const AMPLE: u64 = 1 << 30;
 const ON_CPU: Budget = Budget::on_host(AMPLE, 1);
 
 fn on_gpu(cuts: Cuts) -> Budget {
-    Budget { gpu: Some(GpuBudget { bytes: AMPLE, cuts, shared: false }), ..ON_CPU }
+    Budget { gpus: vec![GpuBudget { bytes: AMPLE, cuts, shared: false }], ..ON_CPU }
 }
 
 fn usual_cuts() -> Cuts {
@@ -53,7 +50,9 @@ fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solutio
     let (plan, scratch) = (&Arc::new(Plan::new(&problem.rules)?), tempfile::tempdir().unwrap());
     let (scratch, spot_checks) = (budget.disk.map(|_| scratch.path()), Duration::from_millis(100));
     let fit = &budget.fit(plan).unwrap();
-    Run { problem, plan, budget, fit, gpu, scratch, peers: &Alone, monitor: &SILENT, spot_checks }
+    let gpus = Vec::from_iter(gpu);
+    let budget = &budget;
+    Run { problem, plan, budget, fit, gpus, scratch, peers: &Alone, monitor: &SILENT, spot_checks }
         .solve(None, None)
 }
 
@@ -64,7 +63,7 @@ fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {
         let bytes = blocks.footprint(plan, id.into()).map(|(bytes, _)| bytes).sum();
         untrimmed.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
     }
-    GpuLabeller::new(plan, &GPU, Layout::new(plan, cuts, blocks, untrimmed.peak())).unwrap()
+    GpuLabeller::alone(plan, &GPU, Layout::new(plan, cuts, blocks, untrimmed.peak())).unwrap()
 }
 
 fn random_cuts() -> impl Strategy<Value = Cuts> {
@@ -83,6 +82,7 @@ fn random_cuts() -> impl Strategy<Value = Cuts> {
             words: 1 << words,
             jobs,
             span: span.pow(3),
+            serial: 1 << (words - 2),
             row,
             piece: 4 << piece,
         },
@@ -211,10 +211,12 @@ fn beyond_two_bindings() -> [(u64, Problem); 4] {
 fn solve_within(limits: Limits, problem: &Problem) -> (Form, bool) {
     let gpu = open_gpu(|_| limits);
     let budget = on_gpu(Cuts::new(&gpu, AMPLE));
-    assert_eq!(solve(problem, budget, Some(&gpu)).unwrap(), solve(problem, ON_CPU, None).unwrap());
+    assert_eq!(
+        solve(problem, budget.clone(), Some(&gpu)).unwrap(),
+        solve(problem, ON_CPU, None).unwrap()
+    );
     let fit = budget.fit(&Plan::new(&problem.rules).unwrap()).unwrap();
-    let layout = fit.layout.unwrap();
-    (layout.cuts.form(layout.pages.arenas().count() as u32), fit.spill.is_some())
+    (fit.layouts[0].kernels().form, fit.spill.is_some())
 }
 
 #[test]
@@ -247,15 +249,14 @@ fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
     let plan = Plan::new(&problem.rules).unwrap();
     let cuts = Cuts { programs: AMPLE, ..Cuts::new(&GPU, 0) };
     let whole = on_gpu(cuts).unspilled(&plan);
-    let gpu = Some(GpuBudget {
-        bytes: whole.layout.unwrap().bytes() - whole.held / 3,
-        cuts,
-        shared: false,
-    });
-    let from_host = Budget { gpu, ..ON_CPU };
+    let gpu = GpuBudget { bytes: whole.layouts[0].bytes() - whole.held / 3, cuts, shared: false };
+    let from_host = Budget { gpus: vec![gpu], ..ON_CPU };
     let fit = from_host.fit(&plan).unwrap();
-    let from_disk =
-        Budget { host: fit.host - fit.spill.unwrap().memory / 2, disk: Some(AMPLE), ..from_host };
+    let from_disk = Budget {
+        host: fit.host - fit.spill.unwrap().memory / 2,
+        disk: Some(AMPLE),
+        ..from_host.clone()
+    };
     assert!(fit.disk == 0 && from_disk.fit(&plan).unwrap().disk > 0);
     for budget in [from_host, from_disk] {
         assert_eq!(
@@ -304,22 +305,25 @@ fn a_spot_check_catches_a_wrong_label() {
     let problem = problem(1, 1, Variant::Standard, 50);
     let plan = &Plan::new(&problem.rules).unwrap();
     assert_eq!(address(plan, &problem.start).0, plan.start());
-    let mut sweep = Sweep {
-        plan,
-        labeller: Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0)))),
-        peers: &Alone,
-        stripes: Stripes::new(plan, 1),
-        exchange: Exchange::new(Contents::Labels),
-        monitor: &SILENT,
-        spilling: None,
-        spot_checks: Some(Pace::every(Duration::ZERO)),
-        transfer: AMPLE,
-        step: 0,
-        tally: Tally::default(),
-        counts: Vec::new(),
-        start: None,
-    };
+    let liar = Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0))));
+    let mut sweep = Sweep::new(plan, liar, AMPLE);
+    sweep.spot_checks = Some(Pace::every(Duration::ZERO));
     assert!(sweep.advance(&mut None).unwrap_err().to_string().contains("spot check failed"));
+}
+
+#[test]
+fn a_spot_check_of_a_gpu_is_finished_by_a_later_step() {
+    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 50).rules).unwrap();
+    let misreading = Sabotage::Plant(|text| text.replace("0xaaaaaaaau", "0x55555555u"));
+    let gpu = card(DiscreteGpu, Some(misreading)).unwrap();
+    let layout = on_gpu(usual_cuts()).unspilled(plan).layouts[0];
+    let mut sweep =
+        Sweep::new(plan, Box::new(GpuLabeller::alone(plan, &gpu, layout).unwrap()), AMPLE);
+    sweep.spot_checks = Some(Pace::every(Duration::ZERO));
+
+    let fault = (1..plan.steps()).find_map(|_| sweep.advance(&mut None).err()).unwrap();
+    assert!(fault.to_string().contains("spot check failed"), "{fault}");
+    assert_eq!(gpu.traffic().drains, 0);
 }
 
 #[test]
@@ -348,6 +352,10 @@ fn a_failing_gpu_is_caught_and_the_run_resumes() {
             transcript.contains("trying again") && transcript.contains("resuming n = 60"),
             "{transcript}"
         );
+        // The second try does not repeat the size of submission that failed.
+        let second = Cuts::new(&solver.router.gpu().unwrap(), AMPLE);
+        let first = Cuts::new(&sabotaged().unwrap(), AMPLE);
+        assert!(second.words < first.words && second.serial < first.serial);
     }
 }
 

@@ -19,7 +19,7 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-fn with_run<T>(
+pub fn with_run<T>(
     problem: &Problem,
     purpose: Purpose,
     budget: Budget,
@@ -27,14 +27,14 @@ fn with_run<T>(
 ) -> T {
     let (plan, folder) =
         (&Arc::new(Plan::with(&problem.rules, purpose).unwrap()), tempfile::tempdir().unwrap());
-    let (fit, gpu) = (&budget.fit(plan).unwrap(), budget.gpu.map(|_| &*GPU));
+    let fit = &budget.fit(plan).unwrap();
     let (scratch, spot_checks) = (Some(folder.path()), Duration::from_millis(100));
     work(Run {
         problem,
         plan,
-        budget,
+        budget: &budget,
         fit,
-        gpu,
+        gpus: budget.gpus.iter().map(|_| &*GPU).collect(),
         scratch,
         peers: &Alone,
         monitor: &SILENT,
@@ -46,7 +46,7 @@ fn sweep(problem: &Problem, purpose: Purpose, budget: Budget) -> Swept {
     with_run(problem, purpose, budget, |run| run.sweep_after(&[], None).unwrap())
 }
 
-fn seatings() -> impl Strategy<Value = Vec<Seating>> {
+pub fn seatings() -> impl Strategy<Value = Vec<Seating>> {
     let seats = prop_oneof![6 => 2..8usize, 1 => 30..35usize, 1 => Just(64)];
     let teams = seats
         .prop_flat_map(|seats| prop::collection::vec(prop::collection::vec(0..3u8, seats), 1..4));

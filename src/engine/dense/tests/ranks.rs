@@ -42,24 +42,29 @@ fn countdown(steps: usize) -> Monitor {
     })
 }
 
-/// Runs up to `steps` steps on a rank for each flag, which says whether it has a GPU.
-fn share(problem: &Problem, gpus: &[bool], steps: usize, folder: &Path) -> Vec<Result<Solution>> {
+/// Runs up to `steps` steps on a rank for each budget.
+fn share(
+    problem: &Problem,
+    ranks: &[Budget],
+    steps: usize,
+    folder: &Path,
+) -> Vec<Result<Solution>> {
     let plan = &Arc::new(Plan::new(&problem.rules).unwrap());
-    on_ranks(gpus.len(), |peers| {
+    on_ranks(ranks.len(), |peers| {
         let (peers, monitor) = (&peers, &countdown(steps));
-        let gpu = gpus[peers.rank()].then(|| &*GPU);
-        let budget = Budget { ranks: gpus.len(), ..gpu.map_or(ON_CPU, |_| on_gpu(usual_cuts())) };
+        let budget = &Budget { ranks: ranks.len(), ..ranks[peers.rank()].clone() };
+        let gpus = budget.gpus.iter().map(|_| &*GPU).collect();
         let job = JobId::new(&problem.clone().into());
         let seldom = Duration::from_secs(3600);
         let mut journal = Journal::open(folder, job, Some(seldom), peers, monitor)?;
         let fit = &budget.fit(plan).unwrap();
-        Run { problem, plan, budget, fit, gpu, scratch: None, peers, monitor, spot_checks: seldom }
+        Run { problem, plan, budget, fit, gpus, scratch: None, peers, monitor, spot_checks: seldom }
             .solve(Some(&mut journal), None)
     })
 }
 
 /// Stops one set of ranks after this part of the steps, and has another set finish.
-fn hand_over(problem: &Problem, first: &[bool], part: f64, second: &[bool]) {
+pub fn hand_over(problem: &Problem, first: &[Budget], part: f64, second: &[Budget]) {
     let (expected, folder) = (solve(problem, ON_CPU, None).unwrap(), tempfile::tempdir().unwrap());
     let steps = Plan::new(&problem.rules).unwrap().steps();
     if steps > 1 {
@@ -79,12 +84,13 @@ proptest! {
 
     #[test]
     fn ranks_change_nothing(problem in dense_problems(3e7), ranks in [1..8usize, 1..8usize], part in 0.0..1.0) {
-        hand_over(&problem, &vec![false; ranks[0]], part, &vec![false; ranks[1]]);
+        hand_over(&problem, &vec![ON_CPU; ranks[0]], part, &vec![ON_CPU; ranks[1]]);
     }
 
     #[test]
     fn ranks_may_differ_in_their_devices(problem in dense_problems(2e4), gpus: [bool; 5], part in 0.0..1.0) {
-        hand_over(&problem, &gpus[..3], part, &gpus[3..]);
+        let ranks = gpus.map(|has_gpu| if has_gpu { on_gpu(usual_cuts()) } else { ON_CPU });
+        hand_over(&problem, &ranks[..3], part, &ranks[3..]);
     }
 }
 
@@ -103,7 +109,7 @@ fn a_large_halo_goes_in_deliveries_on_which_all_ranks_agree() {
             let expected = all.iter().map(own).filter(|parts| !parts.is_empty());
             assert_eq!(in_rounds(plan, own(&halo)), expected.collect_vec());
         }
-        hand_over(&problem, &[false; 3], 0.5, &[false; 2]);
+        hand_over(&problem, &[ON_CPU; 3], 0.5, &[ON_CPU; 2]);
     }
 }
 

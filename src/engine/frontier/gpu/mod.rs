@@ -25,7 +25,8 @@ const MAX_GUARDS: usize = MAX_ITERATIONS as usize / records::BUNDLE * 3 / 4;
 impl<'a> Device<'a> {
     /// The most words in one buffer. 64 MiB of keys is a dispatch of some milliseconds.
     fn words(self) -> usize {
-        (self.gpu.limits.binding.min((self.bytes / BUFFERS).clamp(1 << 10, 64 << 20)) / 4) as usize
+        let most = (64 << 20) / u64::from(self.gpu.caution());
+        (self.gpu.limits.binding.min((self.bytes / BUFFERS).clamp(1 << 10, most)) / 4) as usize
     }
 
     fn stream(self) -> Result<Stream<'a>> {

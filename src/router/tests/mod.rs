@@ -1,12 +1,14 @@
 //! Choices, and cards that are short of memory, shared or broken. A software adapter plays each of them.
 
+mod cards;
+mod trials;
+
 use super::{Holding, budget::granted};
 use crate::{
     Bytes, CrossCheck, Device, Engine, Error, Game, Home, Options, Position, Problem, Question,
     Solver, Variant,
     error::bail,
     gpu::Sabotage,
-    hardware::SelfTest,
     runtime::peers::Peers,
     testing::{GPU, Transcript, by_reference, card, problem, solver_with, wires::on_ranks},
 };
@@ -55,22 +57,6 @@ fn auto_gives_a_real_card_large_layers_and_teams() {
             |n| solver.estimate(&problem(1, 1, Variant::Standard, n), &question).unwrap().home;
         assert_eq!([home(small), home(large)], [Home::Host, Home::Gpu]);
     }
-}
-
-#[test]
-fn a_card_that_fails_its_self_test_gets_no_long_job() {
-    let (solver, _) = solver(Device::Auto, Some((DiscreteGpu, Sabotage::Miscount)));
-    let fault = solver.solve(&problem(1, 1, Variant::Standard, 450)).unwrap_err();
-    assert!(matches!(&fault, Error::Check(why) if why.contains("failed its self-test")), "{fault}");
-    assert!(!SelfTest::all().next().unwrap().run(&solver).unwrap().passed);
-}
-
-#[test]
-fn a_card_that_breaks_down_in_its_self_test_leaves_the_job_to_the_cpu() {
-    let (solver, transcript) =
-        solver(Device::Auto, Some((DiscreteGpu, Sabotage::DropWorkgroup(9))));
-    assert_eq!(solver.solve(&problem(1, 1, Variant::Standard, 500)).unwrap().losing, 811_923_532);
-    assert!(transcript.take().contains("using the CPU: the GPU failed"));
 }
 
 #[test]
@@ -147,7 +133,7 @@ fn a_budget_is_what_both_the_driver_and_the_host_can_give() {
         let (solver, _) = solver(Device::Auto, Some((kind, Sabotage::Grant(grant))));
         let mut route = solver.router.route(problem, &Question::Winner).unwrap();
         let budget =
-            solver.router.budget(&problem.rules, Holding::WINNER, &mut route).unwrap().gpu.unwrap();
+            solver.router.budget(&problem.rules, Holding::WINNER, &mut route).unwrap().gpus[0];
         assert_eq!((budget.bytes, budget.shared), (bytes, shared), "{kind:?}");
     }
 }

@@ -1,0 +1,196 @@
+//! One GPU's share of a sweep. The host places groups and lists jobs; it does nothing for each
+//! slab, and reads back only counters. Labels come and go as `blocks` stores them.
+
+use super::{
+    blocks::{UNIT_BYTES, Unit},
+    kernels::CENSUS,
+    layout::Layout,
+    pool::Pool,
+    records::{Params, Tables},
+    submission::Submission,
+    tables,
+};
+use crate::{
+    engine::dense::plan::{GroupId, Part, Plan},
+    error::Result,
+    game::fingerprint::Tally,
+    gpu::{Arenas, Buffer, Dispatch, Download, Gpu, Stream},
+};
+use itertools::Itertools;
+use std::{cmp::Reverse, mem};
+
+pub struct Card<'a> {
+    plan: &'a Plan,
+    layout: Layout,
+    params: Params,
+    pub pool: Pool<'a>,
+    /// Jobs wait here until they are worth sending.
+    queued: Submission<'a>,
+    pub stream: Stream<'a>,
+    buffers: Buffers,
+    arenas: Arenas,
+    states: u64,
+}
+
+struct Buffers {
+    tables: Buffer,
+    jobs: Buffer,
+    groups: Buffer,
+    extents: Buffer,
+    rows: Buffer,
+    /// The census's, by slot.
+    counts: Buffer,
+}
+
+impl<'a> Card<'a> {
+    pub fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+        let stream = Stream::new(gpu, layout.cuts.piece)?;
+        Self::with(plan, gpu, layout, stream, &layout.pages.arenas().collect_vec())
+    }
+
+    /// One that encodes all the work of a layout, but holds no label and runs nothing.
+    pub fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+        Self::with(plan, gpu, layout, Stream::rehearsing(gpu, layout.cuts.piece)?, &[UNIT_BYTES])
+    }
+
+    fn with(
+        plan: &'a Plan,
+        gpu: &'a Gpu,
+        layout: Layout,
+        mut stream: Stream<'a>,
+        arenas: &[u64],
+    ) -> Result<Self> {
+        let nodes = &plan.prefixes.nodes[..];
+        let (moves, params) = tables::moves(plan);
+        let tables = gpu.storage((size_of::<Tables>() + size_of_val(nodes)) as u64)?;
+        stream.write(&tables, 0, &[moves])?;
+        stream.write(&tables, mem::offset_of!(Tables, nodes) as u64, nodes)?;
+
+        let [jobs, groups, extents] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
+        let buffers = Buffers {
+            tables,
+            jobs: jobs?,
+            groups: groups?,
+            extents: extents?,
+            rows: layout.rows.upload(plan, &mut stream)?,
+            counts: gpu.storage((plan.slots() * size_of::<u64>()) as u64)?,
+        };
+
+        let form = layout.cuts.form(arenas.len() as u32);
+        Ok(Self {
+            plan,
+            layout,
+            params: Params {
+                width: layout.blocks.width,
+                arena_bits: layout.pages.arena_bits(),
+                ..params
+            },
+            pool: Pool::new(plan, &layout),
+            queued: Submission::new(plan, layout),
+            stream,
+            buffers,
+            arenas: Arenas::new(gpu, layout.rows.labelling().shader(), form, arenas)?,
+            states: 0,
+        })
+    }
+
+    /// Queues some groups of one step.
+    pub fn label(&mut self, groups: impl Iterator<Item = GroupId>) -> Result<()> {
+        // The longest slabs start first, so that the dispatch does not end by waiting for them.
+        let groups = groups.sorted_by_key(|&id| Reverse(id)).collect_vec();
+        for &id in &groups {
+            self.pool.place(id.into(), usize::MAX)?;
+            self.states += self.plan.positions(id);
+        }
+
+        let mut rest = self.queued.add(&self.pool, &groups);
+        while !rest.is_empty() {
+            self.flush()?;
+            rest = self.queued.add(&self.pool, rest);
+        }
+        Ok(())
+    }
+
+    /// Starts all that is queued.
+    pub fn flush(&mut self) -> Result<()> {
+        let Self { stream, queued, .. } = self;
+        let Buffers { tables, jobs, groups, extents, rows, counts } = &self.buffers;
+        stream.write(jobs, 0, &queued.jobs)?;
+        stream.write(groups, 0, &queued.groups)?;
+        stream.write(extents, 0, &queued.extents)?;
+
+        let mut serial = 0;
+        for launch in queued.launches() {
+            let (shader, last) = if launch.is_census {
+                (&CENSUS, counts)
+            } else {
+                (self.layout.rows.labelling().shader(), rows)
+            };
+            stream.dispatch(Dispatch {
+                shader,
+                buffers: &[tables, jobs, groups, extents, last],
+                arenas: Some(&self.arenas),
+                params: Params {
+                    first_job: launch.jobs.start,
+                    last_job: launch.jobs.end - 1,
+                    swept: launch.swept,
+                    span: launch.span,
+                    ..self.params
+                },
+                grid: launch.grid,
+                work: launch.work as u32,
+            })?;
+
+            serial += launch.span * self.params.planes;
+            if serial >= self.layout.cuts.serial {
+                stream.submit()?;
+                serial = 0;
+            }
+        }
+        queued.clear();
+        stream.submit()
+    }
+
+    pub fn take_tally(&mut self) -> Result<Tally> {
+        self.flush()?;
+        let [losing, fingerprint] = self.stream.take_sums()?;
+        Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
+    }
+
+    pub fn census(&mut self) -> Result<Vec<u64>> {
+        self.flush()?;
+        let bytes = (self.plan.slots() * size_of::<u64>()) as u64;
+        self.stream.read(&[(&self.buffers.counts, 0..bytes)])
+    }
+
+    /// Asks for the blocks that cover these parts, one part after another.
+    pub fn download(&mut self, parts: impl Iterator<Item = Part>) -> Result<Download> {
+        self.flush()?;
+        let slices = parts.flat_map(|part| self.pool.slices(part));
+        let slices = slices.map(|(arena, bytes)| {
+            // A rehearsal has a single arena, and copies nothing from it.
+            (&self.arenas.buffers[if self.stream.is_rehearsal() { 0 } else { arena }], bytes)
+        });
+        let slices = slices.collect_vec();
+        self.stream.download(&slices)
+    }
+
+    /// Takes in the blocks that cover a part. A rehearsal needs none of them.
+    pub fn upload(&mut self, part: Part, last_age: usize, mut blocks: &[Unit]) -> Result<()> {
+        // Queued jobs may still read the pages that this part is about to get.
+        self.flush()?;
+        self.pool.place(part, last_age)?;
+
+        for (arena, bytes) in self.pool.slices(part) {
+            let length = bytes.end - bytes.start;
+            if self.stream.is_rehearsal() {
+                self.stream.rehearse_write(length)?;
+                continue;
+            }
+            let units = blocks.split_off(..(length / UNIT_BYTES) as usize);
+            let units = units.expect("every block was packed");
+            self.stream.write(&self.arenas.buffers[arena], bytes.start, units)?;
+        }
+        Ok(())
+    }
+}
