@@ -8,10 +8,11 @@
 
 #[path = "../src/gpu/form.rs"]
 mod form;
+#[path = "../src/gpu/spirv.rs"]
+mod spirv;
 
 use ash::{khr::pipeline_executable_properties as properties, vk};
 use form::Form;
-use naga::{back::spv, valid};
 use std::{error::Error, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -37,20 +38,14 @@ const KERNELS: [(&[&str], &str, Option<Form>); 10] = [
 const FIGURES: [&str; 3] = ["VGPRs", "Scratch size", "Subgroups per SIMD"];
 const WIDE_LOADS: usize = 8;
 
-/// As wgpu translates it for a card that checks buffer bounds itself.
-fn spirv(shared: &[&str], name: &str, form: Option<Form>) -> Result<Vec<u32>> {
+/// As the program translates it for a card that checks buffer bounds itself.
+fn code(shared: &[&str], name: &str, form: Option<Form>) -> Result<Vec<u32>> {
     let mut source = form.map(Form::source).unwrap_or_default();
     for file in shared.iter().chain([&name]) {
         source +=
             &fs::read_to_string(format!("{}/shaders/{file}.wgsl", env!("CARGO_MANIFEST_DIR")))?;
     }
-    let module = naga::front::wgsl::parse_str(&source)?;
-    let info = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all())
-        .validate(&module)?;
-    let mut options = spv::Options { force_loop_bounding: true, ..Default::default() };
-    options.bounds_check_policies.index = naga::proc::BoundsCheckPolicy::Restrict;
-    options.zero_initialize_workgroup_memory = spv::ZeroInitializeWorkgroupMemoryMode::None;
-    Ok(spv::write_vec(&module, &info, &options, None)?)
+    spirv::translate(&source)
 }
 
 fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
@@ -62,7 +57,9 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
     let mut arrays = vk::PhysicalDeviceVulkan12Features::default()
         .runtime_descriptor_array(true)
         .shader_storage_buffer_array_non_uniform_indexing(true);
-    let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
+    let features = vk::PhysicalDeviceFeatures::default()
+        .robust_buffer_access(true)
+        .shader_storage_buffer_array_dynamic_indexing(true);
     let device = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);
@@ -174,21 +171,33 @@ fn most_wide_loads(assembly: &str) -> usize {
     runs.max().unwrap_or(0)
 }
 
+/// The instructions that load a single word for each invocation.
+fn narrow_loads(assembly: &str) -> usize {
+    let is_narrow = |word: &&str| ["buffer_load_dword", "buffer_load_b32"].contains(word);
+    assembly.split_whitespace().filter(is_narrow).count()
+}
+
 fn main() -> Result<()> {
     let (_loader, device, properties) = open()?;
-    println!("| Kernel | Arenas | {} | Most wide loads before a wait |", FIGURES.join(" | "));
-    println!("|---|---|--:|--:|--:|--:|");
+    println!(
+        "| Kernel | Arenas | {} | Narrow loads | Most wide loads before a wait |",
+        FIGURES.join(" | ")
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|");
     let mut all_good = true;
     for (shared, name, form) in KERNELS {
-        let pipeline = compile(&device, &spirv(shared, name, form)?, form)?;
+        let pipeline = compile(&device, &code(shared, name, form)?, form)?;
         let ([registers, scratch, subgroups], assembly) = inspect(&properties, pipeline)?;
+        let narrow = narrow_loads(&assembly);
         let loads = most_wide_loads(&assembly);
         let arenas = match form {
             Some(Form::Bindings(count)) => format!("{count}, plain"),
             Some(Form::Array(count)) => format!("{count}, array"),
             None => String::new(),
         };
-        println!("| `{name}` | {arenas} | {registers} | {scratch} | {subgroups} | {loads} |");
+        println!(
+            "| `{name}` | {arenas} | {registers} | {scratch} | {subgroups} | {narrow} | {loads} |"
+        );
         all_good &= scratch == 0 && (!shared.contains(&"dense_gather") || loads >= WIDE_LOADS);
     }
     if all_good { Ok(()) } else { Err("a kernel uses scratch memory, or waits too soon".into()) }

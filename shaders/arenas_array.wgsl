@@ -23,6 +23,14 @@ fn store_unit(arena: u32, unit: u32, words: Eight) {
     arenas[bounded(arena)].quads[2u * unit + 1u] = words.high;
 }
 
+// Any four halves of units.
+fn load_quads(arena: u32, at: vec4<u32>) -> array<Eight, 2> {
+    return array(
+        Eight(arenas[bounded(arena)].quads[at.x], arenas[bounded(arena)].quads[at.y]),
+        Eight(arenas[bounded(arena)].quads[at.z], arenas[bounded(arena)].quads[at.w]),
+    );
+}
+
 fn load_word(arena: u32, at: u32) -> u32 {
     return arenas[bounded(arena)].quads[at / 4u][at % 4u];
 }

@@ -24,6 +24,18 @@ fn store_unit(arena: u32, unit: u32, words: Eight) {
     }
 }
 
+fn quads_of_$(at: vec4<u32>) -> array<Eight, 2> { return array(Eight(arena_$[at.x], arena_$[at.y]), Eight(arena_$[at.z], arena_$[at.w])); }
+
+// Any four halves of units.
+fn load_quads(arena: u32, at: vec4<u32>) -> array<Eight, 2> {
+    var words = array<Eight, 2>();
+    switch bounded(arena) {
+        case $u: { words = quads_of_$(at); }
+        default: {}
+    }
+    return words;
+}
+
 fn one_of_$(at: u32) -> u32 { return arena_$[at / 4u][at % 4u]; }
 fn four_of_$(at: vec4<u32>) -> vec4<u32> { return vec4(one_of_$(at.x), one_of_$(at.y), one_of_$(at.z), one_of_$(at.w)); }
 
@@ -34,15 +46,6 @@ fn load_words(arena: u32, at: Eight) -> Eight {
         default: {}
     }
     return words;
-}
-
-fn load_word(arena: u32, at: u32) -> u32 {
-    var word = 0u;
-    switch bounded(arena) {
-        case $u: { word = one_of_$(at); }
-        default: {}
-    }
-    return word;
 }
 
 // A vector's other words may be written too, so they must be this invocation's own.

@@ -2,7 +2,7 @@
 // depth; see `engine/dense/plan/census.rs`.
 //
 // The slabs of a workgroup have much the same numbers. So it counts in a window of its own, and
-// adds that to the totals in the end.
+// adds that to one copy of the totals in the end.
 
 const PIECES: u32 = 0u;
 const DEPTHS: u32 = 1u;
@@ -13,6 +13,9 @@ const WINDOW: u32 = 1024u;
 var<workgroup> windows: array<array<atomic<u32>, WINDOW>, 2>;
 // The first number in each window.
 var<workgroup> origins: array<atomic<u32>, 2>;
+
+// The first slot of this workgroup's copy.
+var<private> first_slot: u32;
 
 // `game/depths.rs` explains the defect.
 struct Reading {
@@ -41,7 +44,7 @@ fn greatest_depth(row: Reading, ones: u32, t: u32) -> u32 {
 }
 
 fn add_to_totals(gauge: u32, number: u32, count: u32) {
-    let slot = gauge * params.depth_slots + number;
+    let slot = first_slot + gauge * params.depth_slots + number;
     if atomicAdd(&totals[slot][0], count) + count < count {
         atomicAdd(&totals[slot][1], 1u);
     }
@@ -61,12 +64,16 @@ fn count_slab(group: Group, address: u32, pieces: u32, depth: Reading) -> u32 {
     let end = min(UNIT * (params.swept + params.span), group.words);
     var word = UNIT * params.swept;
     var row_end = 0u;
+    var unit = Eight();
     for (var q = group.remainder % params.third_term; word < end; q += params.third_term) {
         let third = (group.remainder - q) / params.third_term;
         let row = read_depth(depth, 2u, third);
         row_end += q / params.second_term / 32u + 1u;
         for (; word < min(row_end, end); word++) {
-            var losing = load_word(arena_of(address), offset_of(address, word / UNIT) * UNIT + word % UNIT);
+            if word % UNIT == 0u {
+                unit = read_unit(address, word / UNIT);
+            }
+            var losing = pick(unit, word % UNIT);
             for (; losing != 0u; losing &= losing - 1u) {
                 let bit = firstTrailingBit(losing);
                 let t = 32u * (row_end - 1u - word) + select(31u - bit, bit, is_reversed());
@@ -95,13 +102,14 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     let task = task_of(id, grid, index);
+    first_slot = task.workgroup % params.copies * params.slots;
     for (var at = index; at < 2u * WINDOW; at += LANES) {
         atomicStore(&windows[at / WINDOW][at % WINDOW], 0u);
     }
     atomicStore(&origins[index % 2u], NONE);
     workgroupBarrier();
 
-    unrank(task.group.root, min(task.rank, task.group.slabs - 1u));
+    unrank(task.group, min(task.rank, task.group.slabs - 1u));
     var pieces = 0u;
     var depth = Reading();
     for (var term = params.prefix_terms - 1u; term != NONE; term--) {

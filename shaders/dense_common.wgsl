@@ -16,6 +16,7 @@ const MAX_LINKS: u32 = 32u;
 const MAX_TAPS: u32 = 32u;
 const MAX_DEMANDS: u32 = 64u;
 const MAX_PLANES: u32 = 64u;
+const GAP: u32 = 0x80000000u;
 
 struct Params {
     first_job: u32,
@@ -36,6 +37,8 @@ struct Params {
     seats: u32,
     has_depths: u32,
     depth_slots: u32,
+    slots: u32,
+    copies: u32,
 }
 
 struct Demand {
@@ -53,11 +56,9 @@ struct Tap {
     turn: u32,
 }
 
-struct Node {
-    skipped: u32,
-    skip: u32,
-    take: u32,
-    pile: u32,
+struct Rung {
+    after: u32,
+    rest: u32,
 }
 
 struct Tables {
@@ -67,7 +68,7 @@ struct Tables {
     inner: array<Tap, 2>,
     parities: array<array<u32, MAX_PLANES>, MAX_PLANES>,
     weights: array<u32, FIRST_TERM + PREFIX_TERMS>,
-    @align(16) nodes: array<Node>,
+    @align(8) rungs: array<Rung>,
 }
 
 struct Job {
@@ -136,6 +137,10 @@ fn within(length: u32, words: Eight, values: Eight) -> Eight {
     return Eight(select(vec4(0u), values.low, words.low < end), select(vec4(0u), values.high, words.high < end));
 }
 
+fn pick(words: Eight, nth: u32) -> u32 {
+    return select(words.low, words.high, nth >= 4u)[nth % 4u];
+}
+
 fn words_of(unit: u32) -> Eight {
     return Eight(UNIT * unit + vec4(0u, 1u, 2u, 3u), UNIT * unit + vec4(4u, 5u, 6u, 7u));
 }
@@ -171,13 +176,29 @@ fn in_plane(address: u32, plane: u32) -> u32 {
     return address + plane * params.width;
 }
 
+fn read_unit(address: u32, unit: u32) -> Eight {
+    return load_unit(arena_of(address), offset_of(address, unit));
+}
+
+// 1 for each of four jobs that is no later than `last`, and starts no later than this workgroup.
+fn have_begun(four: vec4<u32>, last: u32, workgroup: u32) -> vec4<u32> {
+    let at = min(four, vec4(last));
+    let firsts = vec4(jobs[at.x].first_workgroup, jobs[at.y].first_workgroup, jobs[at.z].first_workgroup, jobs[at.w].first_workgroup);
+    return vec4<u32>(four == at) & vec4<u32>(firsts <= vec4(workgroup));
+}
+
+// Cuts the jobs into nine parts for each wait.
 fn job_of(workgroup: u32) -> u32 {
     var low = params.first_job;
     var high = params.last_job;
     while low < high {
-        let middle = (low + high + 1u) / 2u;
-        if jobs[middle].first_workgroup <= workgroup { low = middle; } else { high = middle - 1u; }
+        let stride = (high - low) / 9u + 1u;
+        let begun = have_begun(low + stride * vec4(1u, 2u, 3u, 4u), high, workgroup)
+            + have_begun(low + stride * vec4(5u, 6u, 7u, 8u), high, workgroup);
+        low += stride * (begun.x + begun.y + begun.z + begun.w);
+        high = min(high, low + stride - 1u);
     }
+    cut_short |= low < high;
     return low;
 }
 

@@ -10,18 +10,50 @@ struct Slab {
     shorter_units: u32,
 }
 
-fn read_unit(address: u32, unit: u32) -> Eight {
-    return load_unit(arena_of(address), offset_of(address, unit));
+// Keeps a unit's words in `notes`, from the row `first` on.
+fn note_unit(first: u32, words: Eight) {
+    notes[first][lane] = words.low.x;
+    notes[first + 1u][lane] = words.low.y;
+    notes[first + 2u][lane] = words.low.z;
+    notes[first + 3u][lane] = words.low.w;
+    notes[first + 4u][lane] = words.high.x;
+    notes[first + 5u][lane] = words.high.y;
+    notes[first + 6u][lane] = words.high.z;
+    notes[first + 7u][lane] = words.high.w;
 }
 
-// Any eight words of a slab of this length. Those that it does not have read as zeros.
-fn read_words(address: u32, length: u32, words: Eight) -> Eight {
-    let safe = within(length, words, words);
-    let start = offset_of(address, 0u);
-    let stride = params.planes * params.width;
-    let low = (start + safe.low / UNIT * stride) * UNIT + safe.low % UNIT;
-    let high = (start + safe.high / UNIT * stride) * UNIT + safe.high % UNIT;
-    return within(length, words, load_words(arena_of(address), Eight(low, high)));
+// Some neighbouring words of a slab that lie in `notes`.
+struct Noted {
+    first: u32,
+    count: u32,
+}
+
+// Notes up to sixteen words of a slab of this length with four wide loads. This word is among the
+// first four.
+fn note_from(address: u32, length: u32, word: u32) -> Noted {
+    let quads = min(word / 4u + vec4(0u, 1u, 2u, 3u), vec4((length - 1u) / 4u));
+    let units = offset_of(address, 0u) + quads / 2u * params.planes * params.width;
+    let words = load_quads(arena_of(address), 2u * units + quads % 2u);
+    note_unit(0u, words[0]);
+    note_unit(UNIT, words[1]);
+    let first = word / 4u * 4u;
+    return Noted(first, min(2u * UNIT, length - first));
+}
+
+// Words that were not noted read as zeros.
+fn noted_words(noted: Noted, words: vec4<u32>) -> vec4<u32> {
+    let rows = (words - noted.first) % (2u * UNIT);
+    let found = vec4(notes[rows.x][lane], notes[rows.y][lane], notes[rows.z][lane], notes[rows.w][lane]);
+    return select(vec4(0u), found, words - noted.first < vec4(noted.count));
+}
+
+// The least source from this word on, or else some word past a slab of this length. Lesser ones
+// wrap to huge numbers.
+fn next_source(sources: Sources, word: u32, length: u32) -> u32 {
+    let left = min(sources.left.low - word, sources.left.high - word);
+    let right = min(sources.right.low - word, sources.right.high - word);
+    let least = min(min(left, right), vec4(length));
+    return word + min(min(least.x, least.y), min(least.z, least.w));
 }
 
 // Lines up each child with its parent's bit.
@@ -29,10 +61,19 @@ fn join(left: vec4<u32>, right: vec4<u32>, shift: u32) -> vec4<u32> {
     return (left << vec4(shift)) | ((right >> vec4(1u)) >> vec4(31u - shift));
 }
 
+// The children of a unit in a slab of this length. Rows differ little in their lengths, so the
+// sources lie close together, and one round nearly always has them all.
 fn read_joined(address: u32, length: u32, sources: Sources, shift: u32) -> Eight {
-    let left = read_words(address, length, sources.left);
-    let right = read_words(address, length, sources.right);
-    return Eight(join(left.low, right.low, shift), join(left.high, right.high, shift));
+    var joined = Eight();
+    var next = next_source(sources, 0u, length);
+    while next < length {
+        let noted = note_from(address, length, next);
+        joined.low |= join(noted_words(noted, sources.left.low), noted_words(noted, sources.right.low), shift);
+        joined.high |= join(noted_words(noted, sources.left.high), noted_words(noted, sources.right.high), shift);
+        next = next_source(sources, noted.first + 2u * UNIT, length);
+    }
+    cut_short |= next < length;
+    return joined;
 }
 
 // The wins by moves that leave the low terms' rows alone: four children, and so eight wide loads,
@@ -64,12 +105,7 @@ fn shifted_wins(slab: Slab, place: Place, plane: u32) -> Eight {
         if ((slab.links >> tap.link) & 1u) == 1u {
             let child = child_group(slab.job, tap.link);
             let address = in_plane(children[slot_of(slab.links, tap.link)][lane], turned(plane, tap.turn));
-            let sources = sources_of(place, index, child);
-            if tap.shift == 0u {
-                wins = either(wins, read_words(address, child.words, sources.left));
-            } else {
-                wins = either(wins, read_joined(address, child.words, sources, tap.shift));
-            }
+            wins = either(wins, read_joined(address, child.words, sources_of(place, index, child), tap.shift));
         }
     }
     cut_short |= index != params.tap_count;
@@ -82,17 +118,13 @@ fn outer_wins(slab: Slab, place: Place, unit: u32, plane: u32) -> Eight {
     return either(aligned_wins(aligned, unit, plane), shifted_wins(slab, place, plane));
 }
 
-fn pick(words: Eight, nth: u32) -> u32 {
-    return select(words.low, words.high, nth >= 4u)[nth % 4u];
-}
-
 // The unit that is swept after so many others.
 fn unit_after(group: Group, swept: u32) -> u32 {
     return select(swept, units_of(group) - 1u - swept, is_reversed());
 }
 
 fn label(task: Task) -> Report {
-    unrank(task.group.root, task.rank);
+    unrank(task.group, task.rank);
     let factor = prefix_factor();
     let links = jobs[task.job].links & ~barred_links();
     find_children(task.job, links);

@@ -8,8 +8,8 @@ fn turned(plane: u32, turn: u32) -> u32 {
     return 0u;
 }
 
-// The words settled last are kept in `notes`: those of this unit, and of the one before if this
-// invocation swept it.
+// While a unit is settled, the latest words are kept in `notes`: those of this unit, and of the
+// one before if this invocation swept it.
 struct Recent {
     first: u32,
     count: u32,
@@ -28,12 +28,8 @@ fn older(recent: Recent, words: Eight) -> Eight {
 
 // The wins by combine 2 or split 2 that are no longer recent. Only long rows have any.
 fn older_wins(slab: Slab, recent: Recent, sources: Sources, shift: u32) -> Eight {
-    let left = older(recent, sources.left);
-    let right = older(recent, sources.right);
-    if all(min(min(left.low, left.high), min(right.low, right.high)) >= vec4(slab.group.words)) {
-        return Eight();
-    }
-    return read_joined(slab.address, slab.group.words, Sources(left, right), shift);
+    let wanted = Sources(older(recent, sources.left), older(recent, sources.right));
+    return read_joined(slab.address, slab.group.words, wanted, shift);
 }
 
 fn recall(recent: Recent, word: u32) -> u32 {
@@ -106,6 +102,7 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
         latest = select(before.high.w, before.low.x, is_reversed());
     }
     let shifts = vec2(tables.inner[0].shift, tables.inner[1].shift);
+    var labels = Eight();
     var done = 0u;
     for (; done < min(params.span, units_of(group) - params.swept); done++) {
         let unit = unit_after(group, params.swept + done);
@@ -117,7 +114,9 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
         outline.masks = within(group.words, words_of(unit), outline.masks);
         wins = either(wins, older_wins(slab, recent, outline.inner[0], shifts.x));
         wins = either(wins, older_wins(slab, recent, outline.inner[1], shifts.y));
-        let labels = settle_unit(Gathered(unit, wins, outline, recent, shifts));
+        // The gathers have used `notes` since the unit before was settled.
+        note_unit(previous % 2u * UNIT, labels);
+        labels = settle_unit(Gathered(unit, wins, outline, recent, shifts));
         store_unit(arena_of(slab.address), offset_of(slab.address, unit), labels);
         previous = unit;
     }

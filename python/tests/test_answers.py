@@ -26,6 +26,13 @@ def test_both_devices_give_the_published_fingerprint(device):
     )
 
 
+@pytest.mark.parametrize("adapter", [0, "all", [0], np.arange(1)])
+def test_adapters_are_named_as_on_the_command_line(adapter, caplog):
+    with caplog.at_level("INFO", logger="zeckgame"):
+        assert zeckgame.solve(30, adapter=adapter) == zeckgame.solve(30)
+    assert "adapter, " in caplog.text
+
+
 @pytest.mark.parametrize(
     ("call", "words"),
     [

@@ -22,6 +22,7 @@ import zeckgame
         (lambda: zeckgame.solve(9, rules=__file__), "TOML"),
         (lambda: zeckgame.solve(9, misere="no"), "True or False"),
         (lambda: zeckgame.solve(9, memory="lots"), "512MiB"),
+        (lambda: zeckgame.solve(9, adapter=[0, 0]), "twice"),
         (lambda: zeckgame.layers(9, by="size"), "depth, pieces, grundy"),
         (lambda: zeckgame.teams(9, "AAA"), "two teams"),
         (lambda: zeckgame.Table.open(__file__), "not a finished"),

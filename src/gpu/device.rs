@@ -57,6 +57,9 @@ pub struct Traffic {
     pub drains: u64,
     /// In all buffers, whether or not they have been freed since.
     pub bytes_allocated: u64,
+    /// Those of them that lie with the host, to be read back into.
+    #[serde(default)]
+    pub bytes_mapped: u64,
     /// The most bytes that one stream had on their way to the device.
     pub most_staged: u64,
     /// Inside the driver's calls that submit work or wait for it.
@@ -73,6 +76,7 @@ impl Traffic {
             submissions: self.submissions + other.submissions,
             drains: self.drains + other.drains,
             bytes_allocated: self.bytes_allocated + other.bytes_allocated,
+            bytes_mapped: self.bytes_mapped + other.bytes_mapped,
             most_staged: self.most_staged.max(other.most_staged),
             waiting: self.waiting + other.waiting,
         }
@@ -228,6 +232,9 @@ impl Gpu {
 
     pub(super) fn buffer(&self, bytes: u64, usage: Usage) -> Result<Buffer> {
         self.traffic().bytes_allocated += bytes;
+        if usage.contains(Usage::MAP_READ) {
+            self.traffic().bytes_mapped += bytes;
+        }
         self.allocate(bytes, usage)?.ok_or_else(|| {
             Error::Gpu(format!(
                 "out of memory for {} more; a lower `gpu_memory` may help",

@@ -68,14 +68,14 @@ pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     let tight = &with_card(layout.bytes() - whole.held / 2);
     let tiled = tight.fit(plan).filter(|fit| fit.spill.is_some());
     let spilling = tiled.map(|fit| sweep::rehearse(plan, gpu, tight, &fit, false)).transpose()?;
-    let [dependent_loads, longest_chain] = chains(plan, &layout);
+    let chains = chains(plan, &layout);
     Ok(Rehearsal {
         states: plan.states(),
         host,
         traffic,
         kernel_bytes: plan.all_groups().map(|id| bytes_moved(plan, id)).sum(),
-        longest_chain,
-        dependent_loads,
+        longest_chain: chains.whole,
+        dependent_loads: chains.locating,
         loads_per_tap: loads_per_tap(plan),
         drains_saving: saving.drains,
         drains_spilling: spilling.map(|traffic| traffic.drains),

@@ -21,6 +21,8 @@ use Variant::{Accelerated, Reversed, Standard};
 use std::{sync::Arc, time::Duration};
 
 const MEMORY: u64 = 1 << 30;
+/// Plenty for the games here, and soon reached by a kernel that makes up positions.
+const FRONTIER_MEMORY: u64 = 64 << 20;
 
 pub struct Case {
     pub name: &'static str,
@@ -112,7 +114,8 @@ impl Case {
         }
         let bytes = if self.cutting == Usual { MEMORY } else { 1 << 18 };
         let gpu = gpu.map(|gpu| Device { gpu, bytes });
-        let solved = Solved::new(problem, Resources { memory: MEMORY, gpu, monitor: &SILENT })?;
+        let solved =
+            Solved::new(problem, Resources { memory: FRONTIER_MEMORY, gpu, monitor: &SILENT })?;
         solved.solution(&SILENT).map(Found::from)
     }
 

@@ -7,7 +7,7 @@ use crate::{
         gpu::{Kernels, Labelling},
         plan::{Purpose, census::Counting},
     },
-    error::Result,
+    error::{Error, Result},
     game::{
         Variant::{Reversed, Standard},
         contest::Contest,
@@ -62,9 +62,13 @@ impl Trial {
 
     fn run(self, gpu: &Gpu) -> Result<Verdict> {
         for case in self.cases() {
-            let (_, agrees) = case.run(gpu)?;
-            if !agrees {
-                return Ok(Verdict::Wrong { case: case.name });
+            match case.run(gpu) {
+                Ok((_, true)) => {}
+                // A wrong kernel may also make up positions without end, or lose some.
+                Ok((_, false)) | Err(Error::TooLarge(_) | Error::Check(_)) => {
+                    return Ok(Verdict::Wrong { case: case.name });
+                }
+                Err(error) => return Err(error),
             }
         }
         Ok(Verdict::Right)

@@ -1,12 +1,13 @@
 //! What can be checked of a shader without a device.
 
-use crate::gpu::{Form, Shader, mirror::Mirror, stream};
+use crate::gpu::{Form, Shader, mirror::Mirror, spirv, stream};
 use itertools::Itertools;
 use naga::{
     AddressSpace, ArraySize, Expression, Handle, Literal, Module, Type, TypeInner, back,
+    proc::{BoundsCheckPolicies, BoundsCheckPolicy},
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
-use std::collections::HashSet;
+use std::{collections::HashSet, fs, process::Command};
 
 /// What every device offers: wgpu's `downlevel_defaults`, with the buffers of its plain ones.
 const STORAGE_BUFFERS: usize = 8;
@@ -21,16 +22,73 @@ pub fn check(shader: &Shader, form: Option<Form>, mirrors: &[&[Mirror]], consts:
     for &(name, value) in consts.iter().chain(&[("COUNTER_SETS", stream::COUNTER_SETS)]) {
         assert_eq!(constant(&module, name), Some(value), "{name} in {}", shader.name);
     }
-    let validate = |needs| Validator::new(ValidationFlags::all(), needs).validate(&module).unwrap();
     if let Some(Form::Array(_)) = form {
-        let arrays = Capabilities::STORAGE_BUFFER_BINDING_ARRAY
-            | Capabilities::STORAGE_BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING;
-        translate_for_vulkan(&module, &validate(arrays));
+        check_array_rules(&spirv::translate(&shader.text(form)).unwrap());
     } else {
-        let info = validate(Capabilities::empty());
+        let info = validate(&module);
         check_limits(&module);
-        translate_for_vulkan(&module, &info);
+        assert!(!translate_for_vulkan(&module, &info, BoundsCheckPolicy::Restrict).is_empty());
         translate_for_metal_and_dx12(&module, &info);
+    }
+}
+
+/// Panics unless `spirv-val` accepts the shader as each kind of Vulkan device would get it.
+pub fn check_with_spirv_val(shader: &Shader, form: Option<Form>) {
+    let text = shader.text(form);
+    let translations = if let Some(Form::Array(_)) = form {
+        vec![spirv::translate(&text).unwrap()]
+    } else {
+        let module = &naga::front::wgsl::parse_str(&text).unwrap();
+        let policies = [BoundsCheckPolicy::Restrict, BoundsCheckPolicy::Unchecked];
+        policies.map(|buffer| translate_for_vulkan(module, &validate(module), buffer)).to_vec()
+    };
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for words in translations {
+        fs::write(&file, bytemuck::cast_slice(&words)).unwrap();
+        let mut validator = Command::new("spirv-val");
+        let found =
+            validator.args(["--target-env", "vulkan1.1"]).arg(file.path()).output().unwrap();
+        let complaint = String::from_utf8_lossy(&found.stderr);
+        assert!(found.status.success(), "{} in {form:?}: {complaint}", shader.name);
+    }
+}
+
+/// With no optional feature.
+fn validate(module: &Module) -> ModuleInfo {
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
+}
+
+/// What Vulkan asks of a binding array and `spirv-val` does not check: the capabilities, and the
+/// mark on every pointer into it.
+fn check_array_rules(words: &[u32]) {
+    const CAPABILITY: u32 = 17;
+    const ACCESS_CHAIN: u32 = 65;
+    const ARRAY_LENGTH: u32 = 68;
+    const DECORATE: u32 = 71;
+    const DESCRIPTOR_SET: u32 = 34;
+    const NON_UNIFORM: u32 = 5300;
+
+    let mut rest = &words[5..];
+    let next = || rest.split_off(..(*rest.first()? >> 16) as usize);
+    let instructions = std::iter::from_fn(next).collect_vec();
+    let operands = |opcode| {
+        instructions
+            .iter()
+            .filter(move |words| words[0] & 0xffff == opcode)
+            .map(|words| &words[1..])
+    };
+
+    for capability in spirv::NEEDED {
+        assert!(operands(CAPABILITY).contains(&[capability as u32][..]));
+    }
+    assert_eq!(operands(ARRAY_LENGTH).count(), 0);
+
+    let arenas = operands(DECORATE).find(|words| words[1..] == [DESCRIPTOR_SET, 1]).unwrap()[0];
+    let pointers = operands(ACCESS_CHAIN).filter(|words| words[2] == arenas).collect_vec();
+    assert!(!pointers.is_empty());
+    for pointer in pointers {
+        assert!(operands(DECORATE).contains(&[pointer[1], NON_UNIFORM][..]));
     }
 }
 
@@ -98,8 +156,15 @@ fn check_limits(module: &Module) {
     assert!(shared.map(|global| size(module, global.ty) as u32).sum::<u32>() <= WORKGROUP_BYTES);
 }
 
-fn translate_for_vulkan(module: &Module, info: &ModuleInfo) {
-    assert!(!back::spv::write_vec(module, info, &Default::default(), None).unwrap().is_empty());
+/// wgpu leaves the buffers unchecked on a device that checks them itself.
+fn translate_for_vulkan(module: &Module, info: &ModuleInfo, buffer: BoundsCheckPolicy) -> Vec<u32> {
+    let index = BoundsCheckPolicy::Restrict;
+    let options = back::spv::Options {
+        lang_version: (1, 3),
+        bounds_check_policies: BoundsCheckPolicies { index, buffer, ..Default::default() },
+        ..Default::default()
+    };
+    back::spv::write_vec(module, info, &options, None).unwrap()
 }
 
 fn translate_for_metal_and_dx12(module: &Module, info: &ModuleInfo) {

@@ -57,6 +57,19 @@ fn a_run_survives_kills_across_devices_and_budgets() {
 }
 
 #[test]
+#[ignore = "needs two adapters; .ci/run has two software drivers"]
+fn two_adapters_share_a_run_that_one_resumes() {
+    let job = "solve 257 --format csv";
+    let expected = run(&format!("{job} --device cpu")).ok().out;
+    assert_eq!(run(&format!("{job} --adapter 0,1")).fails(0, ") and ").out, expected);
+
+    let desk = Desk::new();
+    signal(start(&desk, &format!("{job} --adapter 0,1")), "KILL");
+    let resumed = desk.run(&format!("{job} --adapter 1 --checkpoint saves"));
+    assert_eq!(resumed.fails(0, "resuming n = 257").out, expected);
+}
+
+#[test]
 fn layers_and_teams_resume_midway_on_another_device_and_spill() {
     for job in
         ["layers 200", "layers 200 --by pieces --variant reversed", "solve 200 --seats AAAABB"]

@@ -1,12 +1,35 @@
 //! The commands that find, test and measure a GPU.
 
-use crate::support::{column, rows, run};
+use crate::support::{Desk, column, rows, run};
 use serde_json::{Value, json};
+use std::fs;
 
 #[test]
 fn the_adapter_passes_its_selftest() {
     assert_eq!(column(&rows("selftest"), "status"), ["ok"; 11]);
     assert_eq!(rows("devices")[1]["adapter"], "0");
+}
+
+#[test]
+#[ignore = "needs two adapters; .ci/run has two software drivers"]
+fn two_adapters_give_the_cpus_teams_layers_and_table() {
+    for job in ["solve 90 --seats AAAABB", "solve 60 --misere", "layers 120"] {
+        assert_eq!(rows(&format!("{job} --adapter all")), rows(&format!("{job} --device cpu")));
+    }
+
+    let desk = Desk::new();
+    desk.run("solve 150 --adapter 1,0 --save shared").fails(0, ") and ");
+    desk.run("solve 150 --device cpu --save alone").ok();
+    assert!(fs::read(desk.path("shared")).unwrap() == fs::read(desk.path("alone")).unwrap());
+
+    run("profile --adapter all").fails(2, "one GPU at a time");
+}
+
+#[test]
+fn a_list_of_adapters_is_taken_whole_or_not_at_all() {
+    assert_eq!(rows("solve 30 --adapter all"), rows("solve 30"));
+    run("solve 30 --adapter 0,0").fails(2, "twice");
+    run("solve 30 --adapter 0,99").fails(1, "no adapter matches \"99\"");
 }
 
 #[test]
@@ -48,13 +71,15 @@ fn a_rehearsal_counts_a_run_without_running_it() {
     // There are fewer levels than n, and each is one dispatch.
     assert!((500.0..600.0).contains(&figure("dispatches")));
     assert!(figure("kernel_bytes_per_position") > 1.0 && figure("longest_wait_chain") > 100.0);
+    assert!(figure("dependent_loads") < 110.0 && figure("loads_per_tap") == 4.0);
+    assert!(figure("drains_saving") < 10.0 && figure("drains_spilling") < 100.0);
 }
 
 #[test]
 #[cfg(unix)]
 fn devices_explains_a_card_that_vulkan_cannot_see() {
-    use crate::support::{Desk, Ran};
-    use std::{fs, os::unix::fs::PermissionsExt};
+    use crate::support::Ran;
+    use std::os::unix::fs::PermissionsExt;
     let desk = Desk::new();
     let listing = "#!/bin/sh\necho '0, GPU-5c1e, 00000000:17:00.0, NVIDIA RTX A6000'\n";
     fs::write(desk.path("nvidia-smi"), listing).unwrap();
@@ -72,4 +97,7 @@ fn devices_explains_a_card_that_vulkan_cannot_see() {
         without_vulkan("devices", variable).fails(0, "RTX A6000").fails(0, remedy);
         without_vulkan("solve 9 --device gpu", variable).fails(1, remedy);
     }
+
+    fs::write(desk.path("nvidia-smi"), listing.replace("A6000", "A6000, Enabled")).unwrap();
+    without_vulkan("devices", ("NVIDIA_DRIVER_CAPABILITIES", "all")).fails(0, "MIG turned off");
 }

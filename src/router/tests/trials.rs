@@ -99,20 +99,17 @@ fn each_job_meets_a_trial_of_the_kernel_that_only_it_takes() {
     let any_rows = Sabotage::Plant(|text| text.replace("31u - most % 32u", "31u - most % 16u"));
     let census = Sabotage::Plant(|text| text.replace("pieces + third + t", "pieces + t"));
     let planes = Sabotage::Plant(|text| text.replace("(seats + turn)", "(seats + 1u)"));
-    for (sabotage, engine, c, job) in [
-        (any_rows, Engine::Dense, 40, winner),
-        (census, Engine::Dense, 1, layers),
-        (planes, Engine::Dense, 1, teams),
-        (
-            Sabotage::Plant(|text| text.replace("deltas[", "deltas[1u + ")),
-            Engine::Frontier,
-            1,
-            winner,
-        ),
+    let frontier = Sabotage::Plant(|text| text.replace("deltas[", "deltas[1u + "));
+    for (kernel, sabotage, engine, c, job) in [
+        ("any_rows", any_rows, Engine::Dense, 40, winner),
+        ("census", census, Engine::Dense, 1, layers),
+        ("planes", planes, Engine::Dense, 1, teams),
+        ("frontier", frontier, Engine::Frontier, 1, winner),
     ] {
         let (solver, _) = solver(Device::Gpu, engine, sabotage);
         let fault = job(&solver, &problem(c, 1, Variant::Standard, 20 * u64::from(c * c)));
-        assert!(fault.is_err_and(|fault| fault.to_string().contains("failed its self-test")));
+        let fault = fault.err().map(|fault| fault.to_string()).unwrap_or_default();
+        assert!(fault.contains("failed its self-test"), "{kernel}: {fault}");
     }
 }
 

@@ -4,6 +4,7 @@
 use super::{
     blocks::{UNIT_BYTES, Unit},
     kernels::CENSUS,
+    ladders::Ladders,
     layout::Layout,
     pool::Pool,
     records::{Params, Tables},
@@ -38,7 +39,7 @@ struct Buffers {
     groups: Buffer,
     extents: Buffer,
     rows: Buffer,
-    /// The census's, by slot.
+    /// The census's, by copy and by slot.
     counts: Buffer,
 }
 
@@ -60,11 +61,11 @@ impl<'a> Card<'a> {
         mut stream: Stream<'a>,
         arenas: &[u64],
     ) -> Result<Self> {
-        let nodes = &plan.prefixes.nodes[..];
+        let ladders = Ladders::new(&plan.prefixes);
         let (moves, params) = tables::moves(plan);
-        let tables = gpu.storage((size_of::<Tables>() + size_of_val(nodes)) as u64)?;
+        let tables = gpu.storage((size_of::<Tables>() + size_of_val(&ladders.rungs[..])) as u64)?;
         stream.write(&tables, 0, &[moves])?;
-        stream.write(&tables, mem::offset_of!(Tables, nodes) as u64, nodes)?;
+        stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &ladders.rungs)?;
 
         let [jobs, groups, extents] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
         let buffers = Buffers {
@@ -73,7 +74,7 @@ impl<'a> Card<'a> {
             groups: groups?,
             extents: extents?,
             rows: layout.rows.upload(plan, &mut stream)?,
-            counts: gpu.storage((plan.slots() * size_of::<u64>()) as u64)?,
+            counts: gpu.storage(tables::census_bytes(plan))?,
         };
 
         let form = layout.cuts.form(arenas.len() as u32);
@@ -86,7 +87,7 @@ impl<'a> Card<'a> {
                 ..params
             },
             pool: Pool::new(plan, &layout),
-            queued: Submission::new(plan, layout),
+            queued: Submission::new(plan, layout, ladders),
             stream,
             buffers,
             arenas: Arenas::new(gpu, layout.rows.labelling().shader(), form, arenas)?,
@@ -157,10 +158,10 @@ impl<'a> Card<'a> {
         Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
     }
 
+    /// Several copies of each count, which have yet to be added up.
     pub fn census(&mut self) -> Result<Vec<u64>> {
         self.flush()?;
-        let bytes = (self.plan.slots() * size_of::<u64>()) as u64;
-        self.stream.read(&[(&self.buffers.counts, 0..bytes)])
+        self.stream.read(&[(&self.buffers.counts, 0..tables::census_bytes(self.plan))])
     }
 
     /// Asks for the blocks that cover these parts, one part after another.

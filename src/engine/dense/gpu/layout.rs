@@ -3,8 +3,9 @@
 use super::{
     Cuts, Kernels,
     blocks::{Blocks, UNIT, UNIT_BYTES},
-    records::{Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Tables},
-    tables::{Rows, shifted_taps},
+    ladders::Ladders,
+    records::{Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Rung, Tables},
+    tables::{Rows, census_bytes, shifted_taps},
 };
 use crate::{
     bytes::Bytes,
@@ -100,7 +101,8 @@ impl Pages {
 impl Lists {
     pub fn bytes(self) -> [u64; 3] {
         let Self { jobs, groups, extents, .. } = self;
-        [jobs * size_of::<Job>(), groups * size_of::<Group>(), extents * size_of::<Extent>()]
+        // The kernel reads one extent past the one that it needs.
+        [jobs * size_of::<Job>(), groups * size_of::<Group>(), (extents + 1) * size_of::<Extent>()]
             .map(|bytes| bytes as u64)
     }
 }
@@ -128,9 +130,8 @@ impl Layout {
         let groups = group_count.min(4 * jobs) + GROUPS_PER_JOB;
         let extents = 8 * groups + GROUPS_PER_JOB * extents_per_group;
         let rows = Rows::new(plan, cuts.programs.min(binding));
-        let moves = size_of::<Tables>() + size_of_val(&plan.prefixes.nodes[..]);
-        let tables =
-            [moves as u64, rows.bytes(plan), (plan.slots().max(4) * size_of::<u64>()) as u64];
+        let moves = size_of::<Tables>() + Ladders::rung_count(&plan.prefixes) * size_of::<Rung>();
+        let tables = [moves as u64, rows.bytes(plan), census_bytes(plan).max(UNIT_BYTES)];
         // A small run needs no large transfers.
         cuts.piece = cuts.piece.min(Stream::piece_for(16 * (peak + tables[0])));
         let [span, census_span] =
@@ -146,9 +147,10 @@ impl Layout {
         self.pages.count * self.pages.size * UNIT_BYTES + others
     }
 
-    /// On the host: the lists, the programs, and what is on its way to or from the device.
+    /// On the host: the lists, the ladders, the programs, and what is on its way to or from the device.
     pub fn host_bytes(&self) -> u64 {
         self.lists.bytes().iter().sum::<u64>()
+            + Ladders::host_bytes(self.tables[0])
             + self.tables[1]
             + self.tables[2]
             + Stream::mapped_bytes(self.cuts.piece)
@@ -202,21 +204,30 @@ impl Layout {
 /// to count. Leaving a loop counts as one more round of it.
 fn longest_spans(plan: &Plan, rows: Rows, extents: u64) -> [u32; 2] {
     const BINARY_SEARCH: u64 = 33;
-    let (rules, links) = (&plan.rules, &plan.links);
+    // Each load of a window serves at least one word of a unit.
+    const TAP: u64 = UNIT as u64 + 2;
+    let Plan { rules, links, .. } = plan;
     let in_fours = |count: usize| count.div_ceil(4) as u64 + 1;
-    // A walk takes one node for each term, and one for each copy of a term that leaves a choice.
+
+    // Finding a prefix takes two rounds for each term, and at most one more for each copy of a term
+    // that leaves a choice.
     let first_fork = plan.prefixes.nodes.iter().find(|node| node.skipped > 0);
-    let walk =
-        rules.terms.len() as u64 + first_fork.map_or(0, |node| rules.n / rules.terms[node.term()]);
+    let copies = first_fork.map_or(0, |node| rules.n / rules.terms[node.term()]);
+    let unrank = 2 * rules.terms.len() as u64 + copies;
     let locate = BINARY_SEARCH
         + (2 * PREFIX_TERMS + MAX_DEMANDS + 4) as u64
-        + in_fours(links.outer.len()) * (walk + extents + 3);
+        + unrank
+        + in_fours(links.outer.len()) * (PREFIX_TERMS as u64 + extents + 3);
+
+    let planes = plan.planes.count;
     let search = if matches!(rows, Rows::Short(_)) { 0 } else { BINARY_SEARCH };
-    let (gather, planes) =
-        (2 + in_fours(links.aligned) + shifted_taps(plan).count() as u64, plan.planes.count);
-    let settle = if rows == Rows::Planes { 2 + UNIT * (2 + planes.div_ceil(UNIT)) } else { 0 };
-    let label =
-        MAX_ITERATIONS.saturating_sub(locate) / (search + gather * planes as u64 + settle as u64);
+    let gather = 2 + in_fours(links.aligned) + TAP * shifted_taps(plan).count() as u64;
+    let settle = match rows {
+        Rows::Planes => (2 + UNIT * (2 + planes.div_ceil(UNIT))) as u64,
+        Rows::Short(_) | Rows::Any => 2 * TAP,
+    };
+    let label = MAX_ITERATIONS.saturating_sub(locate) / (search + gather * planes as u64 + settle);
+
     // The census passes over the rows before its span, clears and empties its counters, and takes
     // each word's bits one at a time.
     let skipped = 2 * (rules.n / u64::from(plan.shapes.third) + 1);

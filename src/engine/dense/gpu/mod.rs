@@ -9,6 +9,7 @@ mod card;
 mod costs;
 mod cuts;
 mod kernels;
+mod ladders;
 mod layout;
 mod pool;
 mod records;
@@ -161,8 +162,8 @@ impl Labeller for GpuLabeller<'_> {
     fn census(&mut self) -> Result<Vec<u64>> {
         let mut totals = vec![0; self.plan.slots()];
         for card in &mut self.cards {
-            for (total, count) in zip_eq(&mut totals, card.census()?) {
-                *total += count;
+            for (slot, count) in (0..totals.len()).cycle().zip(card.census()?) {
+                totals[slot] += count;
             }
         }
         Ok(totals)

@@ -2,11 +2,7 @@
 
 use super::blocks::Unit;
 use crate::{
-    engine::dense::plan::{
-        MAX_TERMS,
-        links::MAX_OUTER_MOVES,
-        prefixes::{FIRST, Node, NodeId},
-    },
+    engine::dense::plan::{MAX_TERMS, links::MAX_OUTER_MOVES, prefixes::FIRST},
     game::slabs::MAX_PILES,
     gpu::mirror,
 };
@@ -25,6 +21,12 @@ pub const MAX_PLANES: usize = 64;
 
 /// Counts units. The bits from `Params::arena_bits` up name an arena.
 pub type Address = u32;
+/// A set of prefixes: the index of its rung, and in the low bits its highest term, counted from the
+/// prefix's first. 0 is the set that holds only the empty prefix.
+pub type SetId = u32;
+pub const TERM_BITS: u32 = PREFIX_TERMS.ilog2();
+/// Marks a rung that no prefix has. The other bits count the rungs to the next that some prefix has.
+pub const GAP: u32 = 1 << 31;
 /// A number for each word of a unit.
 pub type Eight = Unit;
 
@@ -55,6 +57,9 @@ mirror! {
         /// For the census: 1 if there is a gauge of depths, and its first slot.
         pub has_depths: u32,
         pub depth_slots: u32,
+        /// The census's slots in all, and how many copies of them the workgroups share out.
+        pub slots: u32,
+        pub copies: u32,
     }
 
     /// The links that take exactly so many copies of a term, counted from the prefix's first.
@@ -75,6 +80,15 @@ mirror! {
         pub turn: u32,
     }
 
+    /// One count of the highest term of a set; see `ladders`.
+    #[derive(Default)]
+    pub struct Rung {
+        /// The prefixes with more copies.
+        pub after: u32,
+        /// What is left of those with just so many, or else a [`GAP`].
+        pub rest: SetId,
+    }
+
     /// What the kernel knows of the plan. It is uploaded once.
     pub struct Tables {
         /// By link, what it adds to each count of the prefix.
@@ -89,8 +103,8 @@ mirror! {
         /// Those of the gauge of depths.
         pub weights: [u32; MAX_TERMS],
         pub _padding: u32,
-        /// The diagram follows.
-        pub nodes: [Node; 0],
+        /// The ladders follow.
+        pub rungs: [Rung; 0],
     }
 
     /// A group to label.
@@ -105,7 +119,7 @@ mirror! {
 
     /// A group that some job writes or reads.
     pub struct Group {
-        pub root: NodeId,
+        pub root: SetId,
         pub slabs: u32,
         /// In each slab.
         pub words: u32,

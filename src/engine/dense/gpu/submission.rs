@@ -3,6 +3,7 @@
 
 use super::{
     blocks::UNIT,
+    ladders::Ladders,
     layout::{GROUPS_PER_JOB, Layout},
     pool::{Home, Pool},
     records::{Extent, Group, Job, LANES, MAX_LINKS},
@@ -18,6 +19,8 @@ use std::ops::Range;
 pub struct Submission<'a> {
     plan: &'a Plan,
     layout: Layout,
+    /// Without its rungs, which only the device needs.
+    ladders: Ladders,
     number: u64,
     pub jobs: Vec<Job>,
     pub groups: Vec<Group>,
@@ -41,9 +44,10 @@ pub struct Launch {
 }
 
 impl<'a> Submission<'a> {
-    pub fn new(plan: &'a Plan, layout: Layout) -> Self {
+    pub fn new(plan: &'a Plan, layout: Layout, mut ladders: Ladders) -> Self {
+        ladders.rungs = Vec::new();
         let (jobs, groups, extents, batches) = Default::default();
-        Self { plan, layout, number: 0, jobs, groups, extents, batches, words: 0 }
+        Self { plan, layout, ladders, number: 0, jobs, groups, extents, batches, words: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -110,7 +114,7 @@ impl<'a> Submission<'a> {
         let (plan, index) = (self.plan, self.groups.len() as u32);
         let group = plan.group(id);
         self.groups.push(Group {
-            root: group.root,
+            root: self.ladders.set(group.root),
             slabs: group.slabs,
             words: plan.shape(id).words() as u32,
             remainder: group.remainder,

@@ -36,6 +36,16 @@ fn tap(plan: &Plan, link: usize, tap: &links::Tap) -> Tap {
     }
 }
 
+/// The workgroups of the census add to so many copies of its counts in turn. Neighbours have much
+/// the same numbers, and would otherwise wait for each other.
+fn census_copies(plan: &Plan) -> usize {
+    ((1 << 17) / plan.slots().max(1)).clamp(1, 32)
+}
+
+pub fn census_bytes(plan: &Plan) -> u64 {
+    (census_copies(plan) * plan.slots() * size_of::<u64>()) as u64
+}
+
 /// The tables, and the parameters that depend on the game alone.
 pub fn moves(plan: &Plan) -> (Tables, Params) {
     let (Plan { links, shapes, rules, .. }, mut tables) = (plan, Tables::zeroed());
@@ -85,6 +95,8 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
         seats: plan.planes.contest.seats,
         has_depths: depths.is_some().into(),
         depth_slots: depths.map_or(0, |gauge| gauge.slots.start as u32),
+        slots: plan.slots() as u32,
+        copies: census_copies(plan) as u32,
         ..Params::zeroed()
     };
     (tables, params)

@@ -4,6 +4,7 @@ use super::{
     Blocks, CARD, Cuts, GpuLabeller, Layout,
     blocks::{UNIT, units},
     kernels::{ANY_ROWS, CENSUS, PLANES, SHORT_ROWS},
+    ladders::Ladders,
     pool::Pool,
     records::*,
     submission::Submission,
@@ -13,10 +14,7 @@ use crate::{
     engine::dense::{
         labeller::Labeller,
         memory::sizes::{Place, Timeline},
-        plan::{
-            Plan,
-            prefixes::{self, FIRST},
-        },
+        plan::{Plan, prefixes::FIRST},
     },
     gpu::{Form, Limits, MAX_BINDING, MAX_WORKGROUPS},
     testing::{open_gpu, problem, shaders},
@@ -41,6 +39,7 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
         ("MAX_TAPS", MAX_TAPS),
         ("MAX_DEMANDS", MAX_DEMANDS),
         ("MAX_PLANES", MAX_PLANES),
+        ("GAP", GAP as usize),
     ];
     let with_programs = [&common[..], &[("PROGRAM_TAPS", PROGRAM_TAPS)]].concat();
     let kernels = [
@@ -51,7 +50,16 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
     ];
     let forms = [Form::Bindings(1), Form::Bindings(2), Form::Array(100)];
     for ((shader, constants), form) in iproduct!(kernels, forms) {
-        shaders::check(shader, Some(form), &[MIRRORS, prefixes::MIRRORS], constants);
+        shaders::check(shader, Some(form), &[MIRRORS], constants);
+    }
+}
+
+#[test]
+#[ignore = "needs spirv-val; .ci/run installs it and runs this"]
+fn the_kernels_are_valid_spirv() {
+    let forms = [Form::Bindings(1), Form::Bindings(26), Form::Array(2), Form::Array(100)];
+    for (shader, form) in iproduct!([&SHORT_ROWS, &ANY_ROWS, &PLANES, &CENSUS], forms) {
+        shaders::check_with_spirv_val(shader, Some(form));
     }
 }
 
@@ -60,7 +68,8 @@ fn dry_run(plan: &Plan, layout: Layout) -> usize {
     layout.check(plan).unwrap();
     assert!(layout.can_be_bound());
     assert!(layout.pages.arenas().all(|bytes| bytes <= layout.cuts.limits.binding));
-    let (mut pool, mut queued) = (Pool::new(plan, &layout), Submission::new(plan, layout));
+    let (mut pool, mut queued) =
+        (Pool::new(plan, &layout), Submission::new(plan, layout, Ladders::new(&plan.prefixes)));
     let (mut dispatches, mut work) = (0, 0);
     let mut send = |queued: &mut Submission<'_>| {
         let lists = layout.lists;
@@ -114,7 +123,6 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
         let plan = &Plan::new(&problem(c, 1, Standard, n).rules).unwrap();
         let layout = layout(plan, Cuts::new(&gpu, budget));
         let labeller: &mut dyn Labeller = &mut GpuLabeller::alone(plan, &gpu, layout).unwrap();
-        assert!(gpu.traffic().bytes_allocated <= layout.bytes());
         for step in 0..plan.steps() {
             labeller.label(&plan.groups(step).collect_vec()).unwrap();
             labeller.retire(step);
@@ -131,7 +139,7 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
         assert_eq!(labeller.take_tally().unwrap().states, plan.states());
         let traffic = *gpu.traffic();
         assert!(traffic.most_staged <= 2 * layout.cuts.piece, "{traffic:?}");
-        let estimate = layout.bytes() + layout.host_bytes();
-        assert!(traffic.bytes_allocated + traffic.most_staged <= estimate, "{traffic:?}");
+        assert!(traffic.bytes_allocated - traffic.bytes_mapped <= layout.bytes(), "{traffic:?}");
+        assert!(traffic.bytes_mapped + traffic.most_staged <= layout.host_bytes(), "{traffic:?}");
     }
 }

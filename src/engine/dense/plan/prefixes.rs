@@ -9,9 +9,7 @@
 use crate::{
     error::{Result, bail},
     game::{Rules, slabs},
-    gpu::mirror,
 };
-use bytemuck::Zeroable;
 use itertools::{EitherOrBoth, Itertools};
 use std::sync::Arc;
 
@@ -22,16 +20,15 @@ const MAX_NODES: usize = 1 << 25;
 
 pub type NodeId = u32;
 
-mirror! {
-    pub struct Node {
-        /// How many prefixes lack the term. If none do, `skip` means nothing.
-        pub skipped: u32,
-        pub skip: NodeId,
-        /// What is left of the others, once `copies` of the term are taken out.
-        pub take: NodeId,
-        /// `copies << 8 | term`
-        pile: u32,
-    }
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    /// How many prefixes lack the term. If none do, `skip` means nothing.
+    pub skipped: u32,
+    pub skip: NodeId,
+    /// What is left of the others, once `copies` of the term are taken out.
+    pub take: NodeId,
+    /// `copies << 8 | term`
+    pile: u32,
 }
 
 impl Node {
@@ -104,7 +101,7 @@ impl Prefixes {
                 rules.n
             );
         }
-        let mut prefixes = Self { nodes: vec![Node::zeroed()], firsts: vec![1; FIRST] };
+        let mut prefixes = Self { nodes: vec![Node::default()], firsts: vec![1; FIRST] };
         let mut levels = vec![Vec::new(); top as usize + 1];
         levels[0].push(Set { value: 0, root: 0, size: 1 });
         for (term, (&value, &weight)) in rules.terms.iter().zip(weights).enumerate().skip(FIRST) {

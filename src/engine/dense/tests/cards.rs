@@ -80,7 +80,7 @@ fn two_cards_hold_what_one_cannot_and_a_larger_card_takes_more() {
 
 #[test]
 fn cards_do_not_stand_idle_for_their_halos() {
-    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 150).rules).unwrap();
+    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 300).rules).unwrap();
     let gpus = [(); 2].map(|()| open_gpu(|limits| limits));
     let budget = on_cards(&[(AMPLE, usual_cuts()); 2]);
     let layouts = budget.unspilled(plan).layouts;

@@ -314,7 +314,7 @@ fn a_spot_check_catches_a_wrong_label() {
 #[test]
 fn a_spot_check_of_a_gpu_is_finished_by_a_later_step() {
     let plan = &Plan::new(&problem(1, 1, Variant::Standard, 50).rules).unwrap();
-    let misreading = Sabotage::Plant(|text| text.replace("0xaaaaaaaau", "0x55555555u"));
+    let misreading = Sabotage::Plant(|text| text.replace("| inner.x |", "|"));
     let gpu = card(DiscreteGpu, Some(misreading)).unwrap();
     let layout = on_gpu(usual_cuts()).unspilled(plan).layouts[0];
     let mut sweep =

@@ -140,3 +140,12 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
     check(&label::LABEL, None, &[records::MIRRORS], &[workgroup]);
     check(&label::SETTLE, None, &[records::MIRRORS], &[workgroup]);
 }
+
+#[cfg(test)]
+#[test]
+#[ignore = "needs spirv-val; .ci/run installs it and runs this"]
+fn the_kernels_are_valid_spirv() {
+    for shader in [&expand::EXPAND, &label::LABEL, &label::SETTLE] {
+        crate::testing::shaders::check_with_spirv_val(shader, None);
+    }
+}
