@@ -47,6 +47,10 @@ fn noted_words(noted: Noted, words: vec4<u32>) -> vec4<u32> {
     return select(vec4(0u), found, words - noted.first < vec4(noted.count));
 }
 
+fn noted_unit(noted: Noted, words: Eight) -> Eight {
+    return Eight(noted_words(noted, words.low), noted_words(noted, words.high));
+}
+
 // The least source from this word on, or else some word past a slab of this length. Lesser ones
 // wrap to huge numbers.
 fn next_source(sources: Sources, word: u32, length: u32) -> u32 {
@@ -68,8 +72,12 @@ fn read_joined(address: u32, length: u32, sources: Sources, shift: u32) -> Eight
     var next = next_source(sources, 0u, length);
     while next < length {
         let noted = note_from(address, length, next);
-        joined.low |= join(noted_words(noted, sources.left.low), noted_words(noted, sources.right.low), shift);
-        joined.high |= join(noted_words(noted, sources.left.high), noted_words(noted, sources.right.high), shift);
+        let left = noted_unit(noted, sources.left);
+        var right = Eight();
+        if shift != 0u {
+            right = noted_unit(noted, sources.right);
+        }
+        joined = either(joined, Eight(join(left.low, right.low, shift), join(left.high, right.high, shift)));
         next = next_source(sources, noted.first + 2u * UNIT, length);
     }
     cut_short |= next < length;

@@ -2,7 +2,7 @@
 
 use crate::{
     Device, Engine, Error, Options, Problem, Solver, Variant,
-    engine::dense::gpu::{Kernels, Labelling},
+    engine::dense::gpu::{Cuts, Kernels, Labelling},
     gpu::{Form, Limits, Sabotage},
     hardware::SelfTest,
     router::{Trial, Verdict, Verdicts},
@@ -35,14 +35,14 @@ fn solver(device: Device, engine: Engine, sabotage: Sabotage) -> (Solver, Arc<Tr
 /// Solves on a card whose bindings are so small that the window takes several. Returns the notes.
 fn solve_in_several_arenas(array_elements: u32, rewrite: fn(String) -> String) -> String {
     let open = move |_| {
-        let mut gpu = open_gpu(|all| Limits { binding: 3 << 20, array_elements, ..all });
+        let mut gpu = open_gpu(|all| Limits { binding: 1 << 20, array_elements, ..all });
         gpu.sabotage = Some(Sabotage::Plant(rewrite));
         Ok(vec![gpu])
     };
     let options = Options { device: Device::Gpu, ..Options::default() };
     let (solver, transcript) = solver_on(options, Arc::default(), open);
 
-    let problem = &problem(1, 1, Variant::Standard, 350);
+    let problem = &problem(1, 1, Variant::Standard, 320);
     let on_cpu = Solver::new(Options { device: Device::Cpu, ..Options::default() }).unwrap();
     assert_eq!(solver.solve(problem).unwrap(), on_cpu.solve(problem).unwrap());
     transcript.take()
@@ -111,6 +111,14 @@ fn each_job_meets_a_trial_of_the_kernel_that_only_it_takes() {
         let fault = fault.err().map(|fault| fault.to_string()).unwrap_or_default();
         assert!(fault.contains("failed its self-test"), "{kernel}: {fault}");
     }
+}
+
+#[test]
+fn as_many_arenas_as_a_record_run_takes_pass_their_trial() {
+    let cuts = Cuts::new(&GPU, 1 << 30);
+    let form = cuts.form(cuts.most_arenas().min(120));
+    let trial = Trial::Dense(Kernels { labelling: Labelling::ShortRows, census: true, form });
+    assert!(Verdicts::default().judge(&GPU, trial).unwrap() == Verdict::Right, "{form}");
 }
 
 #[test]

@@ -195,14 +195,14 @@ fn a_slab_of_over_65535_words_is_swept_whole() {
     }
 }
 
-/// Games whose windows take three or more bindings of this size, which is little more than their
+/// Games whose windows take three or four bindings of this size, which is little more than their
 /// plans need.
 fn beyond_two_bindings() -> [(u64, Problem); 4] {
     [
-        (3 << 20, problem(1, 1, Variant::Standard, 420)),
-        (7 << 18, problem(1, 2, Variant::Reversed, 640)),
-        (1 << 18, problem(3, 1, Variant::Reversed, 6000)),
-        (1 << 19, problem(12, 1, Variant::Standard, 120_000)),
+        (1 << 20, problem(1, 1, Variant::Standard, 340)),
+        (1 << 19, problem(1, 2, Variant::Reversed, 480)),
+        (3 << 16, problem(3, 1, Variant::Reversed, 4000)),
+        (3 << 17, problem(12, 1, Variant::Standard, 80_000)),
     ]
 }
 
@@ -222,7 +222,7 @@ fn solve_within(limits: Limits, problem: &Problem) -> (Form, bool) {
 #[test]
 fn a_device_with_low_limits_gives_the_same_result() {
     for (storage_buffers, (binding, problem)) in
-        [16, 8, 16, 16].into_iter().zip(beyond_two_bindings())
+        [10, 8, 10, 10].into_iter().zip(beyond_two_bindings())
     {
         let found = solve_within(Limits { binding, storage_buffers, array_elements: 0 }, &problem);
         match storage_buffers {
