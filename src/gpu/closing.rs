@@ -1,5 +1,6 @@
 //! Dropping a device waits for its queue with no time limit, and a hung device never answers.
 
+use super::panics::quietly;
 use std::{ops::Deref, sync::mpsc, thread, time::Duration};
 
 /// A value that is dropped on a thread of its own, for which its owner waits only so long.
@@ -28,7 +29,7 @@ impl<T: Send + 'static> Drop for Closing<T> {
         let (finished, waiting) = mpsc::channel::<()>();
         let close = move || {
             // wgpu may panic over a lost device, which is gone either way.
-            drop(super::device::quietly(|| drop(value)));
+            drop(quietly(|| drop(value)));
             drop(finished);
         };
         if thread::Builder::new().spawn(close).is_ok() {

@@ -1,20 +1,17 @@
 //! An open device, whose every failure becomes an error.
 
-use super::{Adapter, Form, Limits, Shader, closing::Closing, kernel::Kernel};
+use super::{Adapter, Form, Limits, Shader, closing::Closing, kernel::Kernel, panics::quietly};
 use crate::{
     bytes::Bytes,
     error::{Error, Result, bail},
 };
 use serde::{Deserialize, Serialize};
 use std::{
-    cell::Cell,
     collections::{BTreeMap, HashMap},
-    panic::{self, AssertUnwindSafe},
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
-    thread,
     time::{Duration, Instant},
 };
 use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features, SubmissionIndex};
@@ -23,22 +20,6 @@ use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features, SubmissionInd
 pub(super) const PATIENCE: Duration = Duration::from_secs(600);
 /// A sound device has little left to do when it is closed.
 const PATIENCE_TO_CLOSE: Duration = Duration::from_secs(10);
-
-thread_local!(static EXPECTED: Cell<bool> = const { Cell::new(false) });
-
-/// Whether a panic on this thread would be caught, and returned as [`Error::Gpu`]. wgpu panics when
-/// a device is lost, so a program's panic hook may ask this in order to stay quiet.
-pub fn panic_is_expected() -> bool {
-    EXPECTED.get()
-}
-
-/// Runs calls whose panic is expected.
-pub(super) fn quietly<T>(calls: impl FnOnce() -> T) -> thread::Result<T> {
-    let outer = EXPECTED.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(calls));
-    EXPECTED.set(outer);
-    outcome
-}
 
 /// What the host has spent on a device.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ mod kernel;
 mod measure;
 pub mod mirror;
 mod nvidia;
+mod panics;
 mod recovery;
 #[cfg(test)]
 mod sabotage;
@@ -22,9 +23,10 @@ mod timer;
 pub use adapter::{Adapter, Identity, Limits, adapters, advice, has_hardware};
 pub use arenas::Arenas;
 pub use choice::choose;
-pub use device::{Gpu, KernelTimes, Traffic, panic_is_expected};
+pub use device::{Gpu, KernelTimes, Traffic};
 pub use form::Form;
 pub(crate) use mirror::mirror;
+pub use panics::panic_is_expected;
 pub use recovery::reopen;
 #[cfg(test)]
 pub use sabotage::Sabotage;

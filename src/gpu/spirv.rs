@@ -13,13 +13,13 @@
 //! Here no length is asked for. `robustBufferAccess`, which every Vulkan device has and wgpu turns
 //! on, keeps a bad index within its buffer.
 
-use std::error::Error;
-use wgpu::naga::{
+use naga::{
     back::spv::{self, Capability},
     front::wgsl,
     proc::{BoundsCheckPolicies, BoundsCheckPolicy},
     valid::{Capabilities, ValidationFlags, Validator},
 };
+use std::error::Error;
 
 /// The words before a module's first instruction. Its capabilities come first.
 const HEADER: usize = 5;

@@ -50,9 +50,10 @@ fn with_card(bytes: u64) -> Budget {
 /// adapter will do.
 pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     solver.router.with_engine(Engine::Dense).engine(problem, &Question::Winner)?;
-    let (rules, gpu) = (&problem.rules, &*solver.router.gpu()?);
+    let gpu = &*solver.router.gpu()?;
+
     let began = Instant::now();
-    let plan = &Plan::new(rules)?;
+    let plan = &Plan::new(&problem.rules)?;
     let ample = &with_card(u64::MAX);
     let whole = &ample.unspilled(plan);
     let layout = whole.layouts[0];
@@ -68,6 +69,7 @@ pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     let tight = &with_card(layout.bytes() - whole.held / 2);
     let tiled = tight.fit(plan).filter(|fit| fit.spill.is_some());
     let spilling = tiled.map(|fit| sweep::rehearse(plan, gpu, tight, &fit, false)).transpose()?;
+
     let chains = chains(plan, &layout);
     Ok(Rehearsal {
         states: plan.states(),

@@ -7,7 +7,7 @@ use crate::{
     runtime::Monitor,
 };
 use itertools::Itertools;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// Opens at least one GPU. It is told which were open before, if any were.
 type Opener = dyn Fn(&[Identity], &Monitor) -> Result<Vec<Gpu>> + Send + Sync;
@@ -15,6 +15,7 @@ type Opener = dyn Fn(&[Identity], &Monitor) -> Result<Vec<Gpu>> + Send + Sync;
 pub struct Gpus {
     opener: Box<Opener>,
     has_hardware: LazyLock<bool>,
+    has_real: OnceLock<bool>,
     pub verdicts: Arc<Verdicts>,
     state: Mutex<State>,
 }
@@ -48,8 +49,13 @@ impl Gpus {
         verdicts: Arc<Verdicts>,
         opener: impl Fn(&[Identity], &Monitor) -> Result<Vec<Gpu>> + Send + Sync + 'static,
     ) -> Self {
-        let has_hardware = LazyLock::new(has_hardware);
-        Self { opener: Box::new(opener), has_hardware, verdicts, state: Mutex::default() }
+        Self {
+            opener: Box::new(opener),
+            has_hardware: LazyLock::new(has_hardware),
+            has_real: OnceLock::new(),
+            verdicts,
+            state: Mutex::default(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -73,6 +79,11 @@ impl Gpus {
     pub fn open_if_real(&self, monitor: &Monitor) -> Result<Vec<Arc<Gpu>>> {
         let gpus = self.has_hardware.then(|| self.open(monitor)).transpose()?;
         Ok(gpus.into_iter().flatten().filter(|gpu| !gpu.adapter.is_software()).collect_vec())
+    }
+
+    /// Whether a real one can be opened. Finding that it cannot takes seconds, so it is tried once.
+    pub fn has_real(&self, monitor: &Monitor) -> bool {
+        *self.has_real.get_or_init(|| self.open_if_real(monitor).is_ok_and(|all| !all.is_empty()))
     }
 
     /// After a fault, a device must be opened and tested anew.

@@ -54,8 +54,7 @@ impl Router {
         let other_engine = match how {
             CrossCheck::Device => return Ok(other_device()),
             CrossCheck::Auto if first.engine != Engine::Reference => {
-                let has_card =
-                    || self.gpus.open_if_real(&self.monitor).is_ok_and(|all| !all.is_empty());
+                let has_card = || self.gpus.has_real(&self.monitor);
                 let is_quicker = |other: &&Self| {
                     other.options.engine != Engine::Frontier
                         || problem.positions_at_least() <= FRONTIER_REACH

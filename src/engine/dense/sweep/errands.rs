@@ -3,18 +3,20 @@
 //! A GPU is asked for them, and given its next work before the host waits. The host thus unpacks
 //! and stores one transfer while the device labels the next step.
 
-use super::steps::{Sink, Sweep};
 use crate::{
     engine::dense::{
         cpu::CpuLabeller,
-        labeller::{Labeller, Order},
+        labeller::Labeller,
         plan::{GroupId, Part, Plan},
     },
     error::{Result, bail},
     runtime::pace::Pace,
+    store::spill::SpillStore,
 };
-use itertools::Itertools;
 use std::time::Instant;
+
+/// Receives the labels of every group, once each.
+pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
 
 /// What some labels are wanted for.
 pub enum Errand {
@@ -63,67 +65,35 @@ pub fn label_on_cpu<'a>(
     Ok(cpu)
 }
 
-impl Sweep<'_> {
-    /// Starts an errand, and finishes the one before.
-    pub(super) fn send(
-        &mut self,
-        errand: Errand,
-        parts: Vec<Part>,
+impl Errand {
+    /// Hands over the labels that have arrived. A spot check gives its pace back.
+    pub fn finish(
+        self,
+        plan: &Plan,
+        arrived: Vec<(Part, Vec<u32>)>,
         sink: &mut Option<&mut Sink<'_>>,
-    ) -> Result<()> {
-        let Some(queue) = self.labeller.queue() else {
-            let labels = self.labeller.export(self.plan, &parts)?;
-            return self.deliver(errand, parts, labels, sink);
-        };
-        let order = queue.order(&parts)?;
-        self.settle(sink)?;
-        self.pending = Some((errand, order));
-        Ok(())
-    }
-
-    /// Finishes the errand that is under way, if one is.
-    pub fn settle(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
-        let Some((errand, order)) = self.pending.take() else { return Ok(()) };
-        let parts = order.parts.clone();
-        let labels = self.collect(order)?;
-        self.deliver(errand, parts, labels, sink)
-    }
-
-    pub(super) fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>> {
-        self.labeller.queue().expect("only a queue takes orders").collect(order)
-    }
-
-    /// Whether any of these parts has yet to reach the spill store.
-    pub(super) fn is_still_spilling(&self, parts: &[Part]) -> bool {
-        let Some((Errand::Spill, order)) = &self.pending else { return false };
-        let step = order.parts[0].group.step;
-        let is_ordered = |id| order.parts.iter().any(|ordered| ordered.group == id);
-        parts.iter().any(|part| part.group.step == step && is_ordered(part.group))
-    }
-
-    fn deliver(
-        &mut self,
-        errand: Errand,
-        parts: Vec<Part>,
-        labels: Vec<Vec<u32>>,
-        sink: &mut Option<&mut Sink<'_>>,
-    ) -> Result<()> {
-        let mut arrived = parts.into_iter().zip(labels);
-        match errand {
-            Errand::Sink => {
+        store: Option<&mut SpillStore<GroupId>>,
+    ) -> Result<Option<Pace>> {
+        match self {
+            Self::Sink => {
                 let sink = sink.as_mut().expect("a sweep keeps its sink to the end");
-                arrived.try_for_each(|(part, labels)| sink(part.group, labels))
+                for (part, labels) in arrived {
+                    sink(part.group, labels)?;
+                }
+                Ok(None)
             }
-            Errand::Spill => {
-                let store = self.store();
-                arrived.try_for_each(|(part, labels)| store.put(part.group, labels))
+            Self::Spill => {
+                let store = store.expect("only a sweep that spills has tiles");
+                for (part, labels) in arrived {
+                    store.put(part.group, labels)?;
+                }
+                Ok(None)
             }
-            Errand::SpotCheck(mut pace) => {
+            Self::SpotCheck(mut pace) => {
                 let began = Instant::now();
-                spot_check(self.plan, arrived.collect_vec())?;
+                spot_check(plan, arrived)?;
                 pace.spent(began.elapsed());
-                self.spot_checks = Some(pace);
-                Ok(())
+                Ok(Some(pace))
             }
         }
     }

@@ -6,6 +6,6 @@ mod run;
 mod saving;
 pub(super) mod steps;
 
+pub use errands::Sink;
 pub use rehearsal::rehearse;
 pub use run::{Run, Swept};
-pub use steps::Sink;

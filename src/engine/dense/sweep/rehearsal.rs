@@ -1,6 +1,9 @@
 //! A sweep that schedules and encodes all its work and all its transfers, but labels nothing.
 
-use super::steps::{Sink, Spilling, Sweep};
+use super::{
+    errands::Sink,
+    steps::{Spilling, Sweep},
+};
 use crate::{
     engine::dense::{
         gpu::GpuLabeller,

@@ -1,6 +1,9 @@
 //! One dense run from start to result, with its checkpoints and its table.
 
-use super::steps::{Sink, Spilling, Sweep};
+use super::{
+    errands::Sink,
+    steps::{Spilling, Sweep},
+};
 use crate::{
     bytes::Bytes,
     engine::{

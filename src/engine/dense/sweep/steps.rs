@@ -1,6 +1,6 @@
 //! Takes a labeller through the steps of a plan: whole, shared among ranks, or tile by tile.
 
-use super::errands::{self, Errand, in_transfers};
+use super::errands::{self, Errand, Sink, in_transfers};
 use crate::{
     engine::dense::{
         labeller::{Export, Labeller, Order},
@@ -21,9 +21,6 @@ use crate::{
     store::spill::SpillStore,
 };
 use itertools::Itertools;
-
-/// Receives the labels of every group, once each.
-pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
 
 pub struct Spilling {
     pub tiling: Tiling,
@@ -147,7 +144,7 @@ impl<'a> Sweep<'a> {
         self.label(&interior, sink).map(|()| orders)
     }
 
-    pub(super) fn store(&mut self) -> &mut SpillStore<GroupId> {
+    fn store(&mut self) -> &mut SpillStore<GroupId> {
         &mut self.spilling.as_mut().expect("only a sweep that spills has tiles").store
     }
 
@@ -234,6 +231,58 @@ impl<'a> Sweep<'a> {
         self.tally = self.tally + cpu.take_tally()?;
         for (count, more) in self.counts.iter_mut().zip(cpu.census()?) {
             *count += more;
+        }
+        Ok(())
+    }
+
+    /// Starts an errand, and finishes the one before.
+    fn send(
+        &mut self,
+        errand: Errand,
+        parts: Vec<Part>,
+        sink: &mut Option<&mut Sink<'_>>,
+    ) -> Result<()> {
+        let Some(queue) = self.labeller.queue() else {
+            let labels = self.labeller.export(self.plan, &parts)?;
+            return self.deliver(errand, parts, labels, sink);
+        };
+        let order = queue.order(&parts)?;
+        self.settle(sink)?;
+        self.pending = Some((errand, order));
+        Ok(())
+    }
+
+    /// Finishes the errand that is under way, if one is.
+    pub fn settle(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+        let Some((errand, order)) = self.pending.take() else { return Ok(()) };
+        let parts = order.parts.clone();
+        let labels = self.collect(order)?;
+        self.deliver(errand, parts, labels, sink)
+    }
+
+    fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>> {
+        self.labeller.queue().expect("only a queue takes orders").collect(order)
+    }
+
+    /// Whether any of these parts has yet to reach the spill store.
+    fn is_still_spilling(&self, parts: &[Part]) -> bool {
+        let Some((Errand::Spill, order)) = &self.pending else { return false };
+        let step = order.parts[0].group.step;
+        let is_ordered = |id| order.parts.iter().any(|ordered| ordered.group == id);
+        parts.iter().any(|part| part.group.step == step && is_ordered(part.group))
+    }
+
+    fn deliver(
+        &mut self,
+        errand: Errand,
+        parts: Vec<Part>,
+        labels: Vec<Vec<u32>>,
+        sink: &mut Option<&mut Sink<'_>>,
+    ) -> Result<()> {
+        let arrived = parts.into_iter().zip(labels).collect();
+        let store = self.spilling.as_mut().map(|spilling| &mut spilling.store);
+        if let Some(pace) = errand.finish(self.plan, arrived, sink, store)? {
+            self.spot_checks = Some(pace);
         }
         Ok(())
     }
