@@ -15,7 +15,8 @@ alias AtomicWide = array<atomic<u32>, 2>;
 
 struct Counters {
     sums: array<AtomicWide, 2>,
-    @size(16) work: atomic<u32>,
+    work: atomic<u32>,
+    @size(12) checksum: atomic<u32>,
 }
 
 // Binding 0 is the kernel's `params`.
@@ -27,6 +28,7 @@ struct Report {
     work: u32,
     // For the kernel's own use. The host gets their totals.
     sums: array<Wide, 2>,
+    checksum: u32,
 }
 
 fn add_wide(a: Wide, b: Wide) -> Wide {
@@ -52,9 +54,11 @@ fn report(workgroup: u32, lane: u32, done: Report) {
     if lane < 4u {
         atomicStore(&subtotal.sums[lane / 2u][lane % 2u], 0u);
         atomicStore(&subtotal.work, 0u);
+        atomicStore(&subtotal.checksum, 0u);
     }
     workgroupBarrier();
     atomicAdd(&subtotal.work, done.work);
+    atomicAdd(&subtotal.checksum, done.checksum);
     if any((done.sums[0] | done.sums[1]) != Wide()) {
         add_to_subtotal(0u, done.sums[0]);
         add_to_subtotal(1u, done.sums[1]);
@@ -63,6 +67,7 @@ fn report(workgroup: u32, lane: u32, done: Report) {
     if lane == 0u {
         let nth = workgroup % COUNTER_SETS;
         atomicAdd(&counters[nth].work, atomicLoad(&subtotal.work));
+        atomicAdd(&counters[nth].checksum, atomicLoad(&subtotal.checksum));
         add_to_total(nth, 0u);
         add_to_total(nth, 1u);
     }

@@ -4,7 +4,8 @@
 // To label it, it finds the slab's children (`dense_locate`), and then, a unit of eight words at a
 // time, gathers them (`dense_gather`) and settles the unit: for two players (`dense_label`) or in
 // several planes (`dense_planes`). What each word stands for is looked up (`dense_short_rows`) or
-// worked out (`dense_any_rows`). `dense_census` counts what has been labelled.
+// worked out (`dense_any_rows`). `dense_census` counts what has been labelled, and `dense_audit`
+// checks that it is still what was stored.
 //
 // This file has what they share. `engine/dense/gpu/records.rs` explains the structs.
 
@@ -159,6 +160,13 @@ fn mix_four(seeds: vec4<u32>) -> vec4<u32> {
     x = (x ^ (x >> vec4(16u))) * 0x85ebca6bu;
     x = (x ^ (x >> vec4(13u))) * 0xc2b2ae35u;
     return x ^ (x >> vec4(16u));
+}
+
+// What a unit adds to the checksum; see `engine/dense/gpu/audit.rs`.
+fn checksum_of(unit: Eight) -> u32 {
+    let weighed = unit.low * vec4(1u, 3u, 5u, 7u) + unit.high * vec4(9u, 11u, 13u, 15u);
+    let mixed = mix_four(vec4(weighed.x + weighed.y + weighed.z + weighed.w, 0u, 0u, 0u));
+    return mixed.x - mixed.y;
 }
 
 // A slab's address counts units, with its arena in the high bits. Its later units follow at

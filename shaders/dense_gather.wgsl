@@ -141,7 +141,18 @@ fn label(task: Task) -> Report {
         shorter_units = units_of(child_group(task.job, firstTrailingBit(params.shorter_link)));
     }
     let done = sweep(Slab(task.job, task.group, own_address(task.group, task.rank), links, shorter_units), factor);
-    return Report(select(done.work, 0u, cut_short), done.sums);
+    return Report(select(done.work, 0u, cut_short), done.sums, done.checksum);
+}
+
+// A group's last block may have room for more slabs than there are. The audit reads whole pages, so
+// that room must hold zeros.
+fn pad(task: Task) {
+    let address = own_address(task.group, task.rank);
+    let units = min(params.span, units_of(task.group) - params.swept);
+    for (var nth = 0u; nth < units * params.planes; nth++) {
+        let unit = unit_after(task.group, params.swept + nth / params.planes);
+        store_unit(arena_of(address), offset_of(in_plane(address, nth % params.planes), unit), Eight());
+    }
 }
 
 @compute @workgroup_size(LANES)
@@ -154,6 +165,8 @@ fn main(
     var done = Report();
     if task.rank < task.group.slabs {
         done = label(task);
+    } else if (task.rank & ~(params.width - 1u)) < task.group.slabs {
+        pad(task);
     }
     report(task.workgroup, index, done);
 }

@@ -103,6 +103,7 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
     }
     let shifts = vec2(tables.inner[0].shift, tables.inner[1].shift);
     var labels = Eight();
+    var checksum = 0u;
     var done = 0u;
     for (; done < min(params.span, units_of(group) - params.swept); done++) {
         let unit = unit_after(group, params.swept + done);
@@ -118,8 +119,9 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
         note_unit(previous % 2u * UNIT, labels);
         labels = settle_unit(Gathered(unit, wins, outline, recent, shifts));
         store_unit(arena_of(slab.address), offset_of(slab.address, unit), labels);
+        checksum += checksum_of(labels);
         previous = unit;
     }
     let cross = fingerprint.x * factor.y + fingerprint.y * factor.x;
-    return Report(done, array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross)));
+    return Report(done, array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross)), checksum);
 }

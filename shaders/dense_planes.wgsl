@@ -82,6 +82,11 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
             settle_word(slab, place, outline, UNIT * unit + select(nth, words - 1u - nth, is_reversed()));
         }
         cut_short |= plane != params.planes || nth != words;
+
+        for (plane = 0u; plane < params.planes; plane++) {
+            done.checksum += checksum_of(read_unit(in_plane(slab.address, plane), unit));
+        }
+        cut_short |= plane != params.planes;
     }
     return done;
 }

@@ -95,7 +95,7 @@ pub use game::{
 };
 pub use num_bigint::BigUint;
 #[cfg(feature = "plot")]
-pub use report::{convert, plot};
+pub use report::{convert, file::FigureFile, plot};
 pub use report::{
     drawing,
     figure::{Figure, Notation, Size},

@@ -103,6 +103,8 @@ pub struct Job {
     watcher: Py<PyAny>,
 }
 
+type Length = (u64, Vec<u8>, f64, String);
+
 /// A game that beats a rule, and the blunder in it.
 type Defeat = Option<(Vec<String>, Option<usize>)>;
 
@@ -165,12 +167,20 @@ impl Job {
             .collect())
     }
 
-    /// A number of games comes as its bytes, the lowest first.
-    fn lengths(&self, py: Python<'_>) -> PyResult<Vec<(u64, Vec<u8>, f64)>> {
+    /// A number of games comes as its bytes, the lowest first. A probability comes as text too, which
+    /// cannot underflow.
+    fn lengths(&self, py: Python<'_>) -> PyResult<Vec<Length>> {
         let lengths = self.run(py, |solver, problem, _| solver.lengths(problem))?;
         Ok(lengths
             .iter()
-            .map(|row| (row.length, row.games.to_bytes_le(), row.probability.to_f64()))
+            .map(|row| {
+                (
+                    row.length,
+                    row.games.to_bytes_le(),
+                    row.probability.to_f64(),
+                    row.probability.to_string(),
+                )
+            })
             .collect())
     }
 

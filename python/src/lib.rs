@@ -11,8 +11,8 @@ mod worker;
 mod _native {
     use crate::worker::raise;
     use pyo3::prelude::*;
-    use std::ffi::OsString;
-    use zeckgame::convert;
+    use std::{ffi::OsString, path::PathBuf};
+    use zeckgame::FigureFile;
 
     #[pymodule_export]
     use crate::{job::Job, table::Table};
@@ -26,12 +26,7 @@ mod _native {
     }
 
     #[pyfunction]
-    fn pdf(py: Python<'_>, svg: &str) -> PyResult<Vec<u8>> {
-        py.detach(|| convert::pdf(svg)).map_err(raise)
-    }
-
-    #[pyfunction]
-    fn png(py: Python<'_>, svg: &str) -> PyResult<Vec<u8>> {
-        py.detach(|| convert::png(svg)).map_err(raise)
+    fn save_picture(py: Python<'_>, svg: String, path: PathBuf, force: bool) -> PyResult<()> {
+        py.detach(|| FigureFile::picture(&path, force)?.write(svg)).map_err(raise)
     }
 }

@@ -1,8 +1,11 @@
 //! Solved labels, which answer queries.
 
-use crate::{job::terms, worker::raise};
+use crate::{job::terms, worker};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
-use pyo3::{exceptions::PyValueError, prelude::*};
+use pyo3::{
+    exceptions::{PyOSError, PyValueError},
+    prelude::*,
+};
 use std::path::PathBuf;
 use zeckgame::{Error, Labels, Move, Position, Result};
 
@@ -18,6 +21,14 @@ impl From<Labels> for Table {
     }
 }
 
+/// The only check that labels can fail is that of a damaged file.
+fn raise(fault: Error) -> PyErr {
+    match fault {
+        Error::Check(why) => PyOSError::new_err(why),
+        other => worker::raise(other),
+    }
+}
+
 #[derive(FromPyObject)]
 enum Written {
     Text(String),
@@ -28,10 +39,7 @@ enum Written {
 impl Table {
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| Labels::open(path)).map(Self).map_err(|fault| match fault {
-            Error::Check(why) => PyValueError::new_err(why),
-            other => raise(other),
-        })
+        py.detach(|| Labels::open(path)).map(Self).map_err(raise)
     }
 
     #[getter]

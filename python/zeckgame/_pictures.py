@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, SupportsIndex
 
 from . import _native
@@ -13,12 +11,6 @@ from ._job import Options, job, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-CONVERTERS: dict[str, Callable[[str], bytes]] = {
-    ".svg": str.encode,
-    ".pdf": _native.pdf,
-    ".png": _native.png,
-}
 
 
 @dataclass(frozen=True)
@@ -30,12 +22,12 @@ class Picture:
     def _repr_svg_(self) -> str:
         return self.svg
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes a .svg, .pdf or .png file, in place of any that is there."""
-        convert = CONVERTERS.get(Path(path).suffix.lower())
-        if convert is None:
-            raise ValueError(f"{path}: the name must end in one of {', '.join(CONVERTERS)}")
-        Path(path).write_bytes(convert(self.svg))
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """Writes a .svg, .pdf or .png file.
+
+        Unless `force` is set, it replaces only a figure that zeckgame made and nobody has changed.
+        """
+        _native.save_picture(self.svg, path, bool(force))
 
 
 def looks(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -66,11 +68,15 @@ def layers(
 def lengths(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Columns:
     """The exact number of games of each length, and its chance if each turn is drawn uniformly.
 
+    If some chance is too small for a float, all of them are `Decimal` numbers.
+
     >>> lengths(9)["games"].tolist()
     [10, 38, 50, 32, 9]
     """
     with job(n, options) as work:
-        length, games, probability = zip(*work.lengths(), strict=True)
+        length, games, probability, digits = zip(*work.lengths(), strict=True)
+    if min(probability) < sys.float_info.min:
+        probability = tuple(map(Decimal, digits))
     return {
         "n": np.full(len(length), work.n),
         "length": np.array(length),

@@ -1,5 +1,6 @@
 //! Who wins at some chosen positions, found in no more memory than solving takes.
 
+use super::retry::retrying;
 use crate::{
     engine::{
         dense::plan::{Purpose, positions::address},
@@ -16,6 +17,16 @@ use itertools::Itertools;
 
 /// Each position's label in a contest, unless the start does not reach it.
 fn labels(
+    router: &Router,
+    problem: &Problem,
+    question: &Question,
+    contest: Contest,
+    positions: &[Vec<u64>],
+) -> Result<Vec<Option<u64>>> {
+    retrying(router, None, |_| attempt(router, problem, question, contest, positions))
+}
+
+fn attempt(
     router: &Router,
     problem: &Problem,
     question: &Question,

@@ -1,5 +1,6 @@
 //! The shortest and the longest game, each with turns that attain it.
 
+use super::retry::retrying;
 use crate::{
     engine::{
         dense::cpu::cells::{self, Fold},
@@ -41,6 +42,10 @@ pub struct Extremes {
 }
 
 pub fn extremes(router: &Router, problem: &Problem) -> Result<Extremes> {
+    retrying(router, None, |_| attempt(router, problem))
+}
+
+fn attempt(router: &Router, problem: &Problem) -> Result<Extremes> {
     let (job, rules) = (router.start(problem, &Question::Extremes)?, &problem.rules);
     let games = match job.dense() {
         None => trace(problem, job.resources())?,
@@ -50,7 +55,7 @@ pub fn extremes(router: &Router, problem: &Problem) -> Result<Extremes> {
             // The sweep proves the lengths but forgets the way. A simple game usually has them.
             match lengths.map(|lengths| lengths.map(|length| simple_game(rules, length.into()))) {
                 Some([Some(shortest), Some(longest)]) => [shortest, longest],
-                _ => return extremes(&router.with_engine(Engine::Frontier), problem),
+                _ => return attempt(&router.with_engine(Engine::Frontier), problem),
             }
         }
     };

@@ -1,6 +1,9 @@
 //! Who wins from any position that a start reaches, and how.
 
-use super::values::{self, Cell, Value};
+use super::{
+    retry::retrying,
+    values::{self, Cell, Value},
+};
 use crate::{
     engine::{
         dense::plan::{
@@ -159,6 +162,14 @@ impl Labels {
 }
 
 pub fn labels(router: &Router, problem: &Problem) -> Result<Labels> {
+    retrying(router, None, |_| try_labels(router, problem))
+}
+
+pub fn with_values(router: &Router, problem: &Problem) -> Result<Labels> {
+    retrying(router, None, |_| try_with_values(router, problem))
+}
+
+fn try_labels(router: &Router, problem: &Problem) -> Result<Labels> {
     let job = router.start(problem, &Question::Labels)?;
     let source = match job.dense() {
         Some(run) => Source::Dense(run.keep()?),
@@ -167,7 +178,7 @@ pub fn labels(router: &Router, problem: &Problem) -> Result<Labels> {
     Ok(Labels { problem: problem.clone(), source })
 }
 
-pub fn with_values(router: &Router, problem: &Problem) -> Result<Labels> {
+fn try_with_values(router: &Router, problem: &Problem) -> Result<Labels> {
     let job = router.start(problem, &Question::Values)?;
     let Some(run) = job.dense() else {
         let (graph, values) = values::fold(problem, job.resources())?;
@@ -183,7 +194,7 @@ pub fn with_values(router: &Router, problem: &Problem) -> Result<Labels> {
     };
     if !values::sweep(router, &run, keep)? {
         drop(groups);
-        return with_values(&router.with_engine(Engine::Frontier), problem);
+        return try_with_values(&router.with_engine(Engine::Frontier), problem);
     }
     let groups = groups.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Labels { problem: problem.clone(), source: Source::DenseValues(run.plan.clone(), groups) })

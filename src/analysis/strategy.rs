@@ -10,6 +10,7 @@ use crate::{
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::ops::RangeInclusive;
 
 /// With the map at its emptiest, while it grows.
 const BYTES_PER_POSITION: u64 = 140;
@@ -40,27 +41,54 @@ struct Fate {
 /// In place of a number of turns.
 const NEVER: u32 = u32::MAX;
 
+/// The turns that play one move so many times.
+struct Repeats {
+    which: usize,
+    times: RangeInclusive<u64>,
+}
+
 /// A position whose children are being searched.
 struct Frame {
     counts: Vec<u64>,
     is_own: bool,
-    /// The next one last.
-    untried: Vec<Turn>,
+    /// The next one last. An accelerated game has too many turns to list them one by one.
+    untried: Vec<Repeats>,
     best: Option<Fate>,
 }
 
 impl Frame {
     fn new(problem: &Problem, counts: Vec<u64>, is_own: bool, rule: &mut Rule<'_>) -> Result<Self> {
-        let mut untried = problem.rules.turns(&counts).collect_vec();
-        untried.reverse();
-        if is_own && !untried.is_empty() {
-            untried = rule(&counts)?.map_or(untried, |turn| vec![turn]);
+        let rules = &problem.rules;
+        let repeats = |(which, one)| Repeats { which, times: 1..=rules.turns_of(one, &counts) };
+        let all = rules.moves.iter().enumerate().rev().map(repeats);
+        let mut untried = all.filter(|repeats| !repeats.times.is_empty()).collect_vec();
+        if is_own
+            && !untried.is_empty()
+            && let Some(Turn { which, times }) = rule(&counts)?
+        {
+            untried = vec![Repeats { which, times: times..=times }];
         }
         Ok(Self { counts, is_own, untried, best: None })
     }
 
-    /// The player delays a loss, and the opponent hastens it.
+    fn next_turn(&self) -> Option<Turn> {
+        self.untried.last().map(|next| Turn { which: next.which, times: *next.times.start() })
+    }
+
+    /// With the stack at its emptiest, while it grows.
+    fn bytes(&self) -> u64 {
+        let own = size_of::<u64>() * self.counts.capacity()
+            + size_of::<Repeats>() * self.untried.capacity();
+        (3 * size_of::<Self>() + own) as u64
+    }
+
+    /// Takes the next turn as tried. The player delays a loss, and the opponent hastens it.
     fn consider(&mut self, turn: Turn, child: Fate) {
+        self.untried.pop_if(|next| {
+            next.times.next();
+            next.times.is_empty()
+        });
+
         let turns = child.turns.saturating_add(1);
         if self
             .best
@@ -90,23 +118,24 @@ fn shortest_loss(
     let (mut fates, moves_first) = (FxHashMap::<Key, Fate>::default(), player == Player::One);
     // Games are too long for recursion.
     let mut stack = vec![Frame::new(problem, problem.start.clone(), moves_first, rule)?];
+    let mut stack_bytes = stack[0].bytes();
     while let Some(frame) = stack.last_mut() {
-        let Some(&turn) = frame.untried.last() else {
+        let Some(turn) = frame.next_turn() else {
             let has_lost = frame.is_own == problem.game().is_lost_at_the_end();
             let at_the_end = Fate { turns: if has_lost { 0 } else { NEVER }, first: (0, 0) };
             fates.insert(key(&frame.counts, frame.is_own), frame.best.unwrap_or(at_the_end));
+            stack_bytes -= frame.bytes();
             stack.pop();
             router.monitor.tick(1)?;
             continue;
         };
         let (child, is_own) = (rules.after(&frame.counts, turn), !frame.is_own);
         if let Some(&fate) = fates.get(&key(&child, is_own)) {
-            frame.untried.pop();
             frame.consider(turn, fate);
         } else {
-            stack.push(Frame::new(problem, child, is_own, rule)?);
-            let held = fates.len() + 4 * stack.len();
-            resources.check(held as u64 * (BYTES_PER_POSITION + 4 * packing.width as u64), held)?;
+            stack_bytes += stack.push_mut(Frame::new(problem, child, is_own, rule)?).bytes();
+            let known = fates.len() as u64 * (BYTES_PER_POSITION + 4 * packing.width as u64);
+            resources.check(known + stack_bytes, fates.len() + stack.len())?;
         }
     }
     let (mut counts, mut game) = (problem.start.clone(), Vec::new());

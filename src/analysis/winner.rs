@@ -14,9 +14,9 @@ use crate::{
     error::{Result, bail},
     game::{Problem, Solution},
     router::{Engine, Question, Router},
+    store::table::Target,
 };
 use itertools::Itertools;
-use std::path::Path;
 
 /// Receives the counts of a losing position.
 pub type Listener<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
@@ -26,7 +26,7 @@ pub fn solve(
     router: &Router,
     problem: &Problem,
     journal: Option<&mut Journal>,
-    table: Option<&Path>,
+    table: Option<&Target>,
 ) -> Result<Solution> {
     if table.is_some() {
         router.route(problem, &Question::Winner)?.require_dense(problem, "`save`")?;
@@ -39,7 +39,7 @@ pub fn check_resumable(
     router: &Router,
     problem: &Problem,
     midway: &Midway,
-    table: Option<&Path>,
+    table: Option<&Target>,
 ) -> Result<()> {
     match (midway.with_table, table) {
         (false, None) => Ok(()),
@@ -51,10 +51,10 @@ pub fn check_resumable(
             Input,
             "this checkpoint's run was writing a table. Give the same `save` again, or give that table up with `force`"
         ),
-        (true, Some(path)) => router
+        (true, Some(target)) => router
             .assign(problem, &Question::Winner)?
             .dense()
-            .map_or(Ok(()), |run| run.check_table(midway, path)),
+            .map_or(Ok(()), |run| run.check_table(midway, target)),
     }
 }
 
@@ -62,11 +62,11 @@ fn attempt(
     router: &Router,
     problem: &Problem,
     journal: Option<&mut Journal>,
-    table: Option<&Path>,
+    table: Option<&Target>,
 ) -> Result<Solution> {
     let job = router.start(problem, &Question::Winner)?;
     match (job.dense(), table) {
-        (Some(run), Some(path)) => run.save(journal, path),
+        (Some(run), Some(target)) => run.save(journal, target),
         (Some(run), None) => run.solve(journal, None),
         _ if job.route.engine == Engine::Reference => {
             let labels = reference::label(problem, job.budget.host, &router.monitor)?;

@@ -9,7 +9,7 @@ use crate::{
     claims::{self, Claim, Finding, Status},
     error::bail,
     report::{
-        row::{Cell, Column},
+        row::{Cell, Column, Kind},
         table::Style,
     },
 };
@@ -37,18 +37,15 @@ pub struct Claims {
 
 impl Claims {
     pub fn run(self, session: &Session) -> Result<()> {
+        session.outlive_reader();
         let solver = session.solver(self.machine.options())?;
-        let columns = [
-            "claim",
-            "status",
-            "range",
-            "exceptions",
-            "threshold",
-            "statement",
-            "source",
-            "detail",
-        ]
-        .map(Column::text);
+        let statuses = [Status::Holds, Status::Fails, Status::Unchecked, Status::Measured];
+        let mut columns = vec![
+            Column::new("claim", Kind::one_of(claims::all().map(|claim| claim.name))),
+            Column::new("status", Kind::one_of(statuses)),
+        ];
+        let prose = ["range", "exceptions", "threshold", "statement", "source", "detail"];
+        columns.extend(prose.map(Column::text));
         self.output.open_as(Style::Paragraphs, session, &columns, None)?;
         session
             .console

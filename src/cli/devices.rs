@@ -3,7 +3,7 @@
 use super::{args::Output, session::Session};
 use crate::{
     Options, Result, hardware,
-    report::row::{Cell, Column},
+    report::row::{Cell, Column, Kind},
 };
 use clap::Args;
 
@@ -22,7 +22,10 @@ impl Devices {
         let text = Column::text;
         let columns = [
             Column::whole("adapter"),
-            text("kind"),
+            Column::new(
+                "kind",
+                Kind::OneOf(&["cpu", "discrete", "integrated", "virtual", "other", "software"]),
+            ),
             text("name"),
             text("backend"),
             text("driver"),

@@ -41,7 +41,8 @@ pub struct Draw {
 impl Draw {
     pub fn run(self, session: &Session) -> Result<()> {
         self.subject.require_single("draw")?;
-        let file = self.looks.file(&self.output, &["svg", "pdf", "png", "dot", "tex", "tikz"])?;
+        let endings = ["svg", "pdf", "png", "dot", "tex", "tikz"];
+        let file = self.looks.file(&self.output, &endings, &self.subject.rules.title())?;
         let render = match &*file.ending {
             "dot" => drawing::dot,
             "tex" => drawing::tex,

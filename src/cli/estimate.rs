@@ -6,9 +6,9 @@ use super::{
     session::Session,
 };
 use crate::{
-    Bytes, Estimate as Size, Numbers, Question, RankEstimate, Result,
+    Bytes, Engine, Estimate as Size, Home, Numbers, Question, RankEstimate, Result,
     report::{
-        row::{Cell, Column, Row},
+        row::{Cell, Column, Kind, Row},
         table::Format,
     },
 };
@@ -41,6 +41,10 @@ pub struct Estimate {
     output: Output,
 }
 
+const ENGINES: [Engine; 3] = [Engine::Dense, Engine::Frontier, Engine::Reference];
+const HOMES: [Home; 6] =
+    [Home::Host, Home::Scratch, Home::Gpu, Home::HostToGpu, Home::ScratchToGpu, Home::TooLarge];
+
 impl Estimate {
     pub fn run(self, session: &Session) -> Result<()> {
         let solver = session.solver(self.machine.options())?;
@@ -48,12 +52,15 @@ impl Estimate {
         let question = self.layers.map(By::question).or(teams).unwrap_or(Question::Winner);
         let more = match self.ranks {
             Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
-            None => vec![Column::text("engine"), Column::text("window")],
+            None => vec![
+                Column::new("engine", Kind::one_of(ENGINES)),
+                Column::new("window", Kind::one_of(HOMES)),
+            ],
         };
         // Most readers of JSON round a number above 2^53.
         let is_json = self.output.format == Format::Json;
         let more: Vec<_> =
-            more.into_iter().chain(is_json.then_some(Column::text("states_exact"))).collect();
+            more.into_iter().chain(is_json.then_some(Column::whole("states_exact"))).collect();
         let columns = [
             &[
                 Column::whole("n"),

@@ -22,6 +22,7 @@ const SETTINGS: &[&str] = &[
     "scratch",
     "seats",
     "size",
+    "title",
     "variant",
     "where",
 ];

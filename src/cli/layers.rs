@@ -136,7 +136,7 @@ impl By {
 
 impl Layers {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.plot.check_single(&self.subject)?;
+        self.plot.prepare_single(session, &self.subject)?;
         let (solver, problems) =
             (session.solver(self.machine.options())?, self.subject.problems()?);
         let index = self.by.column();

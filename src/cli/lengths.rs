@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Distribution, Extremes, Length, Move, Question, Result, Solver, plot,
-    report::row::{Cell, Column},
+    report::row::{Cell, Column, Kind},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -37,9 +37,11 @@ pub struct Lengths {
     plot: Plot,
 }
 
+const DISTRIBUTIONS: [&str; 2] = ["random moves", "a random game"];
+
 impl Lengths {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.plot.check_single(&self.subject)?;
+        self.plot.prepare_single(session, &self.subject)?;
         let solver = session.solver(self.machine.options())?;
         if self.extremes {
             return self.run_extremes(session, &solver);
@@ -48,13 +50,14 @@ impl Lengths {
             Column::whole("n"),
             Column::whole("length"),
             Column::whole("games"),
-            Column::real("probability"),
+            Column::new("probability", Kind::Probability),
         ];
         self.moments.open(
             session,
             &self.output,
             &columns,
             self.subject.is_single().then_some("length"),
+            &DISTRIBUTIONS,
         )?;
         self.subject.echo(session)?;
         solver.check(&self.subject.largest()?, &Question::Lengths)?;
@@ -70,7 +73,7 @@ impl Lengths {
             };
             let (moves, games) =
                 (Distribution::of_random_moves(&lengths), Distribution::of_random_games(&lengths));
-            let both = [("random moves", &moves), ("a random game", &games)];
+            let both = [(DISTRIBUTIONS[0], &moves), (DISTRIBUTIONS[1], &games)];
             self.moments.report(
                 session,
                 problem.n(),
@@ -88,11 +91,13 @@ impl Lengths {
     fn run_extremes(&self, session: &Session, solver: &Solver) -> Result<()> {
         let largest = self.subject.largest()?;
         let n = Column::whole("n").wide(largest.n().to_string().len());
-        self.output.open(
-            session,
-            &[n, Column::whole("length"), Column::text("extreme"), Column::text("game")],
-            None,
-        )?;
+        let columns = [
+            n,
+            Column::whole("length"),
+            Column::new("extreme", Kind::OneOf(&["shortest", "longest"])),
+            Column::new("game", Kind::Line(largest.game(), largest.variant())),
+        ];
+        self.output.open(session, &columns, None)?;
         self.subject.echo(session)?;
         solver.check(&largest, &Question::Extremes)?;
         for problem in self.subject.problems()?.iter() {

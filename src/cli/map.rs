@@ -4,7 +4,7 @@ use super::{
     args::{FigureArgs, Machine, Subject},
     session::Session,
 };
-use crate::{Error, Numbers, Position, Result, grid, report::file::PICTURES};
+use crate::{Error, FigureFile, Numbers, Position, Result, grid};
 use clap::Args;
 use itertools::Itertools;
 use std::path::PathBuf;
@@ -43,7 +43,9 @@ fn axes(text: &str) -> Result<[u64; 2]> {
 impl Map {
     pub fn run(self, session: &Session) -> Result<()> {
         self.subject.require_single("map")?;
-        let (file, problem) = (self.looks.file(&self.output, &PICTURES)?, self.subject.largest()?);
+        let title = self.subject.rules.title();
+        let file = self.looks.file(&self.output, &FigureFile::PICTURES, &title)?;
+        let problem = self.subject.largest()?;
         let fixed =
             self.fixed.as_deref().map(|text| Position::parse(problem.game(), text)).transpose()?;
         self.subject.echo(session)?;

@@ -3,7 +3,7 @@
 use super::{args::Output, session::Session};
 use crate::{
     Distribution, Result,
-    report::row::{Cell, Column, Row},
+    report::row::{Cell, Column, Kind, Row},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -28,17 +28,16 @@ impl Moments {
         output: &Output,
         columns: &[Column],
         index: Option<&str>,
+        distributions: &'static [&'static str],
     ) -> Result<()> {
         if !self.summary {
             return output.open(session, columns, index);
         }
         let seats = (1..=self.players).map(|seat| &*format!("seat{seat}").leak());
-        let figures = MOMENTS.into_iter().chain(seats).map(Column::real);
-        output.open(
-            session,
-            &[columns[0], Column::text("distribution")].into_iter().chain(figures).collect_vec(),
-            None,
-        )
+        let mut summary = vec![columns[0], Column::new("distribution", Kind::OneOf(distributions))];
+        summary.extend(MOMENTS.map(Column::real));
+        summary.extend(seats.map(|name| Column::new(name, Kind::Probability)));
+        output.open(session, &summary, None)
     }
 
     fn figures(&self, lengths: &Distribution) -> Vec<Option<f64>> {

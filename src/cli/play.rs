@@ -9,6 +9,7 @@ use clap::Args;
 use itertools::Itertools;
 use std::{
     io::{self, BufRead, Write},
+    iter, mem,
     path::PathBuf,
 };
 
@@ -67,6 +68,29 @@ struct Match<'a> {
     out: &'a mut dyn Write,
 }
 
+/// Each ends in LF, CR or both. One that is far too long for any move ends the game.
+fn lines_of(input: impl BufRead) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+    const MAX_LINE: usize = 1 << 16;
+    let mut bytes = input.bytes();
+    let mut is_after_return = false;
+    iter::from_fn(move || {
+        let mut line = Vec::new();
+        while line.len() < MAX_LINE {
+            let byte = match bytes.next() {
+                None => return (!line.is_empty()).then_some(Ok(line)),
+                Some(Err(fault)) => return Some(Err(fault)),
+                Some(Ok(byte)) => byte,
+            };
+            match (byte, mem::replace(&mut is_after_return, byte == b'\r')) {
+                (b'\n', true) => {}
+                (b'\n' | b'\r', _) => return Some(Ok(line)),
+                _ => line.push(byte),
+            }
+        }
+        Some(Err(io::Error::other("a line is too long")))
+    })
+}
+
 fn describe(one: &Move) -> String {
     format!("{one} ({})", one.equation())
 }
@@ -77,7 +101,7 @@ impl Match<'_> {
     }
 
     fn play(mut self, mut users_turn: bool, input: impl BufRead) -> Result<()> {
-        let mut lines = input.split(b'\n');
+        let mut lines = lines_of(input);
         self.say(&format!(
             "You are Player {}, and whoever moves last {}.\n{HELP}\n",
             if users_turn { 1 } else { 2 },

@@ -6,11 +6,11 @@ use super::{
 };
 use crate::{
     Labels, Move, Position, Problem, Question, Result, Seating, Solver,
-    report::row::{Cell, Column, Row},
+    report::row::{Cell, Column, Kind, Row},
 };
 use clap::Args;
 use itertools::Itertools;
-use std::path::PathBuf;
+use std::{path::PathBuf, slice};
 
 /// Say who wins from a position, its Grundy value, and what each move leads to
 ///
@@ -54,20 +54,11 @@ impl Examine {
         if let Some(seating) = self.teams.single("position")? {
             return self.run_teams(session, &solver, &problem, &seating);
         }
-        let (text, whole) = (Column::text, Column::whole);
-        let mut columns = vec![
-            text("position"),
-            whole("grundy"),
-            whole("winner"),
-            text("move"),
-            text("result"),
-            whole("result_winner"),
-            text("equation"),
-            text("outcome"),
-        ];
-        columns.extend(
-            [whole("turns_left"), whole("result_turns_left")].iter().filter(|_| self.quickest),
-        );
+        let mut columns =
+            columns(&problem, Column::whole("grundy"), Kind::Player, &["wins", "loses"]);
+        if self.quickest {
+            columns.extend(["turns_left", "result_turns_left"].map(Column::whole));
+        }
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(&problem));
         let solve = || solver.values(&solver.widen(&problem, &Question::Values)?);
@@ -106,17 +97,10 @@ impl Examine {
         problem: &Problem,
         seating: &Seating,
     ) -> Result<()> {
-        let columns = [
-            "position",
-            "seats",
-            "winner",
-            "move",
-            "result",
-            "result_winner",
-            "equation",
-            "outcome",
-        ];
-        self.output.open(session, &columns.map(Column::text), None)?;
+        let seatings = slice::from_ref(seating);
+        let seats = Column::new("seats", Kind::seating(seatings));
+        let columns = columns(problem, seats, Kind::team(seatings), &["wins", "loses", "open"]);
+        self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(problem));
         let (winners, start) = (solver.teams_by_move(problem, seating)?, problem.start());
         let named = |winner: &Option<String>| Cell::text(winner.as_deref().unwrap_or("none"));
@@ -140,6 +124,25 @@ impl Examine {
         }
         session.rows(&rows)
     }
+}
+
+fn columns(
+    problem: &Problem,
+    second: Column,
+    winner: Kind,
+    outcomes: &'static [&str],
+) -> Vec<Column> {
+    let game = problem.game();
+    vec![
+        Column::new("position", Kind::Position(game)),
+        second,
+        Column::new("winner", winner),
+        Column::new("move", Kind::Move(game, problem.variant())),
+        Column::new("result", Kind::Position(game)),
+        Column::new("result_winner", winner),
+        Column::new("equation", Kind::Equation(game)),
+        Column::new("outcome", Kind::OneOf(outcomes)),
+    ]
 }
 
 fn row(labels: &Labels, position: &Position, one: Option<&Move>) -> Result<Row> {

@@ -2,19 +2,17 @@
 
 use super::{
     args::{GameArgs, Machine, Output, Subject},
+    listing,
     session::Session,
 };
 use crate::{
     Bytes, Error, Labels, Numbers, Position, Problem, Question, Result, Solver,
-    error::{At, bail},
-    report::row::{Cell, Column, Row},
+    error::bail,
+    report::row::{Cell, Column, Kind, Row},
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use std::{
-    io::{self, Read},
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
 /// An export of more rows than this says so first.
 const MANY: u128 = 1_000_000;
@@ -90,7 +88,8 @@ impl Positions {
 
     /// Returns the number of terms that get a column.
     fn open(&self, session: &Session, largest: u64) -> Result<usize> {
-        let terms = self.rules.game().terms().take_while(|&term| term <= largest).collect_vec();
+        let game = self.rules.game();
+        let terms = game.terms().take_while(|&term| term <= largest).collect_vec();
         let digits = |number: u64| number.to_string().len();
         let counts = (1..).zip(&terms).map(|(index, term)| {
             Column::whole(format!("a{index}").leak()).wide(digits(largest / term))
@@ -99,13 +98,15 @@ impl Positions {
             terms.iter().map(|&term| digits(term) + 1 + digits(largest / term) / 2 * 3).sum();
         let first = [
             Column::whole("n").wide(digits(largest)),
-            Column::text("position").wide(longest),
-            Column::whole("winner"),
+            Column::new("position", Kind::Position(game)).wide(longest),
+            Column::WINNER,
         ];
         let extras = self.with.iter().map(|extra| match extra {
             Extra::Grundy => Column::whole("grundy"),
             Extra::TurnsLeft => Column::whole("turns_left"),
-            Extra::WinningMoves => Column::text("winning_moves"),
+            Extra::WinningMoves => {
+                Column::new("winning_moves", Kind::Moves(game, self.rules.variant()))
+            }
         });
         self.output.open(
             session,
@@ -170,7 +171,7 @@ impl Positions {
 
     fn answer(&mut self, session: &Session, solver: &Solver) -> Result<()> {
         let table = self.rules.adopt_game(self.table.as_deref())?;
-        let positions = self.read(table.as_ref())?;
+        let positions = self.read(table.as_ref(), solver.memory())?;
         let terms = self.open(session, positions.iter().map(Position::total).max().unwrap_or(0))?;
         self.rules.echo(session, &format!("{} positions", positions.len()));
         let row = |position: &Position, labels: &Labels| {
@@ -186,10 +187,7 @@ impl Positions {
         session.rows(&rows)
     }
 
-    fn read(&self, table: Option<&Labels>) -> Result<Vec<Position>> {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).at("standard input")?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    fn read(&self, table: Option<&Labels>, memory: Bytes) -> Result<Vec<Position>> {
         let parse = |line: &str| {
             let position = Position::parse(self.rules.game(), line)?;
             match table.map(|labels| labels.problem().n()) {
@@ -201,14 +199,28 @@ impl Positions {
                 _ => Ok(position),
             }
         };
-        // A column that was cut from this command's own output has its head.
-        let lines = (1..).zip(text.lines().map(str::trim));
-        let lines =
-            lines.filter(|&(_, line)| !matches!(line, "" | "position") && !line.starts_with('#'));
-        lines
-            .map(|(number, line)| {
-                parse(line).map_err(|fault| Error::Input(format!("line {number}: {fault}")))
-            })
-            .collect()
+
+        let text = listing::read(io::stdin())?;
+        let mut positions = Vec::new();
+        let mut terms = 0;
+        for (number, line) in listing::entries(&text) {
+            let position = line
+                .and_then(parse)
+                .map_err(|fault| Error::Input(format!("line {number}: {fault}")))?;
+            let own_terms = self.rules.game().terms().take_while(|&term| term <= position.total());
+            terms = own_terms.count().max(terms);
+            positions.push(position);
+
+            // Without a table, every row waits until all are known.
+            let cells = if table.is_some() { 0 } else { terms + 6 };
+            let each = size_of::<Position>() + 8 * terms + 2 * cells * size_of::<Cell>();
+            if (positions.len() * each) as u64 > memory.0 {
+                bail!(
+                    TooLarge,
+                    "the list outgrew the memory budget of {memory} at line {number}; raise `memory`, or give it in parts"
+                );
+            }
+        }
+        Ok(positions)
     }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Engine, Numbers, Problem, Result, Variant,
-    report::row::{Cell, Column},
+    report::row::{Cell, Column, Kind},
 };
 use clap::{
     Args,
@@ -36,7 +36,9 @@ impl Rules {
     pub fn run(self, session: &Session) -> Result<()> {
         let (rules, n) = (self.rules.or_file(self.file), self.up_to);
         let (game, problem) = (rules.game(), rules.problem(n)?);
-        self.output.open(session, &["kind", "name", "detail"].map(Column::text), None)?;
+        let kind =
+            Column::new("kind", Kind::OneOf(&["term", "move", "last resort", "engine", "variant"]));
+        self.output.open(session, &[kind, Column::text("name"), Column::text("detail")], None)?;
         rules.echo(session, &format!("n = {n}"));
         let mut rows = Vec::new();
         let mut add = |kind: &str, name: String, detail: String| {

@@ -5,7 +5,7 @@ use crate::{
     Options, Result, Solver,
     error::bail,
     hardware::{self, SelfTest},
-    report::row::{Cell, Column},
+    report::row::{Cell, Column, Kind},
 };
 use clap::Args;
 
@@ -25,18 +25,20 @@ pub struct Selftest {
 
 impl Selftest {
     pub fn run(self, session: &Session) -> Result<()> {
+        session.outlive_reader();
         let solver = session.solver(Options { adapter: self.adapter, ..Options::default() })?;
         let adapters = hardware::chosen(&solver)?;
         let several = adapters.len() > 1;
 
         let longest = SelfTest::all().map(|test| test.name().len()).max().unwrap_or(0);
         let mut columns = vec![
-            Column::text("test").wide(longest),
-            Column::text("engine").wide(8),
+            Column::new("test", Kind::one_of(SelfTest::all().map(|test| test.name())))
+                .wide(longest),
+            Column::new("engine", Kind::OneOf(&["dense", "frontier"])).wide(8),
             Column::whole("n").wide(6),
             Column::whole("states").wide(8),
-            Column::text("fingerprint"),
-            Column::text("status"),
+            Column::FINGERPRINT,
+            Column::new("status", Kind::OneOf(&["ok", "FAILED"])),
         ];
         columns.extend(several.then(|| Column::whole("adapter")));
         self.output.open(session, &columns, None)?;

@@ -1,9 +1,12 @@
 //! What every command shares: the report on standard output, the console, and the signals that
 //! must leave both in order.
 
-use super::console::Console;
+use super::{
+    console::Console,
+    signals::{self, INTERRUPTED},
+};
 use crate::{
-    Options, Ranks, Result, Solver,
+    Error, Options, Ranks, Result, Solver,
     error::At,
     report::{
         row::{Column, Row},
@@ -11,20 +14,16 @@ use crate::{
     },
 };
 use rayon::prelude::*;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use std::{
     io::{self, Write},
-    path::PathBuf,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
     thread,
     time::Duration,
 };
 
-const INTERRUPTED: u8 = 130;
-const TERMINATED: u8 = 143;
 pub const ROWS_AT_ONCE: usize = 4096;
 const POLL: Duration = Duration::from_millis(20);
 
@@ -33,10 +32,10 @@ pub struct Session {
     pub console: Arc<Console>,
     pub ranks: Ranks,
     report: Arc<Mutex<Option<Report>>>,
-    /// Whether the command has something to save before it may end.
+    /// Whether the command has something to save or to remove before it may end.
     saves: Arc<AtomicBool>,
-    /// A file that is of no use if a signal ends the run.
-    draft: Arc<Mutex<Option<PathBuf>>>,
+    /// Whether it goes on once nobody reads its rows.
+    outlives_reader: Arc<AtomicBool>,
 }
 
 pub fn print(bytes: &[u8]) -> Result<()> {
@@ -51,13 +50,9 @@ impl Session {
             ranks,
             report: Arc::default(),
             saves: Arc::default(),
-            draft: Arc::default(),
+            outlives_reader: Arc::default(),
         };
-        let caught = Arc::new(AtomicUsize::new(0));
-        for (signal, code) in [(SIGINT, INTERRUPTED), (SIGTERM, TERMINATED)] {
-            // If this fails, the signal keeps its usual effect.
-            drop(signal_hook::flag::register_usize(signal, caught.clone(), code.into()));
-        }
+        let caught = signals::catch();
         // This thread never ends, and MPI could not end while it held the ranks.
         let watcher = Self { ranks: Ranks::alone(), ..session.clone() };
         thread::spawn(move || watcher.watch(&caught));
@@ -74,7 +69,8 @@ impl Session {
                 code if self.saves.load(Relaxed) => {
                     self.console.stop(code);
                     if !std::mem::replace(&mut asked, true) {
-                        self.console.say("stopping at the next point that can be saved; Ctrl-C again stops at once");
+                        self.console
+                            .say("stopping at the next safe point; Ctrl-C again stops at once");
                     }
                 }
                 code => break code,
@@ -86,12 +82,12 @@ impl Session {
         for _ in (0..50).take_while(|_| !closing.is_finished()) {
             thread::sleep(POLL);
         }
-        drop(self.draft().take().map(std::fs::remove_file));
         std::process::exit(code.into())
     }
 
-    pub fn draft(&self) -> MutexGuard<'_, Option<PathBuf>> {
-        self.draft.lock().unwrap_or_else(PoisonError::into_inner)
+    /// For a command that owes more than rows: a file, or a verdict as its exit code.
+    pub fn outlive_reader(&self) {
+        self.outlives_reader.store(true, Relaxed);
     }
 
     /// From now on a signal asks the run to stop, where it would have ended the process.
@@ -106,7 +102,17 @@ impl Session {
 
     fn with_report(&self, action: impl FnOnce(&mut Option<Report>) -> Result<()>) -> Result<()> {
         self.console.clear();
-        action(&mut self.report.lock().unwrap_or_else(PoisonError::into_inner))
+        let report = &mut *self.report.lock().unwrap_or_else(PoisonError::into_inner);
+        match action(report) {
+            Err(Error::Io { source, .. })
+                if source.kind() == io::ErrorKind::BrokenPipe
+                    && self.outlives_reader.load(Relaxed) =>
+            {
+                *report = None;
+                Ok(())
+            }
+            outcome => outcome,
+        }
     }
 
     pub fn open(&self, style: Style, columns: &[Column], editing: Editing) -> Result<()> {

@@ -49,9 +49,11 @@ pub struct Simulate {
     plot: Plot,
 }
 
+const DISTRIBUTION: &str = "these games";
+
 impl Simulate {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.plot.check_single(&self.subject)?;
+        self.plot.prepare_single(session, &self.subject)?;
         let Self { seed, random_start, threads, strategy: ref playbooks, .. } = self;
         if playbooks.len() > 1 && playbooks.len() as u64 != self.moments.players {
             bail!(
@@ -76,6 +78,7 @@ impl Simulate {
             &self.output,
             &[n, Column::whole("length"), Column::whole("games")],
             index,
+            &[DISTRIBUTION],
         )?;
         self.subject.echo(session)?;
         Simulation::check(&largest)?;
@@ -88,7 +91,7 @@ impl Simulate {
             let seen = Distribution::from_weights(
                 lengths.iter().map(|(&length, &games)| (length, games as f64)),
             );
-            let named = [("these games", &seen)];
+            let named = [(DISTRIBUTION, &seen)];
             self.moments.report(
                 session,
                 problem.n(),

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver, grid,
     plot,
-    report::row::{Cell, Column, Row},
+    report::row::{Cell, Column, Kind, Row},
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
@@ -56,7 +56,7 @@ enum List {
 impl Solve {
     pub fn run(self, session: &Session) -> Result<()> {
         let seats = self.teams.seatings()?;
-        self.plot.check()?;
+        self.plot.prepare(session, &self.subject.rules.title())?;
         let (solver, problems) =
             (session.solver(self.machine.options())?, self.subject.problems()?);
         self.open_report(session, problems.largest(), seats.as_ref())?;
@@ -101,23 +101,26 @@ impl Solve {
         let digits = largest.positions_at_least().min(1e18).log10() as usize;
         let counted = |name, extra| Column::whole(name).wide(digits + extra);
         let (mut columns, index) = match seats {
-            _ if self.list.is_some() => (vec![n, Column::text("position")], None),
+            _ if self.list.is_some() => {
+                (vec![n, Column::new("position", Kind::Position(largest.game()))], None)
+            }
             Some(seats) if self.grid => {
+                let winner = Kind::team(seats);
                 let names =
-                    seats.iter().map(|seating| Column::text(seating.to_string().leak()).wide(4));
+                    seats.iter().map(|one| Column::new(one.to_string().leak(), winner).wide(4));
                 ([n].into_iter().chain(names).collect(), Some("n"))
             }
             Some(seats) => (
-                vec![n, Column::text("seats"), Column::text("winner")],
+                vec![
+                    n,
+                    Column::new("seats", Kind::seating(seats)),
+                    Column::new("winner", Kind::team(seats)),
+                ],
                 (seats.len() == 1).then_some("n"),
             ),
             None => {
                 let counts = [counted("states", 1), counted("edges", 3), counted("losing", 1)];
-                (
-                    [&[n, Column::whole("winner")][..], &counts, &[Column::text("fingerprint")]]
-                        .concat(),
-                    Some("n"),
-                )
+                ([&[n, Column::WINNER][..], &counts, &[Column::FINGERPRINT]].concat(), Some("n"))
             }
         };
         columns.extend(self.keeping.witness_column());

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Playbook, Player, Result,
     report::{
-        row::{Cell, Column},
+        row::{Cell, Column, Kind},
         table::Format,
     },
 };
@@ -43,16 +43,16 @@ impl CheckStrategy {
     pub fn run(self, session: &Session) -> Result<()> {
         let (solver, problems) =
             (session.solver(self.machine.options())?, self.subject.problems()?);
-        let (text, whole) = (Column::text, Column::whole);
-        let n = whole("n").wide(problems.largest().n().to_string().len());
+        let largest = problems.largest();
+        let game = Column::new("game", Kind::Line(largest.game(), largest.variant()));
         let columns = [
-            n,
-            whole("player"),
-            text("strategy"),
-            text("status"),
-            whole("turns"),
-            text("game").wide(problems.largest().n().min(30) as usize * 3),
-            whole("blunder"),
+            Column::whole("n").wide(largest.n().to_string().len()),
+            Column::new("player", Kind::Player),
+            Column::new("strategy", Kind::Playbook),
+            Column::new("status", Kind::OneOf(&["wins", "fails"])),
+            Column::whole("turns"),
+            game.wide(largest.n().min(30) as usize * 3),
+            Column::whole("blunder"),
         ];
         self.output.open(session, &columns, Some("n"))?;
         self.subject.echo(session)?;

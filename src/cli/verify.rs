@@ -62,11 +62,8 @@ impl Verify {
             _ => return Err(Error::Input("name the table to verify".into())),
         };
         let solver = session.solver(Options { threads: self.threads, ..Options::default() })?;
-        let columns = [
-            ["n", "winner", "states", "losing", "checked"].map(Column::whole).to_vec(),
-            vec![Column::text("fingerprint")],
-        ]
-        .concat();
+        let [n, states, losing, checked] = ["n", "states", "losing", "checked"].map(Column::whole);
+        let columns = [n, Column::WINNER, states, losing, checked, Column::FINGERPRINT];
         self.output.open(session, &columns, Some("n"))?;
         let (table, console) = (Table::open(file)?, &session.console);
         let (problem, found) = (table.problem(), table.solution());

@@ -1,12 +1,13 @@
 //! What a job has done so far, and when that is saved. A job is a list of n; the journal holds the
 //! results of the finished ones, and the window of a dense sweep through the next.
 
+use super::method::{Methods, Trail};
 use crate::{
     error::{Error, Result, bail},
     game::{Layer, Numbers, Problems, Solution, Variant, fingerprint::Tally},
     runtime::{Monitor, pace::Pace, peers::Peers},
     store::{
-        checkpoint::{Folder, Payload, PayloadWriter, Saved},
+        checkpoint::{self, Folder, Payload, PayloadWriter, Saved},
         game::StoredGame,
     },
 };
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     fmt,
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -121,6 +123,20 @@ pub struct Finished {
     pub outcome: Outcome,
     /// The second engine or device that agreed.
     pub confirmed_by: Option<String>,
+    #[serde(default)]
+    pub(crate) computed_by: Methods,
+    /// What `confirmed_by` names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) witness: Option<Methods>,
+    /// Whether it is known that no table was written with it.
+    #[serde(default)]
+    pub(crate) without_table: bool,
+}
+
+impl Finished {
+    pub(crate) fn new(outcome: Outcome, computed_by: Methods) -> Self {
+        Self { outcome, confirmed_by: None, computed_by, witness: None, without_table: true }
+    }
 }
 
 /// How far a dense sweep has got.
@@ -137,6 +153,9 @@ pub struct Midway {
     /// For teams: the start's label in each contest before this sweep's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<u64>,
+    /// The journal fills this in.
+    #[serde(default)]
+    pub computed_by: Methods,
 }
 
 /// The header of a checkpoint.
@@ -160,7 +179,8 @@ pub struct Journal {
     /// The window in the last save, and the one about to be saved.
     saved_bytes: u64,
     window_bytes: u64,
-    warned_of_disk: bool,
+    /// That of the n at work.
+    trail: Arc<Trail>,
     pub saving: Duration,
 }
 
@@ -175,12 +195,12 @@ impl Journal {
         let opened =
             (peers.rank() == 0).then(|| Folder::open(path, |warning| monitor.warn(warning)));
         let (folder, saved) = opened.transpose()?.unzip();
-        let shared = peers.broadcast(
-            serde_json::to_vec(&saved.flatten())
-                .map_err(|error| Error::Input(error.to_string()))?,
-        );
-        let saved: Option<Saved> =
-            serde_json::from_slice(&shared).expect("the first rank has just written this");
+        let found = (saved.flatten(), folder.as_ref().is_some_and(Folder::is_suspect));
+        let shared = serde_json::to_vec(&found).map_err(|error| Error::Input(error.to_string()))?;
+        let (saved, is_suspect): (Option<Saved>, bool) =
+            serde_json::from_slice(&peers.broadcast(shared))
+                .expect("the first rank has just written this");
+
         let mut ledger =
             Ledger { program: crate::PROGRAM.into(), job, finished: Vec::new(), midway: None };
         if let Some(saved) = &saved {
@@ -197,7 +217,11 @@ impl Journal {
             }
             (ledger.finished, ledger.midway) = (finished, midway);
         }
-        Ok(Self {
+        if let Some(folder) = &folder {
+            folder.take_over()?;
+        }
+
+        let mut journal = Self {
             path: path.into(),
             folder,
             ledger,
@@ -206,21 +230,57 @@ impl Journal {
             pace: every.map_or(Pace::thrifty(LEAST_INTERVAL), Pace::every),
             saved_bytes: 0,
             window_bytes: 0,
-            warned_of_disk: false,
+            trail: Arc::default(),
             saving: Duration::ZERO,
-        })
+        };
+        if is_suspect {
+            journal.forget_what_gpus_found(monitor)?;
+        }
+        Ok(journal)
+    }
+
+    /// Keeps the next run from trusting what a GPU has found here. Any rank may call this.
+    pub fn suspect_gpus(&self) -> Result<()> {
+        checkpoint::mark_suspect(&self.path)
+    }
+
+    fn forget_what_gpus_found(&mut self, monitor: &Monitor) -> Result<()> {
+        let Ledger { finished, midway, .. } = &self.ledger;
+        let is_suspect = |row: &Finished| {
+            row.computed_by.has_gpu() && row.witness.as_ref().is_none_or(Methods::has_gpu)
+        };
+        let is_midway_suspect = midway.as_ref().is_some_and(|midway| midway.computed_by.has_gpu());
+        let first = finished.iter().position(is_suspect);
+
+        if let Some(nth) = first.or(is_midway_suspect.then_some(finished.len())) {
+            monitor.warn(&format!(
+                "a spot check failed in the last run in {}, so what a GPU found there is computed again",
+                self.path.display()
+            ));
+            self.forget_from(nth)?;
+        }
+        self.folder.as_ref().map_or(Ok(()), Folder::clear_suspicion)
+    }
+
+    /// The trail for the first unfinished n, which goes into its saves.
+    pub fn take_up(&mut self) -> Arc<Trail> {
+        let earlier = self.midway().map(|midway| Trail::after(midway.computed_by));
+        self.trail = Arc::new(earlier.unwrap_or_default());
+        self.trail.clone()
     }
 
     pub fn finished(&self) -> &[Finished] {
         &self.ledger.finished
     }
 
-    /// Forgets the results from the nth on, so that they are computed again.
-    pub fn forget_from(&mut self, nth: usize) {
-        if nth < self.ledger.finished.len() {
-            self.ledger.finished.truncate(nth);
-            (self.ledger.midway, self.unsaved_outcomes) = (None, true);
+    /// Forgets the work from the nth result on, so that no save can bring it back.
+    pub fn forget_from(&mut self, nth: usize) -> Result<()> {
+        self.ledger.finished.truncate(nth);
+        self.ledger.midway = None;
+        if let Some((folder, saved)) = self.folder.as_mut().zip(self.saved.take()) {
+            folder.set_aside(&saved)?;
         }
+        self.save(|_| Ok(()))
     }
 
     /// Has the unfinished n start over.
@@ -229,8 +289,8 @@ impl Journal {
     }
 
     /// Notes that a second run has confirmed the nth result.
-    pub fn confirm(&mut self, nth: usize, witness: &str) {
-        self.ledger.finished[nth].confirmed_by = Some(witness.into());
+    pub fn confirm(&mut self, nth: usize, confirmed: Finished) {
+        self.ledger.finished[nth] = confirmed;
         // A save of the results alone would lose the window of a later n.
         self.unsaved_outcomes |= self.ledger.midway.is_none();
     }
@@ -244,16 +304,14 @@ impl Journal {
         self.saved.as_ref().expect("a sweep is midway only once it is saved").payload()
     }
 
-    /// Warns, once in a job, if the disk is too small for such windows. It is no refusal, since a run
-    /// that saves seldom may never need the room.
-    pub fn expect_window(&mut self, monitor: &Monitor, peak_bytes: impl FnOnce() -> u64) {
-        if !self.warned_of_disk
-            && let Some(folder) = &self.folder
-            && let Some(warning) = folder.shortage(peak_bytes())
-        {
-            monitor.warn(&warning);
-            self.warned_of_disk = true;
-        }
+    /// Fails if the last save has been damaged since it was made or opened.
+    pub fn check_again(&self) -> Result<()> {
+        self.saved.as_ref().map_or(Ok(()), |saved| Saved::check(saved.path()).map(drop))
+    }
+
+    /// How much more the folder may come to hold, with saves of up to this size.
+    pub fn room_needed(&self, save_bytes: u64) -> u64 {
+        self.folder.as_ref().map_or(0, |folder| folder.room_needed(save_bytes))
     }
 
     /// Whether to save now, and whether to stop after that. All ranks get the same answer.
@@ -282,12 +340,14 @@ impl Journal {
         midway: Midway,
         window: impl FnOnce(Option<&mut PayloadWriter>) -> Result<()>,
     ) -> Result<()> {
+        let midway = Midway { computed_by: self.trail.methods(), ..midway };
         let before = self.ledger.midway.replace(midway);
         self.save(window).inspect_err(|_| self.ledger.midway = before)
     }
 
-    /// Notes the next result.
-    pub fn record(&mut self, entry: Finished) {
+    /// Notes the nth result, which the work has just come to.
+    pub fn record(&mut self, nth: usize, entry: Finished) {
+        self.ledger.finished.truncate(nth);
         self.ledger.finished.push(entry);
         (self.ledger.midway, self.unsaved_outcomes) = (None, true);
     }

@@ -4,3 +4,4 @@ pub mod baseline;
 pub mod dense;
 pub mod frontier;
 pub mod journal;
+pub mod method;

@@ -54,7 +54,7 @@ impl Sum for Tally {
 }
 
 /// MurmurHash3's 32-bit finaliser, offset so that 0 is not a fixed point.
-const fn mix(x: u32) -> u32 {
+pub const fn mix(x: u32) -> u32 {
     let x = x.wrapping_add(0x9e37_79b9);
     let x = (x ^ x >> 16).wrapping_mul(0x85eb_ca6b);
     let x = (x ^ x >> 13).wrapping_mul(0xc2b2_ae35);

@@ -5,11 +5,12 @@
 //! item = ( open list close | value | (count times?)? letter _? index ) ( ^ count )?
 //! ```
 //! An index or a count after `^` may stand in braces or parentheses, or be set small, as in F₁³.
+//! A sum has no comma and no loose number, since those would be the next column of some table.
 
 use super::{Game, MAX_TOTAL, Pile};
 use crate::error::{Error, Result};
 
-const SEPARATORS: [&str; 5] = ["+", ",", "∧", "\\wedge", "\\land"];
+const PLUS: [&str; 4] = ["+", "∧", "\\wedge", "\\land"];
 const BRACKETS: [[&str; 2]; 7] = [
     ["{", "}"],
     [r"\{", r"\}"],
@@ -35,8 +36,13 @@ const MAX_NESTING: usize = 8;
 pub fn parse(game: Game, text: &str) -> Result<Vec<u64>> {
     let terms: Vec<u64> = game.terms().collect();
     let text = text.trim().trim_matches(['$', '"', '\'']);
-    let mut parser = Parser { game, terms: &terms, text, rest: text };
+    let mut parser = Parser { game, terms: &terms, text, rest: text, is_sum: false, loose: None };
     let piles = parser.list(0)?;
+    if let Some(loose) = parser.loose.filter(|_| parser.is_sum) {
+        let what =
+            "no + joins this to the sum, so it may be another column; give the position alone";
+        return Err(parser.fault(loose, what));
+    }
     let end = parser.rest;
     if parser.eat(&["."]) && !parser.skip().is_empty() {
         return Err(parser.fault(end, "a full stop can only end a position"));
@@ -63,6 +69,9 @@ struct Parser<'a> {
     terms: &'a [u64],
     text: &'a str,
     rest: &'a str,
+    is_sum: bool,
+    /// The first item that follows a comma, or is a number that follows nothing.
+    loose: Option<&'a str>,
 }
 
 impl<'a> Parser<'a> {
@@ -101,10 +110,16 @@ impl<'a> Parser<'a> {
                 || rest.starts_with('.')
                 || BRACKETS.iter().any(|[_, close]| rest.starts_with(close))
         };
-        while self.eat(&SEPARATORS) || !ends(self.rest) {
+        loop {
+            if self.eat(&PLUS) {
+                self.is_sum = true;
+            } else if self.eat(&[","]) || self.rest.starts_with(|c: char| c.is_ascii_digit()) {
+                self.loose = self.loose.or(Some(self.skip()));
+            } else if ends(self.rest) {
+                return Ok(piles);
+            }
             piles.extend(self.item(nesting)?);
         }
-        Ok(piles)
     }
 
     fn item(&mut self, nesting: usize) -> Result<Vec<Pile>> {
@@ -244,6 +259,8 @@ mod tests {
             ("2+3*5", 2, "either number"),
             ("(1,2]", 0, "never closed"),
             ("1,000", 2, "starts with 0"),
+            ("1^3+2,2", 6, "another column"),
+            ("5 1^3+2", 2, "another column"),
             ("1+F0", 2, "indices run from 1"),
             ("1^0", 0, "at least one piece"),
             ("8^999999999999999999", 0, "limit"),

@@ -20,6 +20,10 @@ struct Run {
 impl Numbers {
     /// Reads a single n, with the same messages as for a list.
     pub fn parse_one(text: &str) -> Result<u64> {
+        Self::one_from(1, text)
+    }
+
+    fn one_from(least: u64, text: &str) -> Result<u64> {
         let text = text.trim();
         let digits = text.strip_prefix('-').unwrap_or(text);
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -35,9 +39,22 @@ impl Numbers {
             );
         }
         match text.parse() {
-            Ok(n @ 1..=MAX_TOTAL) => Ok(n),
-            _ => bail!(Input, "{text} is out of range: numbers run from 1 to 10^18"),
+            Ok(n) if (least..=MAX_TOTAL).contains(&n) => Ok(n),
+            _ => bail!(Input, "{text} is out of range: numbers run from {least} to 10^18"),
         }
+    }
+
+    /// Reads a list whose numbers are at least so large.
+    pub(crate) fn parse_from(least: u64, text: &str) -> Result<Self> {
+        text.split(',').map(|run| Run::parse(least, run)).try_collect().map(Self)
+    }
+
+    /// Whether the list has this number.
+    pub fn contains(&self, n: u64) -> bool {
+        let has_it = |run: &Run| {
+            (run.first..=run.last).contains(&n) && (n - run.first).is_multiple_of(run.stride)
+        };
+        self.0.iter().any(has_it)
     }
 
     /// A list of one.
@@ -76,10 +93,8 @@ impl Numbers {
     }
 }
 
-impl FromStr for Run {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
+impl Run {
+    fn parse(least: u64, text: &str) -> Result<Self> {
         let (range, stride) = text.split_once(':').unzip();
         let range = range.unwrap_or(text);
         let dashed = || range.split_once(['-', '–']).filter(|(first, _)| !first.trim().is_empty());
@@ -93,9 +108,10 @@ impl FromStr for Run {
             }
             (None, last) => (range, last.unwrap_or(range), "1"),
         };
-        let number = Numbers::parse_one;
-        let (first, last, stride) =
-            (number(first)?, number(last.strip_prefix('=').unwrap_or(last))?, number(stride)?);
+
+        let first = Numbers::one_from(least, first)?;
+        let last = Numbers::one_from(least, last.strip_prefix('=').unwrap_or(last))?;
+        let stride = Numbers::parse_one(stride)?;
         if last < first {
             bail!(Input, "the range {first}..{last} runs backwards");
         }
@@ -107,7 +123,7 @@ impl FromStr for Numbers {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        text.split(',').map(str::parse).try_collect().map(Self)
+        Self::parse_from(1, text)
     }
 }
 

@@ -40,6 +40,13 @@ impl Playbook {
             .map(|turn| Move::new(&rules, turn)))
     }
 
+    /// Its entries, if they are all moves.
+    #[cfg(feature = "cli")]
+    pub(crate) fn move_names(&self) -> Option<Vec<String>> {
+        let name = |entry: &Entry| matches!(entry, Entry::Move(..)).then(|| entry.to_string());
+        self.0.iter().map(name).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
+    }
+
     pub(crate) fn needs_labels(&self) -> bool {
         self.0.contains(&Entry::Perfect)
     }

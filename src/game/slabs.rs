@@ -1,6 +1,6 @@
 //! Whether a problem's positions can be laid out in slabs, as the dense engine and tables have them.
 
-use super::{Problem, Rule, Variant};
+use super::{Problem, Rule, Rules, Variant};
 use itertools::Itertools;
 
 /// The terms below this one lie inside a slab.
@@ -12,12 +12,16 @@ pub const MAX_PILES: usize = 3;
 
 /// What stands in the way, if anything does. It goes after "cannot do".
 pub fn obstacle(problem: &Problem) -> Option<String> {
-    let rules = &problem.rules;
+    if problem.variant() != Variant::Accelerated && !problem.has_usual_start() {
+        return Some("another start than the usual one".into());
+    }
+    obstacle_in(&problem.rules)
+}
+
+/// The same, from the usual start. A game may have one only from some n on.
+pub fn obstacle_in(rules: &Rules) -> Option<String> {
     if rules.variant == Variant::Accelerated {
         return Some("the accelerated variant".into());
-    }
-    if !problem.has_usual_start() {
-        return Some("another start than the usual one".into());
     }
     let flaw = |one: &Rule| match rules.forwards(one) {
         _ if one.is_last_resort => Some("a last resort"),

@@ -59,7 +59,7 @@ impl Course<'_> {
         while !is_over {
             let groups = plan.groups(steps).collect_vec();
             labeller.label(&groups)?;
-            labeller.retire(steps);
+            labeller.retire(steps)?;
             let positions = groups.iter().map(|&id| plan.positions(id)).sum();
             monitor.tick(positions)?;
             (steps, queued) = (steps + 1, queued + positions);

@@ -26,7 +26,7 @@ impl BFile {
         leading: &[u64],
     ) -> Result<Self> {
         let value = Column::find(columns, value)?;
-        if !columns[value].whole {
+        if !columns[value].kind.is_whole() {
             bail!(
                 Input,
                 "a b-file lists whole numbers, and the column {} has others",

@@ -1,8 +1,13 @@
 //! Keeps text as text in each format.
 
 fn escape(text: &str, special: impl Fn(char) -> Option<String>) -> String {
-    let plain = |c: char| if c.is_control() { ' ' } else { c }.to_string();
-    text.chars().map(|c| special(c).unwrap_or_else(|| plain(c))).collect()
+    let plain = |c: char| match c {
+        // XML cannot hold these two in any form, and any figure may become XML.
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => ' ',
+        _ => c,
+    };
+    text.chars().map(|c| special(c).unwrap_or_else(|| plain(c).into())).collect()
 }
 
 /// With no control character, so that it stays on its line.
@@ -49,7 +54,12 @@ pub fn xml(text: &str) -> String {
 }
 
 pub fn dot(text: &str) -> String {
-    escape(text, |c| "\\\"".contains(c).then(|| format!("\\{c}")))
+    escape(text, |c| match c {
+        '\\' | '"' => Some(format!("\\{c}")),
+        // Graphviz reads entities in any label.
+        '&' => Some("&amp;".into()),
+        _ => None,
+    })
 }
 
 /// A spreadsheet would run text that starts like a formula.
@@ -71,7 +81,7 @@ mod tests {
         assert_eq!(latex("a_1|\\x{%}\n"), r"a\_1\textbar{}\textbackslash{}x\{\%\} ");
         assert_eq!(mathematics("1^12∧2=nothing"), r"$1^{12}\wedge 2=\emptyset$");
         assert_eq!(xml("<a&b>"), "&#60;a&#38;b&#62;");
-        assert_eq!(dot(r#"a"\N"#), r#"a\"\\N"#);
+        assert_eq!(dot(r#"a"\N&lt;"#), r#"a\"\\N&amp;lt;"#);
         assert_eq!(markdown("1|2"), r"1\|2");
         assert_eq!(spreadsheet("=1+1"), "'=1+1");
     }

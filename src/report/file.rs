@@ -1,71 +1,88 @@
 //! The file that a figure goes to.
 
-use super::{convert, drawing};
+use super::{convert, stamp::Comment};
 use crate::{
-    error::{At, Error, Result, bail},
-    store::replace,
+    error::{At, Result, bail},
+    store::{folder_of, replace},
 };
 use itertools::Itertools;
 use std::{
-    fs,
+    fs::{self, File},
+    io::Read,
     path::{Path, PathBuf},
 };
 
-/// Every figure can be one of these.
-pub const PICTURES: [&str; 3] = ["svg", "pdf", "png"];
+/// No figure of this program is larger.
+const MAX_BYTES: u64 = 256 << 20;
 
+/// A place for a figure. Unless forced, it replaces only an empty file, or a figure that this crate
+/// made and nobody has changed.
+#[derive(Debug)]
 pub struct FigureFile {
     path: PathBuf,
     /// In lower case.
-    pub ending: String,
+    pub(crate) ending: String,
+    force: bool,
 }
 
 impl FigureFile {
-    /// Finds out before the work whether it can be written. Changes nothing.
-    pub fn new(path: &Path, endings: &[&str], force: bool) -> Result<Self> {
-        let (name, ending) =
-            (path.display(), path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+    /// Every figure can be one of these.
+    pub(crate) const PICTURES: [&str; 3] = ["svg", "pdf", "png"];
+
+    /// One whose name ends in `.svg`, `.pdf` or `.png`. Fails if it cannot be written, and changes nothing.
+    pub fn picture(name: &Path, force: bool) -> Result<Self> {
+        Self::new(name, &Self::PICTURES, force)
+    }
+
+    pub(crate) fn new(name: &Path, endings: &[&str], force: bool) -> Result<Self> {
+        let ending = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let ending = if ending == "gv" { "dot".into() } else { ending };
         if !endings.contains(&&*ending) {
-            bail!(Input, "{name}: the name must end in one of .{}", endings.iter().join(", ."));
+            let endings = endings.iter().join(", .");
+            bail!(Input, "{}: the name must end in one of .{endings}", name.display());
         }
-        // A link stays a link.
-        let file = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()), ending };
-        let tried = match path.exists() {
-            true => fs::File::options().append(true).open(path).map(drop),
-            false => Ok(()),
+
+        let file = Self { path: replace::destination(name)?, ending, force };
+        if file.path.is_file() {
+            File::options().append(true).open(&file.path).at(name)?;
+        }
+        tempfile::tempfile_in(folder_of(&file.path)).at(name)?;
+        file.check_replaceable().map(|()| file)
+    }
+
+    fn check_replaceable(&self) -> Result<()> {
+        if self.force {
+            return Ok(());
+        }
+        let comment = match &*self.ending {
+            "svg" => Comment::Xml,
+            "dot" => Comment::Dot,
+            "png" => Comment::PngChunk,
+            _ => Comment::Percent,
         };
-        let folder =
-            file.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let tried = tried.and_then(|()| tempfile::tempfile_in(folder));
-        tried.map_err(|error| Error::Input(format!("cannot write {name}: {error}")))?;
-        if !force {
-            replace::check(path, "a figure that this program made", 64 << 20, |bytes| {
-                file.is_own(bytes)
-            })?;
-        }
-        Ok(file)
+        replace::check(&self.path, |file| {
+            let mut bytes = Vec::new();
+            file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+            let objection = "is not a figure as this program made it";
+            Ok((!comment.is_intact(&bytes)).then(|| objection.into()))
+        })
     }
 
-    fn is_own(&self, bytes: &[u8]) -> bool {
-        const PRODUCER: &[u8] = b"/Producer (svg2pdf)";
-        match &*self.ending {
-            "svg" => bytes.starts_with(b"<svg "),
-            "png" => bytes.starts_with(b"\x89PNG"),
-            "pdf" => bytes.windows(PRODUCER.len()).any(|some| some == PRODUCER),
-            ending => drawing::OPENINGS
-                .iter()
-                .any(|&(own, opening)| own == ending && bytes.starts_with(opening.as_bytes())),
-        }
+    /// Fails if the figure could not show this text.
+    pub fn check_text(&self, text: &str) -> Result<()> {
+        if matches!(&*self.ending, "pdf" | "png") { convert::check_text(text) } else { Ok(()) }
     }
 
-    /// Takes SVG for any of [`PICTURES`]. If this fails, the file is as it was.
+    /// Takes SVG for any picture. If this fails, the file is as it was.
     pub fn write(&self, text: String) -> Result<()> {
         let bytes = match &*self.ending {
             "pdf" => convert::pdf(&text)?,
             "png" => convert::png(&text)?,
             _ => text.into_bytes(),
         };
+        // Something else may have come there during the work.
+        self.check_replaceable()?;
+
         let draft = self.path.with_added_extension(format!("{}.partial", std::process::id()));
         let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &self.path));
         written.inspect_err(|_| drop(fs::remove_file(&draft))).at(&self.path)

@@ -1,6 +1,6 @@
 //! Pictures with a coloured cell for each pair of two things, as SVG.
 
-use super::{BLUE, GREY, ORANGE, escape, figure::Figure, hex, side_colour};
+use super::{BLUE, GREY, ORANGE, escape, figure::Figure, hex, side_colour, stamp::Comment};
 use crate::{analysis::map::Map, game::Seating};
 use itertools::Itertools;
 
@@ -166,6 +166,7 @@ impl Grid<'_> {
         lines.push(text(left + columns / 2.0, bottom + 45.0, "", &across.name));
         lines.push(text(-top - rows / 2.0, 20.0, r#"transform="rotate(-90)""#, &up.name));
         let style = format!(r#"font-family="sans-serif" font-size="{FONT}" text-anchor="middle""#);
-        format!("{}\n{}\n</svg>\n", figure.svg_head(width, bottom + foot, &style), lines.join("\n"))
+        let head = figure.svg_head(width, bottom + foot, &style);
+        Comment::Xml.apply_to_text(&format!("{head}\n{}\n</svg>\n", lines.join("\n")))
     }
 }

@@ -7,7 +7,7 @@ pub mod convert;
 pub mod drawing;
 mod escape;
 pub mod figure;
-#[cfg(feature = "cli")]
+#[cfg(feature = "plot")]
 pub mod file;
 #[cfg(feature = "cli")]
 pub mod filter;
@@ -16,6 +16,7 @@ pub mod grid;
 pub mod plot;
 #[cfg(feature = "cli")]
 pub mod row;
+mod stamp;
 #[cfg(feature = "cli")]
 pub mod table;
 

@@ -1,6 +1,6 @@
 //! Plots, as SVG.
 
-use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape, figure::Figure};
+use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape, figure::Figure, stamp::Comment};
 use crate::{
     analysis::moments::Distribution,
     error::{Error, Result},
@@ -157,7 +157,8 @@ fn render(
         .and_then(|()| draw(&canvas))
         .and_then(|()| Ok(canvas.present()?));
     drop(canvas);
-    drawn.map(|()| svg).map_err(|error| Error::Check(format!("cannot draw the plot: {error}")))
+    drawn.map_err(|error| Error::Check(format!("cannot draw the plot: {error}")))?;
+    Ok(Comment::Xml.apply_to_text(&svg))
 }
 
 /// Lengths shrink with a narrow figure, but only to what can still be read in print.

@@ -1,6 +1,9 @@
 //! The columns of a table, and the values in its rows.
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    game::{Game, Seating, Variant},
+};
 use compact_str::{CompactString, ToCompactString, format_compact};
 use itertools::Itertools;
 use std::{array, fmt::Display, sync::LazyLock};
@@ -8,28 +11,80 @@ use std::{array, fmt::Display, sync::LazyLock};
 #[derive(Clone, Copy)]
 pub struct Column {
     pub name: &'static str,
-    /// Whether every value is a whole number.
-    pub whole: bool,
-    pub(super) right: bool,
+    pub(super) kind: Kind,
     /// The room to leave for rows yet to come.
     pub(super) width: usize,
 }
 
+/// What a column holds, which decides when two values are the same.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// From 0 up.
+    Whole,
+    /// 1 or 2.
+    Player,
+    Real,
+    /// From 0 to 1.
+    Probability,
+    Text,
+    OneOf(&'static [&'static str]),
+    Fingerprint,
+    Seating(&'static [Seating]),
+    Position(Game),
+    Equation(Game),
+    Move(Game, Variant),
+    /// In any order.
+    Moves(Game, Variant),
+    /// Moves, one after another.
+    Line(Game, Variant),
+    Playbook,
+}
+
+impl Kind {
+    pub fn one_of(words: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self::OneOf(words.into_iter().map(|word| &*word.to_string().leak()).collect_vec().leak())
+    }
+
+    pub fn seating(among: &[Seating]) -> Self {
+        Self::Seating(among.to_vec().leak())
+    }
+
+    /// The winner in any of these seatings.
+    pub fn team(seatings: &[Seating]) -> Self {
+        Self::one_of(seatings.iter().flat_map(Seating::team_names).unique().chain(["none".into()]))
+    }
+
+    pub(super) fn is_whole(self) -> bool {
+        matches!(self, Self::Whole | Self::Player)
+    }
+
+    pub(super) fn is_number(self) -> bool {
+        self.is_whole() || matches!(self, Self::Real | Self::Probability)
+    }
+}
+
 impl Column {
+    pub const fn new(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, width: 0 }
+    }
+
     pub const fn whole(name: &'static str) -> Self {
-        Self { name, whole: true, right: true, width: 0 }
+        Self::new(name, Kind::Whole)
     }
 
     pub const fn real(name: &'static str) -> Self {
-        Self { whole: false, ..Self::whole(name) }
+        Self::new(name, Kind::Real)
     }
 
     pub const fn text(name: &'static str) -> Self {
-        Self { right: false, ..Self::real(name) }
+        Self::new(name, Kind::Text)
     }
 
+    pub const WINNER: Self = Self::new("winner", Kind::Player);
+    pub const FINGERPRINT: Self = Self::new("fingerprint", Kind::Fingerprint);
+
     pub(super) fn find(columns: &[Self], name: &str) -> Result<usize> {
-        columns.iter().position(|column| column.name == name).ok_or_else(|| {
+        columns.iter().position(|column| column.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let known = columns.iter().map(|column| column.name).join(", ");
             Error::Input(format!("there is no column {name:?}; the columns are {known}"))
         })

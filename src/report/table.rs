@@ -51,7 +51,7 @@ pub struct Editing {
 impl Editing {
     fn apply(&self, columns: &[Column], rows: &[Row]) -> Vec<Row> {
         let edit = |(cell, column): (&Cell, &Column)| match (cell, self.digits) {
-            (Cell::Number(_), Some(digits)) if !column.whole => {
+            (Cell::Number(_), Some(digits)) if !column.kind.is_whole() => {
                 cell.rounded(digits).unwrap_or_else(|| cell.clone())
             }
             (Cell::Formula(text), _) => Cell::formula(self.notation.apply(text)),
@@ -142,7 +142,9 @@ impl Report {
     fn head(&mut self) -> String {
         let names = self.columns.iter().map(|column| Cell::text(column.name)).collect_vec();
         let sides = |left, right| {
-            self.columns.iter().map(move |column| if column.right { right } else { left })
+            self.columns
+                .iter()
+                .map(move |column| if column.kind.is_number() { right } else { left })
         };
         match &mut self.style {
             Style::Aligned => {
@@ -192,7 +194,7 @@ impl Report {
             let text =
                 if matches!(cell, Cell::Missing) { "-".into() } else { escape::line(cell.plain()) };
             let room = " ".repeat(column.width.saturating_sub(text.chars().count()));
-            if column.right { room + &text } else { text + &room }
+            if column.kind.is_number() { room + &text } else { text + &room }
         };
         self.columns.iter().zip(row).map(pad).join("  ").trim_end().to_owned() + "\n"
     }

@@ -9,6 +9,7 @@ use crate::{
             sweep::Run,
         },
         frontier::{Device, Resources},
+        method::Method,
     },
     error::Result,
     game::Problem,
@@ -103,6 +104,7 @@ impl Assignment<'_> {
 
     fn begin(mut self) -> Result<Self> {
         self.vet()?;
+        self.mark_trail();
 
         let Router { monitor, options, .. } = self.router;
         for note in &self.route.notes {
@@ -113,6 +115,27 @@ impl Assignment<'_> {
             monitor.note("this job cannot spill, so `scratch` is not used");
         }
         Ok(self)
+    }
+
+    /// Ranks may differ in their devices, and the result is the work of them all.
+    fn mark_trail(&self) {
+        let mut ranks = [0; 2];
+        ranks[usize::from(self.route.is_on_gpu())] = 1;
+        self.router.peers.sum(&mut ranks);
+
+        for on_gpu in [false, true].into_iter().filter(|&on_gpu| ranks[usize::from(on_gpu)] > 0) {
+            let method = Method { on_gpu, ..self.route.method() };
+            self.router.trail.add(method, &self.route.to_string());
+        }
+    }
+
+    /// The most bytes in one checkpoint, if the job saves in the midst of an n.
+    pub fn checkpoint_bytes(&self) -> u64 {
+        let (Holding::Window(_), Some((plan, _))) = (self.holding, &self.plan) else { return 0 };
+        // The window swells and shrinks smoothly, so a few steps come close to its peak.
+        let steps = (0..plan.steps()).step_by(plan.steps() / 32 + 1);
+        let sampled = 4 * steps.map(|step| plan.window_words(step)).max().unwrap_or(0);
+        sampled + sampled / 16
     }
 
     /// The run, if the engine is the dense one.

@@ -21,10 +21,12 @@ mod vetting;
 mod widen;
 mod witness;
 
+pub use crate::engine::method::Engine;
+pub use assignment::Assignment;
 pub use estimate::{Estimate, Home, RankEstimate};
 pub use gpus::Gpus;
 pub use holding::Holding;
-pub use options::{Device, Engine, Options};
+pub use options::{Device, Options};
 pub use question::{PLANES_AT_ONCE, Question};
 pub use route::Route;
 #[cfg(test)]
@@ -33,7 +35,10 @@ pub use trial::{Trial, Verdict};
 pub use witness::CrossCheck;
 
 use crate::{
-    engine::dense::plan::{Plan, prefixes::Diagram},
+    engine::{
+        dense::plan::{Plan, prefixes::Diagram},
+        method::Trail,
+    },
     error::{Error, Result, bail},
     game::Rules,
     gpu::Gpu,
@@ -55,6 +60,8 @@ pub struct Router {
     pub gpus: Arc<Gpus>,
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
+    /// Learns of every method that is started.
+    pub trail: Arc<Trail>,
     /// What the CPU's plans start from, where it serves them.
     pub diagram: Option<Arc<Diagram>>,
 }
@@ -83,6 +90,7 @@ impl Router {
             gpus,
             peers,
             monitor: Monitor::silent().into(),
+            trail: Arc::default(),
             diagram: None,
         })
     }
@@ -95,6 +103,10 @@ impl Router {
     /// The same machine, for work that only this engine can finish.
     pub fn with_engine(&self, engine: Engine) -> Self {
         Self { options: Options { engine, ..self.options.clone() }, ..self.clone() }
+    }
+
+    pub fn leaving(&self, trail: Arc<Trail>) -> Self {
+        Self { trail, ..self.clone() }
     }
 
     /// The same machine, for dense games up to this one. If it cannot be planned, its turn says so.

@@ -2,31 +2,10 @@
 
 use crate::{
     bytes::Bytes,
+    engine::method::Engine,
     error::{Result, bail},
 };
-use std::{fmt, path::PathBuf};
-
-/// The method that solves a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Engine {
-    /// The fastest engine that can do the job
-    #[default]
-    Auto,
-    /// One bit a position and only a window of them: the usual start, standard or reversed
-    Dense,
-    /// Stored keys: any start and any variant
-    Frontier,
-    /// A slow and obvious search, to check the others by
-    Reference,
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
+use std::path::PathBuf;
 
 /// What does the work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

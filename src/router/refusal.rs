@@ -11,6 +11,7 @@ use crate::{
     game::{
         MAX_TOTAL, Rules,
         count::{self, largest_n},
+        slabs,
     },
 };
 
@@ -92,9 +93,9 @@ fn too_large(n: u64, needed: f64, budget: &str, fits: Option<u64>, hint: &str) -
 /// needs of a small one are scaled up.
 fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64> {
     const SMALL: f64 = 4e9;
-    let is_small = |rules: &Rules| {
-        count::positions_at_least(rules) <= SMALL && Plan::check_limits(rules).is_ok()
-    };
+    let is_dense =
+        |rules: &Rules| Plan::check_limits(rules).is_ok() && slabs::obstacle_in(rules).is_none();
+    let is_small = |rules: &Rules| count::positions_at_least(rules) <= SMALL && is_dense(rules);
     let small = &Rules::new(rules.game, rules.variant, largest_n(rules, MAX_TOTAL, is_small)?);
     let fitting =
         |rules: &Rules| holding.plan(rules).ok().filter(|plan| holding.fit(plan, budget).is_some());
@@ -122,7 +123,7 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
             + 1.5 * tile * larger / longer.sqrt();
         let spilled = in_tiles.max(1.2 * whole.held as f64 * larger / store);
         let load = if can_spill { spilled.min(unspilled * larger) } else { unspilled * larger };
-        rules.n <= small.n || load <= 0.9 && Plan::check_limits(rules).is_ok()
+        rules.n <= small.n || load <= 0.9 && is_dense(rules)
     };
     largest_n(rules, rules.n - 1, fits)
 }

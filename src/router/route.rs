@@ -6,7 +6,10 @@ use super::{
     question::{not_dense, outruns_cells},
 };
 use crate::{
-    engine::dense::{cpu, plan::Plan},
+    engine::{
+        dense::{cpu, plan::Plan},
+        method::Method,
+    },
     error::{Error, Result, bail},
     game::Problem,
     gpu::Gpu,
@@ -49,6 +52,10 @@ impl Route {
 
     pub fn is_on_gpu(&self) -> bool {
         !self.gpus.is_empty()
+    }
+
+    pub fn method(&self) -> Method {
+        Method { engine: self.engine, on_gpu: self.is_on_gpu() }
     }
 
     pub fn device(&self) -> String {

@@ -1,6 +1,6 @@
 //! Compares a GPU with the CPU, on games that between them reach every path of the kernels.
 
-use super::options::Engine;
+use super::Engine;
 use crate::{
     engine::{
         dense::{

@@ -65,7 +65,8 @@ impl Trial {
             match case.run(gpu) {
                 Ok((_, true)) => {}
                 // A wrong kernel may also make up positions without end, or lose some.
-                Ok((_, false)) | Err(Error::TooLarge(_) | Error::Check(_)) => {
+                Ok((_, false))
+                | Err(Error::TooLarge(_) | Error::Check(_) | Error::Corrupted(_)) => {
                     return Ok(Verdict::Wrong { case: case.name });
                 }
                 Err(error) => return Err(error),

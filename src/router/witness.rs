@@ -2,9 +2,11 @@
 
 use super::{Device, Engine, Options, Question, Router};
 use crate::{
+    engine::method::{Method, Methods},
     error::{Result, bail},
     game::Problem,
 };
+use itertools::iproduct;
 
 /// Up to here the frontier engine is quicker than a software adapter, and more independent.
 const FRONTIER_REACH: f64 = 3e7;
@@ -22,10 +24,26 @@ pub enum CrossCheck {
     Engine,
 }
 
+impl CrossCheck {
+    /// Whether all that computed a second run differs in this way from all that computed the first.
+    pub(crate) fn tells_apart(self, first: &Methods, second: &Methods) -> bool {
+        iproduct!(&first.0, &second.0).all(|(first, second)| match self {
+            Self::Auto => first != second,
+            Self::Device => first.on_gpu != second.on_gpu,
+            Self::Engine => first.engine != second.engine,
+        })
+    }
+}
+
 impl Router {
-    /// A router on the same machine that would answer in another way.
-    pub fn witness(&self, problem: &Problem, question: &Question, how: CrossCheck) -> Result<Self> {
-        let first = self.route(problem, question)?;
+    /// A router on the same machine that would answer in another way than `first`.
+    pub fn witness(
+        &self,
+        problem: &Problem,
+        question: &Question,
+        first: Method,
+        how: CrossCheck,
+    ) -> Result<Self> {
         let on = |engine, device| {
             let gpu_memory = self.options.gpu_memory.filter(|_| device == Device::Gpu);
             let scratch = self.options.scratch.clone().filter(|_| engine != Engine::Frontier);
@@ -39,7 +57,7 @@ impl Router {
             };
             Self { options, ..self.clone() }
         };
-        let other_device = || match first.is_on_gpu() {
+        let other_device = || match first.on_gpu {
             true => on(first.engine, Device::Cpu),
             false => on(Engine::Auto, Device::Gpu),
         };
@@ -60,7 +78,7 @@ impl Router {
                         || problem.positions_at_least() <= FRONTIER_REACH
                         || self.open_gpus().is_err()
                 };
-                let by_engine = (!first.is_on_gpu() && !has_card()).then(fitting).flatten();
+                let by_engine = (!first.on_gpu && !has_card()).then(fitting).flatten();
                 return Ok(by_engine.filter(is_quicker).cloned().unwrap_or_else(other_device));
             }
             // If none fits, the first will say why.

@@ -24,13 +24,10 @@ pub fn free_memory(processes: usize, threads: usize) -> Option<u64> {
     let refresh = ProcessRefreshKind::nothing().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(pid.as_slice()), false, refresh);
     let own = pid.and_then(|pid| system.process(pid));
-    let groups = own.and_then(|own| own.cgroup_limits()).into_iter().chain(system.cgroup_limits());
     // macOS counts as available what other programs are using.
     let machine =
         [system.available_memory(), system.total_memory().saturating_sub(system.used_memory())];
-    let shared = groups
-        .map(|group| group.total_memory.saturating_sub(group.rss))
-        .chain(limits::below_memory_high());
+    let shared = limits::within_control_groups().into_iter();
     let each = [
         limits::slurm_memory(processes),
         limits::below_ulimit(threads, own.map_or(0, |own| own.virtual_memory())),

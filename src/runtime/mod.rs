@@ -2,6 +2,8 @@
 
 pub mod host;
 mod limits;
+#[cfg(test)]
+mod mishap;
 mod monitor;
 #[cfg(feature = "mpi")]
 mod mpi;

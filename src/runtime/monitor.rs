@@ -32,6 +32,8 @@ pub struct Monitor {
     progress: Mutex<Option<Tracker>>,
     stopping: AtomicBool,
     calls: AtomicUsize,
+    #[cfg(test)]
+    pub mishap: super::mishap::Mishap,
 }
 
 /// For work that nobody watches.
@@ -44,6 +46,8 @@ impl Monitor {
             progress: Mutex::new(None),
             stopping: AtomicBool::new(false),
             calls: AtomicUsize::new(0),
+            #[cfg(test)]
+            mishap: super::mishap::Mishap::none(),
         }
     }
 

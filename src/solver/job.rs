@@ -6,12 +6,9 @@ use crate::{
     error::{Result, bail},
     game::{Problem, Problems, Seatings},
     router::{CrossCheck, Question, Router},
-    store::table,
+    store::table::{self, Target},
 };
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 /// Work for [`Solver::run`](crate::Solver::run).
 ///
@@ -37,7 +34,8 @@ pub struct Job {
     pub checkpoint_every: Option<Duration>,
     /// Where to write a [`Table`](crate::Table) of every label, for one n and two players.
     pub save: Option<PathBuf>,
-    /// Lets `save` replace a file that is no table, and a resumed run give up an unfinished table.
+    /// Lets `save` replace a file that is not this job's table, and a resumed run give up an unfinished
+    /// table or compute again one that is gone.
     pub force: bool,
     /// Has every result found again in another way. One that differs is an error.
     pub cross_check: Option<CrossCheck>,
@@ -91,7 +89,7 @@ impl Job {
     }
 
     pub(super) fn check(&self, router: &Router) -> Result<()> {
-        if let Some(path) = &self.save {
+        if self.save.is_some() {
             router.require_alone("`save`")?;
             if !self.problems.is_single() {
                 bail!(Input, "`save` takes a single n");
@@ -99,11 +97,14 @@ impl Job {
             if self.question != Question::Winner {
                 bail!(Input, "`save` is for who wins between two players");
             }
-            if !self.force {
-                table::check_replaceable(path)?;
-            }
         }
         self.cross_check.map_or(Ok(()), |_| router.require_alone("`cross_check`"))
+    }
+
+    pub(super) fn target(&self) -> Result<Option<Target>> {
+        let checkpoint = self.checkpoint.as_deref();
+        let target = |name| Target::new(name, self.problems.largest(), checkpoint, self.force);
+        self.save.as_deref().map(target).transpose()
     }
 
     pub(super) fn answer(
@@ -111,7 +112,7 @@ impl Job {
         router: &Router,
         problem: &Problem,
         journal: Option<&mut Journal>,
-        table: Option<&Path>,
+        table: Option<&Target>,
     ) -> Result<Outcome> {
         match &self.question {
             Question::Teams(seatings) => {

@@ -1,6 +1,8 @@
 //! The library's front: a [`Solver`], and the [`Job`]s that it runs.
 
+mod cross_check;
 mod job;
+mod room;
 mod runner;
 mod schedule;
 #[cfg(test)]

@@ -1,17 +1,22 @@
 //! Takes a job through its list of problems, with its checkpoints and cross-checks.
 
-use super::{job::Job, schedule::Schedule};
+use super::{
+    cross_check::{Inquiry, Verdict},
+    job::Job,
+    room::Sizes,
+    schedule::Schedule,
+};
 use crate::{
     analysis::winner,
     engine::journal::{Finished, Journal, Outcome},
     error::{Error, Result, bail},
     game::Problem,
     router::{Engine, Question, Router},
-    store::table::{Table, partial_path, publish},
+    store::table::{Table, Target},
 };
 use itertools::Itertools;
 use rayon::prelude::*;
-use std::{path::Path, time::Instant};
+use std::{fs, path::Path, sync::Arc, time::Instant};
 
 /// A game this small cannot keep the threads busy, so a range solves several at a time.
 const SMALL: f64 = 1e8;
@@ -22,25 +27,29 @@ type Report<'a> = dyn FnMut(&Problem, &Finished) -> Result<()> + 'a;
 
 pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
     job.check(router)?;
+    let target = job.target()?;
     // A job that is too large is refused before its first row, and before its folder is made.
-    if !job.problems.is_single() || job.checkpoint.is_some() || job.cross_check.is_some() {
-        let (largest, question) = (job.problems.largest(), &job.question);
-        router.assign(largest, question)?;
-        if let Some(how) = job.cross_check {
-            router.witness(largest, question, how)?.assign(largest, question)?;
-        }
-    }
+    let is_plain = job.checkpoint.is_none() && job.cross_check.is_none() && job.save.is_none();
+    let sizes = if is_plain && job.problems.is_single() {
+        Sizes::default()
+    } else {
+        Sizes::of(router, job)?
+    };
     let open = |path: &Path| {
         Journal::open(path, job.id(), job.checkpoint_every, &*router.peers, &router.monitor)
     };
     let journal = job.checkpoint.as_deref().map(open).transpose()?;
-    let (began, mut runner) = (Instant::now(), Runner { router, job, journal, unpublished: None });
-    let outcome = runner.run_all(report);
+
+    let began = Instant::now();
+    let mut runner = Runner { router, job, journal, target: target.as_ref(), unpublished: None };
+    let outcome = runner.run_all(&sizes, report);
     router.monitor.place_in_list(None);
+
     let Some(mut journal) = runner.journal else {
         // Nothing could take up a table whose cross-check was interrupted.
-        let abandoned = runner.unpublished.filter(|_| matches!(outcome, Err(Error::Interrupted)));
-        drop(abandoned.map(|path| std::fs::remove_file(partial_path(path))));
+        if let (Some(target), Err(Error::Interrupted)) = (runner.unpublished, &outcome) {
+            drop(fs::remove_file(&target.partial));
+        }
         return outcome;
     };
     match (outcome, journal.save_finished()) {
@@ -56,14 +65,21 @@ struct Runner<'a> {
     router: &'a Router,
     job: &'a Job,
     journal: Option<Journal>,
-    /// The name that a finished table gets once its result is confirmed.
-    unpublished: Option<&'a Path>,
+    target: Option<&'a Target>,
+    /// The same, while its table is whole and waits for its result to be confirmed.
+    unpublished: Option<&'a Target>,
 }
 
 impl Runner<'_> {
-    fn run_all(&mut self, report: &mut Report<'_>) -> Result<()> {
+    fn run_all(&mut self, sizes: &Sizes, report: &mut Report<'_>) -> Result<()> {
         let Self { router, job, .. } = *self;
-        let (mut earlier, at_once) = (self.recall().into_iter(), self.small_at_once());
+        let earlier = self.recall()?;
+        if job.problems.iter().nth(earlier.len()).is_some() {
+            self.check_files(sizes)?;
+        }
+
+        let mut earlier = earlier.into_iter();
+        let at_once = self.small_at_once();
         let schedule = Schedule::new(router, job, earlier.len());
         let mut problems = job.problems.iter().enumerate().peekable();
         loop {
@@ -72,18 +88,20 @@ impl Runner<'_> {
             let small = problems.peeking_take_while(is_small).take(at_once).collect_vec();
             router.monitor.place_in_list(schedule.place(next, small.is_empty()));
             if let Some(largest) = small.iter().map(|(_, one)| &one.rules).max_by_key(|one| one.n) {
-                let router = &router.for_games_up_to(largest);
+                let router = &router.for_games_up_to(largest).leaving(Arc::default());
                 let solve = |(_, one): &(usize, Problem)| job.answer(router, one, None, None);
                 let outcomes: Vec<_> = small.par_iter().with_max_len(1).map(solve).collect();
                 for ((_, problem), outcome) in small.iter().zip(outcomes) {
-                    report(problem, &Finished { outcome: outcome?, confirmed_by: None })?;
+                    report(problem, &Finished::new(outcome?, router.trail.methods()))?;
                 }
                 continue;
             }
             let Some((nth, problem)) = problems.next() else { return Ok(()) };
-            let found = earlier.next().map_or_else(|| self.solve(&problem), Ok)?;
-            let finished = self.confirm(nth, &problem, found)?;
-            self.unpublished.take().map_or(Ok(()), publish)?;
+            let recalled = earlier.next();
+            let is_recalled = recalled.is_some();
+            let found = recalled.map_or_else(|| self.solve(nth, &problem), Ok)?;
+            let finished = self.confirm(nth, &problem, found, is_recalled)?;
+            self.unpublished.take().map_or(Ok(()), Target::publish)?;
             report(&problem, &finished)?;
             if problems.peek().is_some() {
                 self.pause()?;
@@ -91,20 +109,46 @@ impl Runner<'_> {
         }
     }
 
-    /// The results in the checkpoint. One whose table is gone must be found again.
-    fn recall(&mut self) -> Vec<Finished> {
-        let Some(journal) = &mut self.journal else { return Vec::new() };
-        if let (Some(path), [Finished { outcome, .. }]) = (&self.job.save, journal.finished()) {
+    /// The results in the checkpoint that need no more work.
+    fn recall(&mut self) -> Result<Vec<Finished>> {
+        let Some(journal) = &self.journal else { return Ok(Vec::new()) };
+        let folder = journal.path.display();
+        if let (Some(target), [row]) = (self.target, journal.finished()) {
             let holds = |path: &Path| {
-                Table::open(path).is_ok_and(|table| Outcome::Solution(table.solution()) == *outcome)
+                let table = path.is_file().then(|| Table::open(path).ok()).flatten();
+                table.is_some_and(|table| Outcome::Solution(table.solution()) == row.outcome)
             };
-            if holds(&partial_path(path)) {
-                self.unpublished = Some(path);
-            } else if !holds(path) {
-                journal.forget_from(0);
+            if holds(&target.partial) {
+                self.unpublished = Some(target);
+            } else if !holds(&target.path) {
+                if row.without_table || journal.midway().is_some() || self.job.force {
+                    return Ok(Vec::new());
+                }
+                bail!(
+                    Input,
+                    "the run in {folder} has finished, but its table is not at {}. Name the table where it now is, leave out `save` to print the result, or compute the table again with `force`",
+                    target.path.display()
+                );
             }
         }
-        journal.finished().to_vec()
+
+        match journal.finished().len() {
+            0 => {}
+            1 => self.router.monitor.note(&format!("taking a finished result from {folder}")),
+            rows => {
+                self.router.monitor.note(&format!("taking {rows} finished results from {folder}"))
+            }
+        }
+        Ok(journal.finished().to_vec())
+    }
+
+    fn check_files(&self, sizes: &Sizes) -> Result<()> {
+        let midway = self.journal.as_ref().and_then(Journal::midway);
+        // A table that a checkpoint was writing is known by its labels, when the run resumes.
+        if let Some(target) = self.target.filter(|_| midway.is_none()) {
+            target.check_partial()?;
+        }
+        sizes.check_disks(self.router, self.journal.as_ref(), self.target)
     }
 
     /// How many small games may run side by side.
@@ -123,22 +167,39 @@ impl Runner<'_> {
         if plain && free && dense { at_once } else { 0 }
     }
 
-    fn solve(&mut self, problem: &Problem) -> Result<Finished> {
-        let table = self.job.save.as_deref();
+    fn solve(&mut self, nth: usize, problem: &Problem) -> Result<Finished> {
+        let target = self.target;
         if let Some(journal) = &mut self.journal
             && let Some(midway) = journal.midway()
         {
-            match winner::check_resumable(self.router, problem, &midway, table) {
+            match winner::check_resumable(self.router, problem, &midway, target) {
                 Err(Error::Input(_) | Error::Check(_)) if self.job.force => {
-                    table.iter().for_each(|_| journal.forget_midway())
+                    if target.is_some() {
+                        journal.forget_midway();
+                    }
                 }
                 outcome => outcome?,
             }
         }
-        let outcome = self.job.answer(self.router, problem, self.journal.as_mut(), table)?;
-        let found = Finished { outcome, confirmed_by: None };
-        self.unpublished = table;
-        self.journal.iter_mut().for_each(|journal| journal.record(found.clone()));
+
+        let trail = self.journal.as_mut().map(Journal::take_up).unwrap_or_default();
+        let router = self.router.leaving(trail);
+        let outcome = self.job.answer(&router, problem, self.journal.as_mut(), target)?;
+        self.unpublished = target;
+
+        // A result is already there if only its table was lacking.
+        let known = self.journal.as_ref().and_then(|journal| journal.finished().get(nth).cloned());
+        let mut found = match known {
+            Some(known) if known.outcome == outcome => known,
+            Some(known) => {
+                return self.dispute(nth, problem, &known, &router.trail.description(), &outcome);
+            }
+            None => Finished::new(outcome, router.trail.methods()),
+        };
+        found.without_table = target.is_none();
+        if let Some(journal) = &mut self.journal {
+            journal.record(nth, found.clone());
+        }
         Ok(found)
     }
 
@@ -153,26 +214,53 @@ impl Runner<'_> {
         }
     }
 
-    fn confirm(&mut self, nth: usize, problem: &Problem, found: Finished) -> Result<Finished> {
-        let Some(how) = self.job.cross_check.filter(|_| found.confirmed_by.is_none()) else {
+    fn confirm(
+        &mut self,
+        nth: usize,
+        problem: &Problem,
+        mut found: Finished,
+        is_recalled: bool,
+    ) -> Result<Finished> {
+        if found.witness.is_none() {
+            // A name alone does not show that the witness was another than the first run.
+            found.confirmed_by = None;
+        }
+        let Self { router, job, .. } = *self;
+        let inquiry = job.cross_check.map(|how| Inquiry { router, job, problem, how });
+        let Some(inquiry) = inquiry.filter(|inquiry| !inquiry.is_settled(&found)) else {
             return Ok(found);
         };
+
         self.pause()?;
-        let witness = self.router.witness(problem, &self.job.question, how)?;
-        let route = witness.assign(problem, &self.job.question)?.route.to_string();
-        let again = self.job.answer(&witness, problem, None, None)?;
-        if again != found.outcome {
-            // A disputed result must not come back as if it were sound.
-            self.journal.iter_mut().for_each(|journal| journal.forget_from(nth));
-            let left = |path| format!("; its table is left in {}", partial_path(path).display());
-            bail!(
-                Check,
-                "the cross-check failed for {problem}: the first run found {}, and the {route} found {again}{}",
-                found.outcome,
-                self.unpublished.map(left).unwrap_or_default()
-            );
+        match inquiry.hold(found.clone(), is_recalled)? {
+            Verdict::Disputed { by, outcome } => self.dispute(nth, problem, &found, &by, &outcome),
+            Verdict::Confirmed(confirmed) => {
+                if let Some(journal) = &mut self.journal {
+                    journal.confirm(nth, confirmed.clone());
+                }
+                Ok(confirmed)
+            }
         }
-        self.journal.iter_mut().for_each(|journal| journal.confirm(nth, &route));
-        Ok(Finished { confirmed_by: Some(route), ..found })
+    }
+
+    fn dispute(
+        &mut self,
+        nth: usize,
+        problem: &Problem,
+        first: &Finished,
+        by: &str,
+        second: &Outcome,
+    ) -> Result<Finished> {
+        // A disputed result must not come back as if it were sound.
+        if let Some(Err(kept)) = self.journal.as_mut().map(|journal| journal.forget_from(nth)) {
+            self.router.monitor.warn(&format!("{kept}; do not resume from this folder"));
+        }
+        let left = |target: &Target| format!("; its table is left in {}", target.partial.display());
+        bail!(
+            Check,
+            "the cross-check failed for {problem}: the first run found {}, and the {by} found {second}{}",
+            first.outcome,
+            self.unpublished.map(left).unwrap_or_default()
+        )
     }
 }

@@ -3,14 +3,11 @@
 //! A save is written under another name and renamed once it is on the disk, so that a kill at any
 //! moment leaves at least one whole file.
 
-use super::{read_words, sync_folder_of, write_words};
-use crate::{
-    bytes::Bytes,
-    error::{At, Error, Result, bail},
-};
+use super::{lock::Lock, read_words, sync_folder_of, write_words};
+use crate::error::{At, Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write},
     ops::Range,
     path::{Path, PathBuf},
@@ -26,6 +23,9 @@ const DIGEST: u64 = blake3::OUT_LEN as u64;
 const LATEST: &str = "latest.ckpt";
 const PREVIOUS: &str = "previous.ckpt";
 const WRITING: &str = "writing.ckpt";
+/// A save that is in doubt. Nothing reads it, but it is the user's to delete.
+const SET_ASIDE: &str = "suspect.ckpt";
+const SPOT_CHECK_FAILED: &str = "spot-check-failed";
 
 /// A checkpoint that has passed its checksum.
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,8 +37,7 @@ pub struct Saved {
 
 pub struct Folder {
     path: PathBuf,
-    /// The system lets go of the lock when the process ends, however it ends.
-    _lock: File,
+    lock: Lock,
     /// A damaged latest file must not push out a sound previous one.
     latest_is_sound: bool,
 }
@@ -47,14 +46,7 @@ impl Folder {
     /// Locks the folder, and finds its newest sound checkpoint. Changes no checkpoint.
     pub fn open(path: &Path, warn: impl Fn(&str)) -> Result<(Self, Option<Saved>)> {
         fs::create_dir_all(path).at(path)?;
-        // Windows locks no file that is open only for appending.
-        let lock = File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(path.join("lock"))
-            .at(path)?;
-        judge_lock(lock.try_lock(), path, &warn)?;
+        let lock = Lock::new(path)?;
         // Better to learn now than hours into a run.
         tempfile::tempfile_in(path).at(path)?;
         let (mut faults, mut found) = (Vec::new(), None);
@@ -80,24 +72,38 @@ impl Folder {
             ),
         }
         let latest_is_sound = found.as_ref().is_some_and(|saved| saved.path.ends_with(LATEST));
-        Ok((Self { path: path.into(), _lock: lock, latest_is_sound }, found))
+        Ok((Self { path: path.into(), lock, latest_is_sound }, found))
     }
 
-    /// A warning, if the disk may fill with saves of this size.
-    pub fn shortage(&self, save_bytes: u64) -> Option<String> {
+    /// Says that this run will write here, now that the folder is known to be its job's.
+    pub fn take_over(&self) -> Result<()> {
+        self.lock.take_over()
+    }
+
+    /// How much more it may come to hold, with saves of up to this size.
+    pub fn room_needed(&self, save_bytes: u64) -> u64 {
         let files = [LATEST, PREVIOUS, WRITING].map(|name| fs::metadata(self.path.join(name)));
-        let needed = save_bytes.saturating_mul(files.len() as u64);
         // The saves that are there will be replaced.
-        let own: u64 = files.iter().flatten().map(fs::Metadata::len).sum();
-        let room = fs4::available_space(&self.path).ok()? + own;
-        (needed > room).then(|| {
-            format!(
-                "{}: three saves at once may need {}, and the disk has room for {}. A save that does not fit stops the run",
-                self.path.display(),
-                Bytes(needed),
-                Bytes(room)
-            )
-        })
+        let held = files.iter().flatten().map(fs::Metadata::len).sum();
+        save_bytes.saturating_mul(files.len() as u64).saturating_sub(held)
+    }
+
+    pub fn is_suspect(&self) -> bool {
+        self.path.join(SPOT_CHECK_FAILED).exists()
+    }
+
+    pub fn clear_suspicion(&self) -> Result<()> {
+        fs::remove_file(self.path.join(SPOT_CHECK_FAILED)).at(&self.path)
+    }
+
+    /// Leaves no save to resume from.
+    pub fn set_aside(&mut self, newest: &Saved) -> Result<()> {
+        self.lock.check()?;
+        if self.latest_is_sound {
+            drop(fs::remove_file(self.path.join(PREVIOUS)));
+        }
+        self.latest_is_sound = false;
+        fs::rename(&newest.path, self.path.join(SET_ASIDE)).at(&newest.path)
     }
 
     pub fn save(
@@ -108,12 +114,18 @@ impl Folder {
     ) -> Result<Saved> {
         let [writing, latest, previous] =
             [WRITING, LATEST, PREVIOUS].map(|name| self.path.join(name));
-        let length = write(&writing, version, header, payload)
-            .inspect_err(|_| drop(fs::remove_file(&writing)))?;
+        self.lock.check()?;
+        // A new file, in case a run that this one has taken over from is still writing to the old.
+        drop(fs::remove_file(&writing));
+        let written = write(&writing, version, header, payload);
+        self.lock.check()?;
+        let length = written.inspect_err(|_| drop(fs::remove_file(&writing)))?;
+
         if self.latest_is_sound {
             fs::rename(&latest, &previous).at(&previous)?;
         }
-        fs::rename(&writing, &latest).and_then(|()| sync_folder_of(&latest)).at(&latest)?;
+        fs::rename(&writing, &latest).at(&latest)?;
+        sync_folder_of(&latest);
         self.latest_is_sound = true;
         Ok(Saved {
             header: header.into(),
@@ -123,20 +135,11 @@ impl Folder {
     }
 }
 
-/// Some network file systems have no locks.
-pub(super) fn judge_lock(
-    outcome: Result<(), TryLockError>,
-    path: &Path,
-    warn: impl Fn(&str),
-) -> Result<()> {
-    let path = path.display();
-    match outcome {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => bail!(Input, "{path}: another run is using this folder"),
-        Err(TryLockError::Error(why)) => {
-            warn(&format!("{path} cannot be locked ({why}), so let no second run use it"))
-        }
-    }
+/// Has the next run find the folder [suspect](Folder::is_suspect). This needs no lock.
+pub fn mark_suspect(folder: &Path) -> Result<()> {
+    let mark = folder.join(SPOT_CHECK_FAILED);
+    File::create(&mark).at(&mark)?;
+    sync_folder_of(&mark);
     Ok(())
 }
 
@@ -189,7 +192,7 @@ impl PayloadWriter {
 
 impl Saved {
     /// Believes no length in the file before the digest has matched.
-    fn check(path: &Path) -> Result<Self> {
+    pub fn check(path: &Path) -> Result<Self> {
         let damaged = |how: &str| Error::Check(format!("{} is damaged ({how})", path.display()));
         let mut file = File::open(path).at(path)?;
         let length = file.metadata().at(path)?.len().saturating_sub(DIGEST);

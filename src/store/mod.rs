@@ -1,7 +1,9 @@
 //! Files: checkpoints, saved tables, and the place that labels spill to.
 
 pub mod checkpoint;
+pub mod disk;
 pub mod game;
+mod lock;
 pub mod replace;
 pub mod spill;
 pub mod table;
@@ -30,9 +32,12 @@ fn read_words(input: &mut impl Read, count: usize) -> io::Result<Vec<u32>> {
     Ok(words)
 }
 
-/// Makes the renames next to `file` survive a power cut. Only Unix can do that.
-fn sync_folder_of(file: &Path) -> io::Result<()> {
-    let folder =
-        file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes the renames next to `file` survive a power cut, where the file system can. Without that, a
+/// cut may bring back the files as they were before, which are whole too.
+fn sync_folder_of(file: &Path) {
+    drop(File::open(folder_of(file)).and_then(|folder| folder.sync_all()));
 }

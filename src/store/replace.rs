@@ -1,20 +1,63 @@
-//! Keeps an output from destroying a file that is something else.
+//! Keeps an output from destroying what is there.
 
 use crate::error::{At, Result, bail};
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::{self, File},
+    io,
+    path::{self, Path, PathBuf},
+};
 
-/// Passes if nothing is there, or an empty file, or one whose first bytes `is_own` knows.
-pub fn check(path: &Path, kind: &str, bytes: u64, is_own: impl Fn(&[u8]) -> bool) -> Result<()> {
-    let mut head = Vec::new();
-    if path.is_file() {
-        File::open(path).and_then(|file| file.take(bytes).read_to_end(&mut head)).at(path)?;
+/// The file that an output of this name goes to. A link stays a link, so it is followed, even to a
+/// file that is yet to be made.
+pub fn destination(name: &Path) -> Result<PathBuf> {
+    let mut path = name.to_owned();
+    // The system has then found an end to the links.
+    match fs::metadata(name) {
+        Ok(found) if is_device(&found) => {
+            bail!(Input, "{} is a device, not a file", name.display())
+        }
+        Err(fault) if fault.kind() != io::ErrorKind::NotFound => return Err(fault).at(name),
+        _ => {}
     }
-    if !head.is_empty() && !is_own(&head) {
-        bail!(
-            Input,
-            "{} exists, and is not {kind}; use another name, or `force` to replace it",
-            path.display()
-        );
+    while let Ok(target) = fs::read_link(&path) {
+        path = path.parent().unwrap_or(&path).join(target);
+    }
+
+    // `Path` takes "new/" and "new/." for "new".
+    let text = path.to_string_lossy();
+    let last = text.rsplit(path::is_separator).next().unwrap_or_default();
+    if path.is_dir() || matches!(last, "" | "." | "..") {
+        bail!(Input, "{text:?} names a folder; give a file's name");
+    }
+    Ok(path)
+}
+
+#[cfg(unix)]
+fn is_device(found: &fs::Metadata) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    found.file_type().is_char_device() || found.file_type().is_block_device()
+}
+
+#[cfg(not(unix))]
+fn is_device(_: &fs::Metadata) -> bool {
+    false
+}
+
+/// Passes if nothing is there, or an empty file, or one to which `objection` has none. An objection
+/// is a phrase to follow the file's name.
+pub fn check(
+    path: &Path,
+    objection: impl FnOnce(File) -> io::Result<Option<String>>,
+) -> Result<()> {
+    let objection = match fs::symlink_metadata(path) {
+        Err(_) => None,
+        Ok(found) if !found.is_file() => Some("is not a plain file".into()),
+        Ok(found) if found.len() == 0 => None,
+        Ok(_) => File::open(path).and_then(objection).at(path)?,
+    };
+    if let Some(objection) = objection {
+        let name = path.display();
+        bail!(Input, "{name} exists, and {objection}; use another name, or `force` to replace it");
     }
     Ok(())
 }

@@ -16,9 +16,15 @@ use std::{
 /// The words under one checksum. They are counted from an array's end, as it is read.
 const CHECKED: usize = 1 << 12;
 
-enum Item {
+struct Item {
+    place: Place,
+    checksums: Vec<u32>,
+}
+
+enum Place {
     Memory(Vec<u32>),
-    Disk { words: Range<u64>, checksums: Vec<u32> },
+    /// In words.
+    Disk(Range<u64>),
 }
 
 struct Disk {
@@ -72,51 +78,75 @@ impl<K: Hash + Eq> SpillStore<K> {
     pub fn put(&mut self, key: K, words: Vec<u32>) -> Result<()> {
         let bytes = 4 * words.len() as u64;
         self.bytes_put += bytes;
-        let item = match &mut self.disk {
+        let checksums = checksums(&words).collect();
+        let place = match &mut self.disk {
             Some(Disk { folder, file, free }) if bytes > self.room => {
                 let place = free.allocate_range(words.len() as u64).expect("a file has no end");
                 file.seek(SeekFrom::Start(4 * place.start))
                     .and_then(|_| write_words(file, &words))
                     .at(&*folder)?;
-                Item::Disk { words: place, checksums: checksums(&words).collect() }
+                Place::Disk(place)
             }
             _ => {
                 self.room = self.room.saturating_sub(bytes);
-                Item::Memory(words)
+                Place::Memory(words)
             }
         };
-        self.items.insert(key, item);
+        self.items.insert(key, Item { place, checksums });
         Ok(())
     }
 
     /// The last `count` words of an array.
     pub fn tail(&mut self, key: &K, count: usize) -> Result<Vec<u32>> {
-        let (words, expected, disk) = match (&self.items[key], &mut self.disk) {
-            _ if self.is_rehearsal => return Ok(Vec::new()),
-            (Item::Disk { words, checksums }, Some(disk)) => (words, checksums, disk),
-            (Item::Disk { .. }, None) => unreachable!("only a store with a disk writes to it"),
-            (Item::Memory(words), _) => {
-                self.bytes_fetched += 4 * count as u64;
-                return Ok(words[words.len() - count..].to_vec());
+        if self.is_rehearsal {
+            return Ok(Vec::new());
+        }
+        let item = &self.items[key];
+        let in_whole_blocks = count.next_multiple_of(CHECKED);
+        let (mut read, from) = match (&item.place, &mut self.disk) {
+            (Place::Memory(words), _) => {
+                (words[words.len().saturating_sub(in_whole_blocks)..].to_vec(), "host memory")
             }
+            (Place::Disk(words), Some(Disk { folder, file, .. })) => {
+                let start = words.end.saturating_sub(in_whole_blocks as u64).max(words.start);
+                file.seek(SeekFrom::Start(4 * start)).at(&*folder)?;
+                (read_words(file, (words.end - start) as usize).at(&*folder)?, "the scratch file")
+            }
+            (Place::Disk(_), None) => unreachable!("only a store with a disk writes to it"),
         };
-        let start =
-            words.end.saturating_sub(count.next_multiple_of(CHECKED) as u64).max(words.start);
-        disk.file.seek(SeekFrom::Start(4 * start)).at(&disk.folder)?;
-        let mut read = read_words(&mut disk.file, (words.end - start) as usize).at(&disk.folder)?;
+
         self.bytes_fetched += 4 * read.len() as u64;
-        if checksums(&read).zip(expected).any(|(found, &expected)| found != expected) {
-            bail!(Check, "{}: labels came back from the disk changed", disk.folder.display());
+        if checksums(&read).zip(&item.checksums).any(|(found, &expected)| found != expected) {
+            bail!(Corrupted, "{from}");
         }
         read.drain(..read.len() - count);
         Ok(read)
     }
 
+    /// Flips some bit that it holds.
+    #[cfg(test)]
+    pub fn flip(&mut self, place: u64) {
+        let nth = place as usize % self.items.len().max(1);
+        let (word, bit) = (place >> 16, 1 << (place >> 59));
+        match (self.items.values_mut().nth(nth).map(|item| &mut item.place), &mut self.disk) {
+            (Some(Place::Memory(words)), _) => {
+                let at = word as usize % words.len();
+                words[at] ^= bit;
+            }
+            (Some(Place::Disk(words)), Some(Disk { file, .. })) => {
+                let at = SeekFrom::Start(4 * (words.start + word % (words.end - words.start)));
+                let old = file.seek(at).and_then(|_| read_words(file, 1)).unwrap();
+                file.seek(at).and_then(|_| write_words(file, &[old[0] ^ bit])).unwrap();
+            }
+            _ => {}
+        }
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&K) -> bool) {
         for (_, item) in self.items.extract_if(|key, _| !keep(key)) {
-            match (item, &mut self.disk) {
-                (Item::Memory(words), _) => self.room += 4 * words.len() as u64,
-                (Item::Disk { words, .. }, disk) => {
+            match (item.place, &mut self.disk) {
+                (Place::Memory(words), _) => self.room += 4 * words.len() as u64,
+                (Place::Disk(words), disk) => {
                     disk.iter_mut().for_each(|disk| disk.free.free_range(words.clone()))
                 }
             }
@@ -140,5 +170,9 @@ mod tests {
         let file = &mut store.disk.as_mut().unwrap().file;
         file.seek(SeekFrom::End(-1)).and_then(|_| file.write_all(&[9])).unwrap();
         assert!(store.tail(&"large", 1).unwrap_err().to_string().contains("changed"));
+
+        store.retain(|&name| name == "small");
+        store.flip(0);
+        assert!(store.tail(&"small", 3).unwrap_err().to_string().contains("host memory"));
     }
 }

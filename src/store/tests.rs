@@ -1,17 +1,13 @@
 //! The file readers, given damaged bytes.
 
 use super::{
-    checkpoint::{Folder, judge_lock},
+    checkpoint::Folder,
     game::StoredGame,
     table::{Header, Table, verify},
 };
 use crate::{Error, Variant, runtime::SILENT, testing::seeded};
 use proptest::{prelude::*, sample::Index};
-use std::{
-    cell::Cell,
-    fs::{self, TryLockError},
-    io::ErrorKind,
-};
+use std::fs;
 
 const TABLE: &[u8] = include_bytes!("../../tests/data/table-v1.bin");
 const CHECKPOINT: &[u8] = include_bytes!("../../tests/data/checkpoint-v1.bin");
@@ -69,24 +65,4 @@ proptest! {
 #[test]
 fn the_undamaged_table_verifies() {
     assert_eq!(verify_bytes(TABLE).unwrap(), 1489);
-}
-
-#[test]
-fn a_file_system_without_locks_gets_a_warning() {
-    let (warned, unsupported) =
-        (Cell::new(false), TryLockError::Error(ErrorKind::Unsupported.into()));
-    judge_lock(Err(unsupported), "saves".as_ref(), |warning| {
-        warned.set(warning.contains("cannot be locked"))
-    })
-    .unwrap();
-    assert!(warned.get());
-}
-
-#[test]
-fn a_disk_too_small_for_three_saves_gets_a_warning() {
-    let desk = tempfile::tempdir().unwrap();
-    let (folder, _) = Folder::open(desk.path(), |_| {}).unwrap();
-    let free = fs4::available_space(desk.path()).unwrap();
-    assert_eq!(folder.shortage(free / 5), None);
-    assert!(folder.shortage(free / 2).unwrap().contains("three saves"));
 }

@@ -2,7 +2,10 @@
 
 use super::totals::Totals;
 use crate::{
-    analysis::values::{self, Cell, Value},
+    analysis::{
+        retry::retrying,
+        values::{self, Cell, Value},
+    },
     engine::dense::plan::positions::for_each_row,
     error::Result,
     game::{Layer, Problem},
@@ -19,6 +22,10 @@ fn layers(totals: &[Totals]) -> Vec<Layer> {
 }
 
 pub fn by_grundy(router: &Router, problem: &Problem) -> Result<Vec<Layer>> {
+    retrying(router, None, |_| attempt(router, problem))
+}
+
+fn attempt(router: &Router, problem: &Problem) -> Result<Vec<Layer>> {
     let job = router.start(problem, &Question::LayersByGrundy)?;
     let Some(run) = job.dense() else {
         let (graph, values) = values::fold(problem, job.resources())?;
@@ -45,6 +52,6 @@ pub fn by_grundy(router: &Router, problem: &Problem) -> Result<Vec<Layer>> {
     };
     match values::sweep(router, &run, count)? {
         true => Ok(layers(&all.into_inner().unwrap_or_else(PoisonError::into_inner))),
-        false => by_grundy(&router.with_engine(Engine::Frontier), problem),
+        false => attempt(&router.with_engine(Engine::Frontier), problem),
     }
 }

@@ -1,11 +1,7 @@
 //! The flags of a plot, a drawing or a map.
 
 use super::Subject;
-use crate::{
-    Figure, Result, Size,
-    error::bail,
-    report::file::{FigureFile, PICTURES},
-};
+use crate::{Error, Figure, FigureFile, Result, Size, cli::session::Session, error::bail};
 use clap::Args;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +14,7 @@ pub struct FigureArgs {
     /// Such as 900x520 in pixels, or 12x8cm
     #[arg(long)]
     size: Option<Size>,
-    /// Replace a file that is of another kind, or give up an unfinished table
+    /// Replace a file that is not this program's figure or this job's table; give up an unfinished table
     #[arg(long)]
     pub force: bool,
 }
@@ -28,8 +24,13 @@ impl FigureArgs {
         Figure { title: self.title.clone(), size: self.size, ..Figure::default() }
     }
 
-    pub fn file(&self, path: &Path, endings: &[&str]) -> Result<FigureFile> {
-        FigureFile::new(path, endings, self.force)
+    /// Finds out before the work whether its figure can be written, with the title that it would have.
+    pub fn file(&self, path: &Path, endings: &[&str], own_title: &str) -> Result<FigureFile> {
+        let file = FigureFile::new(path, endings, self.force).map_err(|fault| match fault {
+            Error::Io { .. } => Error::Input(format!("cannot write {fault}")),
+            other => other,
+        })?;
+        file.check_text(self.title.as_deref().unwrap_or(own_title)).map(|()| file)
     }
 }
 
@@ -47,27 +48,27 @@ impl Plot {
         self.plot.is_some()
     }
 
-    fn file(&self) -> Result<Option<FigureFile>> {
-        self.plot.as_ref().map(|path| self.looks.file(path, &PICTURES)).transpose()
-    }
-
     /// Finds out before the work whether its plot can be written.
-    pub fn check(&self) -> Result<()> {
-        if !self.is_wanted() && (self.looks.title.is_some() || self.looks.size.is_some()) {
+    pub fn prepare(&self, session: &Session, own_title: &str) -> Result<()> {
+        if let Some(path) = &self.plot {
+            session.outlive_reader();
+            self.looks.file(path, &FigureFile::PICTURES, own_title)?;
+        } else if self.looks.title.is_some() || self.looks.size.is_some() {
             bail!(Input, "--title and --size go with --plot");
         }
-        self.file().map(drop)
+        Ok(())
     }
 
     /// For a plot that shows one n.
-    pub fn check_single(&self, subject: &Subject) -> Result<()> {
-        self.plot
-            .iter()
-            .try_for_each(|_| subject.require_single("--plot"))
-            .and_then(|()| self.check())
+    pub fn prepare_single(&self, session: &Session, subject: &Subject) -> Result<()> {
+        if self.is_wanted() {
+            subject.require_single("--plot")?;
+        }
+        self.prepare(session, &subject.rules.title())
     }
 
     pub fn write(&self, draw: impl FnOnce(&Figure) -> Result<String>) -> Result<()> {
-        self.file()?.map_or(Ok(()), |file| file.write(draw(&self.looks.figure())?))
+        let Some(path) = &self.plot else { return Ok(()) };
+        FigureFile::picture(path, self.looks.force)?.write(draw(&self.looks.figure())?)
     }
 }

@@ -43,12 +43,11 @@ impl Keeping {
     ) -> Result<()> {
         (job.checkpoint, job.checkpoint_every) = (self.checkpoint.clone(), self.checkpoint_every);
         job.cross_check = self.cross_check;
-        match self.checkpoint {
-            Some(_) => session.defer_signals(),
-            None => *session.draft() = job.unfinished_table(),
+        if job.checkpoint.is_some() || job.save.is_some() {
+            session.defer_signals();
         }
+
         let outcome = solver.run(&job, report);
-        *session.draft() = None;
         if let (Err(Error::Interrupted), Some(folder)) = (&outcome, &self.checkpoint) {
             let folder = folder.display();
             session

@@ -8,7 +8,7 @@ use crate::{
         bfile::BFile,
         filter::Filter,
         row::Column,
-        table::{Editing, Format, Style, Test},
+        table::{Editing, Format, Style},
     },
 };
 use clap::Args;
@@ -20,7 +20,7 @@ pub struct Output {
     /// The form of the results
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Keep the rows that pass, such as winner=2 or 'a2>=3'; may be given several times
+    /// Keep the rows that pass, such as winner=2, n=10..20 or 'a2>=3'; may be given several times
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     filters: Vec<Filter>,
     /// Round probabilities and other real numbers to so many significant digits
@@ -65,8 +65,7 @@ impl Output {
             Format::Latex => Style::Latex,
             Format::Markdown => Style::Markdown,
         };
-        let bind =
-            |filter: &Filter| filter.clone().bind(columns).map(|test| Box::new(test) as Test);
+        let bind = |filter: &Filter| filter.bind(columns, self.digits);
         let tests = self.filters.iter().map(bind).try_collect()?;
         session.open(
             style,

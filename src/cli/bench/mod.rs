@@ -106,7 +106,7 @@ impl Bench {
         if self.rehearse {
             return rehearse::run(&self, session, &goal);
         }
-        self.plot.check()?;
+        self.plot.prepare(session, &self.rules.title())?;
         if let Some(command) = self.external.iter().find(|command| !command.contains("{n}")) {
             bail!(Input, "the command {command:?} has no {{n}} to replace");
         }

@@ -49,7 +49,7 @@ impl<'a> Standings<'a> {
             real("speedup"),
             real("peak_mib"),
             real("bandwidth_gbs"),
-            text("fingerprint").wide(16),
+            Column::FINGERPRINT.wide(16),
             text("device"),
         ]);
         // For those who will read the figures of a machine that they do not have.

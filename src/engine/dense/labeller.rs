@@ -21,11 +21,19 @@ pub trait Labeller {
 
     fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
 
+    /// Waits for all work, and fails if any label that it ever held changed after it was stored. What
+    /// it has found or exported may be relied on only after this.
+    fn audit(&mut self) -> Result<()>;
+
+    /// Flips some bit that it holds.
+    #[cfg(test)]
+    fn flip(&mut self, place: u64);
+
     /// Frees everything.
-    fn clear(&mut self);
+    fn clear(&mut self) -> Result<()>;
 
     /// Says that `step` is done, so that whatever no later step reads can go.
-    fn retire(&mut self, step: usize);
+    fn retire(&mut self, step: usize) -> Result<()>;
 
     /// A GPU has one, and a CPU has none.
     fn queue(&mut self) -> Option<&mut dyn Queue> {

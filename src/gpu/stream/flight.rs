@@ -34,7 +34,8 @@ mirror! {
     struct Counters {
         sums: [u64; 2],
         work: u32,
-        _padding: [u32; 3],
+        checksum: u32,
+        _padding: [u32; 2],
     }
 }
 
@@ -218,6 +219,7 @@ impl Stream<'_> {
         }
         for counted in sets {
             self.sums = [0, 1].map(|which| self.sums[which].wrapping_add(counted.sums[which]));
+            self.checksum += counted.checksum;
         }
         Ok(())
     }

@@ -21,6 +21,7 @@ use itertools::Itertools;
 use std::{
     collections::{HashMap, VecDeque},
     mem,
+    num::Wrapping,
     ops::Range,
 };
 use wgpu::{Buffer, BufferUsages as Usage};
@@ -60,6 +61,7 @@ pub struct Stream<'g> {
     /// What has arrived of each download, by the number of its last submission.
     arrivals: HashMap<u64, Vec<u32>>,
     sums: [u64; 2],
+    checksum: Wrapping<u32>,
     is_rehearsal: bool,
 }
 
@@ -96,6 +98,7 @@ impl<'g> Stream<'g> {
             spare_landings: Vec::new(),
             arrivals: HashMap::new(),
             sums: [0; 2],
+            checksum: Wrapping(0),
             is_rehearsal: false,
         })
     }
@@ -177,5 +180,12 @@ impl<'g> Stream<'g> {
         self.submit()?;
         self.land_up_to(self.launched)?;
         Ok(mem::take(&mut self.sums))
+    }
+
+    /// The same for the checksum.
+    pub fn take_checksum(&mut self) -> Result<Wrapping<u32>> {
+        self.submit()?;
+        self.land_up_to(self.launched)?;
+        Ok(mem::take(&mut self.checksum))
     }
 }

@@ -3,11 +3,11 @@
 use super::layout::{Edge, Look, edges, legend};
 use crate::{
     analysis::tree::Tree,
-    report::{escape, figure::Figure},
+    report::{escape, figure::Figure, stamp::Comment},
 };
 use itertools::Itertools;
 
-pub const OPENING: &str = "digraph game {\n  graph [label=";
+const OPENING: &str = "digraph game {\n  graph [label=";
 
 fn node(name: &str, label: &str, look: Look) -> String {
     let style = if look.radius() > 0.0 { "filled,rounded" } else { "filled" };
@@ -46,5 +46,5 @@ pub fn dot(tree: &Tree, figure: &Figure) -> String {
         let name = if figure.move_names { format!(r#" [label="{by}"]"#) } else { String::new() };
         lines.push(format!("  d{depth}_{parent} -> d{}_{child}{pen}{name};", depth + 1));
     }
-    lines.join("\n") + "\n}\n"
+    Comment::Dot.apply_to_text(&(lines.join("\n") + "\n}\n"))
 }

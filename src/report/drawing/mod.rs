@@ -8,8 +8,3 @@ mod tikz;
 pub use dot::dot;
 pub use svg::svg;
 pub use tikz::{tex, tikz};
-
-/// How each kind of file begins.
-#[cfg(feature = "cli")]
-pub(super) const OPENINGS: [(&str, &str); 3] =
-    [("dot", dot::OPENING), ("tex", tikz::DOCUMENT), ("tikz", tikz::PICTURE)];

@@ -3,7 +3,7 @@
 use super::layout::{Layout, Shape, edges, parts};
 use crate::{
     analysis::tree::Tree,
-    report::{escape, figure::Figure},
+    report::{escape, figure::Figure, stamp::Comment},
 };
 use itertools::Itertools;
 
@@ -38,7 +38,7 @@ pub fn svg(tree: &Tree, figure: &Figure) -> String {
     }
     lines.extend(layout.rows.iter().flatten().map(|node| shape("node", node)));
     lines.extend(layout.legend.iter().map(|entry| shape("legend", entry)));
-    lines.join("\n") + "\n</svg>\n"
+    Comment::Xml.apply_to_text(&(lines.join("\n") + "\n</svg>\n"))
 }
 
 fn shape(class: &str, shape: &Shape) -> String {

@@ -3,12 +3,12 @@
 use super::layout::{Layout, Shape, edges};
 use crate::{
     analysis::tree::Tree,
-    report::{escape, figure::Figure},
+    report::{escape, figure::Figure, stamp::Comment},
 };
 use itertools::Itertools;
 
-pub const PICTURE: &str = r"\begin{tikzpicture}[x=1pt, y=-1pt";
-pub const DOCUMENT: &str = "\\documentclass{article}\n\\usepackage[paperwidth=";
+const PICTURE: &str = r"\begin{tikzpicture}[x=1pt, y=-1pt";
+const DOCUMENT: &str = "\\documentclass{article}\n\\usepackage[paperwidth=";
 
 /// A size is in pixels, and TeX counts in points.
 fn scale(layout: &Layout, figure: &Figure) -> f64 {
@@ -17,6 +17,10 @@ fn scale(layout: &Layout, figure: &Figure) -> f64 {
 
 /// A `tikzpicture`, which needs only the `tikz` package.
 pub fn tikz(tree: &Tree, figure: &Figure) -> String {
+    Comment::Percent.apply_to_text(&picture(tree, figure))
+}
+
+fn picture(tree: &Tree, figure: &Figure) -> String {
     let (layout, edges) = (Layout::new(tree, figure), edges(tree));
     let scale = scale(&layout, figure);
     let mut lines = vec![
@@ -70,9 +74,10 @@ pub fn tex(tree: &Tree, figure: &Figure) -> String {
     let layout = Layout::new(tree, figure);
     let [width, height] =
         [layout.width, layout.height].map(|side| (side * scale(&layout, figure)).ceil() + 30.0);
-    format!(
+    let document = format!(
         "{DOCUMENT}{width}pt, paperheight={height}pt, margin=10pt]{{geometry}}\n\\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\
          \\begin{{document}}\n\\noindent\n{}\\end{{document}}\n",
-        tikz(tree, figure)
-    )
+        picture(tree, figure)
+    );
+    Comment::Percent.apply_to_text(&document)
 }

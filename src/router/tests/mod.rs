@@ -64,7 +64,8 @@ fn a_witness_is_an_engine_that_can_take_the_job() {
     let router = Solver::new(Options::default()).unwrap().router.with_engine(Engine::Frontier);
     for (c, n, witness) in [(1, 50, Engine::Dense), (1_000_000, 3_000_000_000, Engine::Reference)] {
         let problem = &problem(c, 1, Variant::Standard, n);
-        let second = router.witness(problem, &Question::Winner, CrossCheck::Engine).unwrap();
+        let first = router.route(problem, &Question::Winner).unwrap().method();
+        let second = router.witness(problem, &Question::Winner, first, CrossCheck::Engine).unwrap();
         assert_eq!(second.assign(problem, &Question::Winner).unwrap().route.engine, witness);
     }
 }

@@ -6,13 +6,15 @@
 mod header;
 mod index;
 mod reader;
+mod target;
 mod verify;
 mod writer;
 
 pub use header::Header;
 pub use reader::Table;
+pub use target::{Target, partial_path};
 pub use verify::{Sample, verify};
-pub use writer::{TableWriter, check_replaceable, partial_path, publish};
+pub use writer::TableWriter;
 
 /// The words under one checksum.
 const BLOCK: u64 = 1 << 12;
@@ -24,6 +26,6 @@ fn checksum(block: u64, bytes: &[u8]) -> u32 {
     hasher.finalize()
 }
 
-fn file_length(words: u64) -> u64 {
+pub fn file_length(words: u64) -> u64 {
     header::SIZE as u64 + 4 * (words + words.div_ceil(BLOCK))
 }

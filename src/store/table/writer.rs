@@ -1,34 +1,15 @@
-//! Fills a table in any order under a temporary name, and gives it its own name once it is whole.
+//! Fills a table in any order, under its temporary name.
 
-use super::{BLOCK, Header, checksum, file_length, header};
+use super::{BLOCK, Header, Target, checksum, file_length, header};
 use crate::{
-    bytes::Bytes,
     error::{At, Result, bail},
-    store::{read_words, replace, sync_folder_of, write_words},
+    store::{read_words, write_words},
 };
 use std::{
     fs::{self, File},
     io::{self, BufReader, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
-
-/// Where a table lies until it is whole, and has passed any cross-check.
-pub fn partial_path(path: &Path) -> PathBuf {
-    path.with_added_extension("partial")
-}
-
-/// Refuses a name under which a table would destroy something else.
-pub fn check_replaceable(path: &Path) -> Result<()> {
-    replace::check(path, "a table", 8, |head| head == header::MAGIC)?;
-    replace::check(&partial_path(path), "an unfinished table", 8, |head| {
-        head == header::MAGIC || head == [0; 8]
-    })
-}
-
-/// Gives a finished table its own name.
-pub fn publish(path: &Path) -> Result<()> {
-    fs::rename(partial_path(path), path).and_then(|()| sync_folder_of(path)).at(path)
-}
 
 pub struct TableWriter {
     partial: PathBuf,
@@ -37,46 +18,42 @@ pub struct TableWriter {
 }
 
 impl TableWriter {
-    fn open(path: &Path, words: u64, create: bool) -> Result<Self> {
-        let partial = partial_path(path);
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(create)
-            .truncate(false)
-            .open(&partial)
-            .at(path)?;
+    fn open(target: &Target, words: u64, create: bool) -> Result<Self> {
+        let Target { path, partial, .. } = target;
+        let file =
+            File::options().read(true).write(true).create(create).truncate(false).open(partial);
+        let file = file.at(path)?;
         if file.try_lock().is_err_and(|error| matches!(error, fs::TryLockError::WouldBlock)) {
             bail!(Input, "{}: another run is writing this table", path.display());
         }
-        Ok(Self { partial, file, words })
+        Ok(Self { partial: partial.clone(), file, words })
     }
 
-    pub fn create(path: &Path, words: u64) -> Result<Self> {
-        if path.is_dir() || path.file_name().is_none() {
-            bail!(Input, "{} is a folder; `save` needs a file's name", path.display());
+    pub fn create(target: &Target, words: u64) -> Result<Self> {
+        if fs::symlink_metadata(&target.partial).is_ok_and(|found| !found.is_file()) {
+            fs::remove_file(&target.partial).at(&target.partial)?;
         }
-        let (table, length) = (Self::open(path, words, true)?, file_length(words));
-        let free =
-            table.file.set_len(0).and_then(|()| fs4::available_space(&table.partial)).at(path)?;
-        if length > free {
-            table.discard();
-            bail!(
-                TooLarge,
-                "{}: the table needs {}, and the disk has {} free",
-                path.display(),
-                Bytes(length),
-                Bytes(free)
-            );
+        let mut table = Self::open(target, words, true)?;
+        let emptied = table.file.set_len(0).at(&target.path).and_then(|()| table.claim(target));
+        match emptied.and_then(|()| table.file.set_len(file_length(words)).at(&target.path)) {
+            Ok(()) => Ok(table),
+            Err(fault) => {
+                table.discard();
+                Err(fault)
+            }
         }
-        table.file.set_len(length).at(path).map(|()| table)
     }
 
-    /// Continues the table that an earlier run left unfinished, if it is there.
-    pub fn resume(path: &Path, words: u64) -> Option<Self> {
+    /// Opens the table that an earlier run left unfinished, if it is there.
+    pub fn resume(target: &Target, words: u64) -> Option<Self> {
         let fits =
             |table: &Self| table.file.metadata().is_ok_and(|file| file.len() == file_length(words));
-        Self::open(path, words, false).ok().filter(fits)
+        Self::open(target, words, false).ok().filter(fits)
+    }
+
+    /// Marks it as this run's.
+    pub fn claim(&mut self, target: &Target) -> Result<()> {
+        self.file.rewind().and_then(|()| self.file.write_all(&target.claim())).at(&self.partial)
     }
 
     pub fn write(&mut self, at: u64, words: &[u32]) -> Result<()> {

@@ -2,6 +2,7 @@
 //! It serves depths, game lengths and Grundy values, far beyond what stored keys would allow.
 
 use super::{
+    pages::checksum,
     pairing::{CHUNK, Cursor, Pairer, Pairing, ones},
     simd::Portable,
 };
@@ -12,15 +13,16 @@ use crate::{
         positions,
         shapes::{Row, Shape},
     },
-    error::Result,
+    error::{Result, bail},
     runtime::Monitor,
 };
+use bytemuck::Pod;
 use rayon::prelude::*;
-use std::ops::Range;
+use std::{num::Wrapping, ops::Range};
 
 /// How a position's cell follows from those of its children.
 pub trait Fold: Sync {
-    type Cell: Copy + PartialEq + Send + Sync;
+    type Cell: Pod + PartialEq + Send + Sync;
     /// What [`Fold::join`] starts from.
     const NOTHING: Self::Cell;
 
@@ -50,12 +52,12 @@ pub fn sweep<F: Fold>(
     let (pairer, mut window) = (Pairer::new(plan), Window::new(plan));
     for step in 0..plan.steps() {
         if let Some(done) = step.checked_sub(1) {
-            drop(window.expire(plan, done));
+            audit(window.expire(plan, done))?;
         }
         let groups: Vec<GroupId> = plan.groups(step).collect();
         let filled = groups.par_iter().with_max_len(1).map(|&id| {
             let group = fill_group(plan, &pairer, &window, fold, id)?;
-            visit(id, &group.1);
+            visit(id, &group.cells);
             Some((id, group))
         });
         let Some(filled) = filled.collect::<Option<Vec<_>>>() else { return Ok(None) };
@@ -65,11 +67,39 @@ pub fn sweep<F: Fold>(
         monitor.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
     }
     let (id, place) = positions::place(plan, start);
-    Ok(Some(window.get(id).expect("the start's slab is the last").1[place]))
+    let cell = window.get(id).expect("the start's slab is the last").cells[place];
+    audit(window.into_values()).map(|()| Some(cell))
 }
 
-/// Which slabs of a group each link leads to, as its pairing found.
-type Entries = Vec<u32>;
+/// A group that has its cells.
+struct Filled<C> {
+    /// Which of its slabs each link leads to, as its pairing found.
+    entries: Vec<u32>,
+    cells: Vec<C>,
+    checksum: Wrapping<u32>,
+}
+
+impl<C: Pod> Filled<C> {
+    fn new(entries: Vec<u32>, cells: Vec<C>) -> Self {
+        let unsealed = Self { entries, cells, checksum: Wrapping(0) };
+        Self { checksum: unsealed.sum(), ..unsealed }
+    }
+
+    fn sum(&self) -> Wrapping<u32> {
+        let halves: &[u16] = bytemuck::cast_slice(&self.cells);
+        checksum(&self.entries)
+            + halves.iter().map(|&half| Wrapping(u32::from(half))).sum::<Wrapping<u32>>()
+    }
+}
+
+/// Fails if a bit has flipped in any of these groups.
+fn audit<C: Pod + Sync>(groups: impl Iterator<Item = Filled<C>>) -> Result<()> {
+    let groups: Vec<_> = groups.collect();
+    if groups.par_iter().any(|group| group.sum() != group.checksum) {
+        bail!(Corrupted, "host memory");
+    }
+    Ok(())
+}
 
 /// One move out of one slab.
 struct Exit<'a, C> {
@@ -96,17 +126,17 @@ impl<C> Exit<'_, C> {
 fn fill_group<F: Fold>(
     plan: &Plan,
     pairer: &Pairer<'_>,
-    window: &Window<(Entries, Vec<F::Cell>)>,
+    window: &Window<Filled<F::Cell>>,
     fold: &F,
     id: GroupId,
-) -> Option<(Entries, Vec<F::Cell>)> {
+) -> Option<Filled<F::Cell>> {
     let (shape, reversed, mut pairing) =
         (plan.shape(id), plan.rules.is_reversed(), Pairing::default());
     pairer.pair(Portable, id, &mut pairing);
     let mut links: Vec<_> = ones(pairing.links)
         .filter_map(|index| {
             let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;
-            let (entries, cells) =
+            let Filled { entries, cells, .. } =
                 window.get(child).expect("children are held before their parents");
             Some((
                 index,
@@ -160,7 +190,7 @@ fn fill_group<F: Fold>(
             finish_row(fold, row, reversed, &exits, &joined, own)?;
         }
     }
-    Some((pairing.entries, all))
+    Some(Filled::new(pairing.entries, all))
 }
 
 #[inline]
@@ -200,4 +230,16 @@ fn finish_row<F: Fold>(
         own[row.positions.start + t] = before;
     }
     Some(())
+}
+
+#[cfg(test)]
+#[test]
+fn a_flipped_bit_in_a_cell_is_noticed() {
+    let group = || Filled::new(vec![5, 0], vec![[1u16, 2], [3, 4]]);
+    assert!(audit([group()].into_iter()).is_ok());
+    for bit in 0..64 {
+        let mut changed = group();
+        changed.cells[bit / 32][bit / 16 % 2] ^= 1 << (bit % 16);
+        assert!(matches!(audit([group(), changed].into_iter()), Err(crate::Error::Corrupted(_))));
+    }
 }

@@ -30,6 +30,7 @@ use simd::{Isa, Kernel, Simd};
 use smallvec::SmallVec;
 use std::{
     mem,
+    panic::{self, AssertUnwindSafe},
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -227,11 +228,19 @@ impl<'a> CpuLabeller<'a> {
 impl Labeller for CpuLabeller<'_> {
     fn label(&mut self, groups: &[GroupId]) -> Result<()> {
         let plan = self.plan;
-        self.build(
-            groups,
-            |&id| plan.work(id).time,
-            |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }),
-        );
+        let labelled = panic::catch_unwind(AssertUnwindSafe(|| {
+            self.build(
+                groups,
+                |&id| plan.work(id).time,
+                |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }),
+            )
+        }));
+        if let Err(panic) = labelled {
+            // A flipped bit among a group's entries can send a reader past the end of that group.
+            self.audit()?;
+            panic::resume_unwind(panic);
+        }
+
         if !plan.gauges.is_empty() {
             self.build(
                 groups,
@@ -272,13 +281,22 @@ impl Labeller for CpuLabeller<'_> {
         Ok(())
     }
 
-    fn clear(&mut self) {
-        self.pages.clear();
-        self.held = Window::new(self.plan);
+    fn audit(&mut self) -> Result<()> {
+        self.pages.audit()
     }
 
-    fn retire(&mut self, step: usize) {
-        self.pages.expire(step);
+    #[cfg(test)]
+    fn flip(&mut self, place: u64) {
+        self.pages.flip(place);
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.held = Window::new(self.plan);
+        self.pages.clear()
+    }
+
+    fn retire(&mut self, step: usize) -> Result<()> {
         drop(self.held.expire(self.plan, step));
+        self.pages.expire(step)
     }
 }

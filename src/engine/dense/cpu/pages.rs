@@ -2,10 +2,15 @@
 //!
 //! Bands come in all sizes and die at different times, which fragments a general allocator. Here
 //! each thread packs the bands that die together into pages, and whole pages go back to one pool.
+//!
+//! A page is summed as it is written, and again as it expires, so that a flipped bit is noticed.
 
 use super::simd::LINE;
+use crate::error::{Result, bail};
+use rayon::prelude::*;
 use std::{
     mem,
+    num::Wrapping,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -21,8 +26,23 @@ struct Page {
     /// Ends with a line of padding, so that whatever it holds can be read in whole lines.
     words: Vec<u32>,
     used: usize,
+    checksum: Wrapping<u32>,
     /// The last step that reads it.
     expires: usize,
+}
+
+/// What is known of a page that is filled.
+#[derive(Clone, Copy)]
+struct Seal {
+    number: u32,
+    used: usize,
+    checksum: Wrapping<u32>,
+}
+
+/// A change to any one word changes it.
+#[inline(always)]
+pub fn checksum(words: &[u32]) -> Wrapping<u32> {
+    words.iter().copied().map(Wrapping).sum()
 }
 
 #[derive(Default)]
@@ -36,8 +56,8 @@ pub struct Pages {
     size: usize,
     /// By number. A page that is being filled or is free has no words here.
     filled: Vec<Vec<u32>>,
-    /// Numbers, by the step at which they expire.
-    expiring: Vec<Vec<u32>>,
+    /// By the step at which they expire.
+    expiring: Vec<Vec<Seal>>,
     pool: Mutex<Pool>,
 }
 
@@ -64,25 +84,53 @@ impl Pages {
     pub fn close(&mut self, writer: &mut Writer) {
         let numbered = self.pool().numbered;
         self.filled.resize_with(numbered as usize, Vec::new);
-        for Page { number, words, expires, .. } in
+        for Page { number, words, used, checksum, expires } in
             writer.open.drain(..).chain(writer.full.drain(..))
         {
             self.filled[number as usize] = words;
             let last = self.expiring.len() - 1;
-            self.expiring[expires.min(last)].push(number);
+            self.expiring[expires.min(last)].push(Seal { number, used, checksum });
         }
     }
 
-    pub fn expire(&mut self, step: usize) {
-        for number in mem::take(&mut self.expiring[step]) {
+    fn check(&self, seals: &[Seal]) -> Result<()> {
+        // Fewer words than this are not worth waking another thread for.
+        let least = (1 << 16) / self.size;
+        let is_intact = |seal: &Seal| {
+            checksum(&self.filled[seal.number as usize][..seal.used]) == seal.checksum
+        };
+        if !seals.par_iter().with_min_len(least).all(is_intact) {
+            bail!(Corrupted, "host memory");
+        }
+        Ok(())
+    }
+
+    /// Checks every page that has not expired.
+    pub fn audit(&self) -> Result<()> {
+        self.check(&self.expiring.concat())
+    }
+
+    #[cfg(test)]
+    pub fn flip(&mut self, place: u64) {
+        let seals = self.expiring.concat();
+        if let Some(seal) = seals.get(place as usize % seals.len().max(1)) {
+            let word = (place >> 16) as usize % seal.used.max(1);
+            self.filled[seal.number as usize][word] ^= 1 << (place >> 59);
+        }
+    }
+
+    pub fn expire(&mut self, step: usize) -> Result<()> {
+        self.check(&self.expiring[step])?;
+        for Seal { number, .. } in mem::take(&mut self.expiring[step]) {
             let words = Some(mem::take(&mut self.filled[number as usize]))
                 .filter(|words| words.len() == self.size + LINE);
             self.pool().free.push((number, words.unwrap_or_default()));
         }
+        Ok(())
     }
 
-    pub fn clear(&mut self) {
-        (0..self.expiring.len()).for_each(|step| self.expire(step));
+    pub fn clear(&mut self) -> Result<()> {
+        (0..self.expiring.len()).try_for_each(|step| self.expire(step))
     }
 
     fn take(&self, size: usize, expires: usize) -> Page {
@@ -93,7 +141,7 @@ impl Pages {
         });
         drop(pool);
         let words = if words.len() == size + LINE { words } else { vec![0; size + LINE] };
-        Page { number, words, used: 0, expires }
+        Page { number, words, used: 0, checksum: Wrapping(0), expires }
     }
 }
 
@@ -124,6 +172,7 @@ impl Writer {
         let room = page.words.len() - LINE - page.used;
         let taken = if words.len() <= room { words.len() } else { room - room % item };
         page.words[page.used..][..taken].copy_from_slice(&words[..taken]);
+        page.checksum += checksum(&words[..taken]);
         page.used += taken;
         (Address { page: page.number, offset: (page.used - taken) as u32 }, taken)
     }

@@ -2,12 +2,13 @@
 //! slab, and reads back only counters. Labels come and go as `blocks` stores them.
 
 use super::{
+    audit,
     blocks::{UNIT_BYTES, Unit},
-    kernels::CENSUS,
+    kernels::{AUDIT, CENSUS},
     ladders::Ladders,
     layout::Layout,
     pool::Pool,
-    records::{Params, Tables},
+    records::{Page, Params, Tables},
     submission::Submission,
     tables,
 };
@@ -18,7 +19,7 @@ use crate::{
     gpu::{Arenas, Buffer, Dispatch, Download, Gpu, Stream},
 };
 use itertools::Itertools;
-use std::{cmp::Reverse, mem};
+use std::{cmp::Reverse, mem, num::Wrapping};
 
 pub struct Card<'a> {
     plan: &'a Plan,
@@ -31,6 +32,8 @@ pub struct Card<'a> {
     buffers: Buffers,
     arenas: Arenas,
     states: u64,
+    /// The total that `audit` explains, but for what the stream has yet to hand over.
+    checksum: Wrapping<u32>,
 }
 
 struct Buffers {
@@ -38,6 +41,7 @@ struct Buffers {
     jobs: Buffer,
     groups: Buffer,
     extents: Buffer,
+    pages: Buffer,
     rows: Buffer,
     /// The census's, by copy and by slot.
     counts: Buffer,
@@ -67,12 +71,13 @@ impl<'a> Card<'a> {
         stream.write(&tables, 0, &[moves])?;
         stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &ladders.rungs)?;
 
-        let [jobs, groups, extents] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
+        let [jobs, groups, extents, pages] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
         let buffers = Buffers {
             tables,
             jobs: jobs?,
             groups: groups?,
             extents: extents?,
+            pages: pages?,
             rows: layout.rows.upload(plan, &mut stream)?,
             counts: gpu.storage(tables::census_bytes(plan))?,
         };
@@ -92,6 +97,7 @@ impl<'a> Card<'a> {
             buffers,
             arenas: Arenas::new(gpu, layout.rows.labelling().shader(), form, arenas)?,
             states: 0,
+            checksum: Wrapping(0),
         })
     }
 
@@ -104,6 +110,7 @@ impl<'a> Card<'a> {
             self.states += self.plan.positions(id);
         }
 
+        self.audit_freed_pages()?;
         let mut rest = self.queued.add(&self.pool, &groups);
         while !rest.is_empty() {
             self.flush()?;
@@ -115,7 +122,7 @@ impl<'a> Card<'a> {
     /// Starts all that is queued.
     pub fn flush(&mut self) -> Result<()> {
         let Self { stream, queued, .. } = self;
-        let Buffers { tables, jobs, groups, extents, rows, counts } = &self.buffers;
+        let Buffers { tables, jobs, groups, extents, rows, counts, .. } = &self.buffers;
         stream.write(jobs, 0, &queued.jobs)?;
         stream.write(groups, 0, &queued.groups)?;
         stream.write(extents, 0, &queued.extents)?;
@@ -152,6 +159,56 @@ impl<'a> Card<'a> {
         stream.submit()
     }
 
+    fn audit_freed_pages(&mut self) -> Result<()> {
+        let pages = self.pool.take_unaudited();
+        self.take_from_checksum(&pages)
+    }
+
+    /// Reads these pages after all the work so far.
+    fn take_from_checksum(&mut self, pages: &[Page]) -> Result<()> {
+        for some in pages.chunks(self.layout.lists.pages) {
+            self.flush()?;
+            let Buffers { tables, jobs, groups, extents, pages, .. } = &self.buffers;
+            self.stream.write(pages, 0, some)?;
+
+            let units = some.iter().map(|page| page.units);
+            self.stream.dispatch(Dispatch {
+                shader: &AUDIT,
+                buffers: &[tables, jobs, groups, extents, pages],
+                arenas: Some(&self.arenas),
+                params: Params { span: audit::SPAN, ..self.params },
+                grid: [units.clone().fold(1, u32::max).div_ceil(audit::SPAN), some.len() as u32],
+                work: units.fold(0, u32::wrapping_add),
+            })?;
+            self.stream.submit()?;
+        }
+        Ok(())
+    }
+
+    /// Waits for all work, and says whether every label that the card ever held stayed as it was stored.
+    pub fn is_intact(&mut self) -> Result<bool> {
+        self.flush()?;
+        self.pool.free_expired();
+        self.audit_freed_pages()?;
+        self.checksum += self.stream.take_checksum()?;
+
+        self.take_from_checksum(&self.pool.in_use())?;
+        Ok(self.checksum + self.stream.take_checksum()? == Wrapping(0))
+    }
+
+    #[cfg(test)]
+    pub fn flip(&mut self, place: u64) -> Result<()> {
+        self.flush()?;
+        let pages = self.pool.in_use();
+        let Some(page) = pages.get(place as usize % pages.len().max(1)) else { return Ok(()) };
+        let (arena, start) = self.layout.pages.locate(page.address);
+        let at = start + (place >> 16) % (u64::from(page.units) * UNIT_BYTES / 4) * 4;
+
+        let buffer = &self.arenas.buffers[arena];
+        let word: Vec<u32> = self.stream.read(&[(buffer, at..at + 4)])?;
+        self.stream.write(buffer, at, &[word[0] ^ 1 << (place >> 59)])
+    }
+
     pub fn take_tally(&mut self) -> Result<Tally> {
         self.flush()?;
         let [losing, fingerprint] = self.stream.take_sums()?;
@@ -181,6 +238,8 @@ impl<'a> Card<'a> {
         // Queued jobs may still read the pages that this part is about to get.
         self.flush()?;
         self.pool.place(part, last_age)?;
+        self.audit_freed_pages()?;
+        self.checksum += audit::checksum(blocks);
 
         for (arena, bytes) in self.pool.slices(part) {
             let length = bytes.end - bytes.start;

@@ -33,14 +33,14 @@ fn exits(plan: &Plan, id: GroupId) -> impl Iterator<Item = (&Link, u32, GroupId)
     })
 }
 
-/// The bytes of labels that are read and written to label a group, in whole units.
+/// The bytes of labels that are read and written to label a group and to audit it, in whole units.
 pub fn bytes_moved(plan: &Plan, id: GroupId) -> u64 {
     let own = units(plan, id);
     let read = exits(plan, id).map(|(link, slabs, child)| {
         let units = units(plan, child).min(if link.is_aligned() { own } else { u32::MAX });
         u64::from(slabs) * u64::from(units)
     });
-    UNIT_BYTES * (u64::from(plan.group(id).slabs) * u64::from(own) + read.sum::<u64>())
+    UNIT_BYTES * (2 * u64::from(plan.group(id).slabs) * u64::from(own) + read.sum::<u64>())
 }
 
 /// The most times that any one invocation waits for the ladders, the lists or labels. Loads that are

@@ -12,6 +12,7 @@ pub static SHORT_ROWS: Shader = kernel!(["dense_gather", "dense_label"], "dense_
 pub static ANY_ROWS: Shader = kernel!(["dense_gather", "dense_label"], "dense_any_rows", Read);
 pub static PLANES: Shader = kernel!(["dense_gather", "dense_any_rows"], "dense_planes", Read);
 pub static CENSUS: Shader = kernel!([], "dense_census", Write);
+pub static AUDIT: Shader = shader!(["dense_common"], "dense_audit", [Read, Read, Read, Read, Read]);
 
 /// The kernel that labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

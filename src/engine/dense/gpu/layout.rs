@@ -4,14 +4,16 @@ use super::{
     Cuts, Kernels,
     blocks::{Blocks, UNIT, UNIT_BYTES},
     ladders::Ladders,
-    records::{Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Rung, Tables},
+    records::{
+        Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Page, Rung, Tables,
+    },
     tables::{Rows, census_bytes, shifted_taps},
 };
 use crate::{
     bytes::Bytes,
     engine::dense::plan::Plan,
     error::{Result, bail},
-    gpu::{MAX_ITERATIONS, Stream},
+    gpu::{MAX_ITERATIONS, MAX_WORKGROUPS, Stream},
 };
 
 /// The largest power of two that every backend binds. Arenas are larger only if bindings run out.
@@ -52,6 +54,8 @@ pub struct Lists {
     pub extents: usize,
     /// The most that any group can have.
     pub extents_per_group: usize,
+    /// To be audited.
+    pub pages: usize,
 }
 
 impl Pages {
@@ -99,11 +103,15 @@ impl Pages {
 }
 
 impl Lists {
-    pub fn bytes(self) -> [u64; 3] {
-        let Self { jobs, groups, extents, .. } = self;
-        // The kernel reads one extent past the one that it needs.
-        [jobs * size_of::<Job>(), groups * size_of::<Group>(), (extents + 1) * size_of::<Extent>()]
-            .map(|bytes| bytes as u64)
+    pub fn bytes(self) -> [u64; 4] {
+        let bytes = [
+            self.jobs * size_of::<Job>(),
+            self.groups * size_of::<Group>(),
+            // The kernel reads one extent past the one that it needs.
+            (self.extents + 1) * size_of::<Extent>(),
+            self.pages * size_of::<Page>(),
+        ];
+        bytes.map(|bytes| bytes as u64)
     }
 }
 
@@ -137,7 +145,9 @@ impl Layout {
         let [span, census_span] =
             longest_spans(plan, rows, extents_per_group as u64).map(|span| span.min(cuts.span));
         let census_span = (!plan.gauges.is_empty()).then_some(census_span);
-        let lists = Lists { jobs, groups, extents, extents_per_group };
+        let audited = (cuts.words / (pages.size * UNIT as u64)).min(pages.count);
+        let audited = audited.clamp(1, MAX_WORKGROUPS.into()) as usize;
+        let lists = Lists { jobs, groups, extents, extents_per_group, pages: audited };
         Self { cuts, blocks, rows, pages, lists, span, census_span, tables }
     }
 
@@ -217,6 +227,7 @@ fn longest_spans(plan: &Plan, rows: Rows, extents: u64) -> [u32; 2] {
     let locate = BINARY_SEARCH
         + (2 * PREFIX_TERMS + MAX_DEMANDS + 4) as u64
         + unrank
+        + extents
         + in_fours(links.outer.len()) * (PREFIX_TERMS as u64 + extents + 3);
 
     let planes = plan.planes.count;
@@ -226,7 +237,9 @@ fn longest_spans(plan: &Plan, rows: Rows, extents: u64) -> [u32; 2] {
         Rows::Planes => (2 + UNIT * (2 + planes.div_ceil(UNIT))) as u64,
         Rows::Short(_) | Rows::Any => 2 * TAP,
     };
-    let label = MAX_ITERATIONS.saturating_sub(locate) / (search + gather * planes as u64 + settle);
+    // In each plane, a unit is also read back for its checksum, and its neighbours may be padded.
+    let each_unit = search + (gather + 3) * planes as u64 + settle;
+    let label = MAX_ITERATIONS.saturating_sub(locate) / each_unit;
 
     // The census passes over the rows before its span, clears and empties its counters, and takes
     // each word's bits one at a time.

@@ -4,6 +4,7 @@
 //! of its neighbours' groups. A card labels the edges of its stripes first. They then travel through
 //! the host while it labels the rest.
 
+mod audit;
 mod blocks;
 mod card;
 mod costs;
@@ -30,7 +31,7 @@ use super::{
     ranks::{exchange::SharedPart, stripes::Stripes},
 };
 use crate::{
-    error::Result,
+    error::{Result, bail},
     game::fingerprint::Tally,
     gpu::{Download, Gpu},
 };
@@ -191,16 +192,34 @@ impl Labeller for GpuLabeller<'_> {
         Ok(())
     }
 
-    fn clear(&mut self) {
-        assert!(self.cards.len() == 1, "only a single card is cleared for the next tile");
-        self.cards[0].pool.clear();
+    fn audit(&mut self) -> Result<()> {
+        self.flush()?;
+        for card in &mut self.cards {
+            if !card.is_intact()? {
+                bail!(Corrupted, "video memory");
+            }
+        }
+        Ok(())
     }
 
-    fn retire(&mut self, step: usize) {
+    #[cfg(test)]
+    fn flip(&mut self, place: u64) {
+        let card = (place >> 48) as usize % self.cards.len();
+        self.cards[card].flip(place).unwrap();
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        assert!(self.cards.len() == 1, "only a single card is cleared for the next tile");
+        self.cards[0].pool.clear();
+        Ok(())
+    }
+
+    fn retire(&mut self, step: usize) -> Result<()> {
         for card in &mut self.cards {
             card.pool.retire(step);
         }
         self.step = step + 1;
+        Ok(())
     }
 
     fn queue(&mut self) -> Option<&mut dyn Queue> {

@@ -1,12 +1,13 @@
 //! Where on the device each group lives.
 //!
 //! Blocks that are read for the last time by the same step share pages, which then return to the
-//! pool whole. That trims the window, and free space never scatters.
+//! pool whole. That trims the window, and free space never scatters. They return only when no others
+//! are left, so that many can be audited at once.
 
 use super::{
     blocks::{Blocks, UNIT_BYTES},
     layout::{Layout, Pages},
-    records::{Address, Extent},
+    records::{Address, Extent, Page},
 };
 use crate::{
     engine::dense::plan::{GroupId, Part, Plan, Window},
@@ -14,7 +15,7 @@ use crate::{
 };
 use itertools::Itertools;
 use smallvec::SmallVec;
-use std::{cell::Cell, collections::VecDeque, ops::Range};
+use std::{cell::Cell, collections::VecDeque, mem, ops::Range};
 
 pub struct Home {
     /// By falling first slab. The last ones may have expired.
@@ -23,30 +24,26 @@ pub struct Home {
     pub listed: Cell<Option<(u64, u32)>>,
 }
 
-/// The pages that expire at one step.
-#[derive(Clone, Default)]
-struct Cohort {
-    pages: Vec<Address>,
-    /// What is left of the last.
-    next: Address,
-    room: u64,
-}
-
 pub struct Pool<'a> {
     plan: &'a Plan,
     blocks: Blocks,
     pages: Pages,
     /// Taken in turn, so that even a short run goes through every arena.
     free: VecDeque<Address>,
-    cohorts: Vec<Cohort>,
+    /// By the step at which they expire. The last of each is being filled.
+    cohorts: Vec<Vec<Page>>,
+    expired: Vec<Page>,
+    /// Those that have been freed, and must be audited before anything is written to them.
+    unaudited: Vec<Page>,
     homes: Window<Home>,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(plan: &'a Plan, &Layout { blocks, pages, .. }: &Layout) -> Self {
         let free = (0..pages.count).map(|page| pages.address(page)).collect();
-        let cohorts = vec![Cohort::default(); plan.steps() + plan.links.depth()];
-        Self { plan, blocks, pages, free, cohorts, homes: Window::new(plan) }
+        let cohorts = vec![Vec::new(); plan.steps() + plan.links.depth()];
+        let homes = Window::new(plan);
+        Self { plan, blocks, pages, free, cohorts, expired: vec![], unaudited: vec![], homes }
     }
 
     pub fn home(&self, id: GroupId) -> Option<&Home> {
@@ -62,25 +59,46 @@ impl<'a> Pool<'a> {
             false => Err((later, earlier)),
         });
         for (mut run, age) in runs {
-            let cohort = &mut self.cohorts[part.group.step as usize + age];
             while !run.is_empty() {
-                if cohort.room < size {
-                    let Some(page) = self.free.pop_front() else {
-                        bail!(Check, "the labels outgrew the GPU memory that was planned for them");
-                    };
-                    cohort.pages.push(page);
-                    (cohort.next, cohort.room) = (page, self.pages.size);
-                }
-                let count = (cohort.room / size).min(run.len() as u64);
+                let capacity = self.pages.size;
+                let page = self.page_with_room(part.group.step as usize + age, size)?;
+                let count = ((capacity - u64::from(page.units)) / size).min(run.len() as u64);
                 run.end -= count as u32;
-                extents
-                    .push(Extent { first_slab: run.end * self.blocks.width, address: cohort.next });
-                cohort.next = cohort.next.wrapping_add((count * size) as Address);
-                cohort.room -= count * size;
+
+                let address = page.address + page.units;
+                page.units += (count * size) as u32;
+                extents.push(Extent { first_slab: run.end * self.blocks.width, address });
             }
         }
         self.homes.insert(part.group, Home { extents, listed: Cell::new(None) });
         Ok(())
+    }
+
+    fn page_with_room(&mut self, expiry: usize, units: u64) -> Result<&mut Page> {
+        let last = self.cohorts[expiry].last();
+        if last.is_none_or(|page| u64::from(page.units) + units > self.pages.size) {
+            if self.free.is_empty() {
+                self.free_expired();
+            }
+            let Some(address) = self.free.pop_front() else {
+                bail!(Check, "the labels outgrew the GPU memory that was planned for them");
+            };
+            self.cohorts[expiry].push(Page { address, units: 0 });
+        }
+        Ok(self.cohorts[expiry].last_mut().expect("there is one now"))
+    }
+
+    pub fn free_expired(&mut self) {
+        self.free.extend(self.expired.iter().map(|page| page.address));
+        self.unaudited.append(&mut self.expired);
+    }
+
+    pub fn take_unaudited(&mut self) -> Vec<Page> {
+        mem::take(&mut self.unaudited)
+    }
+
+    pub fn in_use(&self) -> Vec<Page> {
+        self.cohorts.concat()
     }
 
     /// The arenas and bytes of the blocks that cover a part, in the order of the blocks.
@@ -103,12 +121,12 @@ impl<'a> Pool<'a> {
     }
 
     pub fn retire(&mut self, step: usize) {
-        self.free.extend(std::mem::take(&mut self.cohorts[step]).pages);
+        self.expired.append(&mut self.cohorts[step]);
         drop(self.homes.expire(self.plan, step));
     }
 
     pub fn clear(&mut self) {
-        self.free.extend(self.cohorts.iter_mut().flat_map(|cohort| std::mem::take(cohort).pages));
+        self.expired.extend(self.cohorts.iter_mut().flat_map(mem::take));
         self.homes = Window::new(self.plan);
     }
 }

@@ -136,6 +136,12 @@ mirror! {
         pub address: Address,
     }
 
+    /// A page of labels, and how many of its units are in use.
+    pub struct Page {
+        pub address: Address,
+        pub units: u32,
+    }
+
     /// Eight words of a `program::Program`.
     pub struct ProgramUnit {
         pub masks: Eight,

@@ -3,7 +3,7 @@
 use super::{
     Blocks, CARD, Cuts, GpuLabeller, Layout,
     blocks::{UNIT, units},
-    kernels::{ANY_ROWS, CENSUS, PLANES, SHORT_ROWS},
+    kernels::{ANY_ROWS, AUDIT, CENSUS, PLANES, SHORT_ROWS},
     ladders::Ladders,
     pool::Pool,
     records::*,
@@ -47,6 +47,7 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
         (&ANY_ROWS, &common),
         (&PLANES, &common),
         (&CENSUS, &common),
+        (&AUDIT, &common),
     ];
     let forms = [Form::Bindings(1), Form::Bindings(2), Form::Array(100)];
     for ((shader, constants), form) in iproduct!(kernels, forms) {
@@ -58,7 +59,7 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
 #[ignore = "needs spirv-val; .ci/run installs it and runs this"]
 fn the_kernels_are_valid_spirv() {
     let forms = [Form::Bindings(1), Form::Bindings(26), Form::Array(2), Form::Array(100)];
-    for (shader, form) in iproduct!([&SHORT_ROWS, &ANY_ROWS, &PLANES, &CENSUS], forms) {
+    for (shader, form) in iproduct!([&SHORT_ROWS, &ANY_ROWS, &PLANES, &CENSUS, &AUDIT], forms) {
         shaders::check_with_spirv_val(shader, Some(form));
     }
 }
@@ -125,17 +126,18 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
         let labeller: &mut dyn Labeller = &mut GpuLabeller::alone(plan, &gpu, layout).unwrap();
         for step in 0..plan.steps() {
             labeller.label(&plan.groups(step).collect_vec()).unwrap();
-            labeller.retire(step);
+            labeller.retire(step).unwrap();
             if step == plan.steps() / 2 {
                 // What a checkpoint does, and a run that resumes from it.
                 let window = plan.window(step + 1).collect_vec();
                 let labels = labeller.export(plan, &window).unwrap();
-                labeller.clear();
+                labeller.clear().unwrap();
                 labeller
                     .import_for_good(plan, &window.into_iter().zip(labels).collect_vec())
                     .unwrap();
             }
         }
+        labeller.audit().unwrap();
         assert_eq!(labeller.take_tally().unwrap().states, plan.states());
         let traffic = *gpu.traffic();
         assert!(traffic.most_staged <= 2 * layout.cuts.piece, "{traffic:?}");

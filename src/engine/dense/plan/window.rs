@@ -24,6 +24,10 @@ impl<T> Window<T> {
         step[index] = Some(value);
     }
 
+    pub fn into_values(self) -> impl Iterator<Item = T> {
+        self.steps.into_iter().flatten().flatten()
+    }
+
     /// Takes out the values of the step that is read for the last time by `step`.
     pub fn expire(&mut self, plan: &Plan, step: usize) -> impl Iterator<Item = T> + use<T> {
         let oldest = step.checked_sub(plan.links.depth());

@@ -9,11 +9,9 @@ use crate::{
         labeller::Labeller,
         plan::{GroupId, Part, Plan},
     },
-    error::{Result, bail},
+    error::Result,
     runtime::pace::Pace,
-    store::spill::SpillStore,
 };
-use std::time::Instant;
 
 /// Receives the labels of every group, once each.
 pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
@@ -63,53 +61,4 @@ pub fn label_on_cpu<'a>(
     cpu.import_for_good(plan, children)?;
     cpu.label(&[id])?;
     Ok(cpu)
-}
-
-impl Errand {
-    /// Hands over the labels that have arrived. A spot check gives its pace back.
-    pub fn finish(
-        self,
-        plan: &Plan,
-        arrived: Vec<(Part, Vec<u32>)>,
-        sink: &mut Option<&mut Sink<'_>>,
-        store: Option<&mut SpillStore<GroupId>>,
-    ) -> Result<Option<Pace>> {
-        match self {
-            Self::Sink => {
-                let sink = sink.as_mut().expect("a sweep keeps its sink to the end");
-                for (part, labels) in arrived {
-                    sink(part.group, labels)?;
-                }
-                Ok(None)
-            }
-            Self::Spill => {
-                let store = store.expect("only a sweep that spills has tiles");
-                for (part, labels) in arrived {
-                    store.put(part.group, labels)?;
-                }
-                Ok(None)
-            }
-            Self::SpotCheck(mut pace) => {
-                let began = Instant::now();
-                spot_check(plan, arrived)?;
-                pace.spent(began.elapsed());
-                Ok(Some(pace))
-            }
-        }
-    }
-}
-
-fn spot_check(plan: &Plan, mut arrived: Vec<(Part, Vec<u32>)>) -> Result<()> {
-    let (part, found) = arrived.pop().expect("the group comes last");
-    let id = part.group;
-    if label_on_cpu(plan, id, &arrived)?.export(plan, &[part])? != [found] {
-        bail!(
-            Check,
-            "a spot check failed: the GPU and the CPU label level {}, remainder {} differently. \
-             Trust no result or checkpoint from this GPU; its full self-test may tell more",
-            plan.step_of(id.step as usize),
-            plan.group(id).remainder
-        );
-    }
-    Ok(())
 }

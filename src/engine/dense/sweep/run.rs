@@ -32,10 +32,13 @@ use crate::{
     runtime::{Monitor, pace::Pace, peers::Peers},
     store::{
         spill::SpillStore,
-        table::{Header, TableWriter, partial_path},
+        table::{self, Header, TableWriter, Target},
     },
 };
 use std::{cell::RefCell, path::Path, sync::Arc, time::Duration};
+
+/// The least time between two looks for flipped bits on a GPU.
+const AUDITS: Duration = Duration::from_secs(10);
 
 /// What a run has to work with.
 pub struct Run<'a> {
@@ -105,11 +108,12 @@ impl Run<'_> {
         Solution::new(self.problem, swept.start == 1, swept.tally, self.plan.edges())
     }
 
-    /// Fails unless the unfinished table for `path` holds just what was labelled before a checkpoint.
-    pub fn check_table(&self, midway: &Midway, path: &Path) -> Result<()> {
-        let (plan, partial) = (&**self.plan, partial_path(path));
-        let (offsets, name) = (positions::Offsets::new(plan), partial.display());
-        let Some(mut table) = TableWriter::resume(path, offsets.total()) else {
+    /// Fails unless the unfinished table holds just what was labelled before a checkpoint.
+    pub fn check_table(&self, midway: &Midway, target: &Target) -> Result<()> {
+        let plan = &**self.plan;
+        let offsets = positions::Offsets::new(plan);
+        let name = target.partial.display();
+        let Some(mut table) = TableWriter::resume(target, offsets.total()) else {
             bail!(
                 Input,
                 "this checkpoint's run was writing a table, but {name} is not that one. Name the same file, or start over with `force`"
@@ -131,17 +135,24 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Solves, and writes every label to a table that is then ready to be published at `path`.
-    pub fn save(&self, journal: Option<&mut Journal>, path: &Path) -> Result<Solution> {
+    pub fn table_bytes(&self) -> u64 {
+        table::file_length(positions::Offsets::new(self.plan).total())
+    }
+
+    /// Solves, and writes every label to a table that is then ready to be published.
+    pub fn save(&self, journal: Option<&mut Journal>, target: &Target) -> Result<Solution> {
         Header::check_room(self.problem.game())?;
         let offsets = positions::Offsets::new(self.plan);
         let mut midway = journal.as_ref().and_then(|journal| journal.midway());
-        let resumed = midway.as_ref().and_then(|_| TableWriter::resume(path, offsets.total()));
+        let resumed = midway.as_ref().and_then(|_| TableWriter::resume(target, offsets.total()));
         if resumed.is_none() && midway.take().is_some() {
             self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
         }
-        let table =
-            RefCell::new(resumed.map_or_else(|| TableWriter::create(path, offsets.total()), Ok)?);
+        let table = RefCell::new(match resumed {
+            Some(mut table) => table.claim(target).map(|()| table)?,
+            None => TableWriter::create(target, offsets.total())?,
+        });
+
         let mut write =
             |id, labels: Vec<u32>| table.borrow_mut().write(offsets.of(self.plan, id), &labels);
         let resumable = journal.is_some();
@@ -159,16 +170,9 @@ impl Run<'_> {
         }
     }
 
-    fn sweep(&self, keeping: Keeping<'_>, mut sink: Option<&mut Sink<'_>>) -> Result<Swept> {
-        let Keeping { mut journal, midway, earlier, table } = keeping;
-        let mut sweep = self.prepare(midway.clone().unwrap_or_default())?;
-        let window_bytes = |step| 4 * self.plan.window_words(step);
-        if let Some(journal) = journal.as_deref_mut() {
-            // The window swells and shrinks smoothly, so a few steps show its peak.
-            let steps = (sweep.step..self.plan.steps()).step_by(self.plan.steps() / 32 + 1);
-            journal.expect_window(self.monitor, || steps.map(window_bytes).max().unwrap_or(0));
-        }
-        if let Some((journal, midway)) = journal.as_deref().zip(midway) {
+    fn sweep(&self, mut keeping: Keeping<'_>, mut sink: Option<&mut Sink<'_>>) -> Result<Swept> {
+        let mut sweep = self.prepare(keeping.midway.clone().unwrap_or_default())?;
+        if let Some((journal, midway)) = keeping.journal.as_deref().zip(keeping.midway.as_ref()) {
             self.monitor.note(&format!(
                 "resuming n = {} at step {} of {}",
                 self.problem.n(),
@@ -177,28 +181,46 @@ impl Run<'_> {
             ));
             sweep.load(journal.payload()?)?;
         }
+
+        let outcome = self.take_steps(&mut sweep, &mut keeping, &mut sink);
+        if let Some(journal) = keeping.journal.filter(|_| sweep.has_miscomputed)
+            && let Err(unmarked) = journal.suspect_gpus()
+        {
+            self.monitor.warn(&format!("{unmarked}; do not resume from this folder"));
+        }
+        outcome.and_then(|()| self.conclude(sweep))
+    }
+
+    fn take_steps(
+        &self,
+        sweep: &mut Sweep<'_>,
+        keeping: &mut Keeping<'_>,
+        sink: &mut Option<&mut Sink<'_>>,
+    ) -> Result<()> {
         loop {
-            sweep.advance(&mut sink)?;
+            sweep.advance(sink)?;
             if sweep.is_done() {
-                return self.conclude(sweep);
+                return Ok(());
             }
-            let Some(journal) = journal.as_deref_mut() else {
+            let Some(journal) = keeping.journal.as_deref_mut() else {
                 self.monitor.tick(0)?;
                 continue;
             };
-            let (due, stopping) =
-                journal.poll(self.peers, self.monitor, || window_bytes(sweep.step));
+
+            let window_bytes = || 4 * self.plan.window_words(sweep.step);
+            let (due, stopping) = journal.poll(self.peers, self.monitor, window_bytes);
             if due {
-                sweep.settle(&mut sink)?;
+                sweep.settle(sink)?;
                 let midway = Midway {
                     step: sweep.step,
                     tally: sweep.totals()?,
-                    with_table: table.is_some(),
+                    with_table: keeping.table.is_some(),
                     counts: sweep.census()?,
-                    earlier: earlier.to_vec(),
+                    earlier: keeping.earlier.to_vec(),
+                    ..Midway::default()
                 };
                 journal.save_midway(midway, |out| {
-                    table.map_or(Ok(()), |table| table.borrow_mut().sync())?;
+                    keeping.table.map_or(Ok(()), |table| table.borrow_mut().sync())?;
                     sweep.save(out)
                 })?;
             }
@@ -248,6 +270,7 @@ impl Run<'_> {
             monitor,
             spilling: spilling.transpose()?,
             spot_checks: is_on_gpu.then(|| Pace::thrifty(self.spot_checks)),
+            audits: is_on_gpu.then(|| Pace::thrifty(AUDITS)),
             step,
             tally: if peers.rank() == 0 { tally } else { Tally::default() },
             counts: if peers.rank() == 0 { counts } else { vec![0; plan.slots()] },

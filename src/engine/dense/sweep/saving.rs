@@ -47,6 +47,10 @@ impl Sweep<'_> {
                 arrived.iter().try_for_each(|import| write(import.labels))?;
             }
         }
+
+        // The save counts only once this returns, and by then every rank has passed its audit.
+        self.labeller.audit()?;
+        self.peers.sum(&mut [0]);
         Ok(())
     }
 
@@ -56,7 +60,7 @@ impl Sweep<'_> {
         let me = self.peers.rank();
         payload.expect_words(plan.window_words(self.step))?;
         if let Some(done) = self.step.checked_sub(1) {
-            self.labeller.retire(done);
+            self.labeller.retire(done)?;
         }
 
         for parts in in_transfers(plan, plan.window(self.step), self.transfer) {

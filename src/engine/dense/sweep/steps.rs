@@ -11,7 +11,7 @@ use crate::{
             stripes::Stripes,
         },
     },
-    error::Result,
+    error::{Error, Result, bail},
     game::fingerprint::Tally,
     runtime::{
         Monitor, SILENT,
@@ -21,6 +21,7 @@ use crate::{
     store::spill::SpillStore,
 };
 use itertools::Itertools;
+use std::time::Instant;
 
 pub struct Spilling {
     pub tiling: Tiling,
@@ -37,8 +38,12 @@ pub struct Sweep<'a> {
     pub spilling: Option<Spilling>,
     /// When to recompute a group on the CPU, if ever.
     pub spot_checks: Option<Pace>,
+    /// When to look for flipped bits, on a device that does not find them as it goes.
+    pub audits: Option<Pace>,
     /// The most bytes in one transfer of labels.
     pub transfer: u64,
+    /// Whether a spot check has failed.
+    pub has_miscomputed: bool,
     /// The transfer that is under way.
     pub pending: Option<(Errand, Order)>,
     /// The next step to label.
@@ -63,7 +68,9 @@ impl<'a> Sweep<'a> {
             monitor: &SILENT,
             spilling: None,
             spot_checks: None,
+            audits: None,
             transfer,
+            has_miscomputed: false,
             pending: None,
             step: 0,
             tally: Tally::default(),
@@ -87,7 +94,17 @@ impl<'a> Sweep<'a> {
                 }
             }
         }
-        if self.is_done() { self.settle(sink) } else { Ok(()) }
+
+        if self.is_done() {
+            self.settle(sink)?;
+            return self.labeller.audit();
+        }
+        if let Some(pace) = self.audits.as_mut().filter(|pace| pace.is_due()) {
+            let began = Instant::now();
+            self.labeller.audit()?;
+            pace.spent(began.elapsed());
+        }
+        Ok(())
     }
 
     fn advance_step(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
@@ -100,7 +117,7 @@ impl<'a> Sweep<'a> {
 
         let mut orders = self.label_edges_first(&own, &rounds, sink)?.into_iter();
         // The halo can then take the place of what this step was the last to read.
-        self.labeller.retire(step);
+        self.labeller.retire(step)?;
 
         for parts in rounds {
             let collected = orders.next().map(|order| self.collect(order)).transpose()?;
@@ -163,11 +180,11 @@ impl<'a> Sweep<'a> {
             for parts in in_transfers(plan, exports, transfer) {
                 self.send(Errand::Spill, parts, sink)?;
             }
-            self.labeller.retire(step);
+            self.labeller.retire(step)?;
             self.monitor.advance_by(groups.iter().map(|&id| plan.work(id)).sum());
         }
 
-        self.labeller.clear();
+        self.labeller.clear()?;
         self.store().retain(|&id| tile.is_outlived_by(plan, id));
         Ok(())
     }
@@ -189,6 +206,15 @@ impl<'a> Sweep<'a> {
         if groups.is_empty() {
             return Ok(());
         }
+        #[cfg(test)]
+        match (self.monitor.mishap.strikes(), &mut self.spilling) {
+            (Some(place), Some(Spilling { store, .. })) if place >> 58 & 1 == 1 => {
+                store.flip(place)
+            }
+            (Some(place), _) => self.labeller.flip(place),
+            (None, _) => {}
+        }
+
         let plan = self.plan;
         let (ends, others): (Vec<_>, Vec<_>) =
             groups.iter().partition(|&&id| plan.has_special_end(id));
@@ -279,12 +305,49 @@ impl<'a> Sweep<'a> {
         labels: Vec<Vec<u32>>,
         sink: &mut Option<&mut Sink<'_>>,
     ) -> Result<()> {
-        let arrived = parts.into_iter().zip(labels).collect();
-        let store = self.spilling.as_mut().map(|spilling| &mut spilling.store);
-        if let Some(pace) = errand.finish(self.plan, arrived, sink, store)? {
-            self.spot_checks = Some(pace);
+        let arrived = parts.into_iter().zip(labels).collect_vec();
+        match errand {
+            Errand::Sink => {
+                let sink = sink.as_mut().expect("a sweep keeps its sink to the end");
+                for (part, labels) in arrived {
+                    sink(part.group, labels)?;
+                }
+            }
+            Errand::Spill => {
+                for (part, labels) in arrived {
+                    self.store().put(part.group, labels)?;
+                }
+            }
+            Errand::SpotCheck(mut pace) => {
+                let began = Instant::now();
+                self.spot_check(arrived)?;
+                pace.spent(began.elapsed());
+                self.spot_checks = Some(pace);
+            }
         }
         Ok(())
+    }
+
+    /// Takes a group's children, and last the group itself.
+    fn spot_check(&mut self, mut arrived: Vec<(Part, Vec<u32>)>) -> Result<()> {
+        let plan = self.plan;
+        let (part, found) = arrived.pop().expect("the group comes last");
+        if errands::label_on_cpu(plan, part.group, &arrived)?.export(plan, &[part])? == [found] {
+            return Ok(());
+        }
+
+        // A flipped bit would explain it, and leave the last checkpoint sound.
+        if let flipped @ Err(Error::Corrupted(_)) = self.labeller.audit() {
+            return flipped;
+        }
+        self.has_miscomputed = true;
+        bail!(
+            Check,
+            "a spot check failed: the GPU and the CPU label level {}, remainder {} differently. \
+             Trust no result from this GPU; its full self-test may tell more",
+            plan.step_of(part.group.step as usize),
+            plan.group(part.group).remainder
+        )
     }
 
     /// The totals so far, over all ranks.

@@ -1,6 +1,7 @@
 //! The dense engine against the definition, however the work is cut.
 
 mod cards;
+mod flips;
 mod purposes;
 mod ranks;
 
@@ -295,9 +296,21 @@ impl Labeller for Liar<'_> {
         self.1.import(imports)
     }
 
-    fn clear(&mut self) {}
+    fn audit(&mut self) -> Result<()> {
+        self.1.audit()
+    }
 
-    fn retire(&mut self, _: usize) {}
+    fn flip(&mut self, place: u64) {
+        self.1.flip(place);
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.1.clear()
+    }
+
+    fn retire(&mut self, step: usize) -> Result<()> {
+        self.1.retire(step)
+    }
 }
 
 #[test]

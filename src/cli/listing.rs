@@ -1,0 +1,62 @@
+//! A list with a position on each line, as an editor or a spreadsheet saves it.
+
+use crate::{
+    Bytes, Result,
+    error::{At, bail},
+};
+use std::io::Read;
+
+const MAX_BYTES: Bytes = Bytes(256 << 20);
+const MAX_LINE: Bytes = Bytes(1 << 20);
+const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// With one character at the end of each line.
+pub fn read(input: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    input.take(MAX_BYTES.0 + 1).read_to_end(&mut bytes).at("standard input")?;
+    if bytes.len() as u64 > MAX_BYTES.0 {
+        bail!(TooLarge, "standard input passes the limit of {MAX_BYTES}; give it in parts");
+    }
+
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n");
+    if is_garbled {
+        let sound =
+            text.split(LINE_ENDS).take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+        bail!(Input, "line {} is not UTF-8 text; save the list as that", sound.count() + 1);
+    }
+    Ok(text)
+}
+
+/// The text of each position, with its line's number.
+pub fn entries(text: &str) -> impl Iterator<Item = (usize, Result<&str>)> {
+    // A spreadsheet pads a row with empty cells.
+    let is_padding = |c: char| c.is_whitespace() || c == ',' || c == ';';
+    let lines = text.split(LINE_ENDS).map(move |line| line.trim_matches(is_padding));
+    let is_entry = move |&(_, line): &(usize, &str)| {
+        let cell = line.trim_matches(|c| is_padding(c) || c == '"');
+        !cell.is_empty() && !cell.starts_with('#') && !is_head(cell)
+    };
+    (1..).zip(lines).filter(is_entry).map(|(number, line)| (number, one_column(line)))
+}
+
+/// A column that was cut from the program's own output has its head.
+fn is_head(cell: &str) -> bool {
+    ["position", "positions"].iter().any(|head| cell.trim().eq_ignore_ascii_case(head))
+}
+
+fn one_column(line: &str) -> Result<&str> {
+    if line.len() as u64 > MAX_LINE.0 {
+        bail!(TooLarge, "it passes the limit of {MAX_LINE}");
+    }
+    let is_plain_list = line.chars().all(|c| c.is_ascii_digit() || c == '\t' || c == ' ');
+    let has_more_cells = line.contains('\t') && !is_plain_list
+        || line.starts_with('"') && !line.ends_with('"')
+        || line.trim_matches('"').contains('"')
+        || line.replace(r"\;", "").contains(';')
+        || line.split(',').any(is_head);
+    if has_more_cells {
+        bail!(Input, "it has more than one column; give the column of positions alone");
+    }
+    Ok(line)
+}

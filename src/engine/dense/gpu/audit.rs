@@ -1,0 +1,25 @@
+//! Notices a bit that flips in video memory.
+//!
+//! Each unit adds its checksum to one total as it is stored, by a kernel or by the host. Before a page
+//! is used again, `shaders/dense_audit.wgsl` reads it and takes its units' checksums away. The total
+//! is therefore always that of the pages in use, unless some unit changed between the two.
+
+use super::{blocks::Unit, records::LANES};
+use crate::game::fingerprint::mix;
+use rayon::prelude::*;
+use std::num::Wrapping;
+
+/// The units that one workgroup reads. A page as large as any buffer then fits a row of them.
+pub const SPAN: u32 = 64 * LANES;
+
+/// The weights are odd and `mix` is one to one, so a changed word always changes the checksum. It is
+/// far from linear, so changes in several units seldom cancel. Zeros add nothing.
+fn checksum_of(unit: &Unit) -> Wrapping<u32> {
+    let weighed = (0..).zip(unit).map(|(nth, &word)| Wrapping(2 * nth + 1) * Wrapping(word));
+    let Wrapping(sum) = weighed.sum();
+    Wrapping(mix(sum)) - Wrapping(mix(0))
+}
+
+pub fn checksum(units: &[Unit]) -> Wrapping<u32> {
+    units.par_iter().with_min_len(1 << 12).map(checksum_of).sum()
+}

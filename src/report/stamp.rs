@@ -1,0 +1,66 @@
+//! Marks a figure as this program's own, so that it may be replaced.
+//!
+//! The stamp is a comment near the end of the file, and holds a digest of all the rest. A figure that
+//! someone has edited is therefore no longer ours.
+
+const WORDS: &str = "made by zeckgame ";
+
+/// How a format sets a comment apart.
+#[derive(Clone, Copy)]
+pub enum Comment {
+    Xml,
+    Dot,
+    /// LaTeX and PDF.
+    Percent,
+    #[cfg(feature = "plot")]
+    PngChunk,
+}
+
+impl Comment {
+    /// The stamp of a file that has none yet. Its length depends only on the format.
+    fn stamp(self, file: &[u8]) -> Vec<u8> {
+        let text = format!("{WORDS}{}", &blake3::hash(file).to_hex()[..16]);
+        match self {
+            Self::Xml => format!("<!-- {text} -->\n").into(),
+            Self::Dot => format!("// {text}\n").into(),
+            Self::Percent => format!("% {text}\n").into(),
+            #[cfg(feature = "plot")]
+            Self::PngChunk => {
+                let chunk = format!("tEXtComment\0{text}").into_bytes();
+                let length = (chunk.len() - "tEXt".len()) as u32;
+                [&length.to_be_bytes(), &chunk[..], &crc32fast::hash(&chunk).to_be_bytes()].concat()
+            }
+        }
+    }
+
+    /// Where the stamp ends: before the last line, or in a PNG before the last chunk.
+    fn place(self, file: &[u8]) -> usize {
+        let last =
+            |text: &[u8]| file.trim_ascii_end().windows(text.len()).rposition(|some| some == text);
+        let place = match self {
+            #[cfg(feature = "plot")]
+            Self::PngChunk => file.len().checked_sub(12),
+            // The last three lines of a PDF belong together.
+            _ if file.starts_with(b"%PDF") => last(b"startxref"),
+            _ => last(b"\n").map(|end| end + 1),
+        };
+        place.unwrap_or(0)
+    }
+
+    pub fn apply(self, file: &[u8]) -> Vec<u8> {
+        let (before, after) = file.split_at(self.place(file));
+        [before, &self.stamp(file), after].concat()
+    }
+
+    pub fn apply_to_text(self, text: &str) -> String {
+        String::from_utf8(self.apply(text.as_bytes())).expect("a stamp is a line of text")
+    }
+
+    /// Whether a file is just as this program made it.
+    #[cfg(feature = "plot")]
+    pub fn is_intact(self, file: &[u8]) -> bool {
+        let (before, after) = file.split_at(self.place(file));
+        let start = before.len().saturating_sub(self.stamp(&[]).len());
+        self.apply(&[&before[..start], after].concat()) == file
+    }
+}

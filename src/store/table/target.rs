@@ -1,0 +1,147 @@
+//! The name that a table is to get, and what it may replace there.
+//!
+//! A table lies under a temporary name until it is whole and has passed any cross-check. Until it is
+//! whole, a *claim* stands in place of its header, and says whose it is.
+
+use super::{Header, header};
+use crate::{
+    error::{At, Result},
+    game::{Problem, Variant},
+    store::{game::StoredGame, replace, sync_folder_of},
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, Read},
+    path::{self, Path, PathBuf},
+};
+
+const CLAIM_MAGIC: &[u8] = b"ZECKPART";
+/// So many characters fit a header, however they are escaped.
+const FOLDER_LENGTH: usize = 500;
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+struct Claim {
+    job: String,
+    /// The folder that can resume it, if any.
+    checkpoint: Option<String>,
+}
+
+impl Claim {
+    fn decode(head: &[u8]) -> Option<Self> {
+        serde_json::from_slice(head.strip_prefix(CLAIM_MAGIC)?).ok()
+    }
+}
+
+/// A digest of all that decides a table's contents.
+fn job(game: &StoredGame, variant: Variant, n: u64) -> String {
+    let text = serde_json::to_vec(&(game, variant, n)).expect("a job is plain data");
+    blake3::hash(&text).to_string()
+}
+
+fn head_of(file: &File) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    file.take(header::SIZE as u64).read_to_end(&mut head).map(|_| head)
+}
+
+pub fn partial_path(path: &Path) -> PathBuf {
+    replace::destination(path).as_deref().unwrap_or(path).with_added_extension("partial")
+}
+
+pub struct Target {
+    pub path: PathBuf,
+    pub partial: PathBuf,
+    claim: Claim,
+    force: bool,
+}
+
+impl Target {
+    /// Refuses a name under which the table of this problem would destroy something else.
+    pub fn new(
+        name: &Path,
+        problem: &Problem,
+        checkpoint: Option<&Path>,
+        force: bool,
+    ) -> Result<Self> {
+        let in_full = |folder: &Path| {
+            let text =
+                path::absolute(folder).at(folder)?.components().as_path().display().to_string();
+            let excess = text.chars().count().saturating_sub(FOLDER_LENGTH);
+            Ok(text.chars().skip(excess).collect())
+        };
+        let claim = Claim {
+            job: job(&StoredGame::new(problem.game()), problem.variant(), problem.n()),
+            checkpoint: checkpoint.map(in_full).transpose()?,
+        };
+
+        let path = replace::destination(name)?;
+        let target = Self { partial: partial_path(&path), path, claim, force };
+        target.check_own_name().map(|()| target)
+    }
+
+    fn check_own_name(&self) -> Result<()> {
+        if self.force {
+            return Ok(());
+        }
+        replace::check(&self.path, |file| Ok(self.objection_to_whole(&head_of(&file)?)))
+    }
+
+    /// Refuses to start a table where an unfinished one may still be wanted.
+    pub fn check_partial(&self) -> Result<()> {
+        if self.force {
+            return Ok(());
+        }
+        replace::check(&self.partial, |file| {
+            let lock = file.try_lock();
+            if let Err(TryLockError::WouldBlock) = lock {
+                return Ok(Some("another run is writing it".into()));
+            }
+
+            let head = head_of(&file)?;
+            Ok(match Claim::decode(&head) {
+                Some(claim) if claim == self.claim => None,
+                Some(Claim { checkpoint: Some(folder), .. }) => Some(format!(
+                    "is the unfinished table of the run whose checkpoint is in {folder}"
+                )),
+                // Its run has ended, and nothing can resume it.
+                Some(_) if lock.is_ok() => None,
+                None if !head.starts_with(&[0; 8]) => self.objection_to_whole(&head),
+                _ => Some("may be the unfinished table of another run".into()),
+            })
+        })
+    }
+
+    fn objection_to_whole(&self, head: &[u8]) -> Option<String> {
+        match Header::decode(head) {
+            Ok(other) if job(&other.game, other.variant, other.n) == self.claim.job => None,
+            Ok(other) => Some(format!("is the table of another job, with n = {}", other.n)),
+            Err(_) if head.starts_with(header::MAGIC) => {
+                Some("is a table whose job cannot be read".into())
+            }
+            Err(_) => Some("is not a table".into()),
+        }
+    }
+
+    /// What stands in place of the header.
+    pub(super) fn claim(&self) -> Vec<u8> {
+        let text = serde_json::to_vec(&self.claim).expect("a claim is plain data");
+        let mut bytes = [CLAIM_MAGIC, &text].concat();
+        bytes.resize(header::SIZE, b' ');
+        bytes
+    }
+
+    /// Gives a finished table its own name, unless something else has taken that meanwhile.
+    pub fn publish(&self) -> Result<()> {
+        self.check_own_name()?;
+        fs::rename(&self.partial, &self.path).at(&self.path)?;
+        sync_folder_of(&self.path);
+        Ok(())
+    }
+
+    /// How much more of the disk a table of this length will take.
+    pub fn room_needed(&self, length: u64) -> u64 {
+        let partial = self.partial.is_file().then(|| File::open(&self.partial).ok()).flatten();
+        let held = partial.and_then(|file| fs4::FileExt::allocated_size(&file).ok());
+        length.saturating_sub(held.unwrap_or(0))
+    }
+}
