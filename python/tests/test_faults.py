@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,7 +26,6 @@ import zeckgame
         (lambda: zeckgame.solve(9, adapter=[0, 0]), "twice"),
         (lambda: zeckgame.layers(9, by="size"), "depth, pieces, grundy"),
         (lambda: zeckgame.teams(9, "AAA"), "two teams"),
-        (lambda: zeckgame.Table.open(__file__), "not a finished"),
         (lambda: zeckgame.Table(9).moves("1^8"), "total 9"),
         (lambda: zeckgame.check_strategy(9, 3, "C1"), "1 or 2"),
         (lambda: zeckgame.check_strategy(9, 2, choose=lambda *_: "S1"), "no move S1"),
@@ -37,6 +37,18 @@ import zeckgame
 def test_bad_input_is_a_value_error(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_a_table_that_cannot_be_read_is_an_os_error(tmp_path):
+    path = tmp_path / "table"
+    with pytest.raises(OSError, match="table"):
+        zeckgame.Table.open(path)
+
+    sound = (Path(__file__).parents[2] / "tests/data/table-v1.bin").read_bytes()
+    for damaged in [b"", b"text" * 2000, sound[:-1], sound[:40] + b"?" + sound[41:]]:
+        path.write_bytes(damaged)
+        with pytest.raises(OSError, match="table"):
+            zeckgame.Table.open(path)
 
 
 @pytest.mark.parametrize("call", [zeckgame.solve, zeckgame.Table, zeckgame.positions])

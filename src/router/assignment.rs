@@ -14,9 +14,7 @@ use crate::{
     error::Result,
     game::Problem,
 };
-use std::{sync::Arc, time::Duration};
-
-const SPOT_CHECKS: Duration = Duration::from_secs(2);
+use std::sync::Arc;
 
 pub struct Assignment<'a> {
     pub(super) router: &'a Router,
@@ -149,7 +147,7 @@ impl Assignment<'_> {
             scratch: self.router.options.scratch.as_deref(),
             peers: &*self.router.peers,
             monitor: &self.router.monitor,
-            spot_checks: SPOT_CHECKS,
+            spot_checks: self.router.spot_checks,
         })
     }
 

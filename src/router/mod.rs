@@ -44,9 +44,10 @@ use crate::{
     gpu::Gpu,
     runtime::{Monitor, host, peers::Peers},
 };
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 const MAX_THREADS: usize = 1024;
+const SPOT_CHECKS: Duration = Duration::from_secs(2);
 
 /// The options, and the machine that they are applied to. Clones share the machine.
 #[derive(Clone)]
@@ -56,6 +57,8 @@ pub struct Router {
     pub memory: u64,
     /// The fewest positions for which `auto` takes a GPU.
     pub worth_a_gpu: f64,
+    /// The least time between two spot checks of a GPU.
+    pub spot_checks: Duration,
     pub pool: Arc<rayon::ThreadPool>,
     pub gpus: Arc<Gpus>,
     pub peers: Arc<dyn Peers>,
@@ -86,6 +89,7 @@ impl Router {
             options,
             memory,
             worth_a_gpu: route::WORTH_A_GPU,
+            spot_checks: SPOT_CHECKS,
             pool: pool.into(),
             gpus,
             peers,

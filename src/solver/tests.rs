@@ -1,8 +1,8 @@
 //! Jobs whose cross-check is interrupted, disagrees, or has many n to do.
 
 use crate::{
-    CrossCheck, Error, Event, Game, Job, Options, Outcome, Problems, Seatings, Solver, Table,
-    Variant,
+    CrossCheck, Device, Error, Event, Game, Job, Options, Outcome, Problems, Seatings, Solver,
+    Table, Variant,
     engine::dense::plan::Plan,
     game::contest::Tournament,
     gpu::Sabotage,
@@ -13,6 +13,7 @@ use std::{
     ops::ControlFlow,
     path::Path,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 use wgpu::DeviceType::DiscreteGpu;
 
@@ -47,7 +48,7 @@ fn an_interrupted_cross_check_keeps_its_first_run() {
     }
     assert_eq!(
         *notes.lock().unwrap(),
-        ["dense", "frontier", "frontier", "checkpoints", "checkpoints"]
+        ["dense", "frontier", "taking", "frontier", "checkpoints", "taking", "checkpoints"]
     );
     let table = Table::open(folder.path().join("table")).unwrap();
     assert_eq!(solver.verify(&table, None).unwrap(), expected.states);
@@ -66,6 +67,32 @@ fn a_cross_check_that_disagrees_leaves_no_result() {
     (job.cross_check, job.save, _) = (None, None, transcript.take());
     outcomes(&solver, &job).unwrap();
     assert!(transcript.take().starts_with("dense engine"), "it is solved again");
+}
+
+#[test]
+fn labels_saved_before_a_failed_spot_check_are_not_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut job = Job::winners(problem(1, 1, Variant::Standard, 50));
+    job.checkpoint = Some(folder.path().into());
+    job.checkpoint_every = Some(Duration::ZERO);
+    let on_gpu = Options { device: Device::Gpu, ..Options::default() };
+
+    let misreading = Sabotage::Plant(|text| text.replace("| inner.x |", "|"));
+    let (mut failing, _) =
+        solver_with(on_gpu.clone(), move |_| card(DiscreteGpu, Some(misreading)));
+    failing.router.spot_checks = Duration::ZERO;
+    let fault = outcomes(&failing, &job).unwrap_err();
+    assert!(fault.to_string().contains("spot check failed"), "{fault}");
+    assert!(folder.path().join("latest.ckpt").exists());
+
+    let (sound, transcript) = solver_with(on_gpu, |_| card(DiscreteGpu, None));
+    let expected = by_reference(job.problems.largest());
+    assert_eq!(outcomes(&sound, &job).unwrap(), [Outcome::Solution(expected)]);
+    let said = transcript.take();
+    assert!(said.contains("computed again") && !said.contains("resuming"), "{said}");
+
+    outcomes(&sound, &job).unwrap();
+    assert!(transcript.take().starts_with("taking a finished result"), "the doubt has passed");
 }
 
 #[test]

@@ -1,34 +1,14 @@
 //! Runs that are killed, damaged, and resumed elsewhere.
 
-use crate::support::{Desk, PROGRAM, Ran, rows, run, source, wait_until};
+use crate::{
+    interrupt::{SAVING, latest, signal, start, start_command},
+    support::{Desk, PROGRAM, Ran, parse, rows, run, source, wait_until},
+};
 use rand::{RngExt, SeedableRng};
-use std::{fs, process::Child, thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
 const JOB: &str = "solve 30,190 --format csv";
 const SPILLING: &str = "--memory 600K --threads 2 --scratch spill";
-const SAVING: &str = "--checkpoint saves --checkpoint-every 0";
-
-fn latest(desk: &Desk) -> Vec<u8> {
-    fs::read(desk.path("saves/latest.ckpt")).unwrap_or_default()
-}
-
-/// Starts a run, and lets it save a few times in the midst of its last n.
-fn start(desk: &Desk, arguments: &str) -> Child {
-    let (mut seen, mut saves) = (latest(desk), 0);
-    let mut child = desk.command(&format!("{arguments} {SAVING}")).spawn().unwrap();
-    wait_until(|| {
-        let now = latest(desk);
-        saves += usize::from(now != seen && now.len() > 3000);
-        seen = now;
-        saves >= 3 || child.try_wait().unwrap().is_some()
-    });
-    child
-}
-
-fn signal(child: Child, name: &str) -> Ran {
-    Ran::of(&mut Desk::new().tool("sh", &format!("-c 'kill -{name} {}'", child.id())));
-    child.wait_with_output().unwrap().into()
-}
 
 #[test]
 fn a_run_survives_kills_across_devices_and_budgets() {
@@ -109,6 +89,44 @@ fn a_signal_saves_and_closes_the_array() {
 }
 
 #[test]
+fn a_closed_terminal_saves_unless_the_run_is_under_nohup() {
+    let desk = Desk::new();
+    let job = format!("{PROGRAM} solve 220 --device gpu {SAVING}");
+    let mut hearing =
+        desk.tool("perl", &format!("-e '$SIG{{HUP}} = \"DEFAULT\"; exec @ARGV' {job}"));
+    signal(start_command(&desk, &mut hearing), "HUP").fails(129, "saved");
+
+    let outlived = signal(start_command(&desk, &mut desk.tool("nohup", &job)), "HUP");
+    assert_eq!(outlived.fails(0, "resuming").out, run("solve 220").out);
+}
+
+#[test]
+fn a_stored_row_is_confirmed_by_another_than_what_computed_it() {
+    for (first, second, witness) in [
+        ("--device cpu", "--device gpu --cross-check", "adapter"),
+        ("--device cpu", "--device cpu --cross-check=device", "adapter"),
+        ("--device gpu", "--device cpu --cross-check=device", "CPU"),
+        ("--engine frontier", "--engine dense --cross-check=engine", "dense"),
+    ] {
+        let desk = Desk::new();
+        desk.run(&format!("solve 60 --checkpoint x {first}")).ok();
+        let ran = desk.run(&format!("solve 60 --checkpoint x --format csv {second}")).ok();
+        let confirmed_by = &parse(&ran.out)[0]["confirmed_by"];
+        assert!(confirmed_by.contains(witness), "{first}, then {second}: {confirmed_by}");
+    }
+}
+
+#[test]
+fn a_row_that_both_devices_computed_takes_two_new_runs() {
+    let desk = Desk::new();
+    signal(start(&desk, "solve 190 --device gpu"), "TERM").fails(143, "saved");
+    desk.run("solve 190 --device cpu --checkpoint saves").fails(0, "resuming");
+
+    let said = desk.run("solve 190 --device cpu --checkpoint saves --cross-check=device").ok().err;
+    assert_eq!(said.matches("dense engine").count(), 2, "{said}");
+}
+
+#[test]
 fn a_signal_closes_the_array_without_a_checkpoint_too() {
     let desk = Desk::new();
     let child = desk
@@ -159,7 +177,7 @@ fn a_folder_serves_one_run_and_one_job() {
 fn a_failed_save_leaves_the_last_one_whole() {
     let desk = Desk::new();
     // A limit on the size of files stands in for a full disk: the window outgrows it midway.
-    let limited = format!("-c 'trap \"\" XFSZ; ulimit -f 40; exec {PROGRAM} {JOB} {SAVING}'");
+    let limited = format!("-c 'ulimit -f 40; exec {PROGRAM} {JOB} {SAVING}'");
     Ran::of(&mut desk.tool("sh", &limited)).fails(1, "writing.ckpt");
     assert!(!desk.path("saves/writing.ckpt").exists());
     let resumed = desk.run(&format!("{JOB} --checkpoint saves")).fails(0, "resuming");
@@ -191,6 +209,33 @@ fn a_table_is_finished_across_an_interruption() {
     desk.run("verify --sample t").fails(0, "sampling");
     desk.run("solve 190 --save whole").ok();
     assert!(fs::read(desk.path("t")).unwrap() == fs::read(desk.path("whole")).unwrap());
+}
+
+#[test]
+fn another_job_leaves_an_unfinished_table_alone() {
+    let desk = Desk::new();
+    signal(start(&desk, "solve 190 --save t --device gpu"), "TERM").fails(143, "saved");
+    for other in ["15", "15 --checkpoint other", "190", "190 --checkpoint elsewhere"] {
+        desk.run(&format!("solve {other} --save t")).fails(2, "the run whose checkpoint is in");
+    }
+
+    desk.run("solve 190 --save t --checkpoint saves").fails(0, "resuming");
+    desk.run("verify --sample t").ok();
+}
+
+#[test]
+fn a_finished_checkpoint_outlasts_the_move_of_its_table() {
+    let desk = Desk::new();
+    let result = desk.run("solve 40 --save t --checkpoint saves").ok().out;
+    fs::rename(desk.path("t"), desk.path("moved")).unwrap();
+    desk.run("solve 40 --save t --checkpoint saves").fails(2, "its table is not at t");
+
+    for flags in ["", "--save moved"] {
+        let ran = desk.run(&format!("solve 40 --checkpoint saves {flags}")).ok();
+        assert!(ran.out == result && !ran.err.contains("engine"), "{}", ran.err);
+    }
+    desk.run("solve 40 --save t --checkpoint saves --force").ok();
+    assert!(fs::read(desk.path("t")).unwrap() == fs::read(desk.path("moved")).unwrap());
 }
 
 #[test]

@@ -2,12 +2,19 @@
 
 mod answers;
 mod bad_input;
+mod budgets;
 #[cfg(unix)]
 mod checkpoints;
 mod commands;
 mod documents;
+#[cfg(target_os = "linux")]
+mod file_systems;
 mod files;
+mod filters;
 mod gpu;
+#[cfg(unix)]
+mod interrupt;
+mod listings;
 #[cfg(unix)]
 mod machines;
 #[cfg(feature = "mpi")]

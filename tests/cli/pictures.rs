@@ -157,6 +157,24 @@ fn every_plot_is_sound_svg() {
 }
 
 #[test]
+fn no_character_of_a_title_is_dropped() {
+    let desk = Desk::new();
+    for command in ["layers 9 --plot", "draw 4 --output", "map 9 --output"] {
+        for ending in ["pdf", "png"] {
+            desk.run(&format!("{command} f.{ending} --title 遊戲")).fails(2, "cannot draw");
+            assert!(!desk.path(&format!("f.{ending}")).exists());
+        }
+
+        desk.run(&format!("{command} f.svg --title 遊戲\u{ffff}\u{fffe}")).ok();
+        let text = desk.text("f.svg");
+        let svg = roxmltree::Document::parse(&text).unwrap();
+        let mut texts = svg.descendants().filter_map(|node| node.text());
+        assert!(texts.any(|text| text.trim() == "遊戲\u{fffd}\u{fffd}"), "{command}");
+    }
+    desk.run("layers 9 --plot f.pdf --title 'Игра ∧ φ é'").ok();
+}
+
+#[test]
 #[ignore = "needs pdflatex and dot; .ci/run installs them and runs this"]
 fn latex_tikz_and_dot_compile() {
     let desk = Desk::new();

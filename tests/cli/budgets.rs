@@ -1,0 +1,89 @@
+//! Under any budget, a command ends in a result or a refusal.
+
+use crate::support::{Desk, run};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+
+/// N stands for a number. Every command that takes a game and a budget is here.
+const ON_A_GAME: [&str; 26] = [
+    "solve N",
+    "solve 1..N",
+    "solve N --cross-check=engine",
+    "solve N --players 3",
+    "solve N --list losing",
+    "solve N --save table",
+    "solve N --checkpoint saves --scratch spill",
+    "solve --from 1^N+2",
+    "estimate N",
+    "estimate N --ranks 3",
+    "layers N",
+    "layers N --by pieces",
+    "layers N --by grundy",
+    "lengths N",
+    "lengths N --extremes",
+    "simulate N --games 9",
+    "position 1^N --quickest",
+    "position 1^N --line",
+    "positions N",
+    "positions N --with grundy",
+    "positions -",
+    "strategy N --player 2 --strategy greedy",
+    "strategy N --player 1 --strategy perfect",
+    "play N",
+    "draw N --depth 3 --output tree.svg",
+    "map N --output map.svg",
+];
+const ON_NO_GAME: [&str; 3] = ["claims --max-n N", "bench N --runs 1 --device cpu", "verify known"];
+
+const GAMES: [&str; 8] = [
+    "fibonacci",
+    "tribonacci",
+    "2,1",
+    "7,3",
+    "quilt",
+    "black-hole:3",
+    "black-hole:4",
+    "black-hole:13",
+];
+const PLAY: [&str; 5] = ["", "", "--misere", "--variant reversed", "--variant accelerated"];
+const ENGINES: [&str; 4] = ["", "", "--engine dense", "--engine frontier"];
+
+fn ends_well(command: &str, random: &mut ChaCha8Rng) -> bool {
+    let n = if random.random() { random.random_range(1..7) } else { random.random_range(7..40) };
+    let bytes = 2f64.powf(random.random_range(0.0..26.0)) as u64;
+    let command = format!("{} --memory {bytes}", command.replace('N', &n.to_string()));
+
+    let desk = Desk::new();
+    if command.starts_with("verify") {
+        desk.run(&format!("solve {n} --save known")).ok();
+    }
+    let ran = desk.run_with_input(&command, format!("1^{n}\n"));
+    let is_refusal = ran.code == Some(2) && !ran.err.contains("Usage:");
+    assert!(ran.code == Some(0) || is_refusal, "{command}: {}", ran.err);
+    !is_refusal
+}
+
+#[test]
+fn no_command_panics_under_a_tiny_budget() {
+    let mut random = ChaCha8Rng::seed_from_u64(2584);
+    for command in ON_A_GAME {
+        let mut results = 0;
+        for game in GAMES.repeat(3) {
+            let play = PLAY.choose(&mut random).unwrap();
+            let engine = ENGINES.choose(&mut random).unwrap();
+            let command = format!("{command} --game {game} {play} {engine}");
+            results += usize::from(ends_well(&command, &mut random));
+        }
+        assert!(results > 0, "{command} was never tried in earnest");
+    }
+
+    for command in ON_NO_GAME.repeat(5) {
+        ends_well(command, &mut random);
+    }
+}
+
+#[test]
+fn a_refusal_needs_no_n_that_would_fit() {
+    run("solve 4 --game quilt --memory 1K").fails(2, "budget");
+    run("positions 300 --with grundy --game black-hole:13 --memory 100M").fails(2, "budget");
+}
