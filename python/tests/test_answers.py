@@ -4,6 +4,7 @@ import doctest
 import io
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -104,6 +105,29 @@ def test_pictures_show_and_save(tmp_path):
         for name, magic in ("p.svg", b"<svg"), ("p.PDF", b"%PDF"), ("p.png", b"\x89PNG"):
             picture.save(tmp_path / name)
             assert (tmp_path / name).read_bytes().startswith(magic)
+
+
+def test_a_picture_replaces_only_a_picture_of_ours(tmp_path):
+    path = tmp_path / "p.svg"
+    path.write_text("<svg>mine</svg>")
+    with pytest.raises(ValueError, match="force"):
+        zeckgame.draw(4).save(path)
+    assert path.read_text() == "<svg>mine</svg>"
+
+    zeckgame.draw(4).save(path, force=True)
+    zeckgame.draw(5).save(path)
+    assert path.read_text() == zeckgame.draw(5).svg
+
+
+def test_a_probability_below_any_float_keeps_its_digits(tmp_path):
+    # At each turn a coin decides whether the game ends, until the ones are used up.
+    rules = tmp_path / "coin.toml"
+    rules.write_text(
+        'terms = [1, 2]\nloses_value = true\nmoves = ["1 + 2 -> 2", "2 -> nothing"]\n'
+    )
+    found = zeckgame.lengths(start="1^1100+2", rules=rules)["probability"]
+    assert abs(found[-1] * 2**1100 - 1) < Decimal("1e-12")
+    assert zeckgame.lengths(9)["probability"].dtype == np.float64
 
 
 def test_the_program_can_start_itself():
