@@ -87,3 +87,15 @@ fn a_refusal_needs_no_n_that_would_fit() {
     run("solve 4 --game quilt --memory 1K").fails(2, "budget");
     run("positions 300 --with grundy --game black-hole:13 --memory 100M").fails(2, "budget");
 }
+
+/// Each position here has thousands of turns, and a game is thousands of turns long. The limit on the
+/// process leaves its code and its threads 100 MB beside the budget.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_search_of_a_strategy_keeps_to_its_budget() {
+    use crate::support::{PROGRAM, Ran};
+
+    let search = "strategy 100000 --variant accelerated --player 2 --strategy greedy";
+    let limited = format!("ulimit -d 300000; exec {PROGRAM} {search} --memory 200M --threads 2");
+    Ran::of(Desk::new().tool("sh", "-c").arg(limited)).fails(2, "outgrew the memory budget");
+}
