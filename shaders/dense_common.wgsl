@@ -72,7 +72,7 @@ struct Tables {
     @align(8) rungs: array<Rung>,
 }
 
-struct Job {
+struct GroupJob {
     first_workgroup: u32,
     group: u32,
     links: u32,
@@ -95,7 +95,7 @@ struct Extent {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read> tables: Tables;
-@group(0) @binding(3) var<storage, read> jobs: array<Job>;
+@group(0) @binding(3) var<storage, read> jobs: array<GroupJob>;
 @group(0) @binding(4) var<storage, read> groups: array<Group>;
 @group(0) @binding(5) var<storage, read> extents: array<Extent>;
 

@@ -90,14 +90,14 @@ pub use cli::{main, main_as};
 pub use engine::journal::{Finished, Outcome};
 pub use error::{Error, Result};
 pub use game::{
-    Fingerprint, Game, Layer, Move, Numbers, Playbook, Player, Position, Problem, Problems,
-    Seating, Seatings, Solution, Strategy, Variant,
+    Fingerprint, Game, Layer, LayersBy, Move, Numbers, Playbook, Player, Position, Problem,
+    Problems, Seating, Seatings, Solution, Strategy, Variant,
 };
 pub use num_bigint::BigUint;
 #[cfg(feature = "plot")]
 pub use report::{convert, file::FigureFile, plot};
 pub use report::{
-    drawing,
+    drawing, escape,
     figure::{Figure, Notation, Size},
     grid,
 };

@@ -162,8 +162,8 @@ fn the_program_uses_only_the_public_library() {
     let uses = all.values().filter(|module| module.name.starts_with(&["cli".into()]));
     let deep = uses.flat_map(|module| &module.uses).filter(|name| FOLDERS.contains(&&*name[0]));
     let folders = deep.map(|name| &name[0]).sorted().dedup().collect_vec();
-    // The last has the formats of tables, and `error` has two helpers.
-    assert_eq!(folders, ["claims", "cli", "error", "hardware", "report"]);
+    // `claims` and `hardware` are public, and `error` has two helpers that make public errors.
+    assert_eq!(folders, ["claims", "cli", "error", "hardware"]);
 }
 
 #[test]

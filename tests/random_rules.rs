@@ -104,7 +104,7 @@ fn compare(is_tame: bool) -> BTreeSet<String> {
         for variant in [Variant::Standard, Variant::Reversed, Variant::Accelerated] {
             let most = if case % 2 == 0 && variant != Variant::Accelerated { 90 } else { 30 };
             let n = random.random_range(most / 2..most);
-            let Ok(problem) = Problem::new(game, variant, n) else { continue };
+            let Ok(problem) = Problem::new(game.clone(), variant, n) else { continue };
             let (expected, context) = (reference.solve(&problem).unwrap(), (&text, variant, n));
             let layers = solvers[0].1.layers_by_pieces(&problem).unwrap();
             for (engine, solver) in solvers.iter().filter(|own| own.0.obstacle(&problem).is_none())

@@ -3,7 +3,7 @@
 use crate::worker::Caller;
 use numpy::IntoPyArray;
 use pyo3::{prelude::*, types::PyDict};
-use zeckgame::{Bytes, Error, Labels, Result};
+use zeckgame::{Bytes, Error, Labels, Problem, Result};
 
 /// Text for each row.
 #[derive(Default)]
@@ -102,4 +102,9 @@ impl Columns {
 
 pub fn names(moves: &[zeckgame::Move]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
+}
+
+/// Those that get a column.
+pub fn terms(problem: &Problem) -> Vec<u64> {
+    problem.game().terms().take_while(|&term| term <= problem.n()).collect()
 }

@@ -3,7 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod columns;
-mod job;
+mod settings;
+mod subject;
 mod table;
 mod worker;
 
@@ -15,7 +16,7 @@ mod _native {
     use zeckgame::FigureFile;
 
     #[pymodule_export]
-    use crate::{job::Job, table::Table};
+    use crate::{subject::Subject, table::Table};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

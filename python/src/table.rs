@@ -1,6 +1,6 @@
 //! Solved labels, which answer queries.
 
-use crate::{job::terms, worker};
+use crate::{columns::terms, worker};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::{
     exceptions::{PyOSError, PyValueError},
@@ -62,7 +62,7 @@ impl Table {
             (self.0.problem().game(), counts.as_array().ncols().max(1), Vec::new());
         for some in counts.as_slice()?.chunks(width * ROWS_AT_ONCE) {
             let answer = |row| {
-                losing.push(self.0.is_losing(&Position::from_counts(game, row)?)?);
+                losing.push(self.0.is_losing(&Position::from_counts(game.clone(), row)?)?);
                 Ok(())
             };
             py.detach(|| some.chunks(width).try_for_each(answer)).map_err(|fault| match fault {

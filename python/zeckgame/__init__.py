@@ -8,7 +8,7 @@ Every call takes the keywords of `Options`. Bad input raises `ValueError`, and a
 large raises `MemoryError`.
 """
 
-from ._job import Options
+from ._subject import Options
 from ._native import VERSION as __version__
 from ._pictures import Picture, draw, map
 from ._questions import Solution, layers, lengths, positions, solve, teams

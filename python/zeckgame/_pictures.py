@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, SupportsIndex
 
 from . import _native
-from ._job import Options, job, text
+from ._subject import Options, subject, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -59,7 +59,7 @@ def draw(
     """
     if depth is not None and not (str(depth).isdecimal() and depth < 2**32):
         raise ValueError(f"`depth` must be a whole number from 0, not {depth!r}")
-    with job(n, options) as work:
+    with subject(n, options) as work:
         return Picture(work.draw(text(seats), depth, looks(title, size, notation, move_names)))
 
 
@@ -80,5 +80,5 @@ def map(
     if axes is not None and not (isinstance(axes, (tuple, list)) and len(axes) == 2):
         raise ValueError(f"`axes` must be two terms such as (2, 3), not {axes!r}")
     terms = None if axes is None else [str(term) for term in axes]
-    with job(n, options) as work:
+    with subject(n, options) as work:
         return Picture(work.map(terms, text(fixed), looks(title, size)))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ._job import Options, job
+from ._subject import Options, subject
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -46,7 +46,7 @@ def solve(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Solutio
     >>> solve(start="1^2+3^4").winner, solve(20, game="quilt", misere=True).states
     (1, 327)
     """
-    with job(n, options) as work:
+    with subject(n, options) as work:
         return Solution(work.n, *work.solve())
 
 
@@ -59,7 +59,7 @@ def layers(
     [1, 1, 2, 1]
     """
     by = str(by).lower()
-    with job(n, options) as work:
+    with subject(n, options) as work:
         table = np.array(work.layers(by), dtype=np.int64)
     names = (by, "states", "edges", "losing", "terminal")
     return {"n": np.full(len(table), work.n), **dict(zip(names, table.T, strict=True))}
@@ -73,7 +73,7 @@ def lengths(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Colum
     >>> lengths(9)["games"].tolist()
     [10, 38, 50, 32, 9]
     """
-    with job(n, options) as work:
+    with subject(n, options) as work:
         length, games, probability, digits = zip(*work.lengths(), strict=True)
     if min(probability) < sys.float_info.min:
         probability = tuple(map(Decimal, digits))
@@ -100,7 +100,7 @@ def positions(
     for name in extras:
         if name not in EXTRAS:
             raise ValueError(f"`with_` takes {', '.join(EXTRAS)}, not {name!r}")
-    with job(n, options) as work:
+    with subject(n, options) as work:
         found = work.positions(bool({*extras} - {"winning_moves"}), "winning_moves" in extras)
     counts = [name for name in found if name[1:].isdigit()]
     return {name: found[name] for name in ("n", "position", "winner", *counts, *extras)}
@@ -112,7 +112,7 @@ def teams(n: SupportsIndex | None, seats: str, **options: Unpack[Options]) -> Co
     >>> teams(30, "AAAABB")["winner"].tolist()
     ['A']
     """
-    with job(n, options) as work:
+    with subject(n, options) as work:
         seatings, winners = zip(*work.teams(str(seats)), strict=True)
     return {
         "n": np.full(len(seatings), work.n),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, SupportsIndex, TypedDict
 
-from ._job import Options, job
+from ._subject import Options, subject
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -56,7 +56,7 @@ def check_strategy(
     if player not in (1, 2):
         raise ValueError(f"`player` must be 1 or 2, not {player!r}")
     second = bool(player == 2)
-    with job(n, options) as work:
+    with subject(n, options) as work:
         if strategy is not None and choose is None:
             name, defeat = work.check_playbook(second, listed(strategy))
         elif strategy is None and callable(choose):

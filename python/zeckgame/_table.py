@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._job import Options, job
+from ._subject import Options, subject
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -69,7 +69,7 @@ class Table:
     """
 
     def __init__(self, n: SupportsIndex | None = None, **options: Unpack[Options]) -> None:
-        with job(n, options) as work:
+        with subject(n, options) as work:
             self._labels = work.table()
 
     @classmethod

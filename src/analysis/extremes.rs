@@ -1,14 +1,17 @@
 //! The shortest and the longest game, each with turns that attain it.
 
-use super::retry::retrying;
+use super::attempts::{Attempt, Setback, carry_out};
 use crate::{
     engine::{
-        dense::cpu::cells::{self, Fold},
+        dense::{
+            cpu::cells::{self, Fold},
+            sweep::Run,
+        },
         frontier::{Resources, explore},
     },
     error::Result,
     game::{Move, Problem, Rules, Strategy, Turn, Variant},
-    router::{Engine, Question, Router},
+    router::Route,
 };
 
 /// The fewest and the most turns left.
@@ -41,54 +44,63 @@ pub struct Extremes {
     pub longest: Vec<Move>,
 }
 
-pub fn extremes(router: &Router, problem: &Problem) -> Result<Extremes> {
-    retrying(router, None, |_| attempt(router, problem))
+pub fn extremes(route: Route) -> Result<Extremes> {
+    carry_out(route, None, |route, _| {
+        let games = match route.dense() {
+            Some(run) => sweep(&run)?,
+            None => trace(&route.problem, route.resources())?,
+        };
+        let named = |turn| Move::new(&route.problem.rules, turn);
+        let [shortest, longest] = games.map(|turns| turns.into_iter().map(named).collect());
+        Ok(Extremes { shortest, longest })
+    })
 }
 
-fn attempt(router: &Router, problem: &Problem) -> Result<Extremes> {
-    let (job, rules) = (router.start(problem, &Question::Extremes)?, &problem.rules);
-    let games = match job.dense() {
-        None => trace(problem, job.resources())?,
-        Some(run) => {
-            router.monitor.begin(problem, Some(run.plan.states()));
-            let lengths = cells::sweep(run.plan, &problem.start, &Span, run.monitor, |_, _| ())?;
-            // The sweep proves the lengths but forgets the way. A simple game usually has them.
-            match lengths.map(|lengths| lengths.map(|length| simple_game(rules, length.into()))) {
-                Some([Some(shortest), Some(longest)]) => [shortest, longest],
-                _ => return attempt(&router.with_engine(Engine::Frontier), problem),
-            }
-        }
-    };
-    let [shortest, longest] =
-        games.map(|turns| turns.into_iter().map(|turn| Move::new(rules, turn)).collect());
-    Ok(Extremes { shortest, longest })
+/// The sweep proves the lengths but forgets the way. A simple game usually has them.
+fn sweep(run: &Run<'_>) -> Attempt<[Vec<Turn>; 2]> {
+    let problem = run.problem;
+    run.monitor.begin(problem, Some(run.plan.states()));
+    let lengths = cells::sweep(run.plan, &problem.start, &Span, run.monitor, |_, _| ())?;
+
+    let game_of = |length: u16| simple_game(&problem.rules, length.into());
+    match lengths.map(|both| both.map(game_of)) {
+        Some([Some(shortest), Some(longest)]) => Ok([shortest, longest]),
+        _ => Err(Setback::NeedsPositions),
+    }
 }
 
 fn trace(problem: &Problem, resources: Resources<'_>) -> Result<[Vec<Turn>; 2]> {
     let span = |children: &[&[u32; 2]]| {
         let fewest = children.iter().map(|child| child[0] + 1).min().unwrap_or(0);
-        [fewest, children.iter().map(|child| child[1] + 1).max().unwrap_or(0)]
+        let most = children.iter().map(|child| child[1] + 1).max().unwrap_or(0);
+        [fewest, most]
     };
-    let (graph, rules) = (explore(problem, resources)?, &problem.rules);
+    let graph = explore(problem, resources)?;
     let spans = graph.fold_and_keep(resources, span)?;
-    Ok([0, 1].map(|extreme| {
-        let left =
-            |counts: &[u64]| spans[graph.index_of(counts).expect("play leads there")][extreme];
-        let mut counts = problem.start.clone();
-        std::iter::from_fn(|| {
-            let turn = rules
-                .turns(&counts)
-                .find(|&turn| left(&rules.after(&counts, turn)) + 1 == left(&counts))?;
-            counts = rules.after(&counts, turn);
-            Some(turn)
-        })
-        .collect()
-    }))
+
+    let index = |counts: &[u64]| graph.index_of(counts).expect("play leads there");
+    Ok([0, 1].map(|extreme| descend(problem, |counts| spans[index(counts)][extreme])))
+}
+
+/// A game in which every turn takes one from the turns `left`.
+fn descend(problem: &Problem, left: impl Fn(&[u64]) -> u32) -> Vec<Turn> {
+    let rules = &problem.rules;
+    let next_turn = |counts: &[u64]| {
+        rules.turns(counts).find(|&turn| left(&rules.after(counts, turn)) + 1 == left(counts))
+    };
+
+    let mut counts = problem.start.clone();
+    let mut game = Vec::new();
+    while let Some(turn) = next_turn(&counts) {
+        counts = rules.after(&counts, turn);
+        game.push(turn);
+    }
+    game
 }
 
 /// The game of some strategy from the usual start, if one has this length.
 fn simple_game(rules: &Rules, length: usize) -> Option<Vec<Turn>> {
-    let forwards = Rules::new(rules.game, Variant::Standard, rules.n);
+    let forwards = Rules::new(&rules.game, Variant::Standard, rules.n);
     let mut games = Strategy::ALL
         .iter()
         .map(|strategy| strategy.play(&forwards, &forwards.ones()).collect::<Vec<_>>());

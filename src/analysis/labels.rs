@@ -1,20 +1,23 @@
 //! Who wins from any position that a start reaches, and how.
 
 use super::{
-    retry::retrying,
+    attempts::{Attempt, carry_out},
     values::{self, Cell, Value},
 };
 use crate::{
     engine::{
-        dense::plan::{
-            Plan, Window,
-            positions::{AllLabels, place},
+        dense::{
+            plan::{
+                Plan, Window,
+                positions::{AllLabels, place},
+            },
+            sweep::Run,
         },
         frontier::{Graph, Solved},
     },
     error::{Error, Result},
     game::{Move, Player, Position, Problem},
-    router::{Engine, Question, Router},
+    router::{Question, Route, Router},
     store::table::Table,
 };
 use itertools::{Either, Itertools};
@@ -161,41 +164,52 @@ impl Labels {
     }
 }
 
-pub fn labels(router: &Router, problem: &Problem) -> Result<Labels> {
-    retrying(router, None, |_| try_labels(router, problem))
+/// How much is kept of each position.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    Winner,
+    Value,
 }
 
-pub fn with_values(router: &Router, problem: &Problem) -> Result<Labels> {
-    retrying(router, None, |_| try_with_values(router, problem))
+impl Detail {
+    pub fn new(with_values: bool) -> Self {
+        if with_values { Self::Value } else { Self::Winner }
+    }
+
+    pub fn question(self) -> Question {
+        match self {
+            Self::Winner => Question::Labels,
+            Self::Value => Question::Values,
+        }
+    }
 }
 
-fn try_labels(router: &Router, problem: &Problem) -> Result<Labels> {
-    let job = router.start(problem, &Question::Labels)?;
-    let source = match job.dense() {
-        Some(run) => Source::Dense(run.keep()?),
-        None => Source::Frontier(Solved::new(problem, job.resources())?),
-    };
-    Ok(Labels { problem: problem.clone(), source })
+pub fn labels(route: Route, detail: Detail) -> Result<Labels> {
+    carry_out(route, None, |route, _| {
+        let problem = &route.problem;
+        let source = match (detail, route.dense()) {
+            (Detail::Winner, Some(run)) => Source::Dense(run.keep()?),
+            (Detail::Winner, None) => Source::Frontier(Solved::new(problem, route.resources())?),
+            (Detail::Value, Some(run)) => Source::DenseValues(run.plan.clone(), keep_cells(&run)?),
+            (Detail::Value, None) => {
+                let (graph, values) = values::fold(problem, route.resources())?;
+                Source::FrontierValues(graph, values)
+            }
+        };
+        Ok(Labels { problem: problem.clone(), source })
+    })
 }
 
-fn try_with_values(router: &Router, problem: &Problem) -> Result<Labels> {
-    let job = router.start(problem, &Question::Values)?;
-    let Some(run) = job.dense() else {
-        let (graph, values) = values::fold(problem, job.resources())?;
-        return Ok(Labels {
-            problem: problem.clone(),
-            source: Source::FrontierValues(graph, values),
-        });
-    };
+/// Labels that hold all that the problem's start reaches, and more if that is quicker.
+pub fn covering(router: &Router, problem: &Problem, detail: Detail) -> Result<Labels> {
+    labels(router.route_widened(problem, &detail.question())?, detail)
+}
+
+fn keep_cells(run: &Run<'_>) -> Attempt<Window<Vec<Cell>>> {
     let groups = Mutex::new(Window::new(run.plan));
-    let keep = |id, cells: &[Cell]| {
+    values::sweep(run, |id, cells| {
         let cells = cells.to_vec();
         groups.lock().unwrap_or_else(PoisonError::into_inner).insert(id, cells);
-    };
-    if !values::sweep(router, &run, keep)? {
-        drop(groups);
-        return try_with_values(&router.with_engine(Engine::Frontier), problem);
-    }
-    let groups = groups.into_inner().unwrap_or_else(PoisonError::into_inner);
-    Ok(Labels { problem: problem.clone(), source: Source::DenseValues(run.plan.clone(), groups) })
+    })?;
+    Ok(groups.into_inner().unwrap_or_else(PoisonError::into_inner))
 }

@@ -1,10 +1,10 @@
 //! For each length, the exact number of games and its probability under random moves.
 
+use super::attempts::carry_out;
 use crate::{
     engine::frontier::{Direction, Weighed, explore},
     error::Result,
-    game::Problem,
-    router::{Question, Router},
+    router::Route,
 };
 use num_bigint::BigUint;
 use std::{cmp::Ordering, fmt};
@@ -111,11 +111,12 @@ impl Games {
     }
 }
 
-pub fn lengths(router: &Router, problem: &Problem) -> Result<Vec<Length>> {
-    let job = router.start(problem, &Question::Lengths)?;
-    let graph = explore(problem, job.resources())?;
-    let Games { shortest, by_length } =
-        graph.fold(Direction::FromChildren, job.resources(), Games::before, |_, _| ())?;
+pub fn lengths(route: Route) -> Result<Vec<Length>> {
+    let Games { shortest, by_length } = carry_out(route, None, |route, _| {
+        let graph = explore(&route.problem, route.resources())?;
+        Ok(graph.fold(Direction::FromChildren, route.resources(), Games::before, |_, _| ())?)
+    })?;
+
     let lengths =
         (shortest as u64..).zip(by_length).filter(|(_, (games, _))| *games != BigUint::ZERO);
     Ok(lengths

@@ -4,7 +4,7 @@ use super::among;
 use crate::{
     error::{Error, Result, bail},
     game::{Player, Position, Problem},
-    router::Router,
+    router::{Question, Router},
 };
 
 const MAX_SIDE: u64 = 1500;
@@ -68,7 +68,8 @@ pub fn map(
             counts
         }));
     }
-    let mut losing = among::losing(router, problem, &positions)?.into_iter();
+    let mut losing =
+        among::losing(router.route(problem, &Question::Picture)?, &positions)?.into_iter();
     let row = |width| {
         losing.by_ref().take(width as usize).map(|lost| lost.map(Player::winning)).collect()
     };

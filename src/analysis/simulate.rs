@@ -1,11 +1,11 @@
 //! Plays games instead of enumerating them. Game i draws from stream i of the seed, so a result
 //! does not depend on which thread plays what.
 
-use super::labels::{self, Labels};
+use super::labels::{self, Detail, Labels};
 use crate::{
     error::{Result, bail},
     game::{Playbook, Preferences, Problem, Rules, Turn, Variant},
-    router::{Question, Router},
+    router::Router,
 };
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
@@ -60,7 +60,7 @@ pub fn simulate(
         playbooks.iter().map(|playbook| playbook.under(rules)).try_collect()?;
     let solve = || match playbooks.len() {
         3.. => bail!(Input, "perfect play is for two players"),
-        _ => labels::labels(router, &router.widen(problem, &Question::Labels)?),
+        _ => labels::covering(router, problem, Detail::Winner),
     };
     let labels = playbooks.iter().any(Playbook::needs_labels).then(solve).transpose()?;
     let is_plain = !seats.is_empty()
@@ -235,7 +235,7 @@ mod tests {
 
     #[test]
     fn random_starts_are_uniform() {
-        let rules = Rules::new(Game::FIBONACCI, Variant::Standard, 14);
+        let rules = Rules::new(&Game::FIBONACCI, Variant::Standard, 14);
         let (starts, mut random) = (Starts::new(&rules), ChaCha8Rng::seed_from_u64(1));
         let seen = (0..49 * 2000).map(|_| starts.draw(&mut random)).counts();
         let chi_squared: f64 =
@@ -246,7 +246,7 @@ mod tests {
 
     #[test]
     fn wide_and_narrow_masks_play_the_same_game() {
-        let rules = Rules::new(Game::new(2, 2).unwrap(), Variant::Standard, 5000);
+        let rules = Rules::new(&Game::new(2, 2).unwrap(), Variant::Standard, 5000);
         let (bars, random) = (Bars::new(&rules), ChaCha8Rng::seed_from_u64(2));
         let narrow = bars.play::<1>(&rules, rules.ones(), &mut random.clone());
         assert_eq!(narrow, bars.play::<WORDS>(&rules, rules.ones(), &mut random.clone()));

@@ -1,6 +1,9 @@
 //! Does a rule win against every opponent? The search visits only what the rule lets happen.
 
-use super::{among, labels};
+use super::{
+    among,
+    labels::{self, Detail},
+};
 use crate::{
     engine::frontier::{Packing, Resources},
     error::{Error, Result, bail},
@@ -161,7 +164,7 @@ fn blunder(
     for &turn in game {
         positions.push(problem.rules.after(&positions[positions.len() - 1], turn));
     }
-    let losing = among::losing(router, &router.widen(problem, &Question::Picture)?, &positions)?;
+    let losing = among::losing(router.route_widened(problem, &Question::Picture)?, &positions)?;
     let mut own_turns = (player.number() as usize..=game.len()).step_by(2);
     Ok(own_turns.find(|&turn| losing[turn - 1..=turn] == [Some(false); 2]))
 }
@@ -195,7 +198,7 @@ pub fn check_playbook(
     playbook: &Playbook,
 ) -> Result<Option<Defeat>> {
     let preferences = playbook.under(&problem.rules)?;
-    let solve = || labels::labels(router, &router.widen(problem, &Question::Labels)?);
+    let solve = || labels::covering(router, problem, Detail::Winner);
     let labels = playbook.needs_labels().then(solve).transpose()?;
     let is_losing =
         |counts: &[u64]| labels.as_ref().map_or(Ok(false), |labels| labels.loses_at(counts));

@@ -41,10 +41,10 @@ pub struct Tree {
 }
 
 /// Positions, each with its children.
-type Row = Vec<(Vec<u64>, Vec<usize>)>;
+type Tier = Vec<(Vec<u64>, Vec<usize>)>;
 
-fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Row>> {
-    let (rules, mut rows, mut nodes): (_, Vec<Row>, _) =
+fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Tier>> {
+    let (rules, mut rows, mut nodes): (_, Vec<Tier>, _) =
         (&problem.rules, vec![vec![(problem.start.clone(), vec![])]], 1);
     while rows.len() <= depth {
         let (last, mut next) = (rows.len() - 1, Vec::<Vec<u64>>::new());
@@ -100,7 +100,7 @@ pub fn tree(
     let mut winners = among::winners(router, problem, seating, places.collect())?.into_iter();
     let seats = seating.cloned().map_or_else(|| Seating::players(2), Ok)?;
     let sides = seats.team_names();
-    let mut row = |row: Row| {
+    let mut row = |row: Tier| {
         let node = |((counts, children), winner): ((Vec<u64>, Vec<usize>), Option<u8>)| Node {
             position: problem.position(&counts),
             winner: winner.and_then(|team| sides.iter().position(|side| *side == seats.name(team))),

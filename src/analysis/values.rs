@@ -1,5 +1,6 @@
 //! A position's Grundy value, and the turns left when the winner hurries and the loser delays.
 
+use super::attempts::{Attempt, Setback};
 use crate::{
     engine::{
         dense::{
@@ -9,9 +10,8 @@ use crate::{
         },
         frontier::{Graph, Resources, Weighed, explore},
     },
-    error::{Result, bail},
+    error::{Error, Result},
     game::{Game, Problem},
-    router::{Engine, Router},
 };
 
 /// What [`Solver::values`](crate::Solver::values) knows of a position.
@@ -32,7 +32,7 @@ impl Value {
         if self.grundy == 0 { self.turns_left } else { u32::MAX - self.turns_left }
     }
 
-    fn at_the_end(game: Game) -> Self {
+    fn at_the_end(game: &Game) -> Self {
         Self { grundy: (!game.is_lost_at_the_end()).into(), turns_left: 0 }
     }
 
@@ -57,7 +57,7 @@ impl Fold for Values {
     }
 
     fn terminal(&self) -> Cell {
-        let value = Value::at_the_end(self.0);
+        let value = Value::at_the_end(&self.0);
         [1 << value.grundy, value.standing() as u16]
     }
 
@@ -68,30 +68,21 @@ impl Fold for Values {
     }
 }
 
-/// Shows `visit` each group's cells. False if a value outgrew its cell, so that the frontier engine
-/// must take over.
-pub fn sweep(
-    router: &Router,
-    run: &Run<'_>,
-    visit: impl Fn(GroupId, &[Cell]) + Sync,
-) -> Result<bool> {
+/// Shows `visit` each group's cells.
+pub fn sweep(run: &Run<'_>, visit: impl Fn(GroupId, &[Cell]) + Sync) -> Attempt<()> {
     let Run { problem, plan, monitor, .. } = *run;
     monitor.begin(problem, Some(plan.states()));
-    let fits =
-        cells::sweep(plan, &problem.start, &Values(problem.game()), monitor, visit)?.is_some();
-    let fault = format!("a Grundy value reaches {}, which the dense engine cannot hold", u16::BITS);
-    match router.options.engine {
-        _ if fits => {}
-        Engine::Dense => bail!(TooLarge, "{fault}"),
-        _ => monitor.warn(&format!("{fault}; using the frontier engine")),
+    if cells::sweep(plan, &problem.start, &Values(problem.game()), monitor, visit)?.is_some() {
+        return Ok(());
     }
-    Ok(fits)
+    let fault = format!("a Grundy value reaches {}, which the dense engine cannot hold", u16::BITS);
+    Err(Setback::Outgrown(Error::TooLarge(fault)))
 }
 
 /// By the graph's index.
 pub fn fold(problem: &Problem, resources: Resources<'_>) -> Result<(Graph, Vec<Value>)> {
     let value = |children: &[&Value]| match children.iter().min_by_key(|child| child.standing()) {
-        None => Value::at_the_end(problem.game()),
+        None => Value::at_the_end(&problem.rules.game),
         Some(best) => {
             let is_missing = |&grundy: &u32| children.iter().all(|child| child.grundy != grundy);
             Value {

@@ -2,6 +2,7 @@
 
 use super::{Case, Claim, Finding, Status, cite, small_games, standard, summands, unless_won_by};
 use crate::{
+    analysis::attempts::carry_out,
     analysis::{among, moments::Distribution, simulate::Simulation},
     engine::frontier::explore,
     error::Result,
@@ -28,7 +29,7 @@ pub static CLAIMS: [Claim; 14] = [
                 |_| true,
                 |problem| {
                     let legal = positions_where(solver, problem, |counts| {
-                        is_legal(problem.rules.game, counts)
+                        is_legal(&problem.rules.game, counts)
                     })?;
                     Ok((legal.len() != 1).then(|| format!("{} positions are legal", legal.len())))
                 },
@@ -44,7 +45,7 @@ pub static CLAIMS: [Claim; 14] = [
         known_false: false,
         check: |solver, max_n| {
             Finding::single(3, max_n, |n| {
-                unless_won_by(solver, &standard(Game::FIBONACCI, n)?, Player::Two)
+                unless_won_by(solver, &standard(&Game::FIBONACCI, n)?, Player::Two)
             })
         },
     },
@@ -57,11 +58,11 @@ pub static CLAIMS: [Claim; 14] = [
         known_false: false,
         check: |solver, max_n| {
             Finding::single(4, max_n, |n| {
-                let (problem, twice) = (standard(Game::FIBONACCI, n)?, Turn { which: 0, times: 2 });
+                let (problem, twice) =
+                    (standard(&Game::FIBONACCI, n)?, Turn { which: 0, times: 2 });
                 let lost = n >= 4
                     && among::losing(
-                        &solver.router,
-                        &problem,
+                        solver.router.route(&problem, &Question::Picture)?,
                         &[problem.rules.after(&problem.start, twice)],
                     )? == [Some(true)];
                 Ok(lost.then(|| "Player 2 wins after C1 C1".into()))
@@ -87,7 +88,7 @@ pub static CLAIMS: [Claim; 14] = [
         check: |solver, max_n| {
             each_game(
                 max_n,
-                |game| game != Game::FIBONACCI,
+                |game| *game != Game::FIBONACCI,
                 |problem| {
                     let (longest, (z, iz)) =
                         (solver.extremes(problem)?.longest, summands(&problem.rules));
@@ -104,7 +105,7 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 150,
         known_false: false,
         check: |solver, max_n| {
-            shortest(solver, Game::FIBONACCI, max_n, |problem, length| {
+            shortest(solver, &Game::FIBONACCI, max_n, |problem, length| {
                 length == problem.n() - summands(&problem.rules).0
             })
         },
@@ -119,7 +120,7 @@ pub static CLAIMS: [Claim; 14] = [
         check: |_, max_n| {
             each_game(
                 max_n,
-                |game| game != Game::FIBONACCI,
+                |game| *game != Game::FIBONACCI,
                 |Problem { rules, .. }| {
                     // A piece counts 1, and its index is its term's number plus 1.
                     let rising =
@@ -139,7 +140,7 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 1000,
         known_false: false,
         check: |_, max_n| {
-            Finding::single(1, max_n, |n| Ok(greedy_has_a_choice(&standard(Game::TRIBONACCI, n)?)))
+            Finding::single(1, max_n, |n| Ok(greedy_has_a_choice(&standard(&Game::TRIBONACCI, n)?)))
         },
     },
     Claim {
@@ -150,7 +151,7 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 200,
         known_false: false,
         check: |solver, max_n| {
-            shortest(solver, Game::TRIBONACCI, max_n, |problem, length| {
+            shortest(solver, &Game::TRIBONACCI, max_n, |problem, length| {
                 Strategy::Greedy.play(&problem.rules, &problem.start).count() as u64 == length
             })
         },
@@ -163,7 +164,7 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 200,
         known_false: false,
         check: |solver, max_n| {
-            shortest(solver, Game::TRIBONACCI, max_n, |problem, length| {
+            shortest(solver, &Game::TRIBONACCI, max_n, |problem, length| {
                 2 * length >= problem.n() - summands(&problem.rules).0
             })
         },
@@ -177,7 +178,7 @@ pub static CLAIMS: [Claim; 14] = [
         known_false: false,
         check: |solver, max_n| {
             let case = Case::check("", 1, max_n, |n| {
-                unless_won_by(solver, &standard(Game::TRIBONACCI, n)?, Player::Two)
+                unless_won_by(solver, &standard(&Game::TRIBONACCI, n)?, Player::Two)
             })?;
             let detail = format!("Player 1 wins at {} of these n", case.exceptions.len());
             Ok(Finding::measure("", max_n, &[case], detail))
@@ -191,7 +192,7 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 40,
         known_false: true,
         check: |_, max_n| {
-            Finding::single(1, max_n, |n| Ok(both_parities(&standard(Game::TRIBONACCI, n)?)))
+            Finding::single(1, max_n, |n| Ok(both_parities(&standard(&Game::TRIBONACCI, n)?)))
         },
     },
     Claim {
@@ -231,19 +232,19 @@ pub static CLAIMS: [Claim; 14] = [
 
 fn each_game(
     max_n: u64,
-    covers: fn(Game) -> bool,
+    covers: fn(&Game) -> bool,
     test: impl Fn(&Problem) -> Result<Option<String>> + Sync,
 ) -> Result<Finding> {
-    let games = small_games().filter(|&(_, game)| covers(game));
+    let games = small_games().filter(|(_, game)| covers(game));
     let cases: Vec<Case> = games
-        .map(|(label, game)| Case::check(&label, 1, max_n, |n| test(&standard(game, n)?)))
+        .map(|(label, game)| Case::check(&label, 1, max_n, |n| test(&standard(&game, n)?)))
         .try_collect()?;
     Ok(Finding::judge("c = 1..3; k = 1..3", max_n, &cases))
 }
 
 fn shortest(
     solver: &Solver,
-    game: Game,
+    game: &Game,
     max_n: u64,
     holds: fn(&Problem, u64) -> bool,
 ) -> Result<Finding> {
@@ -261,7 +262,7 @@ fn random_play(
     figure: impl Fn(Distribution) -> String,
 ) -> Result<Finding> {
     let lengths =
-        solver.simulate(&standard(Game::FIBONACCI, n)?, &Simulation::new(RANDOM_GAMES))?;
+        solver.simulate(&standard(&Game::FIBONACCI, n)?, &Simulation::new(RANDOM_GAMES))?;
     let detail = figure(Distribution::from_weights(
         lengths.into_iter().map(|(length, games)| (length, games as f64)),
     ));
@@ -276,7 +277,9 @@ fn positions_where(
 ) -> Result<Vec<Vec<u64>>> {
     // Only the frontier engine finds out which positions play reaches.
     let router = solver.router.with_engine(Engine::Frontier);
-    let graph = explore(problem, router.start(problem, &Question::Winner)?.resources())?;
+    let route = router.route(problem, &Question::Winner)?;
+    let graph = carry_out(route, None, |route, _| Ok(explore(problem, route.resources())?))?;
+
     let mut counts = Vec::new();
     let passing = (0..graph.len()).filter_map(|index| {
         graph.unpack(index, &mut counts);
@@ -287,8 +290,10 @@ fn positions_where(
 
 /// Definition 1.1: read from the largest term, the counts fall into blocks of up to k copies of c
 /// and then a count below c. The last block may stop short.
-fn is_legal(game: Game, counts: &[u64]) -> bool {
-    let (c, k) = (u64::from(game.c()), game.k() as usize);
+fn is_legal(game: &Game, counts: &[u64]) -> bool {
+    let (c, k) = game.family().expect("the claims are about (c,k) games");
+    let c = u64::from(c);
+    let k = k as usize;
     counts
         .split(|&count| count < c)
         .all(|run| run.len() <= k && run.iter().all(|&count| count == c))
@@ -303,7 +308,7 @@ fn ends_legally(solver: &Solver, problem: &Problem) -> Result<Option<String>> {
         )));
     }
     let wrong = positions_where(solver, problem, |counts| {
-        (rules.degree(counts) == 0) != is_legal(rules.game, counts)
+        (rules.degree(counts) == 0) != is_legal(&rules.game, counts)
     })?;
     Ok(wrong
         .first()

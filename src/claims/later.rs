@@ -54,7 +54,7 @@ pub static CLAIMS: [Claim; 10] = [
         known_false: false,
         check: |solver, max_n| {
             Finding::single(1, max_n, |n| {
-                let layers = solver.layers(&standard(Game::FIBONACCI, n)?)?;
+                let layers = solver.layers(&standard(&Game::FIBONACCI, n)?)?;
                 let gap = layers
                     .iter()
                     .skip_while(|layer| layer.terminal == 0)
@@ -72,9 +72,9 @@ pub static CLAIMS: [Claim; 10] = [
         known_false: false,
         check: |solver, max_n| {
             let case = |(label, game): (String, Game)| {
-                let winner = Player::winning(game.c() % 2 == 1);
+                let winner = Player::winning(game.c().is_some_and(|c| c % 2 == 1));
                 Case::check(&label, 1, max_n, |n| {
-                    unless_won_by(solver, &standard(game, n)?, winner)
+                    unless_won_by(solver, &standard(&game, n)?, winner)
                 })
             };
             let cases: Vec<Case> = small_games().map(case).try_collect()?;
@@ -99,10 +99,10 @@ pub static CLAIMS: [Claim; 10] = [
         check: |solver, max_n| {
             let mut all = Vec::new();
             for (label, game) in small_games() {
-                let c = game.c() as usize;
+                let c = game.c().expect("it is a (c,k) game") as usize;
                 let seatings = (c + 2..=c + 5).map(Seating::players).try_collect()?;
                 let family = Family { label, threshold: 3 * (c as u64 + 1).pow(2), seatings };
-                all.extend(cases(solver, game, max_n, &[family], None)?);
+                all.extend(cases(solver, &game, max_n, &[family], None)?);
             }
             Ok(Finding::judge("c = 1..3; k = 1..3; p = c+2..c+5", max_n, &all))
         },
@@ -199,7 +199,7 @@ fn accelerated(n: u64) -> Result<Problem> {
 
 fn longest(solver: &Solver, max_n: u64, holds: fn(&Problem, u64) -> bool) -> Result<Finding> {
     Finding::single(1, max_n, |n| {
-        let problem = standard(Game::FIBONACCI, n)?;
+        let problem = standard(&Game::FIBONACCI, n)?;
         let longest = solver.extremes(&problem)?.longest;
         Ok((!holds(&problem, longest.len() as u64))
             .then(|| format!("the longest game has {}", cite(&longest))))

@@ -180,8 +180,8 @@ impl Finding {
     }
 }
 
-fn standard(game: Game, n: u64) -> Result<Problem> {
-    Problem::new(game, Variant::Standard, n)
+fn standard(game: &Game, n: u64) -> Result<Problem> {
+    Problem::new(game.clone(), Variant::Standard, n)
 }
 
 /// The games with c and k from 1 to 3, each with its label.
@@ -214,7 +214,7 @@ mod tests {
     use super::*;
     use crate::Options;
 
-    fn player_two_wins(game: Game, threshold: u64, max_n: u64) -> Finding {
+    fn player_two_wins(game: &Game, threshold: u64, max_n: u64) -> Finding {
         let solver = Solver::new(Options::default()).unwrap();
         Finding::single(threshold, max_n, |n| {
             unless_won_by(&solver, &standard(game, n)?, Player::Two)
@@ -224,16 +224,16 @@ mod tests {
 
     #[test]
     fn a_wrong_claim_fails_with_its_smallest_counterexample() {
-        let finding = player_two_wins(Game::TRIBONACCI, 1, 30);
+        let finding = player_two_wins(&Game::TRIBONACCI, 1, 30);
         assert_eq!((finding.status, &*finding.exceptions), (Status::Fails, "6"));
         assert_eq!(finding.detail, "n=2: Player 1 wins");
-        assert_eq!(player_two_wins(Game::TRIBONACCI, 6, 30).detail, "n=6: Player 1 wins");
-        assert_eq!(player_two_wins(Game::TRIBONACCI, 7, 30).status, Status::Holds);
+        assert_eq!(player_two_wins(&Game::TRIBONACCI, 6, 30).detail, "n=6: Player 1 wins");
+        assert_eq!(player_two_wins(&Game::TRIBONACCI, 7, 30).status, Status::Holds);
     }
 
     #[test]
     fn a_range_below_the_threshold_is_unchecked() {
-        assert_eq!(player_two_wins(Game::FIBONACCI, 31, 30).status, Status::Unchecked);
-        assert_eq!(player_two_wins(Game::FIBONACCI, 30, 30).status, Status::Holds);
+        assert_eq!(player_two_wins(&Game::FIBONACCI, 31, 30).status, Status::Unchecked);
+        assert_eq!(player_two_wins(&Game::FIBONACCI, 30, 30).status, Status::Holds);
     }
 }

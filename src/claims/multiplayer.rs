@@ -151,14 +151,14 @@ fn check(
     Ok(Finding::judge(
         parameters,
         max_n,
-        &cases(solver, Game::FIBONACCI, max_n, &families, winner)?,
+        &cases(solver, &Game::FIBONACCI, max_n, &families, winner)?,
     ))
 }
 
 /// Compares the winner of every seating with `winner`. All families share the passes over each n.
 pub fn cases(
     solver: &Solver,
-    game: Game,
+    game: &Game,
     max_n: u64,
     families: &[Family],
     winner: Option<&str>,

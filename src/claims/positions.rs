@@ -2,6 +2,7 @@
 
 use super::{Claim, Finding};
 use crate::{
+    analysis::attempts::carry_out,
     engine::frontier::Solved,
     error::Result,
     game::{Game, Problem, Variant},
@@ -78,8 +79,12 @@ fn check(
 ) -> Result<Finding> {
     let router = solver.router.with_engine(Engine::Frontier);
     Finding::single(1, max_n, |n| {
-        let (problem, mut counts) = (&Problem::new(game, variant, n)?, Vec::new());
-        let solved = Solved::new(problem, router.start(problem, &Question::Winner)?.resources())?;
+        let problem = &Problem::new(game.clone(), variant, n)?;
+        let route = router.route(problem, &Question::Winner)?;
+        let solved =
+            carry_out(route, None, |route, _| Ok(Solved::new(problem, route.resources())?))?;
+
+        let mut counts = Vec::new();
         Ok(solved.losing.iter().enumerate().find_map(|(index, &found)| {
             solved.graph.unpack(index, &mut counts);
             let label = if found { "losing" } else { "winning" };

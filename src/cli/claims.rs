@@ -7,11 +7,11 @@ use super::{
 use crate::{
     Numbers, Result,
     claims::{self, Claim, Finding, Status},
-    error::bail,
-    report::{
+    cli::table::{
+        report::Style,
         row::{Cell, Column, Kind},
-        table::Style,
     },
+    error::bail,
 };
 use clap::{Args, builder::PossibleValuesParser};
 use itertools::Itertools;

@@ -2,8 +2,9 @@
 
 use super::{args::Output, session::Session};
 use crate::{
-    Options, Result, hardware,
-    report::row::{Cell, Column, Kind},
+    Options, Result,
+    cli::table::row::{Cell, Column, Kind},
+    hardware,
 };
 use clap::Args;
 
@@ -24,7 +25,7 @@ impl Devices {
             Column::whole("adapter"),
             Column::new(
                 "kind",
-                Kind::OneOf(&["cpu", "discrete", "integrated", "virtual", "other", "software"]),
+                Kind::one_of(["cpu", "discrete", "integrated", "virtual", "other", "software"]),
             ),
             text("name"),
             text("backend"),

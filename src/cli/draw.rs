@@ -43,7 +43,7 @@ impl Draw {
         self.subject.require_single("draw")?;
         let endings = ["svg", "pdf", "png", "dot", "tex", "tikz"];
         let file = self.looks.file(&self.output, &endings, &self.subject.rules.title())?;
-        let render = match &*file.ending {
+        let render = match file.ending() {
             "dot" => drawing::dot,
             "tex" => drawing::tex,
             "tikz" => drawing::tikz,

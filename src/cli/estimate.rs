@@ -2,14 +2,13 @@
 
 use super::{
     args::{GameArgs, Machine, Output, Teams, note_other_reading},
-    layers::By,
     session::Session,
 };
 use crate::{
-    Bytes, Engine, Estimate as Size, Home, Numbers, Question, RankEstimate, Result,
-    report::{
+    Bytes, Engine, Estimate as Size, Home, LayersBy, Numbers, Question, RankEstimate, Result,
+    cli::table::{
+        report::Format,
         row::{Cell, Column, Kind, Row},
-        table::Format,
     },
 };
 use clap::Args;
@@ -30,7 +29,7 @@ pub struct Estimate {
     ranks: Option<u16>,
     /// For `layers` by this, in place of `solve`
     #[arg(long, value_name = "BY", conflicts_with_all = ["ranks", "teams"])]
-    layers: Option<By>,
+    layers: Option<LayersBy>,
     #[command(flatten)]
     rules: GameArgs,
     #[command(flatten)]
@@ -49,7 +48,7 @@ impl Estimate {
     pub fn run(self, session: &Session) -> Result<()> {
         let solver = session.solver(self.machine.options())?;
         let teams = self.teams.seatings()?.map(Question::Teams);
-        let question = self.layers.map(By::question).or(teams).unwrap_or(Question::Winner);
+        let question = self.layers.map(Question::from).or(teams).unwrap_or(Question::Winner);
         let more = match self.ranks {
             Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
             None => vec![

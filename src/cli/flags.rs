@@ -1,5 +1,8 @@
 //! The library names a setting as `name` or `name = value`. Here those become flags.
 
+use regex_lite::{Captures, Regex};
+use std::sync::LazyLock;
+
 const SETTINGS: &[&str] = &[
     "by",
     "adapter",
@@ -27,23 +30,23 @@ const SETTINGS: &[&str] = &[
     "where",
 ];
 
-fn flag(quoted: &str) -> Option<String> {
-    let (name, value) = quoted.split_once(" = ").unzip();
-    let name = Some(name.unwrap_or(quoted)).filter(|name| SETTINGS.contains(name))?;
-    let joint = if name == "cross_check" { "=" } else { " " };
-    let value = value.map(|value| format!("{joint}{value}")).unwrap_or_default();
-    Some(format!("--{}{value}", name.replace('_', "-")))
-}
-
 /// A message in the words of the command line.
 pub fn with_flags(message: &str) -> String {
-    let (mut done, mut rest) = (String::new(), message);
-    while let Some((before, after)) = rest.split_once('`') {
-        let named = after.split_once('`').and_then(|(quoted, rest)| Some((flag(quoted)?, rest)));
-        let (text, after) = named.unwrap_or(("`".into(), after));
-        (done, rest) = (done + before + &text, after);
-    }
-    done + rest
+    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = format!("`({})(?: = ([^`]*))?`", SETTINGS.join("|"));
+        Regex::new(&pattern).expect("the names are plain words")
+    });
+
+    let flag = |setting: &Captures<'_>| {
+        let name = setting[1].replace('_', "-");
+        match setting.get(2).map(|value| value.as_str()) {
+            None => format!("--{name}"),
+            // Its value is optional, and so takes an equals sign.
+            Some(value) if name == "cross-check" => format!("--{name}={value}"),
+            Some(value) => format!("--{name} {value}"),
+        }
+    };
+    SETTING.replace_all(message, flag).into_owned()
 }
 
 #[cfg(test)]

@@ -5,10 +5,11 @@ use super::{
     session::Session,
 };
 use crate::{
-    Job, Layer, Outcome, Question, Result, plot,
-    report::row::{Cell, Column, Row},
+    Job, Layer, LayersBy, Outcome, Result,
+    cli::table::row::{Cell, Column, Row},
+    plot,
 };
-use clap::{Args, ValueEnum};
+use clap::Args;
 use itertools::Itertools;
 
 /// Count the positions, edges, losing and terminal positions at each depth
@@ -22,7 +23,7 @@ use itertools::Itertools;
 pub struct Layers {
     /// What a row counts
     #[arg(long, value_enum, default_value_t)]
-    by: By,
+    by: LayersBy,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -36,17 +37,6 @@ pub struct Layers {
     summary: bool,
     #[command(flatten)]
     plot: Plot,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum By {
-    /// The positions that some game reaches in that many turns
-    #[default]
-    Depth,
-    /// The positions with that many pieces, each once
-    Pieces,
-    /// The positions with that Grundy value
-    Grundy,
 }
 
 /// What is said of all the layers of one n.
@@ -71,9 +61,9 @@ impl Summary {
         "longest",
     ];
 
-    fn of(layers: &[Layer], by: By) -> Self {
+    fn of(layers: &[Layer], by: LayersBy) -> Self {
         let total = |nth: usize| layers.iter().map(|layer| u128::from(counts(layer)[nth])).sum();
-        let ends = layers.iter().filter(|layer| layer.terminal > 0 && by == By::Depth);
+        let ends = layers.iter().filter(|layer| layer.terminal > 0 && by == LayersBy::Depth);
         Self {
             totals: std::array::from_fn(total),
             widest: layers
@@ -92,7 +82,7 @@ impl Summary {
         [&[n.into()][..], &self.totals.map(Cell::number), &rest.map(Cell::from)].concat()
     }
 
-    fn lines(&self, by: By) -> Vec<String> {
+    fn lines(&self, by: LayersBy) -> Vec<String> {
         let ([states, edges, losing, terminal], Layer { index, states: width, .. }) =
             (self.totals, self.widest);
         let total =
@@ -104,7 +94,7 @@ impl Summary {
                 format!("shortest game: {shortest}"),
                 format!("longest game: {longest}"),
             ],
-            None if by == By::Grundy => {
+            None if by == LayersBy::Grundy => {
                 vec![total, format!("widest layer: {width} states with the value {index}")]
             }
             None => vec![total, format!("widest layer: {width} states with {index} pieces")],
@@ -116,30 +106,12 @@ fn counts(layer: &Layer) -> [u64; 4] {
     [layer.states, layer.edges, layer.losing, layer.terminal]
 }
 
-impl By {
-    fn column(self) -> &'static str {
-        match self {
-            Self::Depth => "depth",
-            Self::Pieces => "pieces",
-            Self::Grundy => "grundy",
-        }
-    }
-
-    pub fn question(self) -> Question {
-        match self {
-            Self::Depth => Question::Layers,
-            Self::Pieces => Question::LayersByPieces,
-            Self::Grundy => Question::LayersByGrundy,
-        }
-    }
-}
-
 impl Layers {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.prepare_single(session, &self.subject)?;
         let (solver, problems) =
             (session.solver(self.machine.options())?, self.subject.problems()?);
-        let index = self.by.column();
+        let index = self.by.name();
         let (names, key) = match self.summary {
             true => (&Summary::COLUMNS[..], Some("n")),
             false => (
@@ -151,11 +123,8 @@ impl Layers {
             names.iter().map(|name| Column::whole(name)).chain(self.keeping.witness_column());
         self.output.open(session, &columns.collect_vec(), key)?;
         self.subject.echo(session)?;
-        let job = match self.by {
-            By::Depth => Job::layers(problems),
-            By::Pieces => Job::layers_by_pieces(problems),
-            By::Grundy => Job::layers_by_grundy(problems),
-        };
+
+        let job = Job::layers_by(problems, self.by);
         self.keeping.run(session, &solver, job, |problem, finished| {
             let Outcome::Layers(layers) = &finished.outcome else { return Ok(()) };
             let (n, summary) = (problem.n(), Summary::of(layers, self.by));

@@ -3,11 +3,12 @@
 use super::{
     args::{Machine, Output, Plot, Subject},
     moments::Moments,
-    session::Session,
+    session::{Session, check_list},
 };
 use crate::{
-    Distribution, Extremes, Length, Move, Question, Result, Solver, plot,
-    report::row::{Cell, Column, Kind},
+    Distribution, Extremes, Length, Move, Question, Result, Solver,
+    cli::table::row::{Cell, Column, Kind},
+    plot,
 };
 use clap::Args;
 use itertools::Itertools;
@@ -60,8 +61,10 @@ impl Lengths {
             &DISTRIBUTIONS,
         )?;
         self.subject.echo(session)?;
-        solver.check(&self.subject.largest()?, &Question::Lengths)?;
-        for problem in self.subject.problems()?.iter() {
+
+        let problems = self.subject.problems()?;
+        check_list(&solver, &problems, &Question::Lengths)?;
+        for problem in problems.iter() {
             let lengths = solver.lengths(&problem)?;
             let row = |row: &Length| {
                 vec![
@@ -94,13 +97,15 @@ impl Lengths {
         let columns = [
             n,
             Column::whole("length"),
-            Column::new("extreme", Kind::OneOf(&["shortest", "longest"])),
+            Column::new("extreme", Kind::one_of(["shortest", "longest"])),
             Column::new("game", Kind::Line(largest.game(), largest.variant())),
         ];
         self.output.open(session, &columns, None)?;
         self.subject.echo(session)?;
-        solver.check(&largest, &Question::Extremes)?;
-        for problem in self.subject.problems()?.iter() {
+
+        let problems = self.subject.problems()?;
+        check_list(solver, &problems, &Question::Extremes)?;
+        for problem in problems.iter() {
             let Extremes { shortest, longest } = solver.extremes(&problem)?;
             let row = |(extreme, game): (&str, Vec<Move>)| {
                 let (length, moves) = (Cell::number(game.len()), game.iter().join(" "));

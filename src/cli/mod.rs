@@ -24,6 +24,7 @@ mod signals;
 mod simulate;
 mod solve;
 mod strategy;
+mod table;
 mod verify;
 
 use crate::{Error, Ranks, Result, error::bail, hardware};

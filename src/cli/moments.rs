@@ -3,7 +3,7 @@
 use super::{args::Output, session::Session};
 use crate::{
     Distribution, Result,
-    report::row::{Cell, Column, Kind, Row},
+    cli::table::row::{Cell, Column, Kind, Row},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -34,7 +34,8 @@ impl Moments {
             return output.open(session, columns, index);
         }
         let seats = (1..=self.players).map(|seat| &*format!("seat{seat}").leak());
-        let mut summary = vec![columns[0], Column::new("distribution", Kind::OneOf(distributions))];
+        let mut summary =
+            vec![columns[0].clone(), Column::new("distribution", Kind::one_of(distributions))];
         summary.extend(MOMENTS.map(Column::real));
         summary.extend(seats.map(|name| Column::new(name, Kind::Probability)));
         output.open(session, &summary, None)

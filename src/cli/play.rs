@@ -4,7 +4,7 @@ use super::{
     args::{Machine, Subject},
     session::Session,
 };
-use crate::{Labels, Move, Position, Question, Result, error::At};
+use crate::{Labels, Move, Position, Result, error::At};
 use clap::Args;
 use itertools::Itertools;
 use std::{
@@ -46,8 +46,7 @@ impl Play {
         self.subject.echo(session)?;
         let labels = match table {
             Some(labels) => labels,
-            None if self.quickest => solver.values(&solver.widen(&problem, &Question::Values)?)?,
-            None => solver.labels(&solver.widen(&problem, &Question::Labels)?)?,
+            None => solver.labels_covering(&problem, self.quickest)?,
         };
         session.console.clear();
         Match {

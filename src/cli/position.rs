@@ -5,8 +5,8 @@ use super::{
     session::Session,
 };
 use crate::{
-    Labels, Move, Position, Problem, Question, Result, Seating, Solver,
-    report::row::{Cell, Column, Kind, Row},
+    Labels, Move, Position, Problem, Result, Seating, Solver,
+    cli::table::row::{Cell, Column, Kind, Row},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -61,7 +61,7 @@ impl Examine {
         }
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(&problem));
-        let solve = || solver.values(&solver.widen(&problem, &Question::Values)?);
+        let solve = || solver.labels_covering(&problem, true);
         let (labels, start) = (&table.map_or_else(solve, Ok)?, problem.start());
         let best = if self.quickest { Labels::quickest_move } else { Labels::best_move };
         let mut rows = Vec::new();
@@ -98,7 +98,7 @@ impl Examine {
         seating: &Seating,
     ) -> Result<()> {
         let seatings = slice::from_ref(seating);
-        let seats = Column::new("seats", Kind::seating(seatings));
+        let seats = Column::new("seats", Kind::Seating(seatings.to_vec()));
         let columns = columns(problem, seats, Kind::team(seatings), &["wins", "loses", "open"]);
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(problem));
@@ -134,14 +134,14 @@ fn columns(
 ) -> Vec<Column> {
     let game = problem.game();
     vec![
-        Column::new("position", Kind::Position(game)),
+        Column::new("position", Kind::Position(game.clone())),
         second,
-        Column::new("winner", winner),
-        Column::new("move", Kind::Move(game, problem.variant())),
-        Column::new("result", Kind::Position(game)),
+        Column::new("winner", winner.clone()),
+        Column::new("move", Kind::Move(game.clone(), problem.variant())),
+        Column::new("result", Kind::Position(game.clone())),
         Column::new("result_winner", winner),
         Column::new("equation", Kind::Equation(game)),
-        Column::new("outcome", Kind::OneOf(outcomes)),
+        Column::new("outcome", Kind::one_of(outcomes)),
     ]
 }
 

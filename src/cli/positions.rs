@@ -3,12 +3,12 @@
 use super::{
     args::{GameArgs, Machine, Output, Subject},
     listing,
-    session::Session,
+    session::{Session, check_list},
 };
 use crate::{
     Bytes, Error, Labels, Numbers, Position, Problem, Question, Result, Solver,
+    cli::table::row::{Cell, Column, Kind, Row},
     error::bail,
-    report::row::{Cell, Column, Kind, Row},
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
@@ -92,20 +92,20 @@ impl Positions {
         let terms = game.terms().take_while(|&term| term <= largest).collect_vec();
         let digits = |number: u64| number.to_string().len();
         let counts = (1..).zip(&terms).map(|(index, term)| {
-            Column::whole(format!("a{index}").leak()).wide(digits(largest / term))
+            Column::new(format!("a{index}"), Kind::Whole).wide(digits(largest / term))
         });
         let longest =
             terms.iter().map(|&term| digits(term) + 1 + digits(largest / term) / 2 * 3).sum();
         let first = [
             Column::whole("n").wide(digits(largest)),
-            Column::new("position", Kind::Position(game)).wide(longest),
-            Column::WINNER,
+            Column::new("position", Kind::Position(game.clone())).wide(longest),
+            Column::winner(),
         ];
         let extras = self.with.iter().map(|extra| match extra {
             Extra::Grundy => Column::whole("grundy"),
             Extra::TurnsLeft => Column::whole("turns_left"),
             Extra::WinningMoves => {
-                Column::new("winning_moves", Kind::Moves(game, self.rules.variant()))
+                Column::new("winning_moves", Kind::Moves(game.clone(), self.rules.variant()))
             }
         });
         self.output.open(
@@ -146,8 +146,7 @@ impl Positions {
         subject.echo(session)?;
         let rows = problems.largest().positions().unwrap_or(0);
         let question = if self.needs_values() { Question::Values } else { Question::Labels };
-        let fits =
-            if table.is_some() { Ok(()) } else { solver.check(problems.largest(), &question) };
+        let fits = if table.is_some() { Ok(()) } else { check_list(solver, &problems, &question) };
         let rows = if fits.is_ok() {
             problems.iter().filter_map(|problem| problem.positions()).sum()
         } else {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Engine, Numbers, Problem, Result, Variant,
-    report::row::{Cell, Column, Kind},
+    cli::table::row::{Cell, Column, Kind},
 };
 use clap::{
     Args,
@@ -37,7 +37,7 @@ impl Rules {
         let (rules, n) = (self.rules.or_file(self.file), self.up_to);
         let (game, problem) = (rules.game(), rules.problem(n)?);
         let kind =
-            Column::new("kind", Kind::OneOf(&["term", "move", "last resort", "engine", "variant"]));
+            Column::new("kind", Kind::one_of(["term", "move", "last resort", "engine", "variant"]));
         self.output.open(session, &[kind, Column::text("name"), Column::text("detail")], None)?;
         rules.echo(session, &format!("n = {n}"));
         let mut rows = Vec::new();

@@ -3,9 +3,9 @@
 use super::{args::Output, session::Session};
 use crate::{
     Options, Result, Solver,
+    cli::table::row::{Cell, Column, Kind},
     error::bail,
     hardware::{self, SelfTest},
-    report::row::{Cell, Column, Kind},
 };
 use clap::Args;
 
@@ -34,11 +34,11 @@ impl Selftest {
         let mut columns = vec![
             Column::new("test", Kind::one_of(SelfTest::all().map(|test| test.name())))
                 .wide(longest),
-            Column::new("engine", Kind::OneOf(&["dense", "frontier"])).wide(8),
+            Column::new("engine", Kind::one_of(["dense", "frontier"])).wide(8),
             Column::whole("n").wide(6),
             Column::whole("states").wide(8),
-            Column::FINGERPRINT,
-            Column::new("status", Kind::OneOf(&["ok", "FAILED"])),
+            Column::fingerprint(),
+            Column::new("status", Kind::one_of(["ok", "FAILED"])),
         ];
         columns.extend(several.then(|| Column::whole("adapter")));
         self.output.open(session, &columns, None)?;

@@ -6,12 +6,12 @@ use super::{
     signals::{self, INTERRUPTED},
 };
 use crate::{
-    Error, Options, Ranks, Result, Solver,
-    error::At,
-    report::{
+    Error, Options, Problems, Question, Ranks, Result, Solver,
+    cli::table::{
+        report::{Editing, Report, Style},
         row::{Column, Row},
-        table::{Editing, Report, Style},
     },
+    error::At,
 };
 use rayon::prelude::*;
 use std::{
@@ -40,6 +40,11 @@ pub struct Session {
 
 pub fn print(bytes: &[u8]) -> Result<()> {
     io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).at("standard output")
+}
+
+/// Refuses a list whose largest n is too large, before its first row. A single n refuses itself.
+pub fn check_list(solver: &Solver, problems: &Problems, question: &Question) -> Result<()> {
+    if problems.is_single() { Ok(()) } else { solver.check(problems.largest(), question) }
 }
 
 impl Session {

@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{
     Distribution, Options, Playbook, Result, Simulation,
+    cli::table::row::{Cell, Column},
     error::bail,
     plot,
-    report::row::{Cell, Column},
 };
 use clap::Args;
 use itertools::Itertools;

@@ -2,12 +2,12 @@
 
 use super::{
     args::{Keeping, Machine, Output, Plot, Subject, Teams},
-    session::{ROWS_AT_ONCE, Session},
+    session::{ROWS_AT_ONCE, Session, check_list},
 };
 use crate::{
-    Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver, grid,
-    plot,
-    report::row::{Cell, Column, Kind, Row},
+    Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver,
+    cli::table::row::{Cell, Column, Kind, Row},
+    grid, plot,
 };
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
@@ -62,9 +62,7 @@ impl Solve {
         self.open_report(session, problems.largest(), seats.as_ref())?;
         self.subject.echo(session)?;
         if self.list.is_some() {
-            if !problems.is_single() {
-                solver.check(problems.largest(), &Question::Winner)?;
-            }
+            check_list(&solver, &problems, &Question::Winner)?;
             return problems.iter().try_for_each(|problem| list(session, &solver, &problem));
         }
         let mut job = match seats.clone() {
@@ -107,20 +105,23 @@ impl Solve {
             Some(seats) if self.grid => {
                 let winner = Kind::team(seats);
                 let names =
-                    seats.iter().map(|one| Column::new(one.to_string().leak(), winner).wide(4));
+                    seats.iter().map(|one| Column::new(one.to_string(), winner.clone()).wide(4));
                 ([n].into_iter().chain(names).collect(), Some("n"))
             }
             Some(seats) => (
                 vec![
                     n,
-                    Column::new("seats", Kind::seating(seats)),
+                    Column::new("seats", Kind::Seating(seats.to_vec())),
                     Column::new("winner", Kind::team(seats)),
                 ],
                 (seats.len() == 1).then_some("n"),
             ),
             None => {
                 let counts = [counted("states", 1), counted("edges", 3), counted("losing", 1)];
-                ([&[n, Column::WINNER][..], &counts, &[Column::FINGERPRINT]].concat(), Some("n"))
+                (
+                    [&[n, Column::winner()][..], &counts, &[Column::fingerprint()]].concat(),
+                    Some("n"),
+                )
             }
         };
         columns.extend(self.keeping.witness_column());

@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     Playbook, Player, Result,
-    report::{
+    cli::table::{
+        report::Format,
         row::{Cell, Column, Kind},
-        table::Format,
     },
 };
 use clap::Args;
@@ -49,7 +49,7 @@ impl CheckStrategy {
             Column::whole("n").wide(largest.n().to_string().len()),
             Column::new("player", Kind::Player),
             Column::new("strategy", Kind::Playbook),
-            Column::new("status", Kind::OneOf(&["wins", "fails"])),
+            Column::new("status", Kind::one_of(["wins", "fails"])),
             Column::whole("turns"),
             game.wide(largest.n().min(30) as usize * 3),
             Column::whole("blunder"),

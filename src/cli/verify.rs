@@ -3,7 +3,7 @@
 use super::{args::Output, session::Session};
 use crate::{
     Error, Options, Result, Sample, Table,
-    report::row::{Cell, Column},
+    cli::table::row::{Cell, Column},
 };
 use clap::Args;
 use std::{
@@ -63,7 +63,7 @@ impl Verify {
         };
         let solver = session.solver(Options { threads: self.threads, ..Options::default() })?;
         let [n, states, losing, checked] = ["n", "states", "losing", "checked"].map(Column::whole);
-        let columns = [n, Column::WINNER, states, losing, checked, Column::FINGERPRINT];
+        let columns = [n, Column::winner(), states, losing, checked, Column::fingerprint()];
         self.output.open(session, &columns, Some("n"))?;
         let (table, console) = (Table::open(file)?, &session.console);
         let (problem, found) = (table.problem(), table.solution());

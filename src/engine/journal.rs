@@ -4,7 +4,7 @@
 use super::method::{Methods, Trail};
 use crate::{
     error::{Error, Result, bail},
-    game::{Layer, Numbers, Problems, Solution, Variant, fingerprint::Tally},
+    game::{Layer, LayersBy, Numbers, Problems, Solution, Variant, fingerprint::Tally},
     runtime::{Monitor, pace::Pace, peers::Peers},
     store::{
         checkpoint::{self, Folder, Payload, PayloadWriter, Saved},
@@ -16,8 +16,9 @@ use std::{
     fmt,
     path::{Path, PathBuf},
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
+use web_time::Instant;
 
 /// Unless told otherwise, no more often than this.
 const LEAST_INTERVAL: Duration = Duration::from_secs(10);
@@ -35,7 +36,7 @@ pub struct JobId {
     pub seats: Option<String>,
     /// What a layer counts, for a job of layers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub layers: Option<String>,
+    pub layers: Option<LayersBy>,
 }
 
 impl JobId {
@@ -47,17 +48,12 @@ impl JobId {
         let problem = problems.largest();
         let other = || format!("{}{}", Self::OTHER_START, problem.start());
         Self {
-            game: StoredGame::new(problem.game()),
+            game: StoredGame::new(&problem.game()),
             variant: problem.variant(),
             starts: problems.numbers().map_or_else(other, Numbers::to_string),
             seats: None,
             layers: None,
         }
-    }
-
-    /// The oldest format that can tell this job from all others.
-    fn version(&self) -> u32 {
-        if self.layers.is_some() { 2 } else { self.game.version() }
     }
 }
 
@@ -80,7 +76,9 @@ impl fmt::Display for JobId {
             self.variant,
             if self.game.misere { " `misere`" } else { "" }
         )?;
-        self.layers.iter().try_for_each(|by| write!(f, " `by = {by}`"))?;
+        if let Some(by) = self.layers {
+            write!(f, " `by = {}`", by.name())?;
+        }
         self.seats.iter().try_for_each(|seats| write!(f, " `seats = {seats}`"))
     }
 }
@@ -165,6 +163,13 @@ struct Ledger {
     job: JobId,
     finished: Vec<Finished>,
     midway: Option<Midway>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Poll {
+    GoOn,
+    Save,
+    SaveAndStop,
 }
 
 pub struct Journal {
@@ -314,13 +319,13 @@ impl Journal {
         self.folder.as_ref().map_or(0, |folder| folder.room_needed(save_bytes))
     }
 
-    /// Whether to save now, and whether to stop after that. All ranks get the same answer.
+    /// What to do now. All ranks get the same answer.
     pub fn poll(
         &mut self,
         peers: &dyn Peers,
         monitor: &Monitor,
         window_bytes: impl FnOnce() -> u64,
-    ) -> (bool, bool) {
+    ) -> Poll {
         let due = self.pace.is_due_at(|last| {
             self.window_bytes = window_bytes();
             match self.saved_bytes {
@@ -331,7 +336,11 @@ impl Journal {
         monitor.advance(0);
         let mut votes = [u64::from(due && peers.rank() == 0), monitor.is_stopping().into()];
         peers.sum(&mut votes);
-        (votes != [0, 0], votes[1] > 0)
+        match votes {
+            [0, 0] => Poll::GoOn,
+            [_, 0] => Poll::Save,
+            _ => Poll::SaveAndStop,
+        }
     }
 
     /// `window` gets a writer on the first rank only.
@@ -364,10 +373,7 @@ impl Journal {
         let began = Instant::now();
         let header = serde_json::to_string(&self.ledger).expect("a ledger is plain data");
         match &mut self.folder {
-            Some(folder) => {
-                self.saved =
-                    Some(folder.save(self.ledger.job.version(), &header, |out| window(Some(out)))?)
-            }
+            Some(folder) => self.saved = Some(folder.save(&header, |out| window(Some(out)))?),
             None => window(None)?,
         }
         self.pace.spent(began.elapsed());

@@ -35,7 +35,7 @@ impl Contest {
     }
 
     /// The same seats, at the end of this game.
-    pub fn of(self, game: Game) -> Self {
+    pub fn of(self, game: &Game) -> Self {
         Self { last_wins: game.is_lost_at_the_end(), ..self }
     }
 

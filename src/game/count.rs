@@ -42,7 +42,7 @@ pub fn volume(terms: &[u64], n: u64) -> f64 {
 /// The largest n, up to `most`, for which `fits` holds, if it holds for all below. The trials do not
 /// depend on `most`, so neither does an answer below it.
 pub fn largest_n(rules: &Rules, most: u64, fits: impl Fn(&Rules) -> bool) -> Option<u64> {
-    let fits = |n| n <= most && fits(&Rules::new(rules.game, rules.variant, n));
+    let fits = |n| (1..=most).contains(&n) && fits(&rules.at(n));
     // Doubling first keeps the trials near the answer, where they are cheap.
     let (mut good, mut bad) = (0, 1);
     while fits(bad) {
@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn the_volume_is_a_lower_bound() {
         for (c, k, n) in [(1, 1, 1), (1, 1, 1000), (1, 9, 700), (7, 2, 50_000), (300, 1, 200_000)] {
-            let rules = Rules::new(Game::new(c, k).unwrap(), Variant::Standard, n);
+            let rules = Rules::new(&Game::new(c, k).unwrap(), Variant::Standard, n);
             assert!(volume(&rules.terms[1..], n) <= positions(&rules).unwrap() as f64);
         }
     }

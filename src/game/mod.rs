@@ -31,6 +31,6 @@ pub use problems::Problems;
 pub use rule::{Kind, MAX_TOTAL, Pile, Rule};
 pub use rules::{Rules, Turn};
 pub use seats::{Seating, Seatings};
-pub use solution::{Layer, Solution};
+pub use solution::{Layer, LayersBy, Solution};
 pub use strategy::Strategy;
 pub use terms::{Game, Variant};

@@ -4,6 +4,12 @@ use super::MAX_TOTAL;
 use crate::error::{Error, Result, bail};
 use itertools::Itertools;
 use std::{fmt, str::FromStr};
+use winnow::{
+    ModalResult, Parser,
+    ascii::multispace0,
+    combinator::{alt, not, opt, preceded, repeat},
+    token::any,
+};
 
 /// A list of n, in the order given. Parses from `50`, `3..200`, `3-200`, `3:200`, `10..500:10` or `16,30..32`.
 #[derive(Clone, Debug)]
@@ -27,10 +33,7 @@ impl Numbers {
         let text = text.trim();
         let digits = text.strip_prefix('-').unwrap_or(text);
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            bail!(
-                Input,
-                "{text:?} is not a whole number; write 50, 3..200, 10..500:10 or 16,30..32"
-            );
+            return Err(not_whole(text));
         }
         if digits.len() > 1 && digits.starts_with('0') {
             bail!(
@@ -45,7 +48,7 @@ impl Numbers {
     }
 
     /// Reads a list whose numbers are at least so large.
-    pub(crate) fn parse_from(least: u64, text: &str) -> Result<Self> {
+    pub fn parse_from(least: u64, text: &str) -> Result<Self> {
         text.split(',').map(|run| Run::parse(least, run)).try_collect().map(Self)
     }
 
@@ -93,24 +96,40 @@ impl Numbers {
     }
 }
 
+fn not_whole(text: &str) -> Error {
+    Error::Input(format!(
+        "{text:?} is not a whole number; write 50, 3..200, 10..500:10 or 16,30..32"
+    ))
+}
+
+/// All up to the next mark of a range. Whether that is a number is asked later, for a better message.
+fn word<'a>(text: &mut &'a str) -> ModalResult<&'a str> {
+    let characters = repeat::<_, _, (), _, _>(0.., (not(alt((dots, ":"))), any));
+    (multispace0, opt('-'), characters).take().parse_next(text)
+}
+
+fn dots<'a>(text: &mut &'a str) -> ModalResult<&'a str> {
+    alt(("..=", "..", "-", "–")).parse_next(text)
+}
+
 impl Run {
     fn parse(least: u64, text: &str) -> Result<Self> {
-        let (range, stride) = text.split_once(':').unzip();
-        let range = range.unwrap_or(text);
-        let dashed = || range.split_once(['-', '–']).filter(|(first, _)| !first.trim().is_empty());
-        let (first, last, stride) = match (range.split_once("..").or_else(dashed), stride) {
-            (Some((first, last)), stride) => (first, last, stride.unwrap_or("1")),
-            (None, Some(rest)) if rest.contains(':') => {
-                bail!(
-                    Input,
-                    "languages differ on which part of {text} is the step; write FIRST..LAST:STEP"
-                )
-            }
-            (None, last) => (range, last.unwrap_or(range), "1"),
+        let after_colons = repeat::<_, _, Vec<_>, _, _>(0.., preceded(':', word));
+        let words = (word, opt(preceded(dots, word)), after_colons).parse(text);
+        let (first, last, after_colons) = words.map_err(|_| not_whole(text.trim()))?;
+
+        let [last, stride] = match (last, &after_colons[..]) {
+            (None, []) => [first, "1"],
+            (Some(last), []) | (None, &[last]) => [last, "1"],
+            (Some(last), &[stride]) => [last, stride],
+            _ => bail!(
+                Input,
+                "languages differ on which part of {text} is the step; write FIRST..LAST:STEP"
+            ),
         };
 
         let first = Numbers::one_from(least, first)?;
-        let last = Numbers::one_from(least, last.strip_prefix('=').unwrap_or(last))?;
+        let last = Numbers::one_from(least, last)?;
         let stride = Numbers::parse_one(stride)?;
         if last < first {
             bail!(Input, "the range {first}..{last} runs backwards");

@@ -1,9 +1,15 @@
 //! A rule for one player: a list of moves, of which the first legal one is played.
 
-use super::{MAX_TOTAL, Move, Position, Rules, Strategy, Turn, Variant, rule::Name};
+use super::{Game, MAX_TOTAL, Move, Position, Rules, Strategy, Turn, Variant, rule::Name};
 use crate::error::{Error, Result, bail};
 use itertools::Itertools;
 use std::{fmt, str::FromStr};
+use winnow::{
+    ModalResult, Parser,
+    ascii::digit1,
+    combinator::{delimited, opt, preceded},
+    token::{one_of, take_while},
+};
 
 /// Moves in order of preference. Where none of them is legal, the player is free to choose.
 ///
@@ -40,11 +46,12 @@ impl Playbook {
             .map(|turn| Move::new(&rules, turn)))
     }
 
-    /// Its entries, if they are all moves.
-    #[cfg(feature = "cli")]
-    pub(crate) fn move_names(&self) -> Option<Vec<String>> {
+    /// Its entries, if they are all moves. Fails for a move that the game has at no n.
+    pub fn move_names(&self, game: &Game, variant: Variant) -> Result<Option<Vec<String>>> {
+        self.under(&Rules::new(game, variant, 1))?;
         let name = |entry: &Entry| matches!(entry, Entry::Move(..)).then(|| entry.to_string());
-        self.0.iter().map(name).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
+        let names: Option<Vec<_>> = self.0.iter().map(name).collect();
+        Ok(names.filter(|names| !names.is_empty()))
     }
 
     pub(crate) fn needs_labels(&self) -> bool {
@@ -68,8 +75,7 @@ impl Playbook {
                     let find = |rules: &Rules| rules.moves.iter().position(|one| one.name == name);
                     match find(rules) {
                         Some(which) => turns.push(Some(Turn { which, times })),
-                        None if find(&Rules::new(rules.game, rules.variant, MAX_TOTAL))
-                            .is_some() => {}
+                        None if find(&rules.at(MAX_TOTAL)).is_some() => {}
                         None => bail!(Input, "the {} game has no move {name}", rules.game),
                     }
                 }
@@ -112,28 +118,30 @@ impl From<Strategy> for Playbook {
     }
 }
 
+/// Such as `c2`, `s_{3}` or `c1x4`.
+fn named_move(text: &mut &str) -> ModalResult<Entry> {
+    let latex = || take_while(0.., ['_', '{', '}']);
+    let letter = one_of(['c', 's', 'm', 'l']).parse_next(text)?;
+    let index = delimited(latex(), digit1.parse_to(), latex()).parse_next(text)?;
+
+    let count = digit1.parse_to().verify(|&times| times > 0);
+    let times = opt(preceded(one_of(['x', '×']), count)).parse_next(text)?;
+    Ok(Entry::Move(Name(letter.to_ascii_uppercase(), index), times.unwrap_or(1)))
+}
+
 impl FromStr for Entry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let word = text.to_ascii_lowercase();
-        let named = || {
-            let (name, times) = word.split_once(['x', '×']).unwrap_or((&word, "1"));
-            let (letter, index) =
-                name.split_at_checked(1).filter(|(letter, _)| "csml".contains(letter))?;
-            let index = index.trim_matches(['_', '{', '}']).parse().ok()?;
-            let name = Name(letter.chars().next()?.to_ascii_uppercase(), index);
-            Some(Self::Move(name, times.parse().ok().filter(|&times| times > 0)?))
-        };
         let mut words = Strategy::ALL.map(Self::Strategy).into_iter().chain([Self::Perfect]);
-        words.find(|entry| entry.to_string() == word.replace('_', "-")).or_else(named).ok_or_else(
-            || {
-                let names = Strategy::ALL.iter().join(", ");
-                Error::Input(format!(
-                    "{text:?} is neither a move such as C2, nor one of {names} and perfect"
-                ))
-            },
-        )
+        let by_word = words.find(|entry| entry.to_string() == word.replace('_', "-"));
+
+        let Some(entry) = by_word.or_else(|| named_move.parse(&word).ok()) else {
+            let names = Strategy::ALL.iter().join(", ");
+            bail!(Input, "{text:?} is neither a move such as C2, nor one of {names} and perfect");
+        };
+        Ok(entry)
     }
 }
 
@@ -142,14 +150,14 @@ impl FromStr for Playbook {
 
     fn from_str(text: &str) -> Result<Self> {
         let words = text.split(|c: char| c == ',' || c.is_whitespace());
-        match &words.filter(|word| !word.is_empty()).collect_vec()[..] {
-            [] => bail!(Input, "the list is empty; write one such as S2,C2,split-largest"),
-            [listed @ .., last] if last.eq_ignore_ascii_case("random") => {
-                listed.iter().map(|word| word.parse()).try_collect()
-            }
-            all => all.iter().map(|word| word.parse()).try_collect(),
+        let mut words = words.filter(|word| !word.is_empty()).collect_vec();
+        if words.is_empty() {
+            bail!(Input, "the list is empty; write one such as S2,C2,split-largest");
         }
-        .map(Self)
+
+        // Every list ends in a free choice.
+        words.pop_if(|last| last.eq_ignore_ascii_case("random"));
+        words.into_iter().map(str::parse).try_collect().map(Self)
     }
 }
 

@@ -14,14 +14,14 @@ pub struct Position {
 }
 
 impl Position {
-    pub(crate) fn new(game: Game, counts: &[u64]) -> Self {
+    pub(crate) fn new(game: &Game, counts: &[u64]) -> Self {
         let used = counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
-        Self { game, counts: counts[..used].to_vec() }
+        Self { game: game.clone(), counts: counts[..used].to_vec() }
     }
 
     /// The position with so many copies of S1, S2, …
     pub fn from_counts(game: Game, counts: &[u64]) -> Result<Self> {
-        let position = Self::new(game, counts);
+        let position = Self::new(&game, counts);
         let terms = game.terms().chain(iter::repeat(u64::MAX));
         let worths = terms.zip(&position.counts).map(|(term, &count)| term.saturating_mul(count));
         if !(1..=MAX_TOTAL).contains(&worths.fold(0, u64::saturating_add)) {
@@ -32,12 +32,17 @@ impl Position {
 
     /// Reads a position such as `1^3+2^2+5`, `3F1+2F2+F4`, `1 1 1 2 2 5` or `{1^3 ∧ 2^2 ∧ 5}`.
     pub fn parse(game: Game, text: &str) -> Result<Self> {
-        Self::from_counts(game, &notation::parse(game, text)?)
+        let counts = notation::parse(&game, text)?;
+        Self::from_counts(game, &counts)
     }
 
     /// The game whose terms these are.
     pub fn game(&self) -> Game {
-        self.game
+        self.game.clone()
+    }
+
+    pub(crate) fn is_of(&self, game: &Game) -> bool {
+        self.game == *game
     }
 
     /// How many copies of S1, S2, … there are, up to the largest term present.
@@ -68,13 +73,13 @@ impl Position {
             bail!(Input, "{one} ({}) is not a legal move at {self}", one.equation());
         }
         one.rule.play(&mut counts, one.times);
-        Ok(Self::new(self.game, &counts))
+        Ok(Self::new(&self.game, &counts))
     }
 
     /// The rules for this total, and a count for each of their terms.
     pub(crate) fn under(&self, variant: Variant) -> (Rules, Vec<u64>) {
         let (rules, mut counts) =
-            (Rules::new(self.game, variant, self.total()), self.counts.clone());
+            (Rules::new(&self.game, variant, self.total()), self.counts.clone());
         counts.resize(rules.terms.len(), 0);
         (rules, counts)
     }
@@ -112,7 +117,12 @@ pub struct Move {
 
 impl Move {
     pub(crate) fn new(rules: &Rules, Turn { which, times }: Turn) -> Self {
-        Self { game: rules.game, variant: rules.variant, rule: rules.moves[which].clone(), times }
+        Self {
+            game: rules.game.clone(),
+            variant: rules.variant,
+            rule: rules.moves[which].clone(),
+            times,
+        }
     }
 
     /// As a sum, such as `1+2=3`.
@@ -138,7 +148,7 @@ impl Move {
     fn side(&self, piles: &[Pile]) -> Position {
         let mut counts = vec![0; piles.last().map_or(0, |pile| pile.term + 1)];
         piles.iter().for_each(|pile| counts[pile.term] = pile.count.saturating_mul(self.times));
-        Position::new(self.game, &counts)
+        Position::new(&self.game, &counts)
     }
 }
 

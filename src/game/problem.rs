@@ -42,7 +42,7 @@ impl Problem {
     /// decomposition of n. A game from rules must have just one such position to be reversed.
     pub fn new(game: Game, variant: Variant, n: u64) -> Result<Self> {
         game.check_total(n)?;
-        let rules = Rules::new(game, variant, n);
+        let rules = Rules::new(&game, variant, n);
         Ok(Self { start: usual_start(&rules).map_err(Error::Input)?, rules, is_usual: Ok(true) })
     }
 
@@ -64,7 +64,7 @@ impl Problem {
 
     /// The game.
     pub fn game(&self) -> Game {
-        self.rules.game
+        self.rules.game.clone()
     }
 
     /// How its moves are used.
@@ -115,7 +115,7 @@ impl Problem {
             worths.fold(0, u64::saturating_add)
         };
         let fits = total == self.n() || total < self.n() && !self.rules.keeps_value();
-        if position.game() != self.game() || !fits {
+        if !position.is_of(&self.rules.game) || !fits {
             let (game, n) = (self.game(), self.n());
             bail!(Input, "{position} is not a position of the {game} game with total {n}");
         }
@@ -123,7 +123,7 @@ impl Problem {
     }
 
     pub(crate) fn position(&self, counts: &[u64]) -> Position {
-        Position::new(self.rules.game, counts)
+        Position::new(&self.rules.game, counts)
     }
 
     /// Whether play begins where [`Problem::new`] puts it.
@@ -137,7 +137,7 @@ impl Problem {
 }
 
 fn usual_start(rules: &Rules) -> Result<Vec<u64>, String> {
-    let Rules { game, n, .. } = *rules;
+    let Rules { ref game, n, .. } = *rules;
     match rules.is_reversed() {
         true => reach::only_end(game, n)
             .map_err(|why| format!("the {game} game cannot be reversed at n = {n}: {why}")),

@@ -10,16 +10,14 @@ pub struct Problems {
     numbers: Option<Numbers>,
 }
 
-fn usual(game: Game, variant: Variant, n: u64) -> Problem {
-    Problem::new(game, variant, n).expect("every n was tried")
-}
-
 impl Problems {
     /// A [`Problem::new`] for each n.
     pub fn new(game: Game, variant: Variant, numbers: Numbers) -> Result<Self> {
-        let largest = Problem::new(game, variant, numbers.largest())?;
+        let largest = Problem::new(game.clone(), variant, numbers.largest())?;
         if variant == Variant::Reversed && game.rules().is_some() {
-            numbers.iter().try_for_each(|n| Problem::new(game, variant, n).map(drop))?;
+            for n in numbers.iter() {
+                Problem::new(game.clone(), variant, n)?;
+            }
         }
         Ok(Self { largest, numbers: Some(numbers) })
     }
@@ -31,10 +29,12 @@ impl Problems {
 
     /// In the order given.
     pub fn iter(&self) -> impl Iterator<Item = Problem> {
-        let (game, variant) = (self.largest.game(), self.largest.variant());
+        let Self { largest, .. } = self;
+        let usual =
+            |n| Problem::new(largest.game(), largest.variant(), n).expect("every n was tried");
         let listed = self.numbers.iter().flat_map(Numbers::iter);
         let other = self.numbers.is_none().then(|| self.largest.clone());
-        listed.map(move |n| usual(game, variant, n)).chain(other)
+        listed.map(usual).chain(other)
     }
 
     /// The one with the largest n.

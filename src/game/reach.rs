@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 const PATIENCE: usize = 1 << 20;
 
 /// The one final position of n. An error says why there is no such thing to start from.
-pub fn only_end(game: Game, n: u64) -> Result<Vec<u64>, String> {
+pub fn only_end(game: &Game, n: u64) -> Result<Vec<u64>, String> {
     let rules = &Rules::new(game, Variant::Standard, n);
-    if game.file.is_none() {
+    if game.file().is_none() {
         return Ok(rules.decomposition());
     }
     if rules.moves.iter().any(|one| one.is_last_resort) {

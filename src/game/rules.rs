@@ -3,6 +3,7 @@
 use super::{
     Game, Variant, family,
     rule::{Pile, Rule, worth},
+    terms::Definition,
 };
 use itertools::Itertools;
 
@@ -29,11 +30,11 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(game: Game, variant: Variant, n: u64) -> Self {
+    pub fn new(game: &Game, variant: Variant, n: u64) -> Self {
         let terms: Vec<u64> = game.terms().take_while(|&term| term <= n.max(1)).collect();
-        let mut moves = match game.file {
-            None => family::moves(game.c(), game.k(), terms.len()),
-            Some(file) => {
+        let mut moves = match &game.definition {
+            &Definition::Family { c, k } => family::moves(c, k, terms.len()),
+            Definition::File(file) => {
                 let affordable = |one: &&Rule| worth(&one.takes, &file.terms) <= n.into();
                 file.moves.iter().filter(affordable).cloned().collect()
             }
@@ -44,7 +45,12 @@ impl Rules {
                 |one: &&Rule| !one.is_last_resort && one.gain(|term| terms[term].into()) == 0;
             moves = moves.iter().filter(can_be_undone).map(Rule::reversed).collect();
         }
-        Self { game, variant, n, terms, moves }
+        Self { game: game.clone(), variant, n, terms, moves }
+    }
+
+    /// The same game and variant at another total.
+    pub fn at(&self, n: u64) -> Self {
+        Self::new(&self.game, self.variant, n)
     }
 
     pub fn is_reversed(&self) -> bool {
@@ -156,7 +162,7 @@ impl Rules {
     /// Weights whose sum over the pieces rises with every forward move.
     pub fn order(&self) -> Vec<i128> {
         self.game
-            .file
+            .file()
             .map_or_else(|| self.weights(1), |file| file.weights[..self.terms.len()].to_vec())
     }
 
@@ -189,7 +195,7 @@ impl Rules {
     /// No game from `start` is longer than this, since every move advances the level.
     pub fn length_bound(&self, start: &[u64]) -> u128 {
         let weights = self.order();
-        let end = match (self.is_reversed(), self.game.file) {
+        let end = match (self.is_reversed(), self.game.file()) {
             (true, _) => self.level_bounds(&weights).0,
             (false, None) => Self::level(&weights, &self.decomposition()),
             (false, Some(_)) => self.level_bounds(&weights).1,
@@ -223,7 +229,7 @@ mod tests {
     use crate::{game::MAX_TOTAL, testing::seeded};
     use proptest::prelude::*;
 
-    fn equations(game: Game, n: u64) -> String {
+    fn equations(game: &Game, n: u64) -> String {
         let rules = Rules::new(game, Variant::Standard, n);
         let turns = (0..rules.moves.len()).map(|which| Turn { which, times: 1 });
         turns.map(|turn| format!("{}:{}", rules.name(turn), rules.equation(turn))).join(" ")
@@ -232,18 +238,18 @@ mod tests {
     #[test]
     fn moves_are_those_of_the_papers() {
         assert_eq!(
-            equations(Game::FIBONACCI, 5),
+            equations(&Game::FIBONACCI, 5),
             "C1:1+1=2 C2:1+2=3 S2:2+2=1+3 C3:2+3=5 S3:3+3=1+5"
         );
         assert_eq!(
-            equations(Game::TRIBONACCI, 13),
+            equations(&Game::TRIBONACCI, 13),
             "C1:1+1=2 C2:1+1+2=4 S2:2+2=4 C3:1+2+4=7 S3:4+4=1+7 C4:2+4+7=13 S4:7+7=1+13"
         );
     }
 
     #[test]
     fn fibonacci_weights_are_the_least() {
-        let rules = Rules::new(Game::FIBONACCI, Variant::Standard, 34);
+        let rules = Rules::new(&Game::FIBONACCI, Variant::Standard, 34);
         assert_eq!(rules.weights(3), [0, 0, 0, 1, 3, 7, 14, 26]);
     }
 
@@ -259,7 +265,7 @@ mod tests {
             first in 1..4usize,
         ) {
             let variant = if reversed { Variant::Reversed } else { Variant::Standard };
-            let rules = Rules::new(Game::new(c, k).unwrap(), variant, n);
+            let rules = Rules::new(&Game::new(c, k).unwrap(), variant, n);
             let weights = rules.weights(first);
             for one in &rules.moves {
                 prop_assert_eq!(one.gain(|term| rules.terms[term].into()), 0);

@@ -36,11 +36,37 @@ impl Solution {
     }
 }
 
-/// Totals over the positions at one depth, or with one number of pieces.
+/// What the positions of a [`Layer`] have in common.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum LayersBy {
+    /// The positions that some game reaches in that many turns
+    #[default]
+    Depth,
+    /// The positions with that many pieces, each once
+    Pieces,
+    /// The positions with that Grundy value
+    Grundy,
+}
+
+impl LayersBy {
+    /// What a layer's index is called: `depth`, `pieces` or `grundy`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Depth => "depth",
+            Self::Pieces => "pieces",
+            Self::Grundy => "grundy",
+        }
+    }
+}
+
+/// Totals over the positions at one depth, with one number of pieces, or with one Grundy value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Layer {
-    /// The depth, or the number of pieces.
+    /// The depth, the number of pieces, or the Grundy value.
     pub index: u64,
     /// How many positions there are.
     pub states: u64,

@@ -8,7 +8,7 @@ use super::{
 use crate::error::{Error, Result, bail};
 use itertools::Either;
 use serde::{Deserialize, Serialize};
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 /// The last term below 10^18 that a black hole can be.
 const MAX_BLACK_HOLE: usize = 86;
@@ -17,30 +17,37 @@ const MAX_BLACK_HOLE: usize = 86;
 /// [from rules](Game::from_rules). Whoever moves last wins, unless it is [misère](Game::misere).
 ///
 /// Parses from `fibonacci`, `tribonacci`, `2,1`, `quilt` or `black-hole:4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
-    c: u32,
-    k: u32,
-    pub(super) file: Option<&'static RulesFile>,
+    pub(super) definition: Definition,
     misere: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Definition {
+    Family { c: u32, k: u32 },
+    File(Arc<RulesFile>),
 }
 
 impl Game {
     /// The (1,1) game, on 1, 2, 3, 5, 8, …
-    pub const FIBONACCI: Self = Self { c: 1, k: 1, file: None, misere: false };
+    pub const FIBONACCI: Self = Self::normal(Definition::Family { c: 1, k: 1 });
     /// The (1,2) game, on 1, 2, 4, 7, 13, …
-    pub const TRIBONACCI: Self = Self { k: 2, ..Self::FIBONACCI };
+    pub const TRIBONACCI: Self = Self::normal(Definition::Family { c: 1, k: 2 });
+
+    const fn normal(definition: Definition) -> Self {
+        Self { definition, misere: false }
+    }
 
     /// The (c,k) game. Both numbers must be at least 1.
     pub fn new(c: u32, k: u32) -> Result<Self> {
         if c == 0 || k == 0 {
             bail!(Input, "c and k must both be at least 1");
         }
-        Ok(Self { c, k, ..Self::FIBONACCI })
+        Ok(Self::normal(Definition::Family { c, k }))
     }
 
     /// The game that the text of a rules file defines; [`read_rules`](crate::read_rules) reads one.
-    /// Each different set of rules stays in memory until the process ends.
     ///
     /// ```
     /// let pell = zeckgame::Game::from_rules(r#"
@@ -52,33 +59,48 @@ impl Game {
     /// # Ok::<(), zeckgame::Error>(())
     /// ```
     pub fn from_rules(text: &str) -> Result<Self> {
-        Ok(Self { c: 0, k: 0, file: Some(RulesFile::parse(text)?), misere: false })
+        Ok(Self::normal(Definition::File(RulesFile::parse(text)?.into())))
+    }
+
+    pub(super) fn file(&self) -> Option<&RulesFile> {
+        match &self.definition {
+            Definition::Family { .. } => None,
+            Definition::File(file) => Some(file),
+        }
+    }
+
+    /// Its c and k, unless it is a game from rules.
+    pub(crate) fn family(&self) -> Option<(u32, u32)> {
+        match self.definition {
+            Definition::Family { c, k } => Some((c, k)),
+            Definition::File(_) => None,
+        }
     }
 
     /// Its rules file in a standard form, unless it is a (c,k) game.
-    pub fn rules(self) -> Option<&'static str> {
-        self.file.map(|file| &*file.text)
+    pub fn rules(&self) -> Option<&str> {
+        self.file().map(|file| &*file.text)
     }
 
     /// The same game, in misère play or in normal play.
     #[must_use]
-    pub fn misere(self, misere: bool) -> Self {
-        Self { misere, ..self }
+    pub fn misere(&self, misere: bool) -> Self {
+        Self { definition: self.definition.clone(), misere }
     }
 
     /// Whether whoever moves last loses.
-    pub fn is_misere(self) -> bool {
+    pub fn is_misere(&self) -> bool {
         self.misere
     }
 
     /// Whether the player to move loses a position that has no move. Every engine asks here.
-    pub(crate) fn is_lost_at_the_end(self) -> bool {
+    pub(crate) fn is_lost_at_the_end(&self) -> bool {
         !self.misere
     }
 
     /// Refuses a total that no position of this game may have.
-    pub(crate) fn check_total(self, total: u64) -> Result<()> {
-        match self.file.map_or(MAX_TOTAL, |file| file.max_total) {
+    pub(crate) fn check_total(&self, total: u64) -> Result<()> {
+        match self.file().map_or(MAX_TOTAL, |file| file.max_total) {
             most if (1..=most).contains(&total) => Ok(()),
             MAX_TOTAL => bail!(Input, "n must be from 1 to 10^18"),
             most => bail!(
@@ -88,21 +110,23 @@ impl Game {
         }
     }
 
-    /// The coefficient of the recurrence, or 0 for a game from rules.
-    pub fn c(self) -> u32 {
-        self.c
+    /// The coefficient of the recurrence, unless it is a game from rules.
+    pub fn c(&self) -> Option<u32> {
+        self.family().map(|(c, _)| c)
     }
 
-    /// One less than the order of the recurrence, or 0 for a game from rules.
-    pub fn k(self) -> u32 {
-        self.k
+    /// One less than the order of the recurrence, unless it is a game from rules.
+    pub fn k(&self) -> Option<u32> {
+        self.family().map(|(_, k)| k)
     }
 
     /// The terms S1, S2, … for as long as they fit in a `u64`, or a position could hold them.
-    pub fn terms(self) -> impl Iterator<Item = u64> {
-        match self.file {
-            Some(file) => Either::Left(file.terms.iter().copied()),
-            None => Either::Right(family::terms(self.c, self.k)),
+    pub fn terms(&self) -> impl Iterator<Item = u64> + use<> {
+        match self.definition.clone() {
+            Definition::Family { c, k } => Either::Left(family::terms(c, k)),
+            Definition::File(file) => {
+                Either::Right((0..file.terms.len()).map(move |index| file.terms[index]))
+            }
         }
     }
 }
@@ -136,11 +160,11 @@ impl FromStr for Game {
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.misere { "misère " } else { "" })?;
-        match self.misere(false) {
-            Self { file: Some(file), .. } => f.write_str(&file.name),
-            Self::FIBONACCI => f.write_str("Fibonacci"),
-            Self::TRIBONACCI => f.write_str("Tribonacci"),
-            Self { c, k, .. } => write!(f, "({c},{k})"),
+        match &self.definition {
+            Definition::File(file) => f.write_str(&file.name),
+            Definition::Family { c: 1, k: 1 } => f.write_str("Fibonacci"),
+            Definition::Family { c: 1, k: 2 } => f.write_str("Tribonacci"),
+            Definition::Family { c, k } => write!(f, "({c},{k})"),
         }
     }
 }

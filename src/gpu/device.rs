@@ -1,6 +1,8 @@
 //! An open device, whose every failure becomes an error.
 
-use super::{Adapter, Form, Limits, Shader, closing::Closing, kernel::Kernel, panics::quietly};
+use super::{
+    Adapter, Form, Limits, Shader, closing::Closing, kernel::Kernel, panics::quietly, waiting,
+};
 use crate::{
     bytes::Bytes,
     error::{Error, Result, bail},
@@ -8,16 +10,18 @@ use crate::{
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, HashMap},
+    pin::pin,
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
-    time::{Duration, Instant},
+    task::{Context, Poll, Waker},
+    thread,
+    time::Duration,
 };
+use web_time::Instant;
 use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features, SubmissionIndex};
 
-/// No submission is meant to take a second. This ends the wait for a device that hangs.
-pub(super) const PATIENCE: Duration = Duration::from_secs(600);
 /// A sound device has little left to do when it is closed.
 const PATIENCE_TO_CLOSE: Duration = Duration::from_secs(10);
 
@@ -101,6 +105,10 @@ impl Gpu {
 
     /// Asks for these limits, and otherwise for no more than every device has.
     pub fn open_within(adapter: Adapter, limits: Limits) -> Result<Self> {
+        pollster::block_on(Self::request(adapter, limits))
+    }
+
+    async fn request(adapter: Adapter, limits: Limits) -> Result<Self> {
         let offered = adapter.inner.limits();
         let required_limits = wgpu::Limits {
             max_storage_buffer_binding_size: limits.binding,
@@ -120,7 +128,10 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.inner.request_device(&descriptor))
+        let (device, queue) = adapter
+            .inner
+            .request_device(&descriptor)
+            .await
             .map_err(|error| Error::NoAdapter(format!("cannot open {adapter}: {error}")))?;
 
         let fault = Arc::new(OnceLock::new());
@@ -187,7 +198,11 @@ impl Gpu {
 
     /// Runs calls into wgpu, which panics in several of them once a device is lost.
     pub(super) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-        match (quietly(calls), self.fault.get()) {
+        self.checked(quietly(calls))
+    }
+
+    fn checked<T>(&self, outcome: thread::Result<T>) -> Result<T> {
+        match (outcome, self.fault.get()) {
             (_, Some(fault)) => bail!(Gpu, "{fault}"),
             (Ok(value), None) => Ok(value),
             (Err(panic), None) => {
@@ -207,7 +222,10 @@ impl Gpu {
                 mapped_at_creation: false,
             };
             let buffer = self.device().create_buffer(&descriptor);
-            pollster::block_on(scope.pop()).is_none().then_some(buffer)
+
+            // A browser answers only later. There, the first use of a failed buffer is the fault.
+            let answer = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
+            (!matches!(answer, Poll::Ready(Some(_)))).then_some(buffer)
         })
     }
 
@@ -240,21 +258,18 @@ impl Gpu {
         self.traffic().submissions += 1;
         #[cfg(test)]
         let commands = commands.filter(|_| !self.drops_submission());
-        let index = self.waiting(|| self.queue().submit(commands))?;
+
+        let began = Instant::now();
+        let index = self.guarded(|| self.queue().submit(commands))?;
+        self.traffic().waiting += began.elapsed();
         index.ok_or_else(|| Error::Gpu("it refused a submission".into()))
     }
 
-    pub(super) fn wait_for(&self, index: SubmissionIndex) -> Result<()> {
-        let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: Some(PATIENCE) };
-        let waited = self.waiting(|| self.device().poll(wait))?;
-        waited.map(drop).map_err(|error| Error::Gpu(error.to_string()))
-    }
-
-    fn waiting<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+    pub(super) async fn wait_for(&self, index: SubmissionIndex) -> Result<()> {
         let began = Instant::now();
-        let outcome = self.guarded(call);
+        let waited = waiting::until_done(self.device(), index).await;
         self.traffic().waiting += began.elapsed();
-        outcome
+        self.checked(waited)?.map_err(|error| Error::Gpu(error.to_string()))
     }
 
     /// Compiles a shader now, which its first use would otherwise do.

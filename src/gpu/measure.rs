@@ -2,7 +2,8 @@
 
 use super::{Gpu, adapter, recovery};
 use crate::error::Result;
-use std::{sync::atomic::Ordering::Relaxed, time::Instant};
+use std::sync::atomic::Ordering::Relaxed;
+use web_time::Instant;
 use wgpu::{Backend, BufferUsages as Usage};
 
 const PIECE: u64 = 256 << 20;
@@ -65,7 +66,7 @@ impl Gpu {
                 }
                 encoder.finish()
             })?;
-            self.wait_for(self.submit(Some(commands))?)?;
+            pollster::block_on(self.wait_for(self.submit(Some(commands))?))?;
             Ok(began.elapsed().as_secs_f64() / f64::from(COPIES))
         };
         // The first round also clears the buffers.

@@ -19,6 +19,7 @@ mod slurm;
 pub mod spirv;
 pub mod stream;
 mod timer;
+mod waiting;
 
 pub use adapter::{Adapter, Identity, Limits, adapters, advice, has_hardware};
 pub use arenas::Arenas;

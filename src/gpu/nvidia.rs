@@ -1,18 +1,8 @@
 //! What NVIDIA's own tools know of a machine's cards, which may be more than Vulkan does.
 
-use std::{
-    env,
-    io::{self, Read},
-    path::Path,
-    process::{Command, Stdio},
-    sync::mpsc,
-    thread,
-    time::Duration,
-};
+use std::{env, io, path::Path};
 
 pub const VENDOR: u32 = 0x10de;
-/// `nvidia-smi` takes seconds to wake an idle card, and hangs on a broken one.
-const PATIENCE: Duration = Duration::from_secs(15);
 
 /// A line of `nvidia-smi`.
 #[derive(Debug, serde::Deserialize)]
@@ -31,23 +21,32 @@ pub fn cards() -> Vec<Card> {
     parse(&query().unwrap_or_default())
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn query() -> io::Result<Vec<u8>> {
-    let (mut output, writer) = io::pipe()?;
-    let mut child = Command::new("nvidia-smi")
+    use std::time::Duration;
+    use subprocess::{Exec, Redirection};
+
+    /// `nvidia-smi` takes seconds to wake an idle card, and hangs on a broken one.
+    const PATIENCE: Duration = Duration::from_secs(15);
+
+    let mut tool = Exec::cmd("nvidia-smi")
         .args(["--query-gpu=index,uuid,pci.bus_id,name,mig.mode.current", "--format=csv,noheader"])
-        .stdin(Stdio::null())
-        .stdout(writer)
-        .stderr(Stdio::null())
-        .spawn()?;
-    let (send, listing) = mpsc::channel();
-    thread::spawn(move || {
-        let mut text = Vec::new();
-        drop(send.send(output.read_to_end(&mut text).map(|_| text)));
-    });
-    let listing = listing.recv_timeout(PATIENCE);
-    drop(child.kill());
-    thread::spawn(move || child.wait());
-    listing.map_err(io::Error::other)?
+        .stdin(Redirection::Null)
+        .stdout(Redirection::Pipe)
+        .stderr(Redirection::Null)
+        .detached()
+        .start()?;
+    let listing = tool.communicate()?.limit_time(PATIENCE).read();
+
+    // One that hangs in the driver may not even die.
+    drop(tool.kill());
+    drop(tool.wait_timeout(Duration::from_secs(1)));
+    listing.map(|(output, _)| output)
+}
+
+#[cfg(target_family = "wasm")]
+fn query() -> io::Result<Vec<u8>> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub(super) fn parse(listing: &[u8]) -> Vec<Card> {

@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     gpu::{self, Adapter},
-    router::{Engine, Route},
+    router::{Engine, describe_cpu},
     runtime::host,
     solver::Solver,
 };
@@ -97,7 +97,7 @@ pub fn chosen(solver: &Solver) -> Result<Vec<AdapterInfo>> {
 
 /// The solver's threads, and the vector instructions that they use.
 pub fn cpu(solver: &Solver) -> String {
-    Route::on_cpu(Engine::Dense, solver.router.threads()).device()
+    describe_cpu(Engine::Dense, solver.router.threads())
 }
 
 /// The processor and the system, in a line.

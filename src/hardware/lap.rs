@@ -1,17 +1,15 @@
 //! One device's timed part of a sweep.
 
 use crate::{
-    engine::dense::{labeller::Labeller, plan::Plan},
+    engine::dense::{labeller::Labeller, plan::Plan, sweep::Sweep},
     error::{Result, bail},
     game::{Fingerprint, Problem, fingerprint::Tally},
     runtime::Monitor,
 };
-use itertools::Itertools;
+use pollster::block_on;
 use serde::Serialize;
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, time::Duration};
+use web_time::Instant;
 
 /// A GPU works through its queue long after it was given it. So that a lap can end on time, no more
 /// is queued than would take about this long.
@@ -47,36 +45,40 @@ impl Course<'_> {
     pub fn run(
         &self,
         device: String,
-        labeller: &mut dyn Labeller,
+        labeller: Box<dyn Labeller + '_>,
         is_split: impl Fn(usize) -> bool,
     ) -> Result<Lap> {
         let Self { problem, plan, monitor, time, .. } = *self;
         monitor.note(&format!("n = {} on {device}, for up to {} s", problem.n(), time.as_secs()));
-        monitor.begin(problem, Some(plan.states()));
-        let (began, mut splits) = (Instant::now(), BTreeMap::new());
-        let (mut steps, mut tally, mut is_over) = (0, Tally::default(), false);
+        monitor.begin_work(problem, Some(plan.all_groups().map(|id| plan.work(id)).sum()));
+        let mut sweep = Sweep { monitor, ..Sweep::new(plan, labeller, 0) };
+
+        let began = Instant::now();
+        let mut splits = BTreeMap::new();
+        let mut tally = Tally::default();
         let mut queued = 0;
+        let mut is_over = false;
         while !is_over {
-            let groups = plan.groups(steps).collect_vec();
-            labeller.label(&groups)?;
-            labeller.retire(steps)?;
-            let positions = groups.iter().map(|&id| plan.positions(id)).sum();
-            monitor.tick(positions)?;
-            (steps, queued) = (steps + 1, queued + positions);
+            queued += plan.groups(sweep.step).map(|id| plan.positions(id)).sum::<u64>();
+            block_on(sweep.advance())?;
+            monitor.tick(0)?;
+
             let has_enough =
                 queued as f64 > tally.states as f64 * QUEUED.div_duration_f64(began.elapsed());
-            is_over = steps >= self.steps || began.elapsed() >= time;
-            if is_over || has_enough || is_split(steps) {
+            is_over = sweep.step >= self.steps || began.elapsed() >= time;
+            if is_over || has_enough || is_split(sweep.step) {
                 queued = 0;
-                tally = tally + labeller.take_tally()?;
-                splits.insert(steps, tally);
+                tally = block_on(sweep.totals())?;
+                splits.insert(sweep.step, tally);
             }
         }
-        let (seconds, finished) = (began.elapsed().as_secs_f64(), steps == plan.steps());
+
+        let seconds = began.elapsed().as_secs_f64();
+        let finished = sweep.is_done();
         Ok(Lap {
             device,
             finished,
-            steps,
+            steps: sweep.step,
             states: tally.states,
             seconds,
             states_per_second: tally.states as f64 / seconds,
@@ -110,7 +112,7 @@ fn laps_are_compared_where_the_shorter_ends() {
         let problem = &problem(1, 1, variant, 80);
         let plan = &Plan::new(&problem.rules).unwrap();
         let course = Course { problem, plan, monitor: &SILENT, steps, time: Duration::MAX };
-        course.run(variant.to_string(), &mut CpuLabeller::new(plan, 0), is_split).unwrap()
+        course.run(variant.to_string(), Box::new(CpuLabeller::new(plan, 0)), is_split).unwrap()
     };
     let first = lap(Standard, 20, |_| true);
     assert_eq!(first.confirm(&lap(Standard, 9, |_| false)).unwrap(), 9);

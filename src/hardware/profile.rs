@@ -17,16 +17,13 @@ use crate::{
     error::{Error, Result, bail},
     game::{Game, Problem, Rules, Variant, count::largest_n},
     gpu::{Gpu, KernelTimes, Traffic},
-    router::{Device, Engine, Holding, Options, Question, Route, Router, Trial, Verdict},
+    router::{Device, Engine, Options, Question, Router, Trial, Verdict, describe_cpu},
     solver::Solver,
 };
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
-use std::{
-    env::consts,
-    mem,
-    time::{Duration, Instant},
-};
+use std::{env::consts, mem, time::Duration};
+use web_time::Instant;
 
 /// No card holds this n.
 const BEYOND_REACH: u64 = 2000;
@@ -65,7 +62,7 @@ struct Figures {
     bandwidth_bytes_per_second: Option<f64>,
     budget_bytes: Option<u64>,
     largest_n: Option<u64>,
-    job: Option<Job>,
+    job: Option<Workload>,
     cpu: Option<Lap>,
     gpu: Option<GpuLap>,
     /// The steps whose totals and fingerprint both devices found, and found alike.
@@ -80,7 +77,7 @@ struct Test {
 }
 
 #[derive(Serialize)]
-struct Job {
+struct Workload {
     n: u64,
     states: u64,
     steps: usize,
@@ -135,11 +132,7 @@ pub fn profile(solver: &Solver, n: Option<u64>, time: Duration) -> Result<Profil
 fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -> Result<()> {
     let (began, router) = (Instant::now(), &solver.router);
     let (gpu, beyond) = (router.gpu()?, fibonacci(BEYOND_REACH)?);
-    let budget = router.budget(
-        &beyond.rules,
-        Holding::WINNER,
-        &mut router.route(&beyond, &Question::Winner)?,
-    )?;
+    let budget = router.draft(&beyond, &Question::Winner)?.budget;
     let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&budget, rules));
     (out.budget_bytes, out.largest_n) = (budget.gpus.first().map(|gpu| gpu.bytes), largest);
     let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
@@ -155,7 +148,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     let plan = &Plan::new(&problem.rules)?;
     let layout = budget.unspilled(plan).layouts[0];
     layout.check(plan)?;
-    out.job = Some(Job {
+    out.job = Some(Workload {
         n: problem.n(),
         states: plan.states(),
         steps: plan.steps(),
@@ -200,8 +193,8 @@ fn lap_on_cpu(whole: Course<'_>, budget: &Budget) -> Result<Lap> {
     let held = timeline.by_step().take(whole.steps);
     let held = held.take_while(budget.fits_on_cpu(plan)).collect_vec();
     let course = Course { steps: held.len(), time: whole.time / 3, ..whole };
-    let labeller = &mut CpuLabeller::new(plan, held.into_iter().max().unwrap_or(0));
-    course.run(Route::on_cpu(Engine::Dense, budget.threads).device(), labeller, |_| true)
+    let labeller = Box::new(CpuLabeller::new(plan, held.into_iter().max().unwrap_or(0)));
+    course.run(describe_cpu(Engine::Dense, budget.threads), labeller, |_| true)
 }
 
 fn lap_on_gpu(
@@ -211,9 +204,12 @@ fn lap_on_gpu(
     split: usize,
     bandwidth: f64,
 ) -> Result<GpuLap> {
-    let (plan, labeller) = (course.plan, &mut GpuLabeller::alone(course.plan, gpu, layout)?);
+    let plan = course.plan;
+    let labeller = Box::new(pollster::block_on(GpuLabeller::alone(plan, gpu, layout))?);
     *gpu.traffic() = Traffic::default();
+
     let lap = course.run(gpu.adapter.to_string(), labeller, |steps| steps == split)?;
+
     let labelled = (0..lap.steps).flat_map(|step| plan.groups(step));
     let (kernel_bytes, traffic) = (labelled.map(|id| bytes_moved(plan, id)).sum(), *gpu.traffic());
     Ok(GpuLap {

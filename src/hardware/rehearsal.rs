@@ -14,7 +14,9 @@ use crate::{
     router::{Engine, Question},
     solver::Solver,
 };
-use std::time::{Duration, Instant};
+use pollster::block_on;
+use std::time::Duration;
+use web_time::Instant;
 
 /// What a run would ask of the host and of a large card.
 #[derive(Clone, Copy, Debug)]
@@ -60,15 +62,16 @@ pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     layout.check(plan)?;
     let planning = began.elapsed();
 
+    let run = |budget, fit: &_, saves| block_on(sweep::rehearse(plan, gpu, budget, fit, saves));
     gpu.compile(layout.rows.labelling().shader(), Some(layout.cuts.form(1)))?;
     let began = Instant::now();
-    let traffic = sweep::rehearse(plan, gpu, ample, whole, false)?;
+    let traffic = run(ample, whole, false)?;
     let host = planning + began.elapsed();
 
-    let saving = sweep::rehearse(plan, gpu, ample, whole, true)?;
+    let saving = run(ample, whole, true)?;
     let tight = &with_card(layout.bytes() - whole.held / 2);
     let tiled = tight.fit(plan).filter(|fit| fit.spill.is_some());
-    let spilling = tiled.map(|fit| sweep::rehearse(plan, gpu, tight, &fit, false)).transpose()?;
+    let spilling = tiled.map(|fit| run(tight, &fit, false)).transpose()?;
 
     let chains = chains(plan, &layout);
     Ok(Rehearsal {

@@ -9,10 +9,8 @@ use crate::{
     solver::Solver,
 };
 use rayon::prelude::*;
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::{hint::black_box, time::Duration};
+use web_time::Instant;
 
 /// One timed solve.
 #[derive(Clone, Copy, Debug)]
@@ -28,14 +26,15 @@ pub struct Timing {
 
 /// Times [`Solver::solve`].
 pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
-    let mut gpus = solver.router.route(problem, &Question::Winner)?.gpus;
-    if !gpus.is_empty() {
-        // The trial of the kernels compiles them too.
-        gpus = solver.router.call(|router| {
-            let mut assignment = router.assign(problem, &Question::Winner)?;
-            assignment.vet().map(|()| assignment.route.gpus)
-        })?;
-    }
+    // The trial of the kernels compiles them too.
+    let gpus = solver.router.call(|router| -> Result<_> {
+        if !router.draft(problem, &Question::Winner)?.is_on_gpu() {
+            return Ok(Vec::new());
+        }
+        let mut route = router.route(problem, &Question::Winner)?;
+        route.vet()?;
+        Ok(route.gpus)
+    })?;
     for gpu in &gpus {
         *gpu.traffic() = Traffic::default();
     }

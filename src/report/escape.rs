@@ -11,11 +11,11 @@ fn escape(text: &str, special: impl Fn(char) -> Option<String>) -> String {
 }
 
 /// With no control character, so that it stays on its line.
-#[cfg(feature = "plot")]
 pub fn line(text: &str) -> String {
     escape(text, |_| None)
 }
 
+/// For the text of a LaTeX document.
 pub fn latex(text: &str) -> String {
     escape(text, |c| match c {
         '&' | '%' | '$' | '#' | '_' | '{' | '}' => Some(format!("\\{c}")),
@@ -31,7 +31,7 @@ pub fn latex(text: &str) -> String {
     })
 }
 
-/// A position or a move's equation, which only this crate writes, as LaTeX's mathematics.
+/// A position or a move's equation, as this crate writes it, as LaTeX's mathematics.
 pub fn mathematics(text: &str) -> String {
     let raise = |part: &str| {
         let (count, rest) =
@@ -44,15 +44,17 @@ pub fn mathematics(text: &str) -> String {
     format!("${}$", raised.replace('∧', r"\wedge ").replace("nothing", r"\emptyset"))
 }
 
-#[cfg(feature = "cli")]
+/// For a cell of a Markdown table.
 pub fn markdown(text: &str) -> String {
     escape(text, |c| "\\|*_`<[&".contains(c).then(|| format!("\\{c}")))
 }
 
+/// For SVG or HTML, in text or in an attribute with double quotes.
 pub fn xml(text: &str) -> String {
     escape(text, |c| "<>&\"".contains(c).then(|| format!("&#{};", c as u32)))
 }
 
+/// For a quoted label of Graphviz.
 pub fn dot(text: &str) -> String {
     escape(text, |c| match c {
         '\\' | '"' => Some(format!("\\{c}")),
@@ -62,8 +64,7 @@ pub fn dot(text: &str) -> String {
     })
 }
 
-/// A spreadsheet would run text that starts like a formula.
-#[cfg(feature = "cli")]
+/// For a field of CSV. A spreadsheet would run text that starts like a formula.
 pub fn spreadsheet(text: &str) -> std::borrow::Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         format!("'{text}").into()
@@ -72,7 +73,7 @@ pub fn spreadsheet(text: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -52,7 +52,7 @@ pub enum Notation {
 
 impl Notation {
     /// Rewrites a position, or a part of one.
-    pub(super) fn apply(self, position: &str) -> String {
+    pub fn apply(self, position: &str) -> String {
         if self == Self::Wedge { position.replace('+', "∧") } else { position.into() }
     }
 }

@@ -8,7 +8,7 @@ use crate::{
 use itertools::Itertools;
 use std::{
     fs::{self, File},
-    io::Read,
+    io::{Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -20,21 +20,21 @@ const MAX_BYTES: u64 = 256 << 20;
 #[derive(Debug)]
 pub struct FigureFile {
     path: PathBuf,
-    /// In lower case.
-    pub(crate) ending: String,
+    ending: String,
     force: bool,
 }
 
 impl FigureFile {
     /// Every figure can be one of these.
-    pub(crate) const PICTURES: [&str; 3] = ["svg", "pdf", "png"];
+    pub const PICTURES: [&str; 3] = ["svg", "pdf", "png"];
 
     /// One whose name ends in `.svg`, `.pdf` or `.png`. Fails if it cannot be written, and changes nothing.
     pub fn picture(name: &Path, force: bool) -> Result<Self> {
         Self::new(name, &Self::PICTURES, force)
     }
 
-    pub(crate) fn new(name: &Path, endings: &[&str], force: bool) -> Result<Self> {
+    /// The same for a name with any of these endings, which may be `dot`, `tex` or `tikz` too.
+    pub fn new(name: &Path, endings: &[&str], force: bool) -> Result<Self> {
         let ending = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let ending = if ending == "gv" { "dot".into() } else { ending };
         if !endings.contains(&&*ending) {
@@ -48,6 +48,11 @@ impl FigureFile {
         }
         tempfile::tempfile_in(folder_of(&file.path)).at(name)?;
         file.check_replaceable().map(|()| file)
+    }
+
+    /// In lower case, with `dot` for `gv`.
+    pub fn ending(&self) -> &str {
+        &self.ending
     }
 
     fn check_replaceable(&self) -> Result<()> {
@@ -84,7 +89,7 @@ impl FigureFile {
         self.check_replaceable()?;
 
         let draft = self.path.with_added_extension(format!("{}.partial", std::process::id()));
-        let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &self.path));
-        written.inspect_err(|_| drop(fs::remove_file(&draft))).at(&self.path)
+        replace::write_draft(&draft, |file| file.write_all(&bytes).at(&self.path))?;
+        replace::publish(&draft, &self.path).inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 }

@@ -1,24 +1,16 @@
-//! What is shown: tables in every format, plots and drawings.
+//! What is shown: plots and drawings, and the files that they go to.
 
-#[cfg(feature = "cli")]
-pub mod bfile;
 #[cfg(feature = "plot")]
 pub mod convert;
 pub mod drawing;
-mod escape;
+pub mod escape;
 pub mod figure;
 #[cfg(feature = "plot")]
 pub mod file;
-#[cfg(feature = "cli")]
-pub mod filter;
 pub mod grid;
 #[cfg(feature = "plot")]
 pub mod plot;
-#[cfg(feature = "cli")]
-pub mod row;
 mod stamp;
-#[cfg(feature = "cli")]
-pub mod table;
 
 /// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 const ORANGE: [u8; 3] = [230, 159, 0];

@@ -1,22 +1,17 @@
-//! How much memory a job may use, and what `auto` does when a GPU has too little.
+//! How much memory a job may use.
 
 use super::{Route, Router, holding::Holding};
 use crate::{
     bytes::Bytes,
-    engine::dense::{
-        gpu::Cuts,
-        memory::fit::{Budget, Fit, GpuBudget},
-        plan::Plan,
-    },
+    engine::dense::{gpu::Cuts, memory::fit::GpuBudget},
     error::Result,
-    game::Rules,
     gpu::Gpu,
     runtime::peers::Peers,
     store::spill,
 };
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
-use std::{cmp::Reverse, hash::BuildHasher, sync::Arc};
+use std::{hash::BuildHasher, sync::Arc};
 
 /// A window is a dozen levels, each a few times the average at its peak.
 const LEVELS_IN_A_WINDOW: f64 = 128.0;
@@ -32,11 +27,13 @@ pub fn granted(peers: &dyn Peers, gpu: Option<&Gpu>, wanted: u64) -> Result<u64>
         peers.sum(&mut all);
         all
     };
+
     // A software adapter takes host memory, which the ranks have shared out already.
     let card = gpu.filter(|gpu| !gpu.adapter.is_software());
     let name =
         card.map_or(0, |gpu| FxBuildHasher.hash_one((peers.node(), gpu.adapter.identity())) | 1);
     let users = gather(name).into_iter().positions(|other| other == name).collect_vec();
+
     let probe = |gpu: &Gpu| gpu.probe(wanted.saturating_mul(users.len() as u64));
     let probed = card.filter(|_| users[0] == peers.rank()).map_or(Ok(0), probe);
     let share = gather(*probed.as_ref().unwrap_or(&0))[users[0]] / users.len() as u64;
@@ -79,73 +76,25 @@ impl Router {
         };
         gpus.iter().map(budget).collect()
     }
-
-    /// If `auto` chose a GPU that does not answer, the route turns to the CPU.
-    pub fn budget(&self, rules: &Rules, holding: Holding, route: &mut Route) -> Result<Budget> {
-        let enough = match holding {
-            Holding::Positions(_) => FRONTIER_BYTES,
-            Holding::Window(_) => LEVELS_IN_A_WINDOW * holding.floor(rules),
-            _ => LEVELS_IN_A_WINDOW * Holding::WINNER.floor(rules),
-        };
-        let gpus = match self.gpu_budgets(&route.gpus, enough) {
-            Ok(budgets) => budgets,
-            Err(error) if self.options.insists_on_gpu() => return Err(error),
-            Err(error) => {
-                route.turn_to_cpu(error);
-                Vec::new()
-            }
-        };
-        let scratch = self.options.scratch.as_deref().filter(|_| holding.has_window());
-        Ok(Budget {
-            host: self.memory,
-            gpus,
-            disk: scratch.map(spill::free_space).transpose()?,
-            threads: self.threads(),
-            ranks: self.peers.ranks(),
-        })
-    }
-
-    /// Fits a plan into its budget, if that can be done. The route and the budget turn to the CPU if
-    /// `auto` chose a GPU that cannot hold it, and to one card if only tiles will do.
-    pub(super) fn fit(
-        &self,
-        plan: &Plan,
-        holding: Holding,
-        budget: &mut Budget,
-        route: &mut Route,
-    ) -> Result<Option<Fit>> {
-        let n = plan.rules.n;
-        let found = checked_fit(plan, holding, budget);
-        match &budget.gpus[..] {
-            _ if matches!(found, Ok(Some(_))) => found,
-            [own] if !self.options.insists_on_gpu() => {
-                let adapter = &route.gpus[0].adapter;
-                let bytes = Bytes(own.bytes);
-                route
-                    .turn_to_cpu(format!("{adapter} cannot hold n = {n} in its budget of {bytes}"));
-                budget.gpus.clear();
-                Ok(holding.fit(plan, budget))
-            }
-            several @ [_, _, ..] => {
-                let largest = several.iter().position_min_by_key(|gpu| Reverse(gpu.usable()));
-                let largest = largest.expect("there are several");
-                let alone = Budget { gpus: vec![several[largest]], ..budget.clone() };
-                let Ok(Some(fit)) = checked_fit(plan, holding, &alone) else { return found };
-
-                let reason = format!("the GPUs cannot hold n = {n} between them");
-                route.keep_one_gpu(largest, reason);
-                *budget = alone;
-                Ok(Some(fit))
-            }
-            _ => found,
-        }
-    }
 }
 
-fn checked_fit(plan: &Plan, holding: Holding, budget: &Budget) -> Result<Option<Fit>> {
-    let fit = holding.fit(plan, budget);
-    for layout in fit.iter().flat_map(|fit| &fit.layouts) {
-        layout.check(plan)?;
+impl Route {
+    /// Adds the GPUs and the disk to the host's budget.
+    pub(super) fn complete_budget(&mut self) -> Result<()> {
+        let rules = &self.problem.rules;
+        let enough = match self.holding {
+            Holding::Positions(_) => FRONTIER_BYTES,
+            window @ Holding::Window(_) => LEVELS_IN_A_WINDOW * window.floor(rules),
+            _ => LEVELS_IN_A_WINDOW * Holding::WINNER.floor(rules),
+        };
+        match self.router.gpu_budgets(&self.gpus, enough) {
+            Ok(budgets) => self.budget.gpus = budgets,
+            Err(error) if self.fall_back_on_cpu(&error) => {}
+            Err(error) => return Err(error),
+        }
+
+        let scratch = self.router.options.scratch.as_deref().filter(|_| self.holding.has_window());
+        self.budget.disk = scratch.map(spill::free_space).transpose()?;
+        Ok(())
     }
-    Ok(fit)
 }

@@ -1,12 +1,14 @@
 //! The size of a job, and where it would live, without running it.
 
-use super::{Engine, Question, Router, holding::Holding, question::not_dense, refusal::roughly};
+use super::{
+    Engine, Question, Route, Router, holding::Holding, needs::not_dense, refusal::roughly,
+};
 use crate::{
     engine::dense::{
         memory::fit::{Budget, Fit},
         plan::Plan,
     },
-    error::{Error, Result, bail},
+    error::{Result, bail},
     game::{Problem, count},
 };
 use std::fmt;
@@ -86,8 +88,8 @@ impl fmt::Display for Home {
 
 impl Router {
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
-        let (rules, mut route) = (&problem.rules, self.route(problem, question)?);
-        let holding = route.holding(problem, question);
+        let rules = &problem.rules;
+        let mut route = self.survey(problem, question, None)?;
         if !rules.keeps_value() || rules.unmade_term().is_some() {
             bail!(
                 Input,
@@ -95,67 +97,91 @@ impl Router {
                 rules.game
             );
         }
-        let plan = not_dense(problem).is_none().then(|| holding.plan(rules).ok()).flatten();
-        let Some(states) =
-            plan.as_ref().map(|plan| plan.states().into()).or(count::positions(rules))
-        else {
-            let at_least = count::positions_at_least(rules);
-            match at_least > 1e18 {
-                true => bail!(
-                    TooLarge,
-                    "{problem} has at least {} positions, too many to count",
-                    roughly(at_least)
-                ),
-                false => bail!(
-                    TooLarge,
-                    "{problem} is too large for its positions to be counted without solving it; there are at least {}",
-                    roughly(at_least)
-                ),
-            }
-        };
-        let (bytes, home) = match (holding, &plan) {
-            (Holding::Positions(stored), _) => {
-                let fits = states.saturating_mul(stored.least(rules).into()) <= self.memory.into();
-                let bytes = states.saturating_mul(stored.likely(rules) as u128);
-                (bytes, if fits { Home::Host } else { Home::TooLarge })
-            }
-            (_, None) => (holding.floor(rules) as u128, Home::TooLarge),
-            (_, Some(plan)) => {
-                let mut budget = self.budget(rules, holding, &mut route)?;
-                let home = match self.fit(plan, holding, &mut budget, &mut route) {
-                    Ok(Some(fit)) => Home::of(&fit),
-                    Ok(None) | Err(Error::TooLarge(_)) => Home::TooLarge,
-                    Err(error) => return Err(error),
-                };
-                (holding.bytes(plan, &budget).into(), home)
-            }
-        };
-        for note in &route.notes {
-            self.monitor.note(note);
+        // A job that is plainly too large is refused with no plan, but only a plan tells its size.
+        if route.engine() == Engine::Dense && route.plan.is_none() {
+            route.lay_out()?;
         }
-        let is_lower_bound = route.engine == Engine::Dense && plan.is_none();
-        Ok(Estimate { states, engine: route.engine, bytes, is_lower_bound, home })
+
+        let estimate = route.estimate()?;
+        route.tell_notes();
+        Ok(estimate)
     }
 
     pub fn estimate_ranks(&self, problem: &Problem, ranks: usize) -> Result<Vec<RankEstimate>> {
         if !(1..=MAX_RANKS).contains(&ranks) {
             bail!(Input, "the number of ranks must be from 1 to {MAX_RANKS}");
         }
-        let (rules, mut route) = (&problem.rules, self.route(problem, &Question::Winner)?);
-        Plan::check_limits(rules)?;
-        if route.engine != Engine::Dense {
+        let route = self.draft(problem, &Question::Winner)?;
+        Plan::check_limits(&problem.rules)?;
+        if route.engine() != Engine::Dense {
             bail!(Input, "only the dense engine runs on several ranks");
         }
         if route.gpus.len() > 1 {
             bail!(Input, "a rank takes one GPU, but `adapter` names {}", route.gpus.len());
         }
-        let plan = Plan::new(rules)?;
-        let budget = Budget { ranks, ..self.budget(rules, Holding::WINNER, &mut route)? };
+
+        let plan = Plan::new(&problem.rules)?;
+        let budget = Budget { ranks, ..route.budget };
         let estimates = budget.shares(&plan).map(|(share, fit)| RankEstimate {
             states: share.states,
             bytes: budget.needed(&fit),
             sent: share.sent,
         });
         Ok(estimates.collect())
+    }
+}
+
+impl Route {
+    fn estimate(&self) -> Result<Estimate> {
+        let rules = &self.problem.rules;
+        let states = self.states()?;
+        let mut estimate = Estimate {
+            states,
+            engine: self.engine(),
+            bytes: 0,
+            is_lower_bound: false,
+            home: self.fit.as_ref().map_or(Home::TooLarge, Home::of),
+        };
+
+        match (self.holding, &self.plan) {
+            (Holding::Positions(stored), _) => {
+                estimate.bytes = states.saturating_mul(stored.likely(rules) as u128);
+                // The route went by a lower bound on the positions, and the run would find the rest.
+                if states.saturating_mul(stored.least(rules).into()) > self.budget.host.into() {
+                    estimate.home = Home::TooLarge;
+                }
+            }
+            (holding, Some(plan)) => estimate.bytes = holding.bytes(plan, &self.budget).into(),
+            (holding, None) => {
+                estimate.bytes = holding.floor(rules) as u128;
+                estimate.is_lower_bound = true;
+            }
+        }
+        Ok(estimate)
+    }
+
+    fn states(&self) -> Result<u128> {
+        let problem = &self.problem;
+        let planned = self.plan.as_ref().map(|plan| plan.states().into());
+        // A plan also counts some games that have no formula, whichever engine solves them.
+        let by_new_plan = || {
+            let can_plan = self.engine() != Engine::Dense && not_dense(problem).is_none();
+            let plan = can_plan.then(|| Plan::new(&problem.rules).ok()).flatten();
+            plan.map(|plan| plan.states().into())
+        };
+        let counted = planned.or_else(|| count::positions(&problem.rules)).or_else(by_new_plan);
+        if let Some(states) = counted {
+            return Ok(states);
+        }
+
+        let at_least = count::positions_at_least(&problem.rules);
+        let rounded = roughly(at_least);
+        if at_least > 1e18 {
+            bail!(TooLarge, "{problem} has at least {rounded} positions, too many to count");
+        }
+        bail!(
+            TooLarge,
+            "{problem} is too large for its positions to be counted without solving it; there are at least {rounded}"
+        )
     }
 }

@@ -11,6 +11,7 @@ use crate::{
             plan::{Plan, Purpose, positions::AllLabels},
         },
         frontier,
+        method::Engine,
     },
     error::Result,
     game::{Rules, count},
@@ -75,6 +76,14 @@ pub enum Holding {
 
 impl Holding {
     pub const WINNER: Self = Self::Window(Purpose::WINNER);
+
+    pub fn engine(self) -> Engine {
+        match self {
+            Self::Positions(Stored::Reference) => Engine::Reference,
+            Self::Positions(Stored::Keys { .. }) => Engine::Frontier,
+            _ => Engine::Dense,
+        }
+    }
 
     pub fn plan(self, rules: &Rules) -> Result<Plan> {
         Plan::with(rules, self.purpose())

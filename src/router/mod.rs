@@ -1,18 +1,23 @@
 //! The one place that turns a question and the options into an engine, a device and a budget, or
 //! into a refusal.
 //!
-//! [`Router::route`] picks the engine and the device, and [`Router::assign`] plans the work and fits
-//! it into the budget. [`Router::estimate`] takes the same steps, and reports where that refuses.
+//! [`Router::route`] does that once for a job, and returns a [`Route`]. [`Router::estimate`] prints the
+//! same value, refusal and all.
 
-mod assignment;
 mod budget;
+mod departure;
+mod devices;
+mod engines;
 mod estimate;
 mod gpus;
 mod holding;
+mod needs;
 mod options;
+mod placing;
 mod question;
 pub mod refusal;
 mod route;
+mod routing;
 pub mod selftest;
 #[cfg(test)]
 mod tests;
@@ -22,24 +27,21 @@ mod widen;
 mod witness;
 
 pub use crate::engine::method::Engine;
-pub use assignment::Assignment;
 pub use estimate::{Estimate, Home, RankEstimate};
 pub use gpus::Gpus;
 pub use holding::Holding;
+pub use needs::PLANES_AT_ONCE;
 pub use options::{Device, Options};
-pub use question::{PLANES_AT_ONCE, Question};
-pub use route::Route;
+pub use question::Question;
+pub use route::{Route, describe_cpu};
 #[cfg(test)]
 pub use trial::Verdicts;
 pub use trial::{Trial, Verdict};
 pub use witness::CrossCheck;
 
 use crate::{
-    engine::{
-        dense::plan::{Plan, prefixes::Diagram},
-        method::Trail,
-    },
-    error::{Error, Result, bail},
+    engine::dense::plan::{Plan, prefixes::Diagram},
+    error::{Result, bail},
     game::Rules,
     gpu::Gpu,
     runtime::{Monitor, host, peers::Peers},
@@ -63,8 +65,6 @@ pub struct Router {
     pub gpus: Arc<Gpus>,
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
-    /// Learns of every method that is started.
-    pub trail: Arc<Trail>,
     /// What the CPU's plans start from, where it serves them.
     pub diagram: Option<Arc<Diagram>>,
 }
@@ -77,24 +77,22 @@ impl Router {
         if !(1..=MAX_THREADS).contains(&threads) {
             bail!(Input, "the number of threads must be from 1 to {MAX_THREADS}");
         }
+
         let share = || host::free_memory(neighbours, threads).map(|free| free / 5 * 4);
         let Some(memory) = options.memory.map(|bytes| bytes.0).or_else(share) else {
             bail!(Input, "this system does not say how much memory is free; set `memory`");
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            pool.map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))?;
+
         let gpus = Arc::new(Gpus::new(options.adapter.clone(), process));
         Ok(Self {
             options,
             memory,
-            worth_a_gpu: route::WORTH_A_GPU,
+            worth_a_gpu: devices::WORTH_A_GPU,
             spot_checks: SPOT_CHECKS,
-            pool: pool.into(),
+            pool: host::pool(threads)?.into(),
             gpus,
             peers,
             monitor: Monitor::silent().into(),
-            trail: Arc::default(),
             diagram: None,
         })
     }
@@ -107,10 +105,6 @@ impl Router {
     /// The same machine, for work that only this engine can finish.
     pub fn with_engine(&self, engine: Engine) -> Self {
         Self { options: Options { engine, ..self.options.clone() }, ..self.clone() }
-    }
-
-    pub fn leaving(&self, trail: Arc<Trail>) -> Self {
-        Self { trail, ..self.clone() }
     }
 
     /// The same machine, for dense games up to this one. If it cannot be planned, its turn says so.

@@ -96,7 +96,7 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
     let is_dense =
         |rules: &Rules| Plan::check_limits(rules).is_ok() && slabs::obstacle_in(rules).is_none();
     let is_small = |rules: &Rules| count::positions_at_least(rules) <= SMALL && is_dense(rules);
-    let small = &Rules::new(rules.game, rules.variant, largest_n(rules, MAX_TOTAL, is_small)?);
+    let small = &rules.at(largest_n(rules, MAX_TOTAL, is_small)?);
     let fitting =
         |rules: &Rules| holding.plan(rules).ok().filter(|plan| holding.fit(plan, budget).is_some());
     let Some(plan) = &fitting(small) else {

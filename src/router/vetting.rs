@@ -2,8 +2,7 @@
 //! way to the next, and under `auto` the last one to the CPU.
 
 use super::{
-    Engine,
-    assignment::Assignment,
+    Engine, Route,
     trial::{Trial, Verdict},
 };
 use crate::error::{Error, Result};
@@ -18,7 +17,7 @@ struct Failure {
     broke_down: bool,
 }
 
-impl Assignment<'_> {
+impl Route {
     /// Changes the route, the budget and the fit until all that they would run has passed.
     pub fn vet(&mut self) -> Result<()> {
         while let Some(failure) = self.first_failure()? {
@@ -36,15 +35,15 @@ impl Assignment<'_> {
 
     /// One for each GPU that has something to do.
     fn trials(&self) -> Vec<Trial> {
-        match &self.plan {
-            Some((_, fit)) => fit.layouts.iter().map(|own| Trial::Dense(own.kernels())).collect(),
-            None if self.route.engine == Engine::Frontier => vec![Trial::Frontier],
-            None => Vec::new(),
+        if self.engine() == Engine::Frontier {
+            return vec![Trial::Frontier];
         }
+        let layouts = self.fit.iter().flat_map(|fit| &fit.layouts);
+        layouts.map(|layout| Trial::Dense(layout.kernels())).collect()
     }
 
     fn first_failure(&self) -> Result<Option<Failure>> {
-        for (card, (gpu, trial)) in self.route.gpus.iter().zip(self.trials()).enumerate() {
+        for (card, (gpu, trial)) in self.gpus.iter().zip(self.trials()).enumerate() {
             let (how, broke_down) = match self.router.gpus.verdicts.judge(gpu, trial) {
                 Ok(Verdict::Right) => continue,
                 Ok(Verdict::Wrong { case }) => {
@@ -69,7 +68,7 @@ impl Assignment<'_> {
 
         if failure.broke_down {
             let reopened = self.router.open_gpus()?;
-            for gpu in &mut self.route.gpus {
+            for gpu in &mut self.gpus {
                 let same =
                     reopened.iter().find(|new| new.adapter.identity() == gpu.adapter.identity());
                 *gpu = same.expect("the same adapters are opened again").clone();
@@ -79,21 +78,19 @@ impl Assignment<'_> {
     }
 
     fn give_up(&mut self, Failure { account, broke_down, .. }: Failure) -> Result<()> {
-        if self.router.options.insists_on_gpu() {
-            // A breakdown is worth another try, and a wrong answer is not.
-            return Err(match broke_down {
-                true => Error::Gpu(account),
-                false => Error::Check(format!("{account}; use `device = cpu`")),
-            });
+        if self.fall_back_on_cpu(&account) {
+            return self.fit_again();
         }
-        self.route.turn_to_cpu(account);
-        self.budget.gpus.clear();
-        self.fit_again()
+        // A breakdown is worth another try, and a wrong answer is not.
+        Err(match broke_down {
+            true => Error::Gpu(account),
+            false => Error::Check(format!("{account}; use `device = cpu`")),
+        })
     }
 
     /// The budget is not worked out anew, because that takes every rank.
     fn fit_again(&mut self) -> Result<()> {
-        let plan = self.plan.as_ref().map(|(plan, _)| plan.clone());
-        plan.map_or(Ok(()), |plan| self.fit(plan))
+        self.place()?;
+        self.check()
     }
 }

@@ -1,12 +1,16 @@
 //! Picks a second way to answer a question, so that the two answers can be compared.
 
-use super::{Device, Engine, Options, Question, Router};
+use super::{Device, Engine, Options, Question, Route, Router};
 use crate::{
-    engine::method::{Method, Methods},
-    error::{Result, bail},
+    engine::{
+        dense::plan::Plan,
+        method::{Method, Methods},
+    },
+    error::{Error, Result},
     game::Problem,
 };
 use itertools::iproduct;
+use std::sync::Arc;
 
 /// Up to here the frontier engine is quicker than a software adapter, and more independent.
 const FRONTIER_REACH: f64 = 3e7;
@@ -36,57 +40,91 @@ impl CrossCheck {
 }
 
 impl Router {
-    /// A router on the same machine that would answer in another way than `first`.
+    /// A route on the same machine that would answer in another way than `first`.
     pub fn witness(
         &self,
         problem: &Problem,
         question: &Question,
         first: Method,
         how: CrossCheck,
-    ) -> Result<Self> {
-        let on = |engine, device| {
-            let gpu_memory = self.options.gpu_memory.filter(|_| device == Device::Gpu);
-            let scratch = self.options.scratch.clone().filter(|_| engine != Engine::Frontier);
-            let options = Options {
-                engine,
-                device,
-                adapter: None,
-                gpu_memory,
-                scratch,
-                ..self.options.clone()
-            };
-            Self { options, ..self.clone() }
+        plan: Option<Arc<Plan>>,
+    ) -> Result<Route> {
+        let search = Search { router: self, problem, question, first, plan };
+        match how {
+            CrossCheck::Device => search.on_other_device(),
+            CrossCheck::Auto if first.engine != Engine::Reference => search.quickest(),
+            CrossCheck::Auto | CrossCheck::Engine => search.with_other_engine(),
+        }
+    }
+}
+
+struct Search<'a> {
+    router: &'a Router,
+    problem: &'a Problem,
+    question: &'a Question,
+    first: Method,
+    /// The first run's.
+    plan: Option<Arc<Plan>>,
+}
+
+impl Search<'_> {
+    fn router_for(&self, engine: Engine, device: Device) -> Router {
+        let own = &self.router.options;
+        let options = Options {
+            engine,
+            device,
+            adapter: None,
+            gpu_memory: own.gpu_memory.filter(|_| device == Device::Gpu),
+            scratch: own.scratch.clone().filter(|_| engine != Engine::Frontier),
+            ..own.clone()
         };
-        let other_device = || match first.on_gpu {
-            true => on(first.engine, Device::Cpu),
-            false => on(Engine::Auto, Device::Gpu),
-        };
+        Router { options, ..self.router.clone() }
+    }
+
+    fn route(&self, router: &Router) -> Result<Route> {
+        router.route_with(self.problem, self.question, self.plan.clone())
+    }
+
+    fn on_other_device(&self) -> Result<Route> {
+        self.route(&match self.first.on_gpu {
+            true => self.router_for(self.first.engine, Device::Cpu),
+            false => self.router_for(Engine::Auto, Device::Gpu),
+        })
+    }
+
+    /// If no other engine fits, the first that could do the job says why.
+    fn with_other_engine(&self) -> Result<Route> {
         // The reference solver is too slow to be tried where the frontier engine does not fit.
-        let engines: &[Engine] = match first.engine {
+        let engines: &[Engine] = match self.first.engine {
             Engine::Frontier => &[Engine::Dense, Engine::Reference],
             _ => &[Engine::Frontier],
         };
-        let able = engines.iter().map(|&engine| on(engine, Device::Cpu));
-        let able: Vec<_> = able.filter(|other| other.engine(problem, question).is_ok()).collect();
-        let fitting = || able.iter().find(|other| other.assign(problem, question).is_ok());
-        let other_engine = match how {
-            CrossCheck::Device => return Ok(other_device()),
-            CrossCheck::Auto if first.engine != Engine::Reference => {
-                let has_card = || self.gpus.has_real(&self.monitor);
-                let is_quicker = |other: &&Self| {
-                    other.options.engine != Engine::Frontier
-                        || problem.positions_at_least() <= FRONTIER_REACH
-                        || self.open_gpus().is_err()
-                };
-                let by_engine = (!first.on_gpu && !has_card()).then(fitting).flatten();
-                return Ok(by_engine.filter(is_quicker).cloned().unwrap_or_else(other_device));
+        let routers = engines.iter().map(|&engine| self.router_for(engine, Device::Cpu));
+        let able = routers.filter(|router| router.engine(self.problem, self.question).is_ok());
+
+        let mut refusal = None;
+        for router in able {
+            match self.route(&router) {
+                Ok(route) => return Ok(route),
+                Err(error) => refusal = refusal.or(Some(error)),
             }
-            // If none fits, the first will say why.
-            _ => fitting().or(able.first()),
-        };
-        match other_engine {
-            Some(other) => Ok(other.clone()),
-            None => bail!(Input, "no second engine can do this job; use `cross_check = device`"),
         }
+        let none = "no second engine can do this job; use `cross_check = device`";
+        Err(refusal.unwrap_or_else(|| Error::Input(none.into())))
+    }
+
+    fn quickest(&self) -> Result<Route> {
+        let router = self.router;
+        let has_card = self.first.on_gpu || router.gpus.has_real(&router.monitor);
+        let beats_software = |route: &Route| {
+            route.engine() != Engine::Frontier
+                || self.problem.positions_at_least() <= FRONTIER_REACH
+                || router.open_gpus().is_err()
+        };
+
+        if !has_card && let Some(route) = self.with_other_engine().ok().filter(beats_software) {
+            return Ok(route);
+        }
+        self.on_other_device()
     }
 }

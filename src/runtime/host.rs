@@ -1,6 +1,7 @@
 //! What the machine has.
 
-use super::limits;
+use super::{cgroups, limits};
+use crate::error::{Error, Result};
 use sysinfo::{
     CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
 };
@@ -19,28 +20,31 @@ pub fn cores(processes: usize) -> usize {
 /// The bytes free for each of `processes` with so many threads: on the machine, and within any limits.
 pub fn free_memory(processes: usize, threads: usize) -> Option<u64> {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let (mut system, pid) =
-        (System::new_with_specifics(memory).ok()?, sysinfo::get_current_pid().ok());
+    let mut system = System::new_with_specifics(memory).ok()?;
+    let pid = sysinfo::get_current_pid().ok();
     let refresh = ProcessRefreshKind::nothing().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(pid.as_slice()), false, refresh);
-    let own = pid.and_then(|pid| system.process(pid));
+    let mapped = pid.and_then(|pid| system.process(pid)).map_or(0, |own| own.virtual_memory());
+
     // macOS counts as available what other programs are using.
-    let machine =
-        [system.available_memory(), system.total_memory().saturating_sub(system.used_memory())];
-    let shared = limits::within_control_groups().into_iter();
-    let each = [
-        limits::slurm_memory(processes),
-        limits::below_ulimit(threads, own.map_or(0, |own| own.virtual_memory())),
-    ];
-    shared
-        .chain(machine)
-        .map(|bytes| bytes / processes as u64)
-        .chain(each.into_iter().flatten())
-        .min()
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let shared = cgroups::room().into_iter().fold(system.available_memory().min(unused), u64::min);
+
+    let own_limits = [limits::slurm_memory(processes), limits::below_ulimit(threads, mapped)];
+    Some(own_limits.into_iter().flatten().fold(shared / processes as u64, u64::min))
 }
 
 pub fn description() -> String {
     let brand = cpus().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
     format!("{}, {} cores, {os} {arch}", brand.as_deref().unwrap_or("unknown CPU"), cores(1))
+}
+
+pub fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    // A web page can start no thread.
+    let builder = if cfg!(target_family = "wasm") { builder.use_current_thread() } else { builder };
+    builder
+        .build()
+        .map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))
 }

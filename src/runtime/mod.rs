@@ -1,5 +1,6 @@
 //! What a run has around it: the machine, the other ranks, and whoever watches its progress.
 
+mod cgroups;
 pub mod host;
 mod limits;
 #[cfg(test)]

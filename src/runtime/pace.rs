@@ -1,6 +1,7 @@
 //! Spaces out a chore, such as saving, so that it takes a small share of a run.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// A chore waits this many times as long as it took, which keeps it near 2.5 % of a run.
 const THRIFT: u32 = 40;

@@ -1,12 +1,7 @@
 //! How far a run has got, and how long the rest will take.
 
-use std::{
-    collections::VecDeque,
-    fmt,
-    iter::Sum,
-    ops::Range,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, fmt, iter::Sum, ops::Range, time::Duration};
+use web_time::Instant;
 
 /// How far the work on one problem has got.
 #[derive(Clone, Copy, Debug, Default)]

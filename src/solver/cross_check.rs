@@ -1,14 +1,13 @@
 //! Has a result found again by something that had no hand in it.
 
-use super::job::Job;
+use super::{itinerary::Itinerary, task::Task};
 use crate::{
     engine::{
         journal::{Finished, Outcome},
         method::{Methods, Trail},
     },
     error::{Result, bail},
-    game::Problem,
-    router::{CrossCheck, Router},
+    router::{CrossCheck, Route},
 };
 use std::sync::Arc;
 
@@ -18,56 +17,52 @@ pub enum Verdict {
 }
 
 pub struct Inquiry<'a> {
-    pub router: &'a Router,
-    pub job: &'a Job,
-    pub problem: &'a Problem,
+    pub task: &'a Task,
     pub how: CrossCheck,
 }
 
 impl Inquiry<'_> {
     pub fn is_settled(&self, found: &Finished) -> bool {
-        found
-            .witness
-            .as_ref()
-            .is_some_and(|witness| self.how.tells_apart(&found.computed_by, witness))
+        let is_another = |witness| self.how.tells_apart(&found.computed_by, witness);
+        found.witness.as_ref().is_some_and(is_another)
     }
 
     /// If `found` comes from a checkpoint, the job's own engine and device may be the witness.
-    pub fn hold(&self, mut found: Finished, is_recalled: bool) -> Result<Verdict> {
+    pub fn hold(
+        &self,
+        routes: &mut Itinerary<'_>,
+        mut found: Finished,
+        is_recalled: bool,
+    ) -> Result<Verdict> {
         if is_recalled
-            && self.would_differ(&found.computed_by)?
-            && let Some(verdict) = self.hear(self.router, &found)?
+            && self.how.tells_apart(&found.computed_by, &Methods(vec![routes.own()?.method()]))
+            && let Some(verdict) = self.hear(routes.take_own()?, &found)?
         {
             return Ok(verdict);
         }
 
         // Both devices had a hand in it, or it is not known what did. Two whole runs settle that.
         if found.computed_by.0.len() != 1 {
-            let (outcome, trail) = self.run(self.router)?;
+            let (outcome, trail) = self.run(routes.take_own()?)?;
             if outcome != found.outcome {
                 return Ok(Verdict::Disputed { by: trail.description(), outcome });
             }
             found.computed_by = trail.methods();
         }
-        let first = found.computed_by.0[0];
-        let witness = self.router.witness(self.problem, &self.job.question, first, self.how)?;
-        match self.hear(&witness, &found)? {
+
+        let witness = routes.take_witness(found.computed_by.0[0], self.how)?;
+        match self.hear(witness, &found)? {
             Some(verdict) => Ok(verdict),
             None => bail!(
                 Input,
                 "the second run of {} took the same way as the first, so it confirms nothing; name a `device`, and use `cross_check = device`",
-                self.problem
+                routes.problem
             ),
         }
     }
 
-    fn would_differ(&self, first: &Methods) -> Result<bool> {
-        let planned = self.router.route(self.problem, &self.job.question)?.method();
-        Ok(self.how.tells_apart(first, &Methods(vec![planned])))
-    }
-
     /// `None` if the witness agrees, but fell back on a method that computed the result.
-    fn hear(&self, witness: &Router, found: &Finished) -> Result<Option<Verdict>> {
+    fn hear(&self, witness: Route, found: &Finished) -> Result<Option<Verdict>> {
         let (outcome, trail) = self.run(witness)?;
         if outcome != found.outcome {
             return Ok(Some(Verdict::Disputed { by: trail.description(), outcome }));
@@ -80,9 +75,8 @@ impl Inquiry<'_> {
         Ok(self.is_settled(&confirmed).then_some(Verdict::Confirmed(confirmed)))
     }
 
-    fn run(&self, router: &Router) -> Result<(Outcome, Arc<Trail>)> {
-        let router = router.leaving(Arc::default());
-        let outcome = self.job.answer(&router, self.problem, None, None)?;
-        Ok((outcome, router.trail))
+    fn run(&self, route: Route) -> Result<(Outcome, Arc<Trail>)> {
+        let trail = route.trail.clone();
+        Ok((self.task.answer(route, None, None)?, trail))
     }
 }

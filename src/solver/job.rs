@@ -1,11 +1,10 @@
 //! One question about a list of problems, and what a long run of it keeps.
 
+use super::task::Task;
 use crate::{
-    analysis::{layers, teams, winner},
-    engine::journal::{JobId, Journal, Outcome},
     error::{Result, bail},
-    game::{Problem, Problems, Seatings},
-    router::{CrossCheck, Question, Router},
+    game::{LayersBy, Problems, Seatings},
+    router::{CrossCheck, Router},
     store::table::{self, Target},
 };
 use std::{path::PathBuf, time::Duration};
@@ -27,7 +26,7 @@ use std::{path::PathBuf, time::Duration};
 #[derive(Clone, Debug)]
 pub struct Job {
     pub(super) problems: Problems,
-    pub(super) question: Question,
+    pub(super) task: Task,
     /// A folder to save progress in. The same job resumes from it, on any device and budget.
     pub checkpoint: Option<PathBuf>,
     /// By default, often enough to cost under a twentieth of the run.
@@ -42,50 +41,51 @@ pub struct Job {
 }
 
 impl Job {
-    fn new(problems: Problems, question: Question) -> Self {
-        let (checkpoint, checkpoint_every, save, force, cross_check) = Default::default();
-        Self { problems, question, checkpoint, checkpoint_every, save, force, cross_check }
+    fn new(problems: Problems, task: Task) -> Self {
+        Self {
+            problems,
+            task,
+            checkpoint: None,
+            checkpoint_every: None,
+            save: None,
+            force: false,
+            cross_check: None,
+        }
     }
 
     /// Who wins each two-player game.
     pub fn winners(problems: impl Into<Problems>) -> Self {
-        Self::new(problems.into(), Question::Winner)
+        Self::new(problems.into(), Task::Winners)
     }
 
     /// Which team wins, in each seating.
     pub fn teams(problems: impl Into<Problems>, seatings: impl Into<Seatings>) -> Self {
-        Self::new(problems.into(), Question::Teams(seatings.into()))
+        Self::new(problems.into(), Task::Teams(seatings.into()))
+    }
+
+    /// The totals of each layer.
+    pub fn layers_by(problems: impl Into<Problems>, by: LayersBy) -> Self {
+        Self::new(problems.into(), Task::Layers(by))
     }
 
     /// The totals at each depth.
     pub fn layers(problems: impl Into<Problems>) -> Self {
-        Self::new(problems.into(), Question::Layers)
+        Self::layers_by(problems, LayersBy::Depth)
     }
 
     /// The totals for each number of pieces.
     pub fn layers_by_pieces(problems: impl Into<Problems>) -> Self {
-        Self::new(problems.into(), Question::LayersByPieces)
+        Self::layers_by(problems, LayersBy::Pieces)
     }
 
     /// The totals for each Grundy value.
     pub fn layers_by_grundy(problems: impl Into<Problems>) -> Self {
-        Self::new(problems.into(), Question::LayersByGrundy)
+        Self::layers_by(problems, LayersBy::Grundy)
     }
 
     /// Where the table lies until it is whole.
     pub fn unfinished_table(&self) -> Option<PathBuf> {
         self.save.as_deref().map(table::partial_path)
-    }
-
-    pub(super) fn id(&self) -> JobId {
-        let id = JobId::new(&self.problems);
-        match &self.question {
-            Question::Teams(seatings) => JobId { seats: Some(seatings.to_string()), ..id },
-            Question::Layers => JobId { layers: Some("depth".into()), ..id },
-            Question::LayersByPieces => JobId { layers: Some("pieces".into()), ..id },
-            Question::LayersByGrundy => JobId { layers: Some("grundy".into()), ..id },
-            _ => id,
-        }
     }
 
     pub(super) fn check(&self, router: &Router) -> Result<()> {
@@ -94,7 +94,7 @@ impl Job {
             if !self.problems.is_single() {
                 bail!(Input, "`save` takes a single n");
             }
-            if self.question != Question::Winner {
+            if self.task != Task::Winners {
                 bail!(Input, "`save` is for who wins between two players");
             }
         }
@@ -105,25 +105,5 @@ impl Job {
         let checkpoint = self.checkpoint.as_deref();
         let target = |name| Target::new(name, self.problems.largest(), checkpoint, self.force);
         self.save.as_deref().map(target).transpose()
-    }
-
-    pub(super) fn answer(
-        &self,
-        router: &Router,
-        problem: &Problem,
-        journal: Option<&mut Journal>,
-        table: Option<&Target>,
-    ) -> Result<Outcome> {
-        match &self.question {
-            Question::Teams(seatings) => {
-                teams::teams(router, problem, seatings, journal).map(Outcome::Teams)
-            }
-            Question::Layers => layers::by_depth(router, problem, journal).map(Outcome::Layers),
-            Question::LayersByPieces => {
-                layers::by_pieces(router, problem, journal).map(Outcome::Layers)
-            }
-            Question::LayersByGrundy => layers::by_grundy(router, problem).map(Outcome::Layers),
-            _ => winner::solve(router, problem, journal, table).map(Outcome::Solution),
-        }
     }
 }

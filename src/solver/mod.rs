@@ -1,10 +1,13 @@
 //! The library's front: a [`Solver`], and the [`Job`]s that it runs.
 
 mod cross_check;
+mod itinerary;
 mod job;
 mod room;
 mod runner;
 mod schedule;
+mod small;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -13,9 +16,10 @@ pub use job::Job;
 use crate::{
     analysis::{
         extremes::{self, Extremes},
-        labels::{self, Labels},
+        labels::{self, Detail, Labels},
         layers,
         lengths::{self, Length},
+        losing,
         map::{self, Map},
         queries,
         simulate::{self, Simulation},
@@ -27,8 +31,10 @@ use crate::{
     bytes::Bytes,
     engine::journal::Finished,
     error::Result,
-    game::{Layer, Move, Playbook, Player, Position, Problem, Seating, Solution, Variant},
-    router::{Estimate, Options, Question, RankEstimate, Router},
+    game::{
+        Layer, LayersBy, Move, Playbook, Player, Position, Problem, Seating, Solution, Variant,
+    },
+    router::{Estimate, Options, Question, RankEstimate, Route, Router},
     runtime::{Event, Monitor, Ranks},
     store::table::{self, Sample, Table},
 };
@@ -69,9 +75,19 @@ impl Solver {
         Bytes(self.router.memory)
     }
 
+    /// Routes a question, and has `answer` carry the route out.
+    fn ask<T: Send>(
+        &self,
+        problem: &Problem,
+        question: Question,
+        answer: impl FnOnce(Route) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.router.call(|router| answer(router.route(problem, &question)?))
+    }
+
     /// Labels every position, and says who wins the two-player game.
     pub fn solve(&self, problem: &Problem) -> Result<Solution> {
-        self.router.call(|router| winner::solve(router, problem, None, None))
+        self.ask(problem, Question::Winner, |route| winner::solve(route, None, None))
     }
 
     /// Solves, and shows `visit` every losing position, in no fixed order.
@@ -81,7 +97,7 @@ impl Solver {
         mut visit: impl FnMut(Position) -> Result<()> + Send,
     ) -> Result<Solution> {
         let mut listener = |counts: &[u64]| visit(problem.position(counts));
-        self.router.call(|router| winner::list_losing(router, problem, &mut listener))
+        self.ask(problem, Question::Winner, |route| losing::list(route, &mut listener))
     }
 
     /// Works through a job, with its checkpoints, table and cross-checks, and shows `report` each
@@ -97,7 +113,8 @@ impl Solver {
     /// For each seating, the team that can force the last move against all other seats: its
     /// letter, or the seat's number for [`Seating::players`]. Often there is none.
     pub fn teams(&self, problem: &Problem, seatings: &[Seating]) -> Result<Vec<Option<String>>> {
-        self.router.call(|router| teams::teams(router, problem, &seatings.to_vec().into(), None))
+        let question = Question::Teams(seatings.to_vec().into());
+        self.ask(problem, question, |route| teams::teams(route, seatings, None))
     }
 
     /// The winner as [`Solver::teams`] names it: at the start, and then after each of its
@@ -110,30 +127,35 @@ impl Solver {
         self.router.call(|router| teams::by_move(router, problem, seating))
     }
 
+    /// The totals of each layer.
+    pub fn layers_by(&self, problem: &Problem, by: LayersBy) -> Result<Vec<Layer>> {
+        self.ask(problem, by.into(), |route| layers::layers(route, by, None))
+    }
+
     /// The totals at each depth. Layer d holds the positions that some game reaches in exactly d
     /// turns, so one position can lie in many layers.
     pub fn layers(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.router.call(|router| layers::by_depth(router, problem, None))
+        self.layers_by(problem, LayersBy::Depth)
     }
 
     /// The totals for each number of pieces that occurs. Each position counts once.
     pub fn layers_by_pieces(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.router.call(|router| layers::by_pieces(router, problem, None))
+        self.layers_by(problem, LayersBy::Pieces)
     }
 
     /// The totals for each [Grundy value](crate::Value::grundy) that occurs.
     pub fn layers_by_grundy(&self, problem: &Problem) -> Result<Vec<Layer>> {
-        self.router.call(|router| layers::by_grundy(router, problem))
+        self.layers_by(problem, LayersBy::Grundy)
     }
 
     /// Every length that some game has, rising.
     pub fn lengths(&self, problem: &Problem) -> Result<Vec<Length>> {
-        self.router.call(|router| lengths::lengths(router, problem))
+        self.ask(problem, Question::Lengths, lengths::lengths)
     }
 
     /// A shortest and a longest game. This reaches much larger n than [`Solver::lengths`].
     pub fn extremes(&self, problem: &Problem) -> Result<Extremes> {
-        self.router.call(|router| extremes::extremes(router, problem))
+        self.ask(problem, Question::Extremes, extremes::extremes)
     }
 
     /// Plays games in place of enumerating them, and says how many had each length.
@@ -147,12 +169,18 @@ impl Solver {
 
     /// Solves, and keeps every label in memory to answer queries.
     pub fn labels(&self, problem: &Problem) -> Result<Labels> {
-        self.router.call(|router| labels::labels(router, problem))
+        self.ask(problem, Question::Labels, |route| labels::labels(route, Detail::Winner))
     }
 
     /// Labels that know each position's [value](Labels::value) too, in twenty times the memory.
     pub fn values(&self, problem: &Problem) -> Result<Labels> {
-        self.router.call(|router| labels::with_values(router, problem))
+        self.ask(problem, Question::Values, |route| labels::labels(route, Detail::Value))
+    }
+
+    /// Labels, with or without values, that hold all that the problem's start reaches. They are those
+    /// of the [widened](Solver::widen) problem.
+    pub fn labels_covering(&self, problem: &Problem, with_values: bool) -> Result<Labels> {
+        self.router.call(|router| labels::covering(router, problem, Detail::new(with_values)))
     }
 
     /// The problem from the usual start of the same total, if that reaches all that this one does and
@@ -170,7 +198,8 @@ impl Solver {
         with_values: bool,
         visit: impl FnMut(usize, &Labels) -> Result<()> + Send,
     ) -> Result<()> {
-        self.router.call(|router| queries::query(router, positions, variant, with_values, visit))
+        let detail = Detail::new(with_values);
+        self.router.call(|router| queries::query(router, positions, variant, detail, visit))
     }
 
     /// How a player who follows a playbook can be beaten, or `None` if no opponent can do that.
@@ -219,7 +248,7 @@ impl Solver {
 
     /// Fails as asking the question would before any work is done, and otherwise does nothing.
     pub fn check(&self, problem: &Problem, question: &Question) -> Result<()> {
-        self.router.call(|router| router.assign(problem, question).map(drop))
+        self.ask(problem, question.clone(), |_| Ok(()))
     }
 
     /// The size of a job, and where it would live.

@@ -1,10 +1,10 @@
 //! Refuses at its start a job that would run out of memory or of disk.
 
-use super::job::Job;
+use super::{itinerary::Itinerary, job::Job};
 use crate::{
     engine::journal::Journal,
     error::Result,
-    router::{Assignment, Router},
+    router::{Route, Router},
     store::{
         disk::{self, Need},
         folder_of,
@@ -20,28 +20,26 @@ pub struct Sizes {
     table: u64,
 }
 
-fn scratch_bytes(assignment: &Assignment<'_>) -> u64 {
-    assignment.dense().map_or(0, |run| run.fit.disk)
+fn scratch_bytes(route: &Route) -> u64 {
+    route.dense().map_or(0, |run| run.fit.disk)
 }
 
 impl Sizes {
     /// Fails if the job or its witness does not fit its budget.
-    pub fn of(router: &Router, job: &Job) -> Result<Self> {
-        let largest = job.problems.largest();
-        let first = router.assign(largest, &job.question)?;
-        let mut sizes = Self { scratch: scratch_bytes(&first), ..Self::default() };
+    pub fn of(job: &Job, largest: &mut Itinerary<'_>) -> Result<Self> {
+        let route = largest.own()?;
+        let mut sizes = Self { scratch: scratch_bytes(route), ..Self::default() };
         if job.checkpoint.is_some() {
-            sizes.one_checkpoint = first.checkpoint_bytes();
+            sizes.one_checkpoint = route.checkpoint_bytes();
         }
         if job.save.is_some() {
-            first.route.require_dense(largest, "`save`")?;
-            sizes.table = first.dense().map_or(0, |run| run.table_bytes());
+            route.require_dense("`save`")?;
+            sizes.table = route.dense().map_or(0, |run| run.table_bytes());
         }
 
         if let Some(how) = job.cross_check {
-            let witness = router.witness(largest, &job.question, first.route.method(), how)?;
-            let second = witness.assign(largest, &job.question)?;
-            sizes.scratch = sizes.scratch.max(scratch_bytes(&second));
+            let first = route.method();
+            sizes.scratch = sizes.scratch.max(scratch_bytes(largest.witness(first, how)?));
         }
         Ok(sizes)
     }

@@ -2,26 +2,23 @@
 
 use super::{
     cross_check::{Inquiry, Verdict},
+    itinerary::Itinerary,
     job::Job,
     room::Sizes,
     schedule::Schedule,
+    small,
 };
 use crate::{
     analysis::winner,
-    engine::journal::{Finished, Journal, Outcome},
+    engine::journal::{Finished, Journal, Outcome, Poll},
     error::{Error, Result, bail},
     game::Problem,
-    router::{Engine, Question, Router},
+    router::Router,
     store::table::{Table, Target},
 };
 use itertools::Itertools;
-use rayon::prelude::*;
-use std::{fs, path::Path, sync::Arc, time::Instant};
-
-/// A game this small cannot keep the threads busy, so a range solves several at a time.
-const SMALL: f64 = 1e8;
-/// Enough memory for one of those.
-const SMALL_BYTES: u64 = 32 << 20;
+use std::{fs, path::Path};
+use web_time::Instant;
 
 type Report<'a> = dyn FnMut(&Problem, &Finished) -> Result<()> + 'a;
 
@@ -29,20 +26,18 @@ pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
     job.check(router)?;
     let target = job.target()?;
     // A job that is too large is refused before its first row, and before its folder is made.
-    let is_plain = job.checkpoint.is_none() && job.cross_check.is_none() && job.save.is_none();
-    let sizes = if is_plain && job.problems.is_single() {
-        Sizes::default()
-    } else {
-        Sizes::of(router, job)?
-    };
+    let mut largest = Itinerary::new(router, job, job.problems.largest().clone());
+    let sizes = Sizes::of(job, &mut largest)?;
+
     let open = |path: &Path| {
-        Journal::open(path, job.id(), job.checkpoint_every, &*router.peers, &router.monitor)
+        let id = job.task.id(&job.problems);
+        Journal::open(path, id, job.checkpoint_every, &*router.peers, &router.monitor)
     };
     let journal = job.checkpoint.as_deref().map(open).transpose()?;
 
     let began = Instant::now();
     let mut runner = Runner { router, job, journal, target: target.as_ref(), unpublished: None };
-    let outcome = runner.run_all(&sizes, report);
+    let outcome = runner.run_all(largest, &sizes, report);
     router.monitor.place_in_list(None);
 
     let Some(mut journal) = runner.journal else {
@@ -70,43 +65,67 @@ struct Runner<'a> {
     unpublished: Option<&'a Target>,
 }
 
-impl Runner<'_> {
-    fn run_all(&mut self, sizes: &Sizes, report: &mut Report<'_>) -> Result<()> {
+impl<'a> Runner<'a> {
+    fn run_all(
+        &mut self,
+        mut largest: Itinerary<'a>,
+        sizes: &Sizes,
+        report: &mut Report<'_>,
+    ) -> Result<()> {
         let Self { router, job, .. } = *self;
         let earlier = self.recall()?;
         if job.problems.iter().nth(earlier.len()).is_some() {
             self.check_files(sizes)?;
         }
 
+        let engine = largest.own()?.engine();
+        let at_once = small::at_once(router, job, engine);
+        let schedule = Schedule::new(job, engine, earlier.len());
+        // In a list, its plan would take memory from every n before it.
+        let mut routed = Some(largest).filter(|_| job.problems.is_single());
+
         let mut earlier = earlier.into_iter();
-        let at_once = self.small_at_once();
-        let schedule = Schedule::new(router, job, earlier.len());
         let mut problems = job.problems.iter().enumerate().peekable();
-        loop {
-            let next = problems.peek().map_or(0, |&(nth, _)| nth);
-            let is_small = |(_, problem): &(usize, Problem)| problem.positions_at_least() <= SMALL;
-            let small = problems.peeking_take_while(is_small).take(at_once).collect_vec();
-            router.monitor.place_in_list(schedule.place(next, small.is_empty()));
-            if let Some(largest) = small.iter().map(|(_, one)| &one.rules).max_by_key(|one| one.n) {
-                let router = &router.for_games_up_to(largest).leaving(Arc::default());
-                let solve = |(_, one): &(usize, Problem)| job.answer(router, one, None, None);
-                let outcomes: Vec<_> = small.par_iter().with_max_len(1).map(solve).collect();
-                for ((_, problem), outcome) in small.iter().zip(outcomes) {
-                    report(problem, &Finished::new(outcome?, router.trail.methods()))?;
+        while let Some(&(nth, _)) = problems.peek() {
+            let small = problems.peeking_take_while(|(_, one)| small::is_small(one)).take(at_once);
+            let small = small.map(|(_, problem)| problem).collect_vec();
+            router.monitor.place_in_list(schedule.place(nth, small.is_empty()));
+            if !small.is_empty() {
+                for (problem, finished) in small.iter().zip(small::solve(router, job, &small)) {
+                    report(problem, &finished?)?;
                 }
                 continue;
             }
-            let Some((nth, problem)) = problems.next() else { return Ok(()) };
-            let recalled = earlier.next();
-            let is_recalled = recalled.is_some();
-            let found = recalled.map_or_else(|| self.solve(nth, &problem), Ok)?;
-            let finished = self.confirm(nth, &problem, found, is_recalled)?;
-            self.unpublished.take().map_or(Ok(()), Target::publish)?;
-            report(&problem, &finished)?;
+
+            let (_, problem) = problems.next().expect("it was peeked at");
+            let mut routes = routed.take().unwrap_or_else(|| Itinerary::new(router, job, problem));
+            let finished = self.finish(nth, &mut routes, earlier.next())?;
+            report(&routes.problem, &finished)?;
             if problems.peek().is_some() {
                 self.pause()?;
             }
         }
+        Ok(())
+    }
+
+    /// Does whatever the nth problem still lacks: its result, its witness, or its table's name.
+    fn finish(
+        &mut self,
+        nth: usize,
+        routes: &mut Itinerary<'_>,
+        recalled: Option<Finished>,
+    ) -> Result<Finished> {
+        let is_recalled = recalled.is_some();
+        let found = match recalled {
+            Some(found) => found,
+            None => self.solve(nth, routes)?,
+        };
+        let finished = self.confirm(nth, routes, found, is_recalled)?;
+
+        if let Some(target) = self.unpublished.take() {
+            target.publish()?;
+        }
+        Ok(finished)
     }
 
     /// The results in the checkpoint that need no more work.
@@ -151,28 +170,13 @@ impl Runner<'_> {
         sizes.check_disks(self.router, self.journal.as_ref(), self.target)
     }
 
-    /// How many small games may run side by side.
-    fn small_at_once(&self) -> usize {
-        let Self { router, job, .. } = *self;
-        let at_once = 4 * router.threads();
-        let plain = job.question == Question::Winner
-            && job.cross_check.is_none()
-            && job.checkpoint.is_none()
-            && !job.problems.is_single();
-        let free = !router.options.insists_on_gpu()
-            && router.peers.ranks() == 1
-            && router.memory >= at_once as u64 * SMALL_BYTES;
-        let dense =
-            matches!(router.engine(job.problems.largest(), &job.question), Ok(Engine::Dense));
-        if plain && free && dense { at_once } else { 0 }
-    }
-
-    fn solve(&mut self, nth: usize, problem: &Problem) -> Result<Finished> {
+    fn solve(&mut self, nth: usize, routes: &mut Itinerary<'_>) -> Result<Finished> {
+        let mut route = routes.take_own()?;
         let target = self.target;
         if let Some(journal) = &mut self.journal
             && let Some(midway) = journal.midway()
         {
-            match winner::check_resumable(self.router, problem, &midway, target) {
+            match winner::check_resumable(&route, &midway, target) {
                 Err(Error::Input(_) | Error::Check(_)) if self.job.force => {
                     if target.is_some() {
                         journal.forget_midway();
@@ -183,8 +187,8 @@ impl Runner<'_> {
         }
 
         let trail = self.journal.as_mut().map(Journal::take_up).unwrap_or_default();
-        let router = self.router.leaving(trail);
-        let outcome = self.job.answer(&router, problem, self.journal.as_mut(), target)?;
+        route.trail = trail.clone();
+        let outcome = self.job.task.answer(route, self.journal.as_mut(), target)?;
         self.unpublished = target;
 
         // A result is already there if only its table was lacking.
@@ -192,9 +196,9 @@ impl Runner<'_> {
         let mut found = match known {
             Some(known) if known.outcome == outcome => known,
             Some(known) => {
-                return self.dispute(nth, problem, &known, &router.trail.description(), &outcome);
+                return self.dispute(nth, &routes.problem, &known, &trail.description(), &outcome);
             }
-            None => Finished::new(outcome, router.trail.methods()),
+            None => Finished::new(outcome, trail.methods()),
         };
         found.without_table = target.is_none();
         if let Some(journal) = &mut self.journal {
@@ -208,16 +212,16 @@ impl Runner<'_> {
         let Router { peers, monitor, .. } = self.router;
         let Some(journal) = &mut self.journal else { return monitor.tick(0) };
         match journal.poll(&**peers, monitor, || 0) {
-            (_, true) => Err(Error::Interrupted),
-            (true, _) => journal.save_finished(),
-            _ => Ok(()),
+            Poll::GoOn => Ok(()),
+            Poll::Save => journal.save_finished(),
+            Poll::SaveAndStop => Err(Error::Interrupted),
         }
     }
 
     fn confirm(
         &mut self,
         nth: usize,
-        problem: &Problem,
+        routes: &mut Itinerary<'_>,
         mut found: Finished,
         is_recalled: bool,
     ) -> Result<Finished> {
@@ -225,15 +229,17 @@ impl Runner<'_> {
             // A name alone does not show that the witness was another than the first run.
             found.confirmed_by = None;
         }
-        let Self { router, job, .. } = *self;
-        let inquiry = job.cross_check.map(|how| Inquiry { router, job, problem, how });
+        let job = self.job;
+        let inquiry = job.cross_check.map(|how| Inquiry { task: &job.task, how });
         let Some(inquiry) = inquiry.filter(|inquiry| !inquiry.is_settled(&found)) else {
             return Ok(found);
         };
 
         self.pause()?;
-        match inquiry.hold(found.clone(), is_recalled)? {
-            Verdict::Disputed { by, outcome } => self.dispute(nth, problem, &found, &by, &outcome),
+        match inquiry.hold(routes, found.clone(), is_recalled)? {
+            Verdict::Disputed { by, outcome } => {
+                self.dispute(nth, &routes.problem, &found, &by, &outcome)
+            }
             Verdict::Confirmed(confirmed) => {
                 if let Some(journal) = &mut self.journal {
                     journal.confirm(nth, confirmed.clone());

@@ -3,11 +3,10 @@
 use super::job::Job;
 use crate::{
     game::{Numbers, count},
-    router::{Engine, Router},
+    router::Engine,
     runtime::Place,
 };
-use itertools::Itertools;
-use std::time::Instant;
+use web_time::Instant;
 
 /// A longer list gets no time left of its own.
 const MAX_ITEMS: usize = 100_000;
@@ -20,36 +19,31 @@ pub struct Schedule {
 
 impl Schedule {
     /// The first so many are done already.
-    pub fn new(router: &Router, job: &Job, done: usize) -> Self {
-        let largest = job.problems.largest();
-        let (terms, is_dense) = (
-            &largest.rules.terms,
-            matches!(router.engine(largest, &job.question), Ok(Engine::Dense)),
-        );
-        let time = |(nth, n): (usize, u64)| {
+    pub fn new(job: &Job, engine: Engine, done: usize) -> Self {
+        let terms = &job.problems.largest().rules.terms;
+        let time = |n: u64| {
             let terms = &terms[1..terms.partition_point(|&term| term <= n)];
             let positions = count::volume(terms, n + terms.iter().sum::<u64>() / 2);
             // Small games have short rows, so each of their positions costs the dense engine more.
-            let time = positions + if is_dense { 1000.0 * positions.powf(0.7) } else { 0.0 };
-            if nth < done { 0.0 } else { time }
+            positions + if engine == Engine::Dense { 1000.0 * positions.powf(0.7) } else { 0.0 }
         };
-        let times = job
-            .problems
-            .numbers()
-            .into_iter()
-            .flat_map(Numbers::iter)
-            .take(MAX_ITEMS + 1)
-            .enumerate()
-            .map(time);
-        let ends = times.scan(0.0, |sum, time| Some(*sum + time).inspect(|&end| *sum = end));
-        Self { starts: [0.0].into_iter().chain(ends).collect_vec(), began: Instant::now() }
+
+        let numbers = job.problems.numbers().into_iter().flat_map(Numbers::iter);
+        let mut starts = vec![0.0];
+        for (nth, n) in numbers.take(MAX_ITEMS + 1).enumerate() {
+            starts.push(starts[nth] + if nth < done { 0.0 } else { time(n) });
+        }
+        Self { starts, began: Instant::now() }
     }
 
     /// Work on the nth begins. Unless it is `alone`, its progress says nothing of the list's.
     pub fn place(&self, nth: usize, alone: bool) -> Option<Place> {
-        let (all, &[before, after]) = (self.starts.last()?, self.starts.get(nth..)?.first_chunk()?);
-        let shares = before / all..if alone { after } else { before } / all;
-        ((3..=MAX_ITEMS + 1).contains(&self.starts.len()) && *all > 0.0)
-            .then_some(Place { shares, began: self.began })
+        let all = *self.starts.last()?;
+        let &[before, after] = self.starts.get(nth..)?.first_chunk()?;
+        let end = if alone { after } else { before };
+
+        let items = self.starts.len() - 1;
+        let is_timed = (2..=MAX_ITEMS).contains(&items) && all > 0.0;
+        is_timed.then_some(Place { shares: before / all..end / all, began: self.began })
     }
 }

@@ -77,7 +77,8 @@ fn labels_saved_before_a_failed_spot_check_are_not_resumed() {
     job.checkpoint_every = Some(Duration::ZERO);
     let on_gpu = Options { device: Device::Gpu, ..Options::default() };
 
-    let misreading = Sabotage::Plant(|text| text.replace("| inner.x |", "|"));
+    // It overlooks some children, of which the first steps have none.
+    let misreading = Sabotage::Plant(|text| text.replace("either(a, b), either(c, d)", "a, a"));
     let (mut failing, _) =
         solver_with(on_gpu.clone(), move |_| card(DiscreteGpu, Some(misreading)));
     failing.router.spot_checks = Duration::ZERO;

@@ -3,7 +3,7 @@
 //! A save is written under another name and renamed once it is on the disk, so that a kill at any
 //! moment leaves at least one whole file.
 
-use super::{lock::Lock, read_words, sync_folder_of, write_words};
+use super::{lock::Lock, read_words, replace, sync_folder_of, write_words};
 use crate::error::{At, Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -14,7 +14,7 @@ use std::{
 };
 
 const MAGIC: [u8; 8] = *b"ZECKCKPT";
-/// The newest. Versions differ only in what their headers may hold.
+/// The one that is written. Versions differ only in what their headers may hold.
 const VERSION: u32 = 2;
 /// The magic, the version and the header's length.
 const PREAMBLE: u64 = 16;
@@ -108,24 +108,19 @@ impl Folder {
 
     pub fn save(
         &mut self,
-        version: u32,
         header: &str,
         payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
     ) -> Result<Saved> {
         let [writing, latest, previous] =
             [WRITING, LATEST, PREVIOUS].map(|name| self.path.join(name));
         self.lock.check()?;
-        // A new file, in case a run that this one has taken over from is still writing to the old.
-        drop(fs::remove_file(&writing));
-        let written = write(&writing, version, header, payload);
+        let length = replace::write_draft(&writing, |file| write(file, &writing, header, payload))?;
         self.lock.check()?;
-        let length = written.inspect_err(|_| drop(fs::remove_file(&writing)))?;
 
         if self.latest_is_sound {
             fs::rename(&latest, &previous).at(&previous)?;
         }
-        fs::rename(&writing, &latest).at(&latest)?;
-        sync_folder_of(&latest);
+        replace::publish(&writing, &latest)?;
         self.latest_is_sound = true;
         Ok(Saved {
             header: header.into(),
@@ -145,8 +140,8 @@ pub fn mark_suspect(folder: &Path) -> Result<()> {
 
 /// Returns the length without the digest.
 fn write(
+    file: &File,
     path: &Path,
-    version: u32,
     header: &str,
     payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
 ) -> Result<u64> {
@@ -155,15 +150,16 @@ fn write(
     };
     let file = BufWriter::with_capacity(
         1 << 18,
-        Hashing(File::create(path).at(path)?, blake3::Hasher::new()),
+        Hashing(file.try_clone().at(path)?, blake3::Hasher::new()),
     );
     let mut out = PayloadWriter { path: path.into(), file };
-    let preamble = [&MAGIC[..], &version.to_le_bytes(), &length.to_le_bytes(), header.as_bytes()];
+    let preamble = [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), header.as_bytes()];
     out.file.write_all(&preamble.concat()).at(path)?;
     payload(&mut out)?;
+
     let Hashing(mut file, hasher) =
         out.file.into_inner().map_err(|error| error.into_error()).at(path)?;
-    file.write_all(hasher.finalize().as_bytes()).and_then(|()| file.sync_all()).at(path)?;
+    file.write_all(hasher.finalize().as_bytes()).at(path)?;
     Ok(hasher.count())
 }
 

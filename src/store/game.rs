@@ -26,6 +26,7 @@ pub fn read_rules(path: impl AsRef<Path>) -> Result<Game> {
 /// A game, as the fields of a header.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredGame {
+    /// Both are 0 for a game from rules.
     pub c: u32,
     pub k: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,10 +36,10 @@ pub struct StoredGame {
 }
 
 impl StoredGame {
-    pub fn new(game: Game) -> Self {
+    pub fn new(game: &Game) -> Self {
         Self {
-            c: game.c(),
-            k: game.k(),
+            c: game.c().unwrap_or(0),
+            k: game.k().unwrap_or(0),
             rules: game.rules().map(String::from),
             misere: game.is_misere(),
         }
@@ -48,11 +49,5 @@ impl StoredGame {
         let game =
             self.rules.as_deref().map_or_else(|| Game::new(self.c, self.k), Game::from_rules)?;
         Ok(game.misere(self.misere))
-    }
-
-    /// The oldest version of either format that can name it. An older program must not take it for
-    /// another game.
-    pub fn version(&self) -> u32 {
-        if self.rules.is_some() || self.misere { 2 } else { 1 }
     }
 }

@@ -1,5 +1,7 @@
-//! Keeps an output from destroying what is there.
+//! Keeps an output from destroying what is there. It is written as a draft, and gets its name only
+//! once it is whole and on the disk.
 
+use super::sync_folder_of;
 use crate::error::{At, Result, bail};
 use std::{
     fs::{self, File},
@@ -59,5 +61,21 @@ pub fn check(
         let name = path.display();
         bail!(Input, "{name} exists, and {objection}; use another name, or `force` to replace it");
     }
+    Ok(())
+}
+
+/// Leaves a draft that is whole and on the disk, or else none.
+pub fn write_draft<T>(draft: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    // A new file, in case another run is still writing to an old one.
+    drop(fs::remove_file(draft));
+    let mut file = File::create(draft).at(draft)?;
+
+    let written = write(&mut file).and_then(|value| file.sync_all().at(draft).map(|()| value));
+    written.inspect_err(|_| drop(fs::remove_file(draft)))
+}
+
+pub fn publish(draft: &Path, name: &Path) -> Result<()> {
+    fs::rename(draft, name).at(name)?;
+    sync_folder_of(name);
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! Results against those of other solvers and of the literature.
 
-use crate::support::{DEVICES, Row, assert_columns, column, expected, rows, run};
+use crate::support::{DEVICES, Record, assert_columns, column, expected, rows, run};
 use itertools::Itertools;
 
 /// The rows of a file, by the arguments that name their game, with their n.
-fn games(name: &str, flag: &str) -> Vec<(String, Vec<Row>)> {
-    let game = |row: &Row| format!("--game {},{} --{flag} {}", row["c"], row["k"], row[flag]);
+fn games(name: &str, flag: &str) -> Vec<(String, Vec<Record>)> {
+    let game = |row: &Record| format!("--game {},{} --{flag} {}", row["c"], row["k"], row[flag]);
     let grouped = expected(name)
         .into_iter()
         .into_group_map_by(game)

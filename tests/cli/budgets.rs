@@ -85,6 +85,7 @@ fn no_command_panics_under_a_tiny_budget() {
 #[test]
 fn a_refusal_needs_no_n_that_would_fit() {
     run("solve 4 --game quilt --memory 1K").fails(2, "budget");
+    run("solve 1 --game 7,3 --memory 7").fails(2, "No n would fit");
     run("positions 300 --with grundy --game black-hole:13 --memory 100M").fails(2, "budget");
 }
 

@@ -114,7 +114,7 @@ fn a_closed_pipe_still_leaves_the_plot() {
 #[cfg(unix)]
 fn a_limit_on_the_size_of_files_is_named() {
     let limited = format!("-c 'ulimit -f 20; exec {} solve 150 --save t'", crate::support::PROGRAM);
-    Ran::of(&mut Desk::new().tool("sh", &limited)).fails(1, "t.partial: File too large");
+    Ran::of(&mut Desk::new().tool("sh", &limited)).fails(1, "t: File too large");
 }
 
 #[test]

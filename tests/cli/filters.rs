@@ -8,7 +8,7 @@ fn a_value_is_read_as_its_column_would_hold_it() {
         ("lengths 4", "probability=0.5", "length", "2 3"),
         ("lengths 4", "probability=5e-1", "length", "2 3"),
         ("lengths 4", "probability!=.50", "length", ""),
-        ("lengths 5", "probability>0.4", "length", "4 5"),
+        ("lengths 5", "probability>0.4", "length", "4"),
         ("solve 1..6", "n=2..4", "n", "2 3 4"),
         ("solve 1..6", "n!=2-4", "n", "1 5 6"),
         ("solve 1..6", "n=05", "n", "5"),

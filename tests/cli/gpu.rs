@@ -50,7 +50,9 @@ fn a_profile_runs_the_largest_n_that_fits_on_both_devices() {
     assert!(tests.len() == 11 && tests.iter().all(|test| test["passed"] == true));
     let kernel = &found["gpu"]["kernels"]["dense_short_rows"];
     if found["timestamps"] == true {
-        assert_eq!(kernel["dispatches"], found["gpu"]["dispatches"]);
+        let kernels = found["gpu"]["kernels"].as_object().unwrap().values();
+        let timed: u64 = kernels.map(|kernel| kernel["dispatches"].as_u64().unwrap()).sum();
+        assert_eq!(found["gpu"]["dispatches"], timed);
         assert!(kernel["seconds"].as_f64() > Some(0.0));
     } else {
         assert_eq!(found["gpu"]["kernels"], json!({}));
@@ -68,8 +70,8 @@ fn a_rehearsal_counts_a_run_without_running_it() {
     let found = &rows("bench 600 --rehearse")[0];
     let figure = |name: &str| found[name].parse::<f64>().unwrap();
     assert_eq!(found["states"], "13391121953");
-    // There are fewer levels than n, and each is one dispatch.
-    assert!((500.0..600.0).contains(&figure("dispatches")));
+    // There are fewer levels than n, and each is one dispatch. The audits add about a hundred.
+    assert!((600.0..700.0).contains(&figure("dispatches")));
     assert!(figure("kernel_bytes_per_position") > 1.0 && figure("longest_wait_chain") > 100.0);
     assert!(figure("dependent_loads") < 110.0 && figure("loads_per_tap") == 4.0);
     assert!(figure("drains_saving") < 10.0 && figure("drains_spilling") < 100.0);

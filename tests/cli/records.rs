@@ -1,6 +1,6 @@
 //! The files of results/, against their commands and against arithmetic.
 
-use crate::support::{Row, column, numbers, parse, rows, source};
+use crate::support::{Record, column, numbers, parse, rows, source};
 use itertools::Itertools;
 use std::fs;
 use zeckgame::{Figure, Layer, Numbers, Player, plot};
@@ -64,7 +64,7 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
             );
         }
         let most = if flags.is_empty() || flags.ends_with("reversed") { 200 } else { 70 };
-        let small: Vec<Row> =
+        let small: Vec<Record> =
             recorded.into_iter().filter(|row| row["n"].parse::<u64>().unwrap() <= most).collect();
         if !small.is_empty() {
             assert_eq!(

@@ -164,7 +164,7 @@ fn a_name_stays_text() {
         let svg = roxmltree::Document::parse(&text).unwrap();
         assert!(svg.descendants().filter_map(|n| n.text()).any(|text| text.contains(r#"<b>&"\x"#)));
     }
-    for (file, escaped) in [("p.dot", r#"<b>&\"\\x_%"#), ("p.tex", r"\textbackslash{}x\_\%")] {
+    for (file, escaped) in [("p.dot", r#"<b>&amp;\"\\x_%"#), ("p.tex", r"\textbackslash{}x\_\%")] {
         desk.run(&format!("draw 9 --rules g --output {file}")).ok();
         assert!(desk.text(file).contains(escaped), "{file}");
     }

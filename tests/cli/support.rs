@@ -13,7 +13,7 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_zeckgame");
 
 pub const DEVICES: [&str; 2] = ["--device cpu", "--device gpu"];
 
-pub type Row = HashMap<String, String>;
+pub type Record = HashMap<String, String>;
 
 pub struct Ran {
     pub code: Option<i32>,
@@ -89,27 +89,27 @@ pub fn run(arguments: &str) -> Ran {
     Desk::new().run(arguments)
 }
 
-pub fn parse(text: &str) -> Vec<Row> {
+pub fn parse(text: &str) -> Vec<Record> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 #[track_caller]
-pub fn rows(arguments: &str) -> Vec<Row> {
+pub fn rows(arguments: &str) -> Vec<Record> {
     parse(&run(&format!("{arguments} --format csv")).ok().out)
 }
 
-pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+pub fn column<'a>(rows: &'a [Record], name: &str) -> Vec<&'a str> {
     rows.iter().map(|row| row[name].as_str()).collect()
 }
 
 #[track_caller]
-pub fn assert_columns(found: &[Row], wanted: &[Row], names: &str, context: &str) {
+pub fn assert_columns(found: &[Record], wanted: &[Record], names: &str, context: &str) {
     for name in names.split(' ') {
         assert_eq!(column(found, name), column(wanted, name), "{name} of {context}");
     }
 }
 
-pub fn numbers(rows: &[Row], name: &str) -> Vec<u64> {
+pub fn numbers(rows: &[Record], name: &str) -> Vec<u64> {
     rows.iter().map(|row| row[name].parse().unwrap()).collect()
 }
 
@@ -118,7 +118,7 @@ pub fn source(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
-pub fn expected(name: &str) -> Vec<Row> {
+pub fn expected(name: &str) -> Vec<Record> {
     parse(&fs::read_to_string(source(&format!("tests/data/{name}.csv"))).unwrap())
 }
 

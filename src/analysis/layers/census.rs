@@ -8,7 +8,7 @@ use crate::{
                 census::Gauge,
                 unlabelled::{self, Unlabelled},
             },
-            sweep::Run,
+            sweep::{Run, Swept},
         },
         journal::Journal,
     },
@@ -18,34 +18,43 @@ use crate::{
 use rayon::prelude::*;
 
 pub fn layers(run: &Run<'_>, journal: Option<&mut Journal>) -> Result<Vec<Layer>> {
-    let (plan, swept) = (&**run.plan, run.sweep_after(&[], journal)?);
-    let totals = |gauge: &Gauge| {
-        let both = unlabelled::count(&plan.rules, gauge, run.monitor)?
-            .into_iter()
-            .zip(&swept.counts[gauge.slots.clone()]);
-        let totals: Vec<_> = both
-            .map(|(Unlabelled { states, edges, terminal }, &losing)| {
-                Totals([states, edges, losing, terminal])
-            })
-            .collect();
-        let mut all = Totals::default();
-        totals.iter().for_each(|&some| all.add(some));
-        if all.0[..3] != [plan.states(), plan.edges(), swept.tally.losing] {
-            bail!(Check, "the layers of {} do not add up to its totals", run.problem);
-        }
-        Ok(totals)
-    };
-    let gauges: Vec<_> = plan.gauges.par_iter().map(totals).collect::<Result<_>>()?;
-    let by_pieces = (0..).zip(&gauges[0]).map(|(pieces, totals)| totals.layer(pieces));
+    let swept = run.sweep_after(&[], journal)?;
+    let gauges = run.plan.gauges.par_iter().map(|gauge| totals(run, &swept, gauge));
+    let gauges: Vec<_> = gauges.collect::<Result<_>>()?;
+
+    let by_pieces = &gauges[0];
     let Some(by_greatest_depth) = gauges.get(1) else {
-        return Ok(by_pieces.filter(|layer| layer.states > 0).collect());
+        let layers = (0..).zip(by_pieces).map(|(pieces, totals)| totals.layer(pieces));
+        return Ok(layers.filter(|layer| layer.states > 0).collect());
     };
-    let mut depths = ByDepth::default();
+
     // The least depth is n less the pieces.
-    gauges[0].iter().rev().enumerate().for_each(|(least, &totals)| depths.enter(least, totals));
-    by_greatest_depth
-        .iter()
-        .enumerate()
-        .for_each(|(greatest, &totals)| depths.leave(greatest, totals));
+    let mut depths = ByDepth::default();
+    for (least, &totals) in by_pieces.iter().rev().enumerate() {
+        depths.enter(least, totals);
+    }
+    for (greatest, &totals) in by_greatest_depth.iter().enumerate() {
+        depths.leave(greatest, totals);
+    }
     Ok(ByDepth::layers(&[depths]))
+}
+
+/// For each reading of a gauge. Only the losing positions took a sweep to count.
+fn totals(run: &Run<'_>, swept: &Swept, gauge: &Gauge) -> Result<Vec<Totals>> {
+    let plan = run.plan;
+    let unlabelled = unlabelled::count(&plan.rules, gauge, run.monitor)?;
+    let losing = &swept.counts[gauge.slots.clone()];
+
+    let mut all = Totals::default();
+    let mut totals = Vec::new();
+    for (Unlabelled { states, edges, terminal }, &losing) in unlabelled.into_iter().zip(losing) {
+        let own = Totals([states, edges, losing, terminal]);
+        all.add(own);
+        totals.push(own);
+    }
+
+    if all.0[..3] != [plan.states(), plan.edges(), swept.tally.losing] {
+        bail!(Check, "the layers of {} do not add up to its totals", run.problem);
+    }
+    Ok(totals)
 }

@@ -3,12 +3,13 @@
 
 use super::totals::{ByDepth, Totals};
 use crate::{
+    analysis::attempts::{Attempt, Setback},
     engine::dense::{
         cpu::cells::{self, Fold},
-        plan::{Plan, positions::for_each_row},
+        plan::{GroupId, Plan, positions::for_each_row},
         sweep::Run,
     },
-    error::Result,
+    error::Error,
     game::{Layer, Problem, Variant},
 };
 use itertools::Itertools;
@@ -47,36 +48,40 @@ impl Fold for DepthRange {
     }
 }
 
-/// `None` if some position's depths have a gap.
-pub fn depths(run: &Run<'_>) -> Result<Option<Vec<Layer>>> {
-    let (labels, problem) = (run.keep()?, run.problem);
+pub fn depths(run: &Run<'_>) -> Attempt<Vec<Layer>> {
+    let problem = run.problem;
+    let labels = run.keep()?;
+
     // A position's parents are its children in the reversed game, whose plan has the same
     // groups in the opposite order.
-    let backwards = Problem::new(problem.rules.game, Variant::Reversed, problem.n())?;
+    let backwards = Problem::new(problem.game(), Variant::Reversed, problem.n())?;
     let plan = Plan::new(&backwards.rules)?;
+
     let parts: Vec<Mutex<ByDepth>> =
         (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    let count = |mut id: GroupId, depths: &[[u16; 2]]| {
+        id.step = labels.plan.step_of(id.step as usize) as u32;
+        let words = labels.group(id);
+        let part = &parts[rayon::current_thread_index().unwrap_or(0)];
+        let part = &mut *part.lock().unwrap_or_else(PoisonError::into_inner);
+        for_each_row(&labels.plan, id, |row| {
+            let cells = row.degrees.iter().zip(&depths[row.offset..]);
+            for (t, (&degree, &[first, last])) in cells.enumerate() {
+                let totals = Totals::of(degree.into(), row.is_losing(words, t));
+                part.add(first.into(), last.into(), totals);
+            }
+        });
+    };
     run.monitor.begin(problem, Some(plan.states()));
-    let swept =
-        cells::sweep(&plan, &backwards.start, &DepthRange, run.monitor, |mut id, depths| {
-            id.step = labels.plan.step_of(id.step as usize) as u32;
-            let part = &parts[rayon::current_thread_index().unwrap_or(0)];
-            let part = &mut *part.lock().unwrap_or_else(PoisonError::into_inner);
-            let (plan, labels) = (&labels.plan, labels.group(id));
-            for_each_row(plan, id, |row| {
-                let cells = row.degrees.iter().zip(&depths[row.offset..]);
-                for (t, (&degree, &[first, last])) in cells.enumerate() {
-                    part.add(
-                        first.into(),
-                        last.into(),
-                        Totals::of(degree.into(), row.is_losing(labels, t)),
-                    );
-                }
-            });
-        })?;
+    if cells::sweep(&plan, &backwards.start, &DepthRange, run.monitor, count)?.is_none() {
+        let gap =
+            "some position's depths are not an unbroken range, which the dense engine cannot count";
+        return Err(Setback::Outgrown(Error::Check(gap.into())));
+    }
+
     let parts =
         parts.into_iter().map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner));
-    Ok(swept.map(|_| ByDepth::layers(&parts.collect_vec())))
+    Ok(ByDepth::layers(&parts.collect_vec()))
 }
 
 #[cfg(test)]

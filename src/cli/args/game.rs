@@ -46,7 +46,7 @@ impl GameArgs {
     }
 
     fn named(&self) -> Option<Game> {
-        self.game.or(self.file.as_ref().map(|file| file.0))
+        self.game.clone().or_else(|| Some(self.file.clone()?.0))
     }
 
     /// The same flags, with this file in place of `--rules`.
@@ -57,9 +57,9 @@ impl GameArgs {
     /// Flags that name the same game, given the name of a file that has its rules.
     pub fn flags(&self, rules: &Path) -> Vec<OsString> {
         let game = self.game();
-        let named = match game.rules() {
-            Some(_) => ["--rules".into(), rules.into()],
-            None => ["--game".into(), format!("{},{}", game.c(), game.k()).into()],
+        let named = match game.c().zip(game.k()) {
+            Some((c, k)) => ["--game".into(), format!("{c},{k}").into()],
+            None => ["--rules".into(), rules.into()],
         };
         let rest =
             [Some(format!("--variant={}", self.variant())), self.misere.then(|| "--misere".into())];
@@ -83,7 +83,7 @@ impl GameArgs {
         let Some(path) = path else { return Ok(None) };
         let labels = Labels::open(path)?;
         let (game, variant) = (labels.problem().game(), labels.problem().variant());
-        self.game = self.named().or(Some(game));
+        self.game = self.named().or(Some(game.clone()));
         self.misere |= game.is_misere();
         if self.game() != game || *self.variant.get_or_insert(variant) != variant {
             bail!(Input, "{} is a table of the {variant} {game} game", path.display());

@@ -3,7 +3,7 @@
 use crate::{
     CrossCheck, Error, Finished, Job, Problem, Result, Solver,
     cli::session::Session,
-    report::row::{Cell, Column, Row},
+    cli::table::row::{Cell, Column, Row},
 };
 use clap::Args;
 use std::{path::PathBuf, time::Duration};

@@ -3,13 +3,13 @@
 use crate::{
     Notation, Result,
     cli::session::Session,
-    error::bail,
-    report::{
+    cli::table::{
         bfile::BFile,
         filter::Filter,
+        report::{Editing, Format, Style},
         row::Column,
-        table::{Editing, Format, Style},
     },
+    error::bail,
 };
 use clap::Args;
 use itertools::Itertools;

@@ -4,9 +4,9 @@ use super::Bench;
 use crate::{
     Engine, Options, Problem, Result,
     cli::session::Session,
+    cli::table::row::{Cell, Column},
     error::bail,
     hardware,
-    report::row::{Cell, Column},
 };
 
 pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {

@@ -4,12 +4,12 @@ use super::{Bench, Entrant, trial::Timing};
 use crate::{
     Device, Options, Result, Solver,
     cli::session::Session,
+    cli::table::{
+        report::Format,
+        row::{Cell, Column, Row},
+    },
     error::bail,
     hardware,
-    report::{
-        row::{Cell, Column, Row},
-        table::Format,
-    },
 };
 use std::collections::BTreeMap;
 
@@ -49,7 +49,7 @@ impl<'a> Standings<'a> {
             real("speedup"),
             real("peak_mib"),
             real("bandwidth_gbs"),
-            Column::FINGERPRINT.wide(16),
+            Column::fingerprint().wide(16),
             text("device"),
         ]);
         // For those who will read the figures of a machine that they do not have.

@@ -2,32 +2,34 @@
 
 use super::plan::{GroupId, Part, Plan};
 use crate::{error::Result, game::fingerprint::Tally, gpu::Download};
+use async_trait::async_trait;
 
 /// Holds some groups' labels, and labels more from them.
 ///
 /// Labels cross this interface in one form on every device: slab after slab, as `shapes` and
-/// `planes` lay them out.
+/// `planes` lay them out. A CPU does its work when it is polled, and a GPU is pending until it has.
+#[async_trait(?Send)]
 pub trait Labeller {
     /// Labels some groups of one step. All that they read must be held.
-    fn label(&mut self, groups: &[GroupId]) -> Result<()>;
+    async fn label(&mut self, groups: &[GroupId]) -> Result<()>;
 
     /// Waits for all work, and returns the totals of what was labelled since the last call.
-    fn take_tally(&mut self) -> Result<Tally>;
+    async fn take_tally(&mut self) -> Result<Tally>;
 
     /// Waits for all work, and returns the plan's gauges' counts of all that it ever labelled losing.
-    fn census(&mut self) -> Result<Vec<u64>>;
+    async fn census(&mut self) -> Result<Vec<u64>>;
 
-    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
+    async fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()>;
 
-    fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
+    async fn import(&mut self, imports: &[Import<'_>]) -> Result<()>;
 
     /// Waits for all work, and fails if any label that it ever held changed after it was stored. What
     /// it has found or exported may be relied on only after this.
-    fn audit(&mut self) -> Result<()>;
+    async fn audit(&mut self) -> Result<()>;
 
     /// Flips some bit that it holds.
     #[cfg(test)]
-    fn flip(&mut self, place: u64);
+    async fn flip(&mut self, place: u64);
 
     /// Frees everything.
     fn clear(&mut self) -> Result<()>;
@@ -42,12 +44,13 @@ pub trait Labeller {
 }
 
 /// An export in two halves, between which the device can be given more to do.
+#[async_trait(?Send)]
 pub trait Queue {
     /// Asks for labels as all the work so far leaves them. They may be freed at once.
-    fn order(&mut self, parts: &[Part]) -> Result<Order>;
+    async fn order(&mut self, parts: &[Part]) -> Result<Order>;
 
     /// Waits for those labels, but for no work that came after.
-    fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>>;
+    async fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>>;
 }
 
 #[must_use]
@@ -58,26 +61,27 @@ pub struct Order {
 }
 
 impl dyn Labeller + '_ {
-    pub fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
+    pub async fn export(&mut self, plan: &Plan, parts: &[Part]) -> Result<Vec<Vec<u32>>> {
         if let Some(queue) = self.queue() {
-            let order = queue.order(parts)?;
-            return queue.collect(order);
+            let order = queue.order(parts).await?;
+            return queue.collect(order).await;
         }
         let mut all: Vec<_> =
             parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
         let places = parts.iter().zip(&mut all);
         self.export_into(
             places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
-        )?;
+        )
+        .await?;
         Ok(all)
     }
 
     /// Takes in labels, to be held for as long as any step can read them.
-    pub fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
+    pub async fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
         let last_age = plan.links.depth();
         let imports =
             parts.iter().map(|(part, labels)| Import::without_entries(*part, labels, last_age));
-        self.import(&imports.collect::<Vec<_>>())
+        self.import(&imports.collect::<Vec<_>>()).await
     }
 }
 

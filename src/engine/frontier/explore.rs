@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{error::Result, game::Problem};
 use itertools::Itertools;
+use pollster::block_on;
 use std::{collections::BTreeMap, ops::Range};
 
 /// The parents that a GPU expands at a time, which bounds the successors that are not yet accounted for.
@@ -38,6 +39,7 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
     let (rules, packing) = (&problem.rules, Packing::new(problem)?);
     let (width, weights) = (packing.width, rules.order());
     let rises: Vec<u64> = rules.moves.iter().map(|one| rules.rise(one, &weights) as u64).collect();
+
     // Repeating a move reaches nothing new, so single moves serve the accelerated game too.
     let moves =
         rules.moves.iter().zip(&rises).filter_map(|(one, &rise)| {
@@ -45,7 +47,8 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
         });
     let (moves, move_rises): (Vec<KeyMove>, Vec<u64>) = moves.unzip();
     let mut expander =
-        resources.gpu.map(|device| Expander::new(device, &moves, width)).transpose()?;
+        resources.gpu.map(|device| block_on(Expander::new(device, &moves, width))).transpose()?;
+
     let start = packing.pack(&problem.start).expect("the fields are made to hold the start");
     let mut graph = Graph {
         problem: problem.clone(),
@@ -74,10 +77,12 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
             graph.moves += moves as u64;
         }
         pending_words -= arrivals.into_iter().map(|arrival| arrival.words()).sum::<usize>();
+
         if graph.len() == first {
             continue;
         }
         graph.levels.push(Level { level, indices: first..graph.len() });
+
         let mut expect = |which: usize, arrival: Arrival| {
             pending_words += arrival.words();
             pending.entry(level + move_rises[which]).or_default().push(arrival);
@@ -86,21 +91,23 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
             resources.check(graph.bytes() + (4 * pending_words + merging) as u64, graph.len())
         };
         match &mut expander {
-            None => (0..moves.len())
-                .try_for_each(|which| expect(which, Arrival::Move(which, first..graph.len())))?,
+            None => {
+                for which in 0..moves.len() {
+                    expect(which, Arrival::Move(which, first..graph.len()))?;
+                }
+            }
             Some(expander) => {
                 for parents in graph.keys[first * width..].chunks(batch * width) {
-                    let mut runs = expander
-                        .expand(parents)?
-                        .into_iter()
-                        .enumerate()
-                        .filter(|(_, run)| !run.is_empty());
-                    runs.try_for_each(|(which, run)| expect(which, Arrival::Run(run)))?;
+                    let runs = block_on(expander.expand(parents))?.into_iter().enumerate();
+                    for (which, run) in runs.filter(|(_, run)| !run.is_empty()) {
+                        expect(which, Arrival::Run(run))?;
+                    }
                 }
             }
         }
         resources.monitor.tick((graph.len() - first) as u64)?;
     }
+
     // No move led to the start.
     graph.moves -= 1;
     Ok(graph)

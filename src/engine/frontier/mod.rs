@@ -95,10 +95,10 @@ pub fn label(
     resources: Resources<'_>,
     visit: &mut (dyn FnMut(usize, &[u64]) + Send),
 ) -> Result<u64> {
-    let contest = contest.of(graph.problem.game());
+    let contest = contest.of(&graph.problem.rules.game);
     if let Some(device) = resources.gpu {
         graph.set_aside(size_of::<u64>(), resources)?;
-        let labels = gpu::label(graph, contest, device, resources.monitor)?;
+        let labels = pollster::block_on(gpu::label(graph, contest, device, resources.monitor))?;
         visit(0, &labels);
         return Ok(labels[0]);
     }

@@ -58,7 +58,7 @@ proptest! {
         counts in prop::collection::vec(0..7u64, 1..5),
         gpu_bytes in 14..22u32,
     ) {
-        let start = Position::new(Game::new(c, k)?, &counts);
+        let start = Position::new(&Game::new(c, k)?, &counts);
         prop_assume!((1..=90).contains(&start.total()));
         let problem = Problem::starting_at(&start, variant);
         for gpu_bytes in [None, Some(1 << gpu_bytes)] {
@@ -127,9 +127,10 @@ fn an_overflowing_batch_is_run_again_and_loses_nothing() {
     let (parents, width) = (graph.keys_of(widest.indices.clone()), graph.packing.width);
     // Buffers of 1 KiB: the parents take several, and their successors overflow each.
     assert!(4 * parents.len() > 2048);
-    let mut expander = Expander::new(Device { gpu: &GPU, bytes: 1 }, &moves, width).unwrap();
+    let mut expander =
+        pollster::block_on(Expander::new(Device { gpu: &GPU, bytes: 1 }, &moves, width)).unwrap();
     let mut runs = vec![Vec::new(); moves.len()];
     moves.iter().zip(&mut runs).for_each(|(one, run)| one.successors(parents, width, run));
-    assert_eq!(expander.expand(parents).unwrap(), runs);
+    assert_eq!(pollster::block_on(expander.expand(parents)).unwrap(), runs);
     assert!(expander.overflows > 3);
 }

@@ -9,10 +9,8 @@ use crate::error::{Error, Result, bail};
 use itertools::Itertools;
 use serde::Deserialize;
 use std::{
-    collections::BTreeMap,
     fmt,
     hash::{Hash, Hasher},
-    sync::{Mutex, PoisonError},
 };
 use toml::Spanned;
 
@@ -93,19 +91,13 @@ pub struct RulesFile {
 }
 
 impl RulesFile {
-    /// Rules are kept for good, once each, so that a game stays small and can be copied.
-    pub fn parse(text: &str) -> Result<&'static Self> {
-        static KNOWN: Mutex<BTreeMap<&str, &RulesFile>> = Mutex::new(BTreeMap::new());
+    pub fn parse(text: &str) -> Result<Self> {
         if text.len() > MAX_BYTES {
             bail!(TooLarge, "a rules file may have up to {} KiB", MAX_BYTES >> 10);
         }
         let written: Written = toml::from_str(text)
             .map_err(|error| Error::Input(error.to_string().trim_end().into()))?;
-        let file = Self::new(&written, text)?;
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = known.get(&*file.text).copied().unwrap_or_else(|| Box::leak(Box::new(file)));
-        known.insert(&file.text, file);
-        Ok(file)
+        Self::new(&written, text)
     }
 
     fn new(written: &Written, text: &str) -> Result<Self> {
@@ -170,7 +162,7 @@ impl RulesFile {
 
 impl PartialEq for RulesFile {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        self.text == other.text
     }
 }
 
@@ -178,7 +170,7 @@ impl Eq for RulesFile {}
 
 impl Hash for RulesFile {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self, state);
+        self.text.hash(state);
     }
 }
 

@@ -9,13 +9,13 @@ use super::{Slice, Stream};
 use crate::{
     error::{Error, Result, bail},
     gpu::{
-        device::PATIENCE,
         kernel::Kernel,
         mirror,
         timer::{Stamps, Timer},
     },
 };
-use std::{mem, sync::mpsc};
+use futures_channel::oneshot;
+use std::mem;
 use wgpu::{Buffer, BufferUsages as Usage, CommandEncoder};
 
 pub const MAX_DISPATCHES: usize = 64;
@@ -68,13 +68,13 @@ pub struct Flight {
 
 impl Stream<'_> {
     /// Submits the writes so far, then these dispatches, and then the copies for this cargo.
-    pub(super) fn launch(
+    pub(super) async fn launch(
         &mut self,
         dispatches: Vec<Recorded>,
         cargo: Option<Cargo<'_>>,
     ) -> Result<()> {
         if self.flights.len() == IN_FLIGHT {
-            self.land()?;
+            self.land().await?;
         }
         self.launched += 1;
         let landing = self.landing(if cargo.is_some() { REPORT + self.piece } else { REPORT })?;
@@ -148,20 +148,20 @@ impl Stream<'_> {
     }
 
     /// Waits for the submission with this number.
-    pub(super) fn land_up_to(&mut self, number: u64) -> Result<()> {
+    pub(super) async fn land_up_to(&mut self, number: u64) -> Result<()> {
         while self.flights.front().is_some_and(|oldest| oldest.number <= number) {
-            self.land()?;
+            self.land().await?;
         }
         Ok(())
     }
 
     /// Waits for the oldest submission, and checks it.
-    pub(super) fn land(&mut self) -> Result<()> {
+    pub(super) async fn land(&mut self) -> Result<()> {
         let Some(flight) = self.flights.pop_front() else { return Ok(()) };
         self.gpu.traffic().drains += u64::from(self.flights.is_empty());
-        self.gpu.wait_for(flight.index.clone())?;
+        self.gpu.wait_for(flight.index.clone()).await?;
 
-        let view = self.map(&flight)?;
+        let view = self.map(&flight).await?;
         let outcome = if self.is_rehearsal { Ok(()) } else { self.unload(&flight, &view) };
         self.gpu.guarded(|| {
             drop(view);
@@ -171,14 +171,14 @@ impl Stream<'_> {
         outcome
     }
 
-    fn map(&self, flight: &Flight) -> Result<wgpu::BufferView> {
-        let (notify, mapped) = mpsc::channel();
+    async fn map(&self, flight: &Flight) -> Result<wgpu::BufferView> {
+        let (notify, mapped) = oneshot::channel();
         let on_mapped = move |outcome: Result<(), _>| _ = notify.send(outcome.is_ok());
         self.gpu.guarded(|| {
             flight.landing.map_async(wgpu::MapMode::Read, ..flight.length, on_mapped);
             drop(self.gpu.device().poll(wgpu::PollType::Poll));
         })?;
-        if mapped.recv_timeout(PATIENCE) != Ok(true) {
+        if mapped.await != Ok(true) {
             bail!(Gpu, "its results could not be read");
         }
 

@@ -2,7 +2,7 @@
 //! and data moves to and from the device in pieces of a bounded size.
 //!
 //! A few submissions are in flight at once. The host waits for the oldest, so the device has the
-//! others to work on meanwhile.
+//! others to work on meanwhile. Whatever may have to wait is `async`, and blocks no thread.
 
 mod flight;
 #[cfg(test)]
@@ -113,10 +113,10 @@ impl<'g> Stream<'g> {
         self.is_rehearsal
     }
 
-    pub fn dispatch<Params: Pod>(&mut self, dispatch: Dispatch<'_, Params>) -> Result<()> {
+    pub async fn dispatch<Params: Pod>(&mut self, dispatch: Dispatch<'_, Params>) -> Result<()> {
         const { assert!(size_of::<Params>() <= PARAMS) };
         if self.recorded.len() == MAX_DISPATCHES {
-            self.submit()?;
+            self.submit().await?;
         }
         let Dispatch { shader, buffers, arenas, params, grid, work } = dispatch;
         self.gpu.traffic().dispatches += 1;
@@ -161,31 +161,31 @@ impl<'g> Stream<'g> {
     }
 
     /// Starts what is recorded, without waiting for it.
-    pub fn submit(&mut self) -> Result<()> {
+    pub async fn submit(&mut self) -> Result<()> {
         if self.recorded.is_empty() {
             return Ok(());
         }
         let params = mem::take(&mut self.recorded_params);
-        self.write(&self.params.clone(), 0, &params)?;
+        self.write(&self.params.clone(), 0, &params).await?;
         let dispatches = mem::take(&mut self.recorded);
-        self.launch(dispatches, None)
+        self.launch(dispatches, None).await
     }
 
     /// Finishes all work, and returns what it added up since the last call.
-    pub fn take_sums(&mut self) -> Result<[u64; 2]> {
+    pub async fn take_sums(&mut self) -> Result<[u64; 2]> {
         #[cfg(test)]
         if let Some(super::Sabotage::Miscount) = self.gpu.sabotage {
             self.sums[1] = self.sums[1].wrapping_add(1);
         }
-        self.submit()?;
-        self.land_up_to(self.launched)?;
+        self.submit().await?;
+        self.land_up_to(self.launched).await?;
         Ok(mem::take(&mut self.sums))
     }
 
     /// The same for the checksum.
-    pub fn take_checksum(&mut self) -> Result<Wrapping<u32>> {
-        self.submit()?;
-        self.land_up_to(self.launched)?;
+    pub async fn take_checksum(&mut self) -> Result<Wrapping<u32>> {
+        self.submit().await?;
+        self.land_up_to(self.launched).await?;
         Ok(mem::take(&mut self.checksum))
     }
 }

@@ -15,9 +15,9 @@ pub struct Download {
 impl Stream<'_> {
     /// Writes from the byte `at` on: after all that is submitted, and before all that is merely
     /// recorded.
-    pub fn write<T: Pod>(&mut self, buffer: &Buffer, mut at: u64, items: &[T]) -> Result<()> {
+    pub async fn write<T: Pod>(&mut self, buffer: &Buffer, mut at: u64, items: &[T]) -> Result<()> {
         for bytes in bytemuck::cast_slice::<T, u8>(items).chunks(self.piece as usize) {
-            self.stage(bytes.len() as u64)?;
+            self.stage(bytes.len() as u64).await?;
             self.gpu.guarded(|| self.gpu.queue().write_buffer(buffer, at, bytes))?;
             at += bytes.len() as u64;
         }
@@ -25,21 +25,21 @@ impl Stream<'_> {
     }
 
     /// Waits and submits as a write of so many bytes would.
-    pub fn rehearse_write(&mut self, bytes: u64) -> Result<()> {
+    pub async fn rehearse_write(&mut self, bytes: u64) -> Result<()> {
         for at in (0..bytes).step_by(self.piece as usize) {
-            self.stage(self.piece.min(bytes - at))?;
+            self.stage(self.piece.min(bytes - at)).await?;
         }
         Ok(())
     }
 
     /// Waits until so many more bytes may be on their way. Past its memory, a device is lost. With
     /// two pieces, it can take in one while the host fills the other.
-    fn stage(&mut self, bytes: u64) -> Result<()> {
+    async fn stage(&mut self, bytes: u64) -> Result<()> {
         if self.staged + bytes > self.piece {
-            self.launch(Vec::new(), None)?;
+            self.launch(Vec::new(), None).await?;
         }
         while self.on_the_way() + bytes > 2 * self.piece {
-            self.land()?;
+            self.land().await?;
         }
 
         self.staged += bytes;
@@ -54,15 +54,15 @@ impl Stream<'_> {
     }
 
     /// A new storage buffer that holds these items.
-    pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<Buffer> {
+    pub async fn upload<T: Pod>(&mut self, items: &[T]) -> Result<Buffer> {
         let buffer = self.gpu.storage(size_of_val(items).max(size_of::<T>()) as u64)?;
-        self.write(&buffer, 0, items).map(|()| buffer)
+        self.write(&buffer, 0, items).await.map(|()| buffer)
     }
 
     /// Asks for these slices, one after another, as all the work so far leaves them. Later work may
     /// overwrite them at once.
-    pub fn download(&mut self, slices: &[Slice<'_>]) -> Result<Download> {
-        self.submit()?;
+    pub async fn download(&mut self, slices: &[Slice<'_>]) -> Result<Download> {
+        self.submit().await?;
         let pieces = in_pieces(slices, self.piece);
         if pieces.is_empty() {
             return Ok(Download { last: None });
@@ -73,23 +73,23 @@ impl Stream<'_> {
         let words = if self.is_rehearsal { 0 } else { bytes as usize / size_of::<u32>() };
         self.arrivals.insert(last, Vec::with_capacity(words));
         for slices in pieces {
-            self.launch(Vec::new(), Some(Cargo { slices, download: last }))?;
+            self.launch(Vec::new(), Some(Cargo { slices, download: last })).await?;
         }
         Ok(Download { last: Some(last) })
     }
 
     /// Waits for a download, but for no work that came after it.
-    pub fn receive(&mut self, download: Download) -> Result<Vec<u32>> {
+    pub async fn receive(&mut self, download: Download) -> Result<Vec<u32>> {
         let Some(last) = download.last else { return Ok(Vec::new()) };
-        self.land_up_to(last)?;
+        self.land_up_to(last).await?;
         Ok(self.arrivals.remove(&last).expect("a download is received from its own stream"))
     }
 
     /// Waits for all work, and returns these slices, one after another.
-    pub fn read<T: Pod>(&mut self, slices: &[Slice<'_>]) -> Result<Vec<T>> {
-        let download = self.download(slices)?;
-        self.land_up_to(self.launched)?;
-        let items = bytemuck::try_cast_vec(self.receive(download)?);
+    pub async fn read<T: Pod>(&mut self, slices: &[Slice<'_>]) -> Result<Vec<T>> {
+        let download = self.download(slices).await?;
+        self.land_up_to(self.launched).await?;
+        let items = bytemuck::try_cast_vec(self.receive(download).await?);
         Ok(items.unwrap_or_else(|(_, words)| bytemuck::pod_collect_to_vec(&words)))
     }
 }

@@ -1,9 +1,10 @@
 //! Choices, and cards that are short of memory, shared or broken. A software adapter plays each of them.
 
 mod cards;
+mod once;
 mod trials;
 
-use super::{Holding, budget::granted};
+use super::budget::granted;
 use crate::{
     Bytes, CrossCheck, Device, Engine, Error, Game, Home, Options, Position, Problem, Question,
     Solver, Variant,
@@ -64,9 +65,9 @@ fn a_witness_is_an_engine_that_can_take_the_job() {
     let router = Solver::new(Options::default()).unwrap().router.with_engine(Engine::Frontier);
     for (c, n, witness) in [(1, 50, Engine::Dense), (1_000_000, 3_000_000_000, Engine::Reference)] {
         let problem = &problem(c, 1, Variant::Standard, n);
-        let first = router.route(problem, &Question::Winner).unwrap().method();
-        let second = router.witness(problem, &Question::Winner, first, CrossCheck::Engine).unwrap();
-        assert_eq!(second.assign(problem, &Question::Winner).unwrap().route.engine, witness);
+        let first = router.draft(problem, &Question::Winner).unwrap().method();
+        let second = router.witness(problem, &Question::Winner, first, CrossCheck::Engine, None);
+        assert_eq!(second.unwrap().engine(), witness);
     }
 }
 
@@ -132,9 +133,7 @@ fn a_budget_is_what_both_the_driver_and_the_host_can_give() {
         (VirtualGpu, 500_000_000, 450_000_000, true),
     ] {
         let (solver, _) = solver(Device::Auto, Some((kind, Sabotage::Grant(grant))));
-        let mut route = solver.router.route(problem, &Question::Winner).unwrap();
-        let budget =
-            solver.router.budget(&problem.rules, Holding::WINNER, &mut route).unwrap().gpus[0];
+        let budget = solver.router.draft(problem, &Question::Winner).unwrap().budget.gpus[0];
         assert_eq!((budget.bytes, budget.shared), (bytes, shared), "{kind:?}");
     }
 }

@@ -91,23 +91,23 @@ fn a_card_that_breaks_down_in_its_trial_leaves_the_job_to_the_cpu() {
 
 #[test]
 fn each_job_meets_a_trial_of_the_kernel_that_only_it_takes() {
-    type Job = fn(&Solver, &Problem) -> crate::Result<()>;
-    let winner: Job = |solver, problem| solver.solve(problem).map(drop);
-    let layers: Job = |solver, problem| solver.layers_by_pieces(problem).map(drop);
-    let teams: Job = |solver, problem| solver.teams(problem, &["AAB".parse().unwrap()]).map(drop);
+    type Ask = fn(&Solver, &Problem) -> crate::Result<()>;
+    let winner: Ask = |solver, problem| solver.solve(problem).map(drop);
+    let layers: Ask = |solver, problem| solver.layers_by_pieces(problem).map(drop);
+    let teams: Ask = |solver, problem| solver.teams(problem, &["AAB".parse().unwrap()]).map(drop);
 
     let any_rows = Sabotage::Plant(|text| text.replace("31u - most % 32u", "31u - most % 16u"));
     let census = Sabotage::Plant(|text| text.replace("pieces + third + t", "pieces + t"));
     let planes = Sabotage::Plant(|text| text.replace("(seats + turn)", "(seats + 1u)"));
     let frontier = Sabotage::Plant(|text| text.replace("deltas[", "deltas[1u + "));
-    for (kernel, sabotage, engine, c, job) in [
+    for (kernel, sabotage, engine, c, ask) in [
         ("any_rows", any_rows, Engine::Dense, 40, winner),
         ("census", census, Engine::Dense, 1, layers),
         ("planes", planes, Engine::Dense, 1, teams),
         ("frontier", frontier, Engine::Frontier, 1, winner),
     ] {
         let (solver, _) = solver(Device::Gpu, engine, sabotage);
-        let fault = job(&solver, &problem(c, 1, Variant::Standard, 20 * u64::from(c * c)));
+        let fault = ask(&solver, &problem(c, 1, Variant::Standard, 20 * u64::from(c * c)));
         let fault = fault.err().map(|fault| fault.to_string()).unwrap_or_default();
         assert!(fault.contains("failed its self-test"), "{kernel}: {fault}");
     }

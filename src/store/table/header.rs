@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub const SIZE: usize = 4096;
 pub const MAGIC: &[u8; 8] = b"ZECKTABL";
-/// The newest. Versions differ only in which games their headers can name.
+/// The one that is written. Versions differ only in which games their headers can name.
 const VERSION: u32 = 2;
 /// The room that the rules may take, as JSON.
 const RULES_BYTES: usize = 2560;
@@ -27,7 +27,7 @@ pub struct Header {
     pub losing: u64,
     pub fingerprint: String,
     pub program: String,
-    /// Empty, so that the tables of one job are identical. Readers of version 1 need the key.
+    /// The format has this key. It is left empty, so that the tables of one job are identical.
     pub device: String,
 }
 
@@ -45,7 +45,7 @@ impl Header {
     pub fn new(rules: &Rules, solution: &Solution) -> Self {
         let Solution { n, winner, states, edges, losing, fingerprint } = *solution;
         Self {
-            game: StoredGame::new(rules.game),
+            game: StoredGame::new(&rules.game),
             variant: rules.variant,
             n,
             winner: winner.number(),
@@ -68,7 +68,7 @@ impl Header {
 
     pub fn encode(&self) -> Vec<u8> {
         let text = serde_json::to_vec(self).expect("a header is plain data");
-        let mut bytes = [MAGIC, &self.game.version().to_le_bytes()[..], &text].concat();
+        let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], &text].concat();
         bytes.resize(TEXT.end, b' ');
         [&bytes[..], blake3::hash(&bytes).as_bytes()].concat()
     }

@@ -90,12 +90,12 @@ impl Index {
     }
 
     /// A slab's rows in the file's order: by falling count of the third term.
-    pub fn rows(&self, remainder: u64) -> impl Iterator<Item = Row> + use<> {
+    pub fn rows(&self, remainder: u64) -> impl Iterator<Item = StoredRow> + use<> {
         let (second, third) = (self.term(1), self.term(2));
         (0..=remainder / third).rev().scan(0, move |end, copies| {
             let positions = (remainder - copies * third) / second + 1;
             *end += positions.div_ceil(32);
-            Some(Row { third: copies, positions, words: positions.div_ceil(32), end: *end })
+            Some(StoredRow { third: copies, positions, words: positions.div_ceil(32), end: *end })
         })
     }
 
@@ -159,14 +159,14 @@ fn order((level, value): Key) -> (u32, u32) {
 }
 
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct StoredRow {
     pub third: u64,
     pub positions: u64,
     words: u64,
     end: u64,
 }
 
-impl Row {
+impl StoredRow {
     /// The label of the position with `t` copies of the second term.
     #[inline]
     pub fn is_losing(&self, slab: &[u32], reversed: bool, t: u64) -> bool {

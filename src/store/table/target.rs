@@ -7,11 +7,11 @@ use super::{Header, header};
 use crate::{
     error::{At, Result},
     game::{Problem, Variant},
-    store::{game::StoredGame, replace, sync_folder_of},
+    store::{game::StoredGame, replace},
 };
 use serde::{Deserialize, Serialize};
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{File, TryLockError},
     io::{self, Read},
     path::{self, Path, PathBuf},
 };
@@ -70,7 +70,7 @@ impl Target {
             Ok(text.chars().skip(excess).collect())
         };
         let claim = Claim {
-            job: job(&StoredGame::new(problem.game()), problem.variant(), problem.n()),
+            job: job(&StoredGame::new(&problem.game()), problem.variant(), problem.n()),
             checkpoint: checkpoint.map(in_full).transpose()?,
         };
 
@@ -133,9 +133,7 @@ impl Target {
     /// Gives a finished table its own name, unless something else has taken that meanwhile.
     pub fn publish(&self) -> Result<()> {
         self.check_own_name()?;
-        fs::rename(&self.partial, &self.path).at(&self.path)?;
-        sync_folder_of(&self.path);
-        Ok(())
+        replace::publish(&self.partial, &self.path)
     }
 
     /// How much more of the disk a table of this length will take.

@@ -3,7 +3,7 @@
 
 use super::{
     BLOCK, Table,
-    index::{Group, Index, Row},
+    index::{Group, Index, StoredRow},
     reader::Reader,
 };
 use crate::{
@@ -105,7 +105,7 @@ struct Child {
     changes: [i64; LOW],
     labels: Vec<u32>,
     /// By count of the third term.
-    rows: Vec<Row>,
+    rows: Vec<StoredRow>,
 }
 
 fn check_slab(
@@ -125,7 +125,7 @@ fn check_slab(
         if let Some(child) =
             moved.collect::<Option<Vec<u64>>>().and_then(|prefix| index.slab_of(&prefix))
         {
-            let mut rows: Vec<Row> = index.rows(child.remainder).collect();
+            let mut rows: Vec<StoredRow> = index.rows(child.remainder).collect();
             rows.reverse();
             children.push(Child {
                 changes: [0, 1, 2].map(|term| one.change(term)),
@@ -135,7 +135,7 @@ fn check_slab(
         }
     }
     let mut counts = [&[0; LOW], &prefix[..]].concat();
-    let mut rows: Vec<Row> = index.rows(slab.remainder).collect();
+    let mut rows: Vec<StoredRow> = index.rows(slab.remainder).collect();
     if reversed {
         rows.reverse();
     }

@@ -11,7 +11,7 @@ use crate::{
         GroupId, Plan, Window,
         links::Tap,
         positions,
-        shapes::{Row, Shape},
+        shapes::{RowShape, Shape},
     },
     error::{Result, bail},
     runtime::Monitor,
@@ -113,7 +113,7 @@ struct Exit<'a, C> {
 impl<C> Exit<'_, C> {
     /// The values of t in `row` that allow the move, and where their children start.
     #[inline]
-    fn span(&self, row: &Row) -> Option<(Range<usize>, usize)> {
+    fn span(&self, row: &RowShape) -> Option<(Range<usize>, usize)> {
         let child = self.shape.row(i64::from(row.third) + self.tap.third)?.positions;
         let start = (-self.tap.second).max(0);
         let end = (child.len() as i64 - self.tap.second).min(row.positions.len() as i64);
@@ -146,7 +146,7 @@ fn fill_group<F: Fold>(
             ))
         })
         .collect();
-    let rows: Vec<Row> = shape.rows(reversed).collect();
+    let rows: Vec<RowShape> = shape.rows(reversed).collect();
     let (mut all, mut exits, mut joined) =
         (Vec::with_capacity(plan.positions(id) as usize), vec![], vec![]);
     for slab in 0..plan.group(id).slabs as usize {
@@ -202,7 +202,7 @@ fn join_all<F: Fold>(cells: &mut [F::Cell], children: &[F::Cell]) {
 #[inline]
 fn finish_row<F: Fold>(
     fold: &F,
-    row: &Row,
+    row: &RowShape,
     reversed: bool,
     exits: &[Exit<'_, F::Cell>],
     joined: &[F::Cell],

@@ -5,7 +5,7 @@
 //! over the real counts only when they must make room.
 
 use crate::{
-    engine::dense::plan::{GroupId, Plan, census::Gauge, shapes::Row},
+    engine::dense::plan::{GroupId, Plan, census::Gauge, shapes::RowShape},
     game::fingerprint::bit,
 };
 use std::{
@@ -92,7 +92,7 @@ impl Counters {
         self.lines.resize(lines, Line([0; 32]));
         self.firsts.resize(lines, 0);
         plan.for_each_prefix(id, |counts| prefixes.push(gauge.read_prefix(&counts)));
-        let rows: Vec<Row> = plan.shape(id).rows(false).collect();
+        let rows: Vec<RowShape> = plan.shape(id).rows(false).collect();
         for (prefix, slab) in prefixes.into_iter().zip(slabs) {
             for row in &rows {
                 let (reading, q) = (gauge.read(prefix, 2, row.third.into()), row.q.into());

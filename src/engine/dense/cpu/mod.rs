@@ -19,6 +19,7 @@ use super::{
     plan::{GroupId, Plan, Window, program::Programs},
 };
 use crate::{error::Result, game::fingerprint::Tally};
+use async_trait::async_trait;
 use census::{Counters, Totals};
 use held::{Builder, Held, Reader};
 use pages::{Pages, Writer};
@@ -95,13 +96,13 @@ struct Worker {
 }
 
 /// Labels one group.
-struct Job<'a> {
+struct Labelling<'a> {
     labeller: &'a CpuLabeller<'a>,
     id: GroupId,
     worker: &'a mut Worker,
 }
 
-impl Kernel for Job<'_> {
+impl Kernel for Labelling<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, pairer, programs, pages, held, .. } = self.labeller;
@@ -132,12 +133,12 @@ impl Kernel for Job<'_> {
 }
 
 /// Counts the losing positions of one group that has just been labelled.
-struct CensusJob<'a>(Job<'a>);
+struct Counting<'a>(Labelling<'a>);
 
-impl Kernel for CensusJob<'_> {
+impl Kernel for Counting<'_> {
     #[inline(always)]
     fn run(self, _: impl Simd) {
-        let Job { labeller, id, worker } = self.0;
+        let Labelling { labeller, id, worker } = self.0;
         let (plan, held) = (labeller.plan, labeller.held.get(id).expect("the group was stored"));
         for (totals, counters) in labeller.totals().zip(&mut worker.counters) {
             counters.count(plan, id, held.slabs(&labeller.pages, plan.slab_words(id)), totals);
@@ -146,13 +147,13 @@ impl Kernel for CensusJob<'_> {
 }
 
 /// Stores one part that was labelled elsewhere.
-struct ImportJob<'a> {
+struct Importing<'a> {
     labeller: &'a CpuLabeller<'a>,
     import: &'a Import<'a>,
     worker: &'a mut Worker,
 }
 
-impl Kernel for ImportJob<'_> {
+impl Kernel for Importing<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, pairer, pages, .. } = self.labeller;
@@ -225,19 +226,20 @@ impl<'a> CpuLabeller<'a> {
     }
 }
 
+#[async_trait(?Send)]
 impl Labeller for CpuLabeller<'_> {
-    fn label(&mut self, groups: &[GroupId]) -> Result<()> {
+    async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
         let plan = self.plan;
         let labelled = panic::catch_unwind(AssertUnwindSafe(|| {
             self.build(
                 groups,
                 |&id| plan.work(id).time,
-                |labeller, &id, worker| labeller.isa.run(Job { labeller, id, worker }),
+                |labeller, &id, worker| labeller.isa.run(Labelling { labeller, id, worker }),
             )
         }));
         if let Err(panic) = labelled {
             // A flipped bit among a group's entries can send a reader past the end of that group.
-            self.audit()?;
+            self.pages.audit()?;
             panic::resume_unwind(panic);
         }
 
@@ -245,13 +247,15 @@ impl Labeller for CpuLabeller<'_> {
             self.build(
                 groups,
                 |&id| plan.work(id).time,
-                |labeller, &id, worker| labeller.isa.run(CensusJob(Job { labeller, id, worker })),
+                |labeller, &id, worker| {
+                    labeller.isa.run(Counting(Labelling { labeller, id, worker }))
+                },
             );
         }
         Ok(())
     }
 
-    fn census(&mut self) -> Result<Vec<u64>> {
+    async fn census(&mut self) -> Result<Vec<u64>> {
         for worker in &self.workers {
             let counters = &mut worker.lock().unwrap_or_else(PoisonError::into_inner).counters;
             self.totals().zip(counters).for_each(|(totals, counters)| counters.flush(totals));
@@ -259,11 +263,11 @@ impl Labeller for CpuLabeller<'_> {
         Ok(self.counts.iter().map(|count| count.load(Relaxed)).collect())
     }
 
-    fn take_tally(&mut self) -> Result<Tally> {
+    async fn take_tally(&mut self) -> Result<Tally> {
         Ok(mem::take(&mut self.tally))
     }
 
-    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
+    async fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
         exports.into_par_iter().for_each(|export| {
             let stored = self.held.get(export.part.group).expect("only what is held is exported");
             stored.export(self.plan, &self.pages, export);
@@ -271,22 +275,22 @@ impl Labeller for CpuLabeller<'_> {
         Ok(())
     }
 
-    fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
+    async fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
         let plan = self.plan;
         self.build(
             imports,
             |import| plan.work(import.part.group).time,
-            |labeller, import, worker| labeller.isa.run(ImportJob { labeller, import, worker }),
+            |labeller, import, worker| labeller.isa.run(Importing { labeller, import, worker }),
         );
         Ok(())
     }
 
-    fn audit(&mut self) -> Result<()> {
+    async fn audit(&mut self) -> Result<()> {
         self.pages.audit()
     }
 
     #[cfg(test)]
-    fn flip(&mut self, place: u64) {
+    async fn flip(&mut self, place: u64) {
         self.pages.flip(place);
     }
 

@@ -6,7 +6,7 @@ use crate::{
     engine::dense::plan::{
         links::Tap,
         planes::{Planes, settle},
-        shapes::Row,
+        shapes::RowShape,
     },
     game::fingerprint::{Tally, bit, word_factor},
 };
@@ -65,7 +65,14 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
 }
 
 /// ORs into a plane's `wins`, column by column, the labels of the children in the row `child`.
-fn read(planes: &Planes, plane: usize, tap: Tap, child: &Row, labels: &[u32], wins: &mut [u32]) {
+fn read(
+    planes: &Planes,
+    plane: usize,
+    tap: Tap,
+    child: &RowShape,
+    labels: &[u32],
+    wins: &mut [u32],
+) {
     let labels = &labels[planes.turned(planes.turn(tap.second))[plane].into()..];
     let word = |column| child.word(column).map_or(0, |word| labels[word * planes.count]);
     for (column, wins) in (0..).zip(wins) {

@@ -48,17 +48,19 @@ struct Buffers {
 }
 
 impl<'a> Card<'a> {
-    pub fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+    pub async fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
         let stream = Stream::new(gpu, layout.cuts.piece)?;
-        Self::with(plan, gpu, layout, stream, &layout.pages.arenas().collect_vec())
+        let arenas = layout.pages.arenas().collect_vec();
+        Self::with(plan, gpu, layout, stream, &arenas).await
     }
 
     /// One that encodes all the work of a layout, but holds no label and runs nothing.
-    pub fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+    pub async fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
         Self::with(plan, gpu, layout, Stream::rehearsing(gpu, layout.cuts.piece)?, &[UNIT_BYTES])
+            .await
     }
 
-    fn with(
+    async fn with(
         plan: &'a Plan,
         gpu: &'a Gpu,
         layout: Layout,
@@ -68,8 +70,8 @@ impl<'a> Card<'a> {
         let ladders = Ladders::new(&plan.prefixes);
         let (moves, params) = tables::moves(plan);
         let tables = gpu.storage((size_of::<Tables>() + size_of_val(&ladders.rungs[..])) as u64)?;
-        stream.write(&tables, 0, &[moves])?;
-        stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &ladders.rungs)?;
+        stream.write(&tables, 0, &[moves]).await?;
+        stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &ladders.rungs).await?;
 
         let [jobs, groups, extents, pages] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
         let buffers = Buffers {
@@ -78,7 +80,7 @@ impl<'a> Card<'a> {
             groups: groups?,
             extents: extents?,
             pages: pages?,
-            rows: layout.rows.upload(plan, &mut stream)?,
+            rows: layout.rows.upload(plan, &mut stream).await?,
             counts: gpu.storage(tables::census_bytes(plan))?,
         };
 
@@ -102,7 +104,7 @@ impl<'a> Card<'a> {
     }
 
     /// Queues some groups of one step.
-    pub fn label(&mut self, groups: impl Iterator<Item = GroupId>) -> Result<()> {
+    pub async fn label(&mut self, groups: impl Iterator<Item = GroupId>) -> Result<()> {
         // The longest slabs start first, so that the dispatch does not end by waiting for them.
         let groups = groups.sorted_by_key(|&id| Reverse(id)).collect_vec();
         for &id in &groups {
@@ -110,22 +112,22 @@ impl<'a> Card<'a> {
             self.states += self.plan.positions(id);
         }
 
-        self.audit_freed_pages()?;
+        self.audit_freed_pages().await?;
         let mut rest = self.queued.add(&self.pool, &groups);
         while !rest.is_empty() {
-            self.flush()?;
+            self.flush().await?;
             rest = self.queued.add(&self.pool, rest);
         }
         Ok(())
     }
 
     /// Starts all that is queued.
-    pub fn flush(&mut self) -> Result<()> {
+    pub async fn flush(&mut self) -> Result<()> {
         let Self { stream, queued, .. } = self;
         let Buffers { tables, jobs, groups, extents, rows, counts, .. } = &self.buffers;
-        stream.write(jobs, 0, &queued.jobs)?;
-        stream.write(groups, 0, &queued.groups)?;
-        stream.write(extents, 0, &queued.extents)?;
+        stream.write(jobs, 0, &queued.jobs).await?;
+        stream.write(groups, 0, &queued.groups).await?;
+        stream.write(extents, 0, &queued.extents).await?;
 
         let mut serial = 0;
         for launch in queued.launches() {
@@ -134,122 +136,129 @@ impl<'a> Card<'a> {
             } else {
                 (self.layout.rows.labelling().shader(), rows)
             };
-            stream.dispatch(Dispatch {
-                shader,
-                buffers: &[tables, jobs, groups, extents, last],
-                arenas: Some(&self.arenas),
-                params: Params {
-                    first_job: launch.jobs.start,
-                    last_job: launch.jobs.end - 1,
-                    swept: launch.swept,
-                    span: launch.span,
-                    ..self.params
-                },
-                grid: launch.grid,
-                work: launch.work as u32,
-            })?;
+            stream
+                .dispatch(Dispatch {
+                    shader,
+                    buffers: &[tables, jobs, groups, extents, last],
+                    arenas: Some(&self.arenas),
+                    params: Params {
+                        first_job: launch.jobs.start,
+                        last_job: launch.jobs.end - 1,
+                        swept: launch.swept,
+                        span: launch.span,
+                        ..self.params
+                    },
+                    grid: launch.grid,
+                    work: launch.work as u32,
+                })
+                .await?;
 
             serial += launch.span * self.params.planes;
             if serial >= self.layout.cuts.serial {
-                stream.submit()?;
+                stream.submit().await?;
                 serial = 0;
             }
         }
         queued.clear();
-        stream.submit()
+        stream.submit().await
     }
 
-    fn audit_freed_pages(&mut self) -> Result<()> {
+    async fn audit_freed_pages(&mut self) -> Result<()> {
         let pages = self.pool.take_unaudited();
-        self.take_from_checksum(&pages)
+        self.take_from_checksum(&pages).await
     }
 
     /// Reads these pages after all the work so far.
-    fn take_from_checksum(&mut self, pages: &[Page]) -> Result<()> {
+    async fn take_from_checksum(&mut self, pages: &[Page]) -> Result<()> {
         for some in pages.chunks(self.layout.lists.pages) {
-            self.flush()?;
+            self.flush().await?;
             let Buffers { tables, jobs, groups, extents, pages, .. } = &self.buffers;
-            self.stream.write(pages, 0, some)?;
+            self.stream.write(pages, 0, some).await?;
 
             let units = some.iter().map(|page| page.units);
-            self.stream.dispatch(Dispatch {
-                shader: &AUDIT,
-                buffers: &[tables, jobs, groups, extents, pages],
-                arenas: Some(&self.arenas),
-                params: Params { span: audit::SPAN, ..self.params },
-                grid: [units.clone().fold(1, u32::max).div_ceil(audit::SPAN), some.len() as u32],
-                work: units.fold(0, u32::wrapping_add),
-            })?;
-            self.stream.submit()?;
+            self.stream
+                .dispatch(Dispatch {
+                    shader: &AUDIT,
+                    buffers: &[tables, jobs, groups, extents, pages],
+                    arenas: Some(&self.arenas),
+                    params: Params { span: audit::SPAN, ..self.params },
+                    grid: [
+                        units.clone().fold(1, u32::max).div_ceil(audit::SPAN),
+                        some.len() as u32,
+                    ],
+                    work: units.fold(0, u32::wrapping_add),
+                })
+                .await?;
+            self.stream.submit().await?;
         }
         Ok(())
     }
 
     /// Waits for all work, and says whether every label that the card ever held stayed as it was stored.
-    pub fn is_intact(&mut self) -> Result<bool> {
-        self.flush()?;
+    pub async fn is_intact(&mut self) -> Result<bool> {
+        self.flush().await?;
         self.pool.free_expired();
-        self.audit_freed_pages()?;
-        self.checksum += self.stream.take_checksum()?;
+        self.audit_freed_pages().await?;
+        self.checksum += self.stream.take_checksum().await?;
 
-        self.take_from_checksum(&self.pool.in_use())?;
-        Ok(self.checksum + self.stream.take_checksum()? == Wrapping(0))
+        self.take_from_checksum(&self.pool.in_use()).await?;
+        Ok(self.checksum + self.stream.take_checksum().await? == Wrapping(0))
     }
 
     #[cfg(test)]
-    pub fn flip(&mut self, place: u64) -> Result<()> {
-        self.flush()?;
+    pub async fn flip(&mut self, place: u64) -> Result<()> {
+        self.flush().await?;
         let pages = self.pool.in_use();
         let Some(page) = pages.get(place as usize % pages.len().max(1)) else { return Ok(()) };
         let (arena, start) = self.layout.pages.locate(page.address);
         let at = start + (place >> 16) % (u64::from(page.units) * UNIT_BYTES / 4) * 4;
 
         let buffer = &self.arenas.buffers[arena];
-        let word: Vec<u32> = self.stream.read(&[(buffer, at..at + 4)])?;
-        self.stream.write(buffer, at, &[word[0] ^ 1 << (place >> 59)])
+        let word: Vec<u32> = self.stream.read(&[(buffer, at..at + 4)]).await?;
+        self.stream.write(buffer, at, &[word[0] ^ 1 << (place >> 59)]).await
     }
 
-    pub fn take_tally(&mut self) -> Result<Tally> {
-        self.flush()?;
-        let [losing, fingerprint] = self.stream.take_sums()?;
+    pub async fn take_tally(&mut self) -> Result<Tally> {
+        self.flush().await?;
+        let [losing, fingerprint] = self.stream.take_sums().await?;
         Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
     }
 
     /// Several copies of each count, which have yet to be added up.
-    pub fn census(&mut self) -> Result<Vec<u64>> {
-        self.flush()?;
-        self.stream.read(&[(&self.buffers.counts, 0..tables::census_bytes(self.plan))])
+    pub async fn census(&mut self) -> Result<Vec<u64>> {
+        self.flush().await?;
+        self.stream.read(&[(&self.buffers.counts, 0..tables::census_bytes(self.plan))]).await
     }
 
     /// Asks for the blocks that cover these parts, one part after another.
-    pub fn download(&mut self, parts: impl Iterator<Item = Part>) -> Result<Download> {
-        self.flush()?;
+    pub async fn download(&mut self, parts: impl Iterator<Item = Part>) -> Result<Download> {
+        self.flush().await?;
         let slices = parts.flat_map(|part| self.pool.slices(part));
         let slices = slices.map(|(arena, bytes)| {
             // A rehearsal has a single arena, and copies nothing from it.
             (&self.arenas.buffers[if self.stream.is_rehearsal() { 0 } else { arena }], bytes)
         });
         let slices = slices.collect_vec();
-        self.stream.download(&slices)
+        self.stream.download(&slices).await
     }
 
     /// Takes in the blocks that cover a part. A rehearsal needs none of them.
-    pub fn upload(&mut self, part: Part, last_age: usize, mut blocks: &[Unit]) -> Result<()> {
+    pub async fn upload(&mut self, part: Part, last_age: usize, mut blocks: &[Unit]) -> Result<()> {
         // Queued jobs may still read the pages that this part is about to get.
-        self.flush()?;
+        self.flush().await?;
         self.pool.place(part, last_age)?;
-        self.audit_freed_pages()?;
+        self.audit_freed_pages().await?;
         self.checksum += audit::checksum(blocks);
 
         for (arena, bytes) in self.pool.slices(part) {
             let length = bytes.end - bytes.start;
             if self.stream.is_rehearsal() {
-                self.stream.rehearse_write(length)?;
+                self.stream.rehearse_write(length).await?;
                 continue;
             }
             let units = blocks.split_off(..(length / UNIT_BYTES) as usize);
             let units = units.expect("every block was packed");
-            self.stream.write(&self.arenas.buffers[arena], bytes.start, units)?;
+            self.stream.write(&self.arenas.buffers[arena], bytes.start, units).await?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::{
     blocks::{Blocks, UNIT, UNIT_BYTES},
     ladders::Ladders,
     records::{
-        Address, Extent, Group, Job, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Page, Rung, Tables,
+        Address, Extent, Group, GroupJob, MAX_DEMANDS, MAX_LINKS, PREFIX_TERMS, Page, Rung, Tables,
     },
     tables::{Rows, census_bytes, shifted_taps},
 };
@@ -105,13 +105,14 @@ impl Pages {
 impl Lists {
     pub fn bytes(self) -> [u64; 4] {
         let bytes = [
-            self.jobs * size_of::<Job>(),
+            self.jobs * size_of::<GroupJob>(),
             self.groups * size_of::<Group>(),
             // The kernel reads one extent past the one that it needs.
             (self.extents + 1) * size_of::<Extent>(),
             self.pages * size_of::<Page>(),
         ];
-        bytes.map(|bytes| bytes as u64)
+        // No buffer is smaller than a unit.
+        bytes.map(|bytes| UNIT_BYTES.max(bytes as u64))
     }
 }
 

@@ -35,6 +35,7 @@ use crate::{
     game::fingerprint::Tally,
     gpu::{Download, Gpu},
 };
+use async_trait::async_trait;
 use blocks::Unit;
 use card::Card;
 use itertools::{Itertools, zip_eq};
@@ -57,24 +58,27 @@ pub struct GpuLabeller<'a> {
 
 impl<'a> GpuLabeller<'a> {
     /// With a layout for each GPU, and stripes that are dealt among them.
-    pub fn new(
+    pub async fn new(
         plan: &'a Plan,
         gpus: &[&'a Gpu],
         layouts: &[Layout],
         stripes: Stripes,
     ) -> Result<Self> {
-        let cards = zip_eq(gpus, layouts).map(|(gpu, &layout)| Card::new(plan, gpu, layout));
-        Ok(Self::of(plan, layouts[0].blocks, cards.try_collect()?, stripes))
+        let mut cards = Vec::new();
+        for (gpu, &layout) in zip_eq(gpus, layouts) {
+            cards.push(Card::new(plan, gpu, layout).await?);
+        }
+        Ok(Self::of(plan, layouts[0].blocks, cards, stripes))
     }
 
-    pub fn alone(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        Self::new(plan, &[gpu], &[layout], Stripes::new(plan, 1))
+    pub async fn alone(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+        Self::new(plan, &[gpu], &[layout], Stripes::new(plan, 1)).await
     }
 
     /// One that schedules and encodes all the work of a layout, but labels nothing. What it exports
     /// is empty.
-    pub fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        let card = Card::rehearsing(plan, gpu, layout)?;
+    pub async fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
+        let card = Card::rehearsing(plan, gpu, layout).await?;
         Ok(Self::of(plan, layout.blocks, vec![card], Stripes::new(plan, 1)))
     }
 
@@ -87,46 +91,49 @@ impl<'a> GpuLabeller<'a> {
     }
 
     /// Starts every card before the host waits for any.
-    fn flush(&mut self) -> Result<()> {
-        self.cards.iter_mut().try_for_each(Card::flush)
-    }
-
-    fn label_on_owners(&mut self, groups: &[GroupId]) -> Result<()> {
-        for (index, card) in self.cards.iter_mut().enumerate() {
-            let is_own = |&id: &GroupId| self.stripes.owner(self.plan, id) == index;
-            card.label(groups.iter().copied().filter(is_own))?;
+    async fn flush(&mut self) -> Result<()> {
+        for card in &mut self.cards {
+            card.flush().await?;
         }
         Ok(())
     }
 
-    fn order_halo(&mut self, edges: &[GroupId]) -> Result<()> {
-        self.flush()?;
+    async fn label_on_owners(&mut self, groups: &[GroupId]) -> Result<()> {
+        for (index, card) in self.cards.iter_mut().enumerate() {
+            let is_own = |&id: &GroupId| self.stripes.owner(self.plan, id) == index;
+            card.label(groups.iter().copied().filter(is_own)).await?;
+        }
+        Ok(())
+    }
+
+    async fn order_halo(&mut self, edges: &[GroupId]) -> Result<()> {
+        self.flush().await?;
         let halo = edges.iter().flat_map(|&id| self.stripes.parts(self.plan, id)).collect_vec();
         for (index, card) in self.cards.iter_mut().enumerate() {
             let own = halo.iter().copied().filter(|shared| shared.from == index).collect_vec();
-            let download = card.download(own.iter().map(|shared| shared.part))?;
+            let download = card.download(own.iter().map(|shared| shared.part)).await?;
             self.ordered_halo.push((own, download));
         }
         Ok(())
     }
 
-    fn deliver_halo(&mut self) -> Result<()> {
+    async fn deliver_halo(&mut self) -> Result<()> {
         for (from, (parts, download)) in mem::take(&mut self.ordered_halo).into_iter().enumerate() {
-            let words = self.cards[from].stream.receive(download)?;
+            let words = self.cards[from].stream.receive(download).await?;
             let mut rest: &[Unit] = bytemuck::cast_slice(&words);
             for SharedPart { to, part, last_age, .. } in parts {
                 let blocks = rest.split_off(..self.blocks.units_covering(self.plan, part));
-                self.cards[to].upload(part, last_age, blocks.expect("every part was read"))?;
+                self.cards[to].upload(part, last_age, blocks.expect("every part was read")).await?;
             }
         }
         for (shared, blocks) in mem::take(&mut self.imported_halo) {
-            self.cards[shared.to].upload(shared.part, shared.last_age, &blocks)?;
+            self.cards[shared.to].upload(shared.part, shared.last_age, &blocks).await?;
         }
         Ok(())
     }
 
     /// Gives the other cards what they will still read of an import.
-    fn share(&mut self, import: &Import<'_>, blocks: &[Unit]) -> Result<()> {
+    async fn share(&mut self, import: &Import<'_>, blocks: &[Unit]) -> Result<()> {
         let age = self.step.saturating_sub(import.part.group.step as usize);
         for mut shared in self.stripes.parts(self.plan, import.part.group) {
             shared.part.first = shared.part.first.max(import.part.first);
@@ -134,48 +141,53 @@ impl<'a> GpuLabeller<'a> {
             if age == 0 {
                 self.imported_halo.push((shared, tail.to_vec()));
             } else if age <= shared.last_age {
-                self.cards[shared.to].upload(shared.part, shared.last_age, tail)?;
+                self.cards[shared.to].upload(shared.part, shared.last_age, tail).await?;
             }
         }
         Ok(())
     }
 }
 
+#[async_trait(?Send)]
 impl Labeller for GpuLabeller<'_> {
-    fn label(&mut self, groups: &[GroupId]) -> Result<()> {
+    async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
         if self.cards.len() == 1 {
-            return self.label_on_owners(groups);
+            return self.label_on_owners(groups).await;
         }
         let (edges, interior): (Vec<_>, Vec<_>) =
             groups.iter().partition(|&&id| self.stripes.is_edge(self.plan, id));
 
-        self.deliver_halo()?;
-        self.label_on_owners(&edges)?;
-        self.order_halo(&edges)?;
-        self.label_on_owners(&interior)?;
-        self.flush()
+        self.deliver_halo().await?;
+        self.label_on_owners(&edges).await?;
+        self.order_halo(&edges).await?;
+        self.label_on_owners(&interior).await?;
+        self.flush().await
     }
 
-    fn take_tally(&mut self) -> Result<Tally> {
-        self.cards.iter_mut().map(Card::take_tally).sum()
+    async fn take_tally(&mut self) -> Result<Tally> {
+        let mut tally = Tally::default();
+        for card in &mut self.cards {
+            tally = tally + card.take_tally().await?;
+        }
+        Ok(tally)
     }
 
-    fn census(&mut self) -> Result<Vec<u64>> {
+    async fn census(&mut self) -> Result<Vec<u64>> {
         let mut totals = vec![0; self.plan.slots()];
         for card in &mut self.cards {
-            for (slot, count) in (0..totals.len()).cycle().zip(card.census()?) {
+            for (slot, count) in (0..totals.len()).cycle().zip(card.census().await?) {
                 totals[slot] += count;
             }
         }
         Ok(totals)
     }
 
-    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
-        let order = self.order(&exports.iter().map(|export| export.part).collect_vec())?;
-        self.collect(order).map(|labels| Export::fill(exports, labels))
+    async fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
+        let order = self.order(&exports.iter().map(|export| export.part).collect_vec()).await?;
+        self.collect(order).await.map(|labels| Export::fill(exports, labels))
     }
 
-    fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
+    async fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
         let Self { plan, blocks, .. } = *self;
         let is_rehearsal = self.is_rehearsal();
         let pack = |import: &Import<'_>| match is_rehearsal {
@@ -186,16 +198,16 @@ impl Labeller for GpuLabeller<'_> {
 
         for (import, packed) in imports.iter().zip(packed) {
             let owner = self.stripes.owner(plan, import.part.group);
-            self.cards[owner].upload(import.part, import.last_age, &packed)?;
-            self.share(import, &packed)?;
+            self.cards[owner].upload(import.part, import.last_age, &packed).await?;
+            self.share(import, &packed).await?;
         }
         Ok(())
     }
 
-    fn audit(&mut self) -> Result<()> {
-        self.flush()?;
+    async fn audit(&mut self) -> Result<()> {
+        self.flush().await?;
         for card in &mut self.cards {
-            if !card.is_intact()? {
+            if !card.is_intact().await? {
                 bail!(Corrupted, "video memory");
             }
         }
@@ -203,9 +215,9 @@ impl Labeller for GpuLabeller<'_> {
     }
 
     #[cfg(test)]
-    fn flip(&mut self, place: u64) {
+    async fn flip(&mut self, place: u64) {
         let card = (place >> 48) as usize % self.cards.len();
-        self.cards[card].flip(place).unwrap();
+        self.cards[card].flip(place).await.unwrap();
     }
 
     fn clear(&mut self) -> Result<()> {
@@ -227,21 +239,24 @@ impl Labeller for GpuLabeller<'_> {
     }
 }
 
+#[async_trait(?Send)]
 impl Queue for GpuLabeller<'_> {
-    fn order(&mut self, parts: &[Part]) -> Result<Order> {
-        self.flush()?;
+    async fn order(&mut self, parts: &[Part]) -> Result<Order> {
+        self.flush().await?;
         let mut downloads = Vec::new();
         for (index, card) in self.cards.iter_mut().enumerate() {
             let is_own = |part: &Part| self.stripes.owner(self.plan, part.group) == index;
-            downloads.push(card.download(parts.iter().copied().filter(is_own))?);
+            downloads.push(card.download(parts.iter().copied().filter(is_own)).await?);
         }
         Ok(Order { parts: parts.to_vec(), downloads })
     }
 
-    fn collect(&mut self, Order { parts, downloads }: Order) -> Result<Vec<Vec<u32>>> {
-        self.flush()?;
-        let arrived = zip_eq(&mut self.cards, downloads);
-        let arrived: Vec<_> = arrived.map(|(card, own)| card.stream.receive(own)).try_collect()?;
+    async fn collect(&mut self, Order { parts, downloads }: Order) -> Result<Vec<Vec<u32>>> {
+        self.flush().await?;
+        let mut arrived = Vec::new();
+        for (card, download) in zip_eq(&mut self.cards, downloads) {
+            arrived.push(card.stream.receive(download).await?);
+        }
         if self.is_rehearsal() {
             return Ok(vec![Vec::new(); parts.len()]);
         }

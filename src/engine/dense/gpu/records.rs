@@ -108,7 +108,7 @@ mirror! {
     }
 
     /// A group to label.
-    pub struct Job {
+    pub struct GroupJob {
         pub first_workgroup: u32,
         /// An index into the list of groups, as are the children.
         pub group: u32,

@@ -6,7 +6,7 @@ use super::{
     ladders::Ladders,
     layout::{GROUPS_PER_JOB, Layout},
     pool::{Home, Pool},
-    records::{Extent, Group, Job, LANES, MAX_LINKS},
+    records::{Extent, Group, GroupJob, LANES, MAX_LINKS},
 };
 use crate::{
     engine::dense::plan::{GroupId, Plan},
@@ -22,7 +22,7 @@ pub struct Submission<'a> {
     /// Without its rungs, which only the device needs.
     ladders: Ladders,
     number: u64,
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<GroupJob>,
     pub groups: Vec<Group>,
     pub extents: Vec<Extent>,
     /// Runs of jobs that do not depend on each other, each with its longest slabs first.
@@ -88,7 +88,7 @@ impl<'a> Submission<'a> {
         groups
     }
 
-    fn job(&mut self, pool: &Pool<'_>, id: GroupId, first_workgroup: u32) -> Job {
+    fn job(&mut self, pool: &Pool<'_>, id: GroupId, first_workgroup: u32) -> GroupJob {
         let (plan, mut by_hop) = (self.plan, [NONE; MAX_LINKS]);
         for (index, &hop) in by_hop.iter_mut().zip(&plan.links.hops) {
             let Some(child) = plan.child(id, hop) else { continue };
@@ -98,7 +98,7 @@ impl<'a> Submission<'a> {
             }
         }
         let group = self.list(id, pool.home(id).expect("a group is placed before it is labelled"));
-        let mut job = Job { first_workgroup, group, links: 0, children: [NONE; MAX_LINKS] };
+        let mut job = GroupJob { first_workgroup, group, links: 0, children: [NONE; MAX_LINKS] };
         for (index, link) in plan.links.outer.iter().enumerate() {
             job.children[index] = by_hop[link.hop];
             job.links |= u32::from(by_hop[link.hop] != NONE) << index;

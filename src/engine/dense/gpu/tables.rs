@@ -152,10 +152,10 @@ impl Rows {
         }
     }
 
-    pub fn upload(self, plan: &Plan, stream: &mut Stream<'_>) -> Result<Buffer> {
+    pub async fn upload(self, plan: &Plan, stream: &mut Stream<'_>) -> Result<Buffer> {
         match self {
-            Self::Short(units) => stream.upload(&programs(plan, units as usize)),
-            Self::Any | Self::Planes => stream.upload(&plan.shapes.words),
+            Self::Short(units) => stream.upload(&programs(plan, units as usize)).await,
+            Self::Any | Self::Planes => stream.upload(&plan.shapes.words).await,
         }
     }
 }

@@ -20,6 +20,7 @@ use crate::{
     testing::{open_gpu, problem, shaders},
 };
 use itertools::{Itertools, iproduct};
+use pollster::FutureExt;
 
 const GIB: f64 = (1 << 30) as f64;
 
@@ -123,22 +124,24 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
         *gpu.traffic() = Default::default();
         let plan = &Plan::new(&problem(c, 1, Standard, n).rules).unwrap();
         let layout = layout(plan, Cuts::new(&gpu, budget));
-        let labeller: &mut dyn Labeller = &mut GpuLabeller::alone(plan, &gpu, layout).unwrap();
+        let labeller: &mut dyn Labeller =
+            &mut GpuLabeller::alone(plan, &gpu, layout).block_on().unwrap();
         for step in 0..plan.steps() {
-            labeller.label(&plan.groups(step).collect_vec()).unwrap();
+            labeller.label(&plan.groups(step).collect_vec()).block_on().unwrap();
             labeller.retire(step).unwrap();
             if step == plan.steps() / 2 {
                 // What a checkpoint does, and a run that resumes from it.
                 let window = plan.window(step + 1).collect_vec();
-                let labels = labeller.export(plan, &window).unwrap();
+                let labels = labeller.export(plan, &window).block_on().unwrap();
                 labeller.clear().unwrap();
                 labeller
                     .import_for_good(plan, &window.into_iter().zip(labels).collect_vec())
+                    .block_on()
                     .unwrap();
             }
         }
-        labeller.audit().unwrap();
-        assert_eq!(labeller.take_tally().unwrap().states, plan.states());
+        labeller.audit().block_on().unwrap();
+        assert_eq!(labeller.take_tally().block_on().unwrap().states, plan.states());
         let traffic = *gpu.traffic();
         assert!(traffic.most_staged <= 2 * layout.cuts.piece, "{traffic:?}");
         assert!(traffic.bytes_allocated - traffic.bytes_mapped <= layout.bytes(), "{traffic:?}");

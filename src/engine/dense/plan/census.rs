@@ -17,6 +17,7 @@ pub enum Counting {
 }
 
 /// A number for each position: a weighted sum of its counts, less any defect.
+#[derive(Clone)]
 pub struct Gauge {
     /// For at least the terms of a slab.
     pub weights: Vec<i64>,

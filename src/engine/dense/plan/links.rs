@@ -46,7 +46,7 @@ pub struct Hop {
 }
 
 /// The moves that change the prefix in one way, and so lead from a slab to one other slab.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Link {
     /// What the parent's prefix must hold, and what the child's then holds.
     pub takes: Vec<Pile>,
@@ -67,6 +67,7 @@ impl Link {
 /// The most moves that change the prefix. The links then fit a mask of 32 bits.
 pub const MAX_OUTER_MOVES: usize = 32;
 
+#[derive(Clone)]
 pub struct Links {
     /// Combine 2 and split 2, which lead to another row of the slab. Combine 1 stays in its row.
     pub inner: Vec<Tap>,

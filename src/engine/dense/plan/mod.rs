@@ -22,7 +22,7 @@ use links::{Hop, Links, MAX_OUTER_MOVES};
 use planes::Planes;
 use prefixes::{Diagram, FIRST, NodeId, Prefixes};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shapes::{Row, Shape, ShapeId, Shapes};
+use shapes::{RowShape, Shape, ShapeId, Shapes};
 use std::{ops::Range, sync::Arc};
 
 /// Keeps remainders within an `i32`, and counts of edges within a `u64`.
@@ -72,12 +72,17 @@ impl Purpose {
     pub const WINNER: Self = Self { contest: Contest::TWO_PLAYERS, counting: None };
 }
 
+#[cfg(test)]
+thread_local!(pub static PLANS_MADE: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+
+#[derive(Clone)]
 pub struct Plan {
     pub rules: Rules,
     pub weights: Vec<i128>,
     pub prefixes: Arc<Prefixes>,
     pub shapes: Shapes,
     pub links: Links,
+    pub purpose: Purpose,
     pub planes: Planes,
     /// By which numbers the losing positions are counted.
     pub gauges: Vec<Gauge>,
@@ -86,6 +91,7 @@ pub struct Plan {
     steps: Vec<Step>,
 }
 
+#[derive(Clone)]
 struct Step {
     /// By rising remainder.
     groups: Vec<Group>,
@@ -162,8 +168,11 @@ impl Plan {
 
     pub fn from_diagram(rules: &Rules, purpose: Purpose, diagram: &Diagram) -> Result<Self> {
         debug_assert!(rules.variant != Variant::Accelerated && diagram.serves(rules));
-        let (n, weights) = (rules.n as u32, rules.weights(FIRST));
-        let (prefixes, mut levels) = (diagram.prefixes.clone(), diagram.levels(n));
+        #[cfg(test)]
+        PLANS_MADE.set(PLANS_MADE.get() + 1);
+
+        let n = rules.n as u32;
+        let mut levels = diagram.levels(n);
         if !rules.is_reversed() {
             levels.reverse();
         }
@@ -175,20 +184,37 @@ impl Plan {
             });
             Step::new(groups.collect())
         });
-        let (steps, links) = (steps.collect(), Links::new(rules, &weights));
-        let planes = Planes::new(purpose.contest.of(rules.game), rules.is_reversed());
-        let gauges = purpose.counting.map_or(Vec::new(), |counting| Gauge::all(rules, counting));
-        let (rules, special_ends) = (rules.clone(), FxHashSet::default());
-        let mut plan =
-            Self { rules, weights, prefixes, shapes, links, planes, gauges, special_ends, steps };
-        if plan.planes.wins_at_the_end() != 0 {
-            plan.find_ends(
-                &mut vec![0; plan.rules.terms.len().max(FIRST)],
-                plan.rules.terms.len(),
-                plan.rules.n,
-            );
-        }
+        let steps = steps.collect();
+
+        let weights = rules.weights(FIRST);
+        let mut plan = Self {
+            rules: rules.clone(),
+            links: Links::new(rules, &weights),
+            weights,
+            prefixes: diagram.prefixes.clone(),
+            shapes,
+            steps,
+            purpose,
+            planes: Planes::new(purpose.contest, rules.is_reversed()),
+            gauges: Vec::new(),
+            special_ends: FxHashSet::default(),
+        };
+        plan.turn_to(purpose);
         Ok(plan)
+    }
+
+    /// Has the same groups, in the same order, find something else.
+    pub fn turn_to(&mut self, purpose: Purpose) {
+        let rules = &self.rules;
+        self.purpose = purpose;
+        self.planes = Planes::new(purpose.contest.of(&rules.game), rules.is_reversed());
+        self.gauges = purpose.counting.map_or(Vec::new(), |counting| Gauge::all(rules, counting));
+
+        self.special_ends.clear();
+        if self.planes.wins_at_the_end() != 0 {
+            let terms = rules.terms.len();
+            self.find_ends(&mut vec![0; terms.max(FIRST)], terms, rules.n);
+        }
     }
 
     /// Notes the groups that have a position with no move, among those with these counts from the
@@ -211,7 +237,7 @@ impl Plan {
 
     /// The t of the position in a slab's row that has no move, if one has none. Combine 1 leads on
     /// from all the others.
-    pub fn end_of_row(&self, prefix: &[u64], row: &Row) -> Option<u64> {
+    pub fn end_of_row(&self, prefix: &[u64], row: &RowShape) -> Option<u64> {
         let t = if self.rules.is_reversed() { 0 } else { row.positions.len() as u64 - 1 };
         let low = [u64::from(row.q) - t * u64::from(self.shapes.second), t, row.third.into()];
         (self.rules.degree(&[&low, &prefix[FIRST..]].concat()) == 0).then_some(t)

@@ -9,6 +9,7 @@
 use crate::game::{contest::Contest, fingerprint::bit};
 use itertools::{Itertools, iproduct};
 
+#[derive(Clone)]
 pub struct Planes {
     pub contest: Contest,
     pub count: usize,

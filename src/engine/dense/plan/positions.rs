@@ -1,11 +1,11 @@
 //! Reads the dense engine's bits as positions.
 
-use super::{GroupId, MAX_TERMS, Plan, Window, prefixes::FIRST, shapes::Row};
+use super::{GroupId, MAX_TERMS, Plan, Window, prefixes::FIRST, shapes::RowShape};
 use crate::game::fingerprint::{PrefixHash, Tally, bit, word_factor};
 use std::{array::from_fn, sync::Arc};
 
 /// The group of a position, its slab there, its row, and its t.
-fn locate(plan: &Plan, counts: &[u64]) -> (GroupId, usize, Row, u64) {
+fn locate(plan: &Plan, counts: &[u64]) -> (GroupId, usize, RowShape, u64) {
     let all: [u64; MAX_TERMS] = from_fn(|term| counts.get(term).copied().unwrap_or(0));
     let remainder: u64 =
         counts.iter().zip(&plan.rules.terms).take(FIRST).map(|(count, term)| count * term).sum();
@@ -140,7 +140,7 @@ impl SlabRow<'_> {
 
 pub fn for_each_row(plan: &Plan, id: GroupId, mut visit: impl FnMut(&SlabRow<'_>)) {
     let (shape, second_term) = (plan.shape(id), plan.shapes.second);
-    let rows: Vec<Row> = shape.rows(false).collect();
+    let rows: Vec<RowShape> = shape.rows(false).collect();
     let (mut slabs, mut degrees, mut needs) = (0.., vec![], vec![]);
     plan.for_each_prefix(id, |mut first| {
         let Some(slab) = slabs.next() else { return };

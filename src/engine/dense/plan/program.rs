@@ -3,7 +3,7 @@
 //! Rows are a word or two long, and a loop over them would spend its time on control. A slab is
 //! the start of every larger one with the same remainder modulo S3, so S3 programs serve all.
 
-use super::{Plan, links::Tap, shapes::Row};
+use super::{Plan, links::Tap, shapes::RowShape};
 use crate::game::fingerprint::word_factor;
 use itertools::Itertools;
 
@@ -53,12 +53,12 @@ impl Programs {
 
     pub fn new(plan: &Plan) -> Self {
         let (second, third) = (plan.shapes.second, plan.shapes.third as usize);
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<RowShape> = Vec::new();
         for q in 0..=plan.rules.n as u32 {
             let start = (q as usize).checked_sub(third).map_or(0, |before| rows[before].words.end);
             let positions = (q / second + 1) as usize;
             let words = start..start + positions.div_ceil(32);
-            rows.push(Row { third: 0, q, words, positions: 0..positions });
+            rows.push(RowShape { third: 0, q, words, positions: 0..positions });
         }
         let by_residue = (0..third).map(|residue| compile(plan, &rows, residue)).collect();
         let taps = plan.links.outer.iter().flat_map(|link| &link.taps).chain(&plan.links.inner);
@@ -76,18 +76,18 @@ impl Programs {
     }
 }
 
-fn compile(plan: &Plan, rows: &[Row], residue: usize) -> Program {
+fn compile(plan: &Plan, rows: &[RowShape], residue: usize) -> Program {
     let reversed = plan.rules.is_reversed();
     let words = || {
         let own = rows.iter().skip(residue).step_by(plan.shapes.third as usize);
         own.flat_map(|row| (0..row.words.len()).rev().map(move |column| (row, column)))
     };
-    let source = |tap: &Tap, (row, column): (&Row, usize)| {
+    let source = |tap: &Tap, (row, column): (&RowShape, usize)| {
         let child = usize::try_from(i64::from(row.q) + tap.q).ok().and_then(|q| rows.get(q));
         let word = |offset| child.and_then(|child| child.word(column as i64 + offset));
         [tap.left, tap.right].map(|offset| word(offset).map_or(0, |word| word as u32 + 1))
     };
-    let word = |(row, column): (&Row, usize)| Word {
+    let word = |(row, column): (&RowShape, usize)| Word {
         mask: row.mask(column, reversed),
         continues: (column != if reversed { 0 } else { row.words.len() - 1 }).into(),
         factor: word_factor(row.q, column as u32),

@@ -20,7 +20,7 @@ const MAX_SLAB_WORDS: u64 = 1 << 30;
 pub type ShapeId = u32;
 
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct RowShape {
     /// The count of the third term.
     pub third: u32,
     pub q: u32,
@@ -30,7 +30,7 @@ pub struct Row {
     pub positions: Range<usize>,
 }
 
-impl Row {
+impl RowShape {
     /// Where in the slab a column lies, if the row has it.
     pub fn word(&self, column: i64) -> Option<usize> {
         (0..self.words.len() as i64).contains(&column).then(|| self.words.end - 1 - column as usize)
@@ -43,6 +43,7 @@ impl Row {
     }
 }
 
+#[derive(Clone)]
 pub struct Shapes {
     /// S2 and S3; n + 1 stands in for a term above n.
     pub second: u32,
@@ -117,11 +118,11 @@ impl<'a> Shape<'a> {
 
     /// The row with this many of the third term, if the remainder allows it.
     #[inline]
-    pub fn row(self, third: i64) -> Option<Row> {
+    pub fn row(self, third: i64) -> Option<RowShape> {
         let third = u32::try_from(third).ok()?;
         let q = self.remainder.checked_sub(third.checked_mul(self.shapes.third)?)?;
         let (Shapes { words, positions, .. }, end) = (self.shapes, self.id - third as usize);
-        Some(Row {
+        Some(RowShape {
             third,
             q,
             words: words[end - 1] as usize..words[end] as usize,
@@ -130,7 +131,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The rows, in an order that has every row after its children.
-    pub fn rows(self, reversed: bool) -> impl Iterator<Item = Row> + 'a {
+    pub fn rows(self, reversed: bool) -> impl Iterator<Item = RowShape> + 'a {
         let count = i64::from(self.row_count());
         (0..count).filter_map(move |i| self.row(if reversed { i } else { count - 1 - i }))
     }

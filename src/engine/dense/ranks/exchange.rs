@@ -31,10 +31,10 @@ pub struct SharedPart {
 pub fn in_rounds(plan: &Plan, mut parts: Vec<SharedPart>) -> Vec<Vec<SharedPart>> {
     let mut rounds = vec![Vec::new(); ROUNDS as usize];
     parts.sort_by_key(|shared| (shared.from, shared.to));
-    for route in parts.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
-        let total: u64 = route.iter().map(|shared| plan.words(shared.part)).sum();
+    for pair in parts.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
+        let total: u64 = pair.iter().map(|shared| plan.words(shared.part)).sum();
         let (pieces, mut before) = ((total / SMALL_MESSAGE).clamp(1, ROUNDS), 0);
-        for &shared in route {
+        for &shared in pair {
             let words = plan.words(shared.part);
             rounds[((before + words / 2) * pieces / total) as usize].push(shared);
             before += words;
@@ -74,12 +74,12 @@ impl Exchange {
 
     /// Sends those parts that are from this rank, and returns those that are for it, by sender.
     /// `fill` gets the former by receiver, which is the order that [`in_rounds`] gives them.
-    pub fn round(
+    pub async fn round(
         &mut self,
         plan: &Plan,
         peers: &dyn Peers,
         parts: &[SharedPart],
-        fill: impl FnOnce(Vec<Export<'_>>) -> Result<()>,
+        fill: impl AsyncFnOnce(Vec<Export<'_>>) -> Result<()>,
     ) -> Result<Vec<Import<'_>>> {
         let (Self { contents, outgoing, incoming }, me) = (self, peers.rank());
         let slot = |rank, shared: SharedPart| Slot {
@@ -89,12 +89,14 @@ impl Exchange {
         };
         outgoing.lay_out(parts.iter().filter(|p| p.from == me).map(|&p| slot(p.to, p)));
         incoming.lay_out(parts.iter().filter(|p| p.to == me).map(|&p| slot(p.from, p)));
+
         let exports = outgoing.parts().map(|(SharedPart { part, .. }, words)| {
             let (labels, entries) = words.split_at_mut(plan.words(part) as usize);
             Export { part, labels, entries }
         });
-        fill(exports.collect())?;
+        fill(exports.collect()).await?;
         peers.exchange(outgoing.messages(), incoming.messages());
+
         let imports = incoming.parts().map(|(SharedPart { part, last_age, .. }, words)| {
             let (labels, entries) = words.split_at(plan.words(part) as usize);
             Import { part, labels, entries, last_age }

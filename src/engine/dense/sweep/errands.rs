@@ -52,13 +52,13 @@ pub fn children(plan: &Plan, id: GroupId) -> Vec<Part> {
 }
 
 /// A CPU that has labelled a group from its children.
-pub fn label_on_cpu<'a>(
+pub async fn label_on_cpu<'a>(
     plan: &'a Plan,
     id: GroupId,
     children: &[(Part, Vec<u32>)],
 ) -> Result<Box<dyn Labeller + 'a>> {
     let mut cpu: Box<dyn Labeller> = Box::new(CpuLabeller::new(plan, 0));
-    cpu.import_for_good(plan, children)?;
-    cpu.label(&[id])?;
+    cpu.import_for_good(plan, children).await?;
+    cpu.label(&[id]).await?;
     Ok(cpu)
 }

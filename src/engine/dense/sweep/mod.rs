@@ -1,11 +1,13 @@
 //! Takes a device through a plan, with its checkpoints and its table.
 
+mod driver;
 mod errands;
 mod rehearsal;
 mod run;
 mod saving;
-pub(super) mod steps;
+mod steps;
+mod tables;
 
-pub use errands::Sink;
 pub use rehearsal::rehearse;
 pub use run::{Run, Swept};
+pub use steps::Sweep;

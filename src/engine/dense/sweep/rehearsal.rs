@@ -1,9 +1,6 @@
 //! A sweep that schedules and encodes all its work and all its transfers, but labels nothing.
 
-use super::{
-    errands::Sink,
-    steps::{Spilling, Sweep},
-};
+use super::steps::{Spilling, Sweep};
 use crate::{
     engine::dense::{
         gpu::GpuLabeller,
@@ -16,7 +13,7 @@ use crate::{
 };
 
 /// What a run that fits one GPU in this way would ask of it, with or without a table to save.
-pub fn rehearse(
+pub async fn rehearse(
     plan: &Plan,
     gpu: &Gpu,
     budget: &Budget,
@@ -24,16 +21,17 @@ pub fn rehearse(
     saves: bool,
 ) -> Result<Traffic> {
     *gpu.traffic() = Traffic::default();
-    let labeller = Box::new(GpuLabeller::rehearsing(plan, gpu, fit.layouts[0])?);
+    let labeller = Box::new(GpuLabeller::rehearsing(plan, gpu, fit.layouts[0]).await?);
     let mut sweep = Sweep::new(plan, labeller, fit::transfer_bytes(budget));
     sweep.spilling =
         fit.spill.map(|spill| Spilling { tiling: spill.tiling, store: SpillStore::rehearsing() });
-
-    let mut discard = |_, _| Ok(());
-    let mut sink = saves.then_some(&mut discard as &mut Sink<'_>);
-    while !sweep.is_done() {
-        sweep.advance(&mut sink)?;
+    if saves {
+        sweep.sink = Some(Box::new(|_, _| Ok(())));
     }
-    sweep.totals()?;
+
+    while !sweep.is_done() {
+        sweep.advance().await?;
+    }
+    sweep.totals().await?;
     Ok(*gpu.traffic())
 }

@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 impl Sweep<'_> {
     /// Writes the window. All ranks take part, and only the first has somewhere to write.
-    pub fn save(&mut self, mut out: Option<&mut PayloadWriter>) -> Result<()> {
+    pub async fn save(&mut self, mut out: Option<&mut PayloadWriter>) -> Result<()> {
         assert!(self.pending.is_none(), "a sweep is settled before it is saved");
         let Self { plan, ref stripes, .. } = *self;
         let mut exchange = Exchange::new(Contents::Labels);
@@ -31,7 +31,9 @@ impl Sweep<'_> {
                 }
             } else if self.peers.ranks() == 1 {
                 // An exchange with itself would hold each transfer twice.
-                self.labeller.export(plan, &parts)?.iter().try_for_each(|labels| write(labels))?;
+                for labels in self.labeller.export(plan, &parts).await? {
+                    write(&labels)?;
+                }
             } else {
                 let to_first = |part: Part| SharedPart {
                     from: stripes.owner(plan, part.group),
@@ -40,22 +42,25 @@ impl Sweep<'_> {
                     last_age: 0,
                 };
                 let parts = parts.into_iter().map(to_first).collect_vec();
-                let fill = |exports: Vec<Export<'_>>| self.labeller.export_into(exports);
-                let mut arrived = exchange.round(plan, self.peers, &parts, fill)?;
+                let fill =
+                    async |exports: Vec<Export<'_>>| self.labeller.export_into(exports).await;
+                let mut arrived = exchange.round(plan, self.peers, &parts, fill).await?;
                 // They arrive by sender, and the file has them in the window's order.
                 arrived.sort_by_key(|import| import.part.group);
-                arrived.iter().try_for_each(|import| write(import.labels))?;
+                for import in arrived {
+                    write(import.labels)?;
+                }
             }
         }
 
         // The save counts only once this returns, and by then every rank has passed its audit.
-        self.labeller.audit()?;
+        self.labeller.audit().await?;
         self.peers.sum(&mut [0]);
         Ok(())
     }
 
     /// Reads what this rank needs of the window that precedes `self.step`.
-    pub fn load(&mut self, mut payload: Payload) -> Result<()> {
+    pub async fn load(&mut self, mut payload: Payload) -> Result<()> {
         let Self { plan, ref stripes, .. } = *self;
         let me = self.peers.rank();
         payload.expect_words(plan.window_words(self.step))?;
@@ -85,7 +90,7 @@ impl Sweep<'_> {
             let imports = kept
                 .iter()
                 .map(|(part, labels, last_age)| Import::without_entries(*part, labels, *last_age));
-            self.labeller.import(&imports.collect_vec())?;
+            self.labeller.import(&imports.collect_vec()).await?;
         }
         Ok(())
     }

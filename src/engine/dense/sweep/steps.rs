@@ -1,9 +1,13 @@
 //! Takes a labeller through the steps of a plan: whole, shared among ranks, or tile by tile.
+//!
+//! This is the only step loop. Its caller turns it, with [`Sweep::advance`], and decides what happens
+//! between two steps: a run saves there, a profile looks at the clock, and a web page could draw.
+//! A step never blocks on a GPU.
 
 use super::errands::{self, Errand, Sink, in_transfers};
 use crate::{
     engine::dense::{
-        labeller::{Export, Labeller, Order},
+        labeller::{Export, Labeller, Order, Queue},
         memory::tiles::{Tile, Tiling},
         plan::{GroupId, Part, Plan},
         ranks::{
@@ -21,7 +25,7 @@ use crate::{
     store::spill::SpillStore,
 };
 use itertools::Itertools;
-use std::time::Instant;
+use web_time::Instant;
 
 pub struct Spilling {
     pub tiling: Tiling,
@@ -35,6 +39,7 @@ pub struct Sweep<'a> {
     pub stripes: Stripes,
     pub exchange: Exchange,
     pub monitor: &'a Monitor,
+    pub sink: Option<Box<Sink<'a>>>,
     pub spilling: Option<Spilling>,
     /// When to recompute a group on the CPU, if ever.
     pub spot_checks: Option<Pace>,
@@ -66,6 +71,7 @@ impl<'a> Sweep<'a> {
             stripes: Stripes::new(plan, 1),
             exchange: Exchange::new(Contents::Labels),
             monitor: &SILENT,
+            sink: None,
             spilling: None,
             spot_checks: None,
             audits: None,
@@ -84,30 +90,30 @@ impl<'a> Sweep<'a> {
     }
 
     /// Moves on to the next point at which the window can be saved, once it is settled.
-    pub fn advance(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+    pub async fn advance(&mut self) -> Result<()> {
         match &self.spilling {
-            None => self.advance_step(sink)?,
+            None => self.advance_step().await?,
             Some(Spilling { tiling, .. }) => {
                 for tile in tiling.pass(self.plan, self.step) {
-                    self.run_tile(&tile, sink)?;
+                    self.run_tile(&tile).await?;
                     self.step = tile.steps.end;
                 }
             }
         }
 
         if self.is_done() {
-            self.settle(sink)?;
-            return self.labeller.audit();
+            self.settle().await?;
+            return self.labeller.audit().await;
         }
         if let Some(pace) = self.audits.as_mut().filter(|pace| pace.is_due()) {
             let began = Instant::now();
-            self.labeller.audit()?;
+            self.labeller.audit().await?;
             pace.spent(began.elapsed());
         }
         Ok(())
     }
 
-    fn advance_step(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+    async fn advance_step(&mut self) -> Result<()> {
         let Self { plan, step, .. } = *self;
         let me = self.peers.rank();
         let own = plan.groups(step).filter(|&id| self.stripes.owner(plan, id) == me).collect_vec();
@@ -115,21 +121,24 @@ impl<'a> Sweep<'a> {
             self.stripes.halo(plan, step).filter(|shared| shared.from == me || shared.to == me);
         let rounds = exchange::in_rounds(plan, halo.collect());
 
-        let mut orders = self.label_edges_first(&own, &rounds, sink)?.into_iter();
+        let mut orders = self.label_edges_first(&own, &rounds).await?.into_iter();
         // The halo can then take the place of what this step was the last to read.
         self.labeller.retire(step)?;
 
         for parts in rounds {
-            let collected = orders.next().map(|order| self.collect(order)).transpose()?;
-            let fill = |exports: Vec<Export<'_>>| match collected {
+            let collected = match orders.next() {
+                Some(order) => Some(self.collect(order).await?),
+                None => None,
+            };
+            let fill = async |exports: Vec<Export<'_>>| match collected {
                 Some(labels) => {
                     Export::fill(exports, labels);
                     Ok(())
                 }
-                None => self.labeller.export_into(exports),
+                None => self.labeller.export_into(exports).await,
             };
-            let arrived = self.exchange.round(plan, self.peers, &parts, fill)?;
-            self.labeller.import(&arrived)?;
+            let arrived = self.exchange.round(plan, self.peers, &parts, fill).await?;
+            self.labeller.import(&arrived).await?;
         }
 
         self.monitor.advance_by(plan.groups(step).map(|id| plan.work(id)).sum());
@@ -139,46 +148,45 @@ impl<'a> Sweep<'a> {
 
     /// A GPU is asked for what each round will send as soon as it has that, and labels its other
     /// groups while the ranks exchange. A CPU gains nothing by it, and returns no orders.
-    fn label_edges_first(
+    async fn label_edges_first(
         &mut self,
         groups: &[GroupId],
         rounds: &[Vec<SharedPart>],
-        sink: &mut Option<&mut Sink<'_>>,
     ) -> Result<Vec<Order>> {
         if rounds.is_empty() || self.labeller.queue().is_none() {
-            return self.label(groups, sink).map(|()| Vec::new());
+            return self.label(groups).await.map(|()| Vec::new());
         }
         let (edges, interior): (Vec<_>, Vec<_>) =
             groups.iter().partition(|&&id| self.stripes.is_edge(self.plan, id));
-        self.label(&edges, sink)?;
+        self.label(&edges).await?;
 
         let mut orders = Vec::new();
         for round in rounds {
             let outgoing = round.iter().filter(|shared| shared.from == self.peers.rank());
             let parts = outgoing.map(|shared| shared.part).collect_vec();
-            orders.extend(self.labeller.queue().map(|queue| queue.order(&parts)).transpose()?);
+            orders.push(self.queue().order(&parts).await?);
         }
-        self.label(&interior, sink).map(|()| orders)
+        self.label(&interior).await.map(|()| orders)
     }
 
     fn store(&mut self) -> &mut SpillStore<GroupId> {
         &mut self.spilling.as_mut().expect("only a sweep that spills has tiles").store
     }
 
-    fn run_tile(&mut self, tile: &Tile, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+    async fn run_tile(&mut self, tile: &Tile) -> Result<()> {
         let Self { plan, transfer, .. } = *self;
         let mut imports = tile.imports(plan).into_group_map();
         for step in tile.steps.clone() {
             for parts in in_transfers(plan, imports.remove(&step).unwrap_or_default(), transfer) {
-                self.fetch(&parts, sink)?;
+                self.fetch(&parts).await?;
             }
 
             let groups = tile.groups(plan, step).collect_vec();
-            self.label(&groups, sink)?;
+            self.label(&groups).await?;
 
             let exports = groups.iter().filter_map(|&id| tile.export(plan, id));
             for parts in in_transfers(plan, exports, transfer) {
-                self.send(Errand::Spill, parts, sink)?;
+                self.send(Errand::Spill, parts).await?;
             }
             self.labeller.retire(step)?;
             self.monitor.advance_by(groups.iter().map(|&id| plan.work(id)).sum());
@@ -190,19 +198,19 @@ impl<'a> Sweep<'a> {
     }
 
     /// Brings parts from the spill store to the labeller.
-    fn fetch(&mut self, parts: &[Part], sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+    async fn fetch(&mut self, parts: &[Part]) -> Result<()> {
         if self.is_still_spilling(parts) {
-            self.settle(sink)?;
+            self.settle().await?;
         }
         let mut fetched = Vec::new();
         for &part in parts {
             let words = self.plan.words(part) as usize;
             fetched.push((part, self.store().tail(&part.group, words)?));
         }
-        self.labeller.import_for_good(self.plan, &fetched)
+        self.labeller.import_for_good(self.plan, &fetched).await
     }
 
-    fn label(&mut self, groups: &[GroupId], sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+    async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
         if groups.is_empty() {
             return Ok(());
         }
@@ -211,83 +219,82 @@ impl<'a> Sweep<'a> {
             (Some(place), Some(Spilling { store, .. })) if place >> 58 & 1 == 1 => {
                 store.flip(place)
             }
-            (Some(place), _) => self.labeller.flip(place),
+            (Some(place), _) => self.labeller.flip(place).await,
             (None, _) => {}
         }
 
         let plan = self.plan;
         let (ends, others): (Vec<_>, Vec<_>) =
             groups.iter().partition(|&&id| plan.has_special_end(id));
-        self.labeller.label(&others)?;
+        self.labeller.label(&others).await?;
         for id in ends {
-            self.label_special_end(id)?;
+            self.label_special_end(id).await?;
         }
 
         if groups == [plan.start()] {
-            self.start = self.labeller.export(plan, &[plan.start().into()])?.pop();
+            self.start = self.labeller.export(plan, &[plan.start().into()]).await?.pop();
         }
-        if sink.is_some() {
+        if self.sink.is_some() {
             for parts in in_transfers(plan, groups.iter().map(|&id| id.into()), self.transfer) {
-                self.send(Errand::Sink, parts, sink)?;
+                self.send(Errand::Sink, parts).await?;
             }
         } else if self.spilling.is_none() {
             // No later errand may come to finish a spot check.
-            self.settle(sink)?;
+            self.settle().await?;
         }
 
         if let Some(pace) = self.spot_checks.take_if(|pace| pace.is_due()) {
             let scattered = (groups[0].step as usize).wrapping_mul(0x9e37_79b9) >> 8;
             let id = groups[scattered % groups.len()];
             let parts = [errands::children(plan, id), vec![id.into()]].concat();
-            self.send(Errand::SpotCheck(pace), parts, sink)?;
+            self.send(Errand::SpotCheck(pace), parts).await?;
         }
         Ok(())
     }
 
     /// Labels a group on the CPU, from the children that the device holds, and hands it over.
-    fn label_special_end(&mut self, id: GroupId) -> Result<()> {
+    async fn label_special_end(&mut self, id: GroupId) -> Result<()> {
         let plan = self.plan;
         let parts = errands::children(plan, id);
-        let labels = self.labeller.export(plan, &parts)?;
+        let labels = self.labeller.export(plan, &parts).await?;
         let mut cpu =
-            errands::label_on_cpu(plan, id, &parts.into_iter().zip(labels).collect_vec())?;
+            errands::label_on_cpu(plan, id, &parts.into_iter().zip(labels).collect_vec()).await?;
 
-        let labels = cpu.export(plan, &[id.into()])?.concat();
-        self.labeller.import_for_good(plan, &[(id.into(), labels)])?;
-        self.tally = self.tally + cpu.take_tally()?;
-        for (count, more) in self.counts.iter_mut().zip(cpu.census()?) {
+        let labels = cpu.export(plan, &[id.into()]).await?.concat();
+        self.labeller.import_for_good(plan, &[(id.into(), labels)]).await?;
+        self.tally = self.tally + cpu.take_tally().await?;
+        for (count, more) in self.counts.iter_mut().zip(cpu.census().await?) {
             *count += more;
         }
         Ok(())
     }
 
     /// Starts an errand, and finishes the one before.
-    fn send(
-        &mut self,
-        errand: Errand,
-        parts: Vec<Part>,
-        sink: &mut Option<&mut Sink<'_>>,
-    ) -> Result<()> {
+    async fn send(&mut self, errand: Errand, parts: Vec<Part>) -> Result<()> {
         let Some(queue) = self.labeller.queue() else {
-            let labels = self.labeller.export(self.plan, &parts)?;
-            return self.deliver(errand, parts, labels, sink);
+            let labels = self.labeller.export(self.plan, &parts).await?;
+            return self.deliver(errand, parts, labels).await;
         };
-        let order = queue.order(&parts)?;
-        self.settle(sink)?;
+        let order = queue.order(&parts).await?;
+        self.settle().await?;
         self.pending = Some((errand, order));
         Ok(())
     }
 
     /// Finishes the errand that is under way, if one is.
-    pub fn settle(&mut self, sink: &mut Option<&mut Sink<'_>>) -> Result<()> {
+    pub async fn settle(&mut self) -> Result<()> {
         let Some((errand, order)) = self.pending.take() else { return Ok(()) };
         let parts = order.parts.clone();
-        let labels = self.collect(order)?;
-        self.deliver(errand, parts, labels, sink)
+        let labels = self.collect(order).await?;
+        self.deliver(errand, parts, labels).await
     }
 
-    fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>> {
-        self.labeller.queue().expect("only a queue takes orders").collect(order)
+    async fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>> {
+        self.queue().collect(order).await
+    }
+
+    fn queue(&mut self) -> &mut dyn Queue {
+        self.labeller.queue().expect("only a queue takes orders")
     }
 
     /// Whether any of these parts has yet to reach the spill store.
@@ -298,17 +305,16 @@ impl<'a> Sweep<'a> {
         parts.iter().any(|part| part.group.step == step && is_ordered(part.group))
     }
 
-    fn deliver(
+    async fn deliver(
         &mut self,
         errand: Errand,
         parts: Vec<Part>,
         labels: Vec<Vec<u32>>,
-        sink: &mut Option<&mut Sink<'_>>,
     ) -> Result<()> {
         let arrived = parts.into_iter().zip(labels).collect_vec();
         match errand {
             Errand::Sink => {
-                let sink = sink.as_mut().expect("a sweep keeps its sink to the end");
+                let sink = self.sink.as_mut().expect("a sweep keeps its sink to the end");
                 for (part, labels) in arrived {
                     sink(part.group, labels)?;
                 }
@@ -320,7 +326,7 @@ impl<'a> Sweep<'a> {
             }
             Errand::SpotCheck(mut pace) => {
                 let began = Instant::now();
-                self.spot_check(arrived)?;
+                self.spot_check(arrived).await?;
                 pace.spent(began.elapsed());
                 self.spot_checks = Some(pace);
             }
@@ -329,15 +335,16 @@ impl<'a> Sweep<'a> {
     }
 
     /// Takes a group's children, and last the group itself.
-    fn spot_check(&mut self, mut arrived: Vec<(Part, Vec<u32>)>) -> Result<()> {
+    async fn spot_check(&mut self, mut arrived: Vec<(Part, Vec<u32>)>) -> Result<()> {
         let plan = self.plan;
         let (part, found) = arrived.pop().expect("the group comes last");
-        if errands::label_on_cpu(plan, part.group, &arrived)?.export(plan, &[part])? == [found] {
+        let mut cpu = errands::label_on_cpu(plan, part.group, &arrived).await?;
+        if cpu.export(plan, &[part]).await? == [found] {
             return Ok(());
         }
 
         // A flipped bit would explain it, and leave the last checkpoint sound.
-        if let flipped @ Err(Error::Corrupted(_)) = self.labeller.audit() {
+        if let flipped @ Err(Error::Corrupted(_)) = self.labeller.audit().await {
             return flipped;
         }
         self.has_miscomputed = true;
@@ -351,19 +358,19 @@ impl<'a> Sweep<'a> {
     }
 
     /// The totals so far, over all ranks.
-    pub fn totals(&mut self) -> Result<Tally> {
-        self.tally = self.tally + self.labeller.take_tally()?;
+    pub async fn totals(&mut self) -> Result<Tally> {
+        self.tally = self.tally + self.labeller.take_tally().await?;
         let mut sums = [self.tally.states, self.tally.losing, self.tally.fingerprint];
         self.peers.sum(&mut sums);
         Ok(Tally { states: sums[0], losing: sums[1], fingerprint: sums[2] })
     }
 
     /// The gauges' counts so far, over all ranks.
-    pub fn census(&mut self) -> Result<Vec<u64>> {
+    pub async fn census(&mut self) -> Result<Vec<u64>> {
         if self.counts.is_empty() {
             return Ok(Vec::new());
         }
-        let mut counts = self.labeller.census()?;
+        let mut counts = self.labeller.census().await?;
         counts.iter_mut().zip(&self.counts).for_each(|(count, more)| *count += more);
         self.peers.sum(&mut counts);
         Ok(counts)

@@ -13,12 +13,13 @@ use crate::{
         gpu::{CARD, Cuts, GpuLabeller},
         memory::fit::{Budget, GpuBudget},
         plan::{Plan, Purpose, census::Counting},
-        sweep::steps::Sweep,
+        sweep::Sweep,
     },
     game::contest::Tournament,
     testing::{dense_problems, open_gpu, problem, seeded},
 };
 use itertools::Itertools;
+use pollster::FutureExt;
 use proptest::prelude::*;
 
 fn on_cards(cards: &[(u64, Cuts)]) -> Budget {
@@ -85,14 +86,15 @@ fn cards_do_not_stand_idle_for_their_halos() {
     let budget = on_cards(&[(AMPLE, usual_cuts()); 2]);
     let layouts = budget.unspilled(plan).layouts;
     let labeller =
-        GpuLabeller::new(plan, &gpus.each_ref(), &layouts, budget.stripes_of_cards(plan));
+        GpuLabeller::new(plan, &gpus.each_ref(), &layouts, budget.stripes_of_cards(plan))
+            .block_on();
 
     let mut sweep = Sweep::new(plan, Box::new(labeller.unwrap()), AMPLE);
     while !sweep.is_done() {
-        sweep.advance(&mut None).unwrap();
+        sweep.advance().block_on().unwrap();
     }
 
-    assert_eq!(sweep.totals().unwrap().states, plan.states());
+    assert_eq!(sweep.totals().block_on().unwrap().states, plan.states());
     for (gpu, layout) in gpus.iter().zip(layouts) {
         let traffic = *gpu.traffic();
         // In the first and the last steps, a card may have nothing but edges.

@@ -1,7 +1,7 @@
 //! A bit of the window flips, at any place and at any moment.
 
 use crate::{
-    Bytes, Device, Error, Job, Options, Question, Solver, Table,
+    Bytes, Device, Error, Home, Job, Options, Question, Solver, Table,
     Variant::{Reversed, Standard},
     engine::dense::plan::Plan,
     testing::{Transcript, card, outcomes, problem, solver_with},
@@ -67,7 +67,12 @@ fn no_flip_changes_the_result_of_a_run_that_spills() {
         scratch: Some(scratch.path().into()),
         ..on(Device::Cpu)
     };
-    let on_gpu = Options { gpu_memory: Some(Bytes(640 << 10)), ..on(Device::Gpu) };
+    let streams = |options: &Options| {
+        let estimate = solver(options.clone()).0.estimate(&problem, &Question::Winner);
+        estimate.unwrap().home == Home::HostToGpu
+    };
+    let on_card = |kib: u64| Options { gpu_memory: Some(Bytes(kib << 10)), ..on(Device::Gpu) };
+    let on_gpu = (128..640).rev().step_by(32).map(on_card).find(streams).unwrap();
 
     for (options, runs, places) in [
         (on_cpu, 60, ["host memory", "the scratch file"]),

@@ -4,32 +4,31 @@ mod cards;
 mod flips;
 mod purposes;
 mod ranks;
+mod steps;
 
 use super::{
     cpu::CpuLabeller,
     gpu::{Blocks, Cuts, GpuLabeller, Layout},
-    labeller::{Export, Import, Labeller},
+    labeller::Labeller,
     memory::{
         fit::{Budget, GpuBudget},
         sizes::Timeline,
     },
-    plan::{
-        GroupId, Part, Plan, Purpose,
-        positions::{address, for_each_row},
-    },
-    sweep::{Run, steps::Sweep},
+    plan::{GroupId, Part, Plan, Purpose, positions::for_each_row},
+    sweep::Run,
 };
 use crate::{
     Device, Error, Job, Options, Outcome, Problem, Result, Solution, Variant,
     engine::baseline::ranked,
     game::fingerprint::Tally,
     gpu::{Form, Gpu, Limits, Sabotage},
-    runtime::{SILENT, pace::Pace, peers::Alone},
+    runtime::{SILENT, peers::Alone},
     testing::{
         GPU, by_reference, card, dense_problems, open_gpu, outcomes, problem, seeded, solver_with,
     },
 };
 use itertools::Itertools;
+use pollster::FutureExt;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -64,7 +63,9 @@ fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {
         let bytes = blocks.footprint(plan, id.into()).map(|(bytes, _)| bytes).sum();
         untrimmed.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
     }
-    GpuLabeller::alone(plan, &GPU, Layout::new(plan, cuts, blocks, untrimmed.peak())).unwrap()
+    GpuLabeller::alone(plan, &GPU, Layout::new(plan, cuts, blocks, untrimmed.peak()))
+        .block_on()
+        .unwrap()
 }
 
 fn random_cuts() -> impl Strategy<Value = Cuts> {
@@ -135,9 +136,9 @@ proptest! {
         labellers.extend(CpuLabeller::every_kernel(plan).map(|cpu| Box::new(cpu) as _));
         let mut results = Vec::new();
         for mut labeller in labellers {
-            labeller.import_for_good(plan, &planted)?;
-            labeller.label(&groups)?;
-            results.push((labeller.export(plan, &groups.iter().map(|&id| id.into()).collect_vec())?, labeller.take_tally()?));
+            labeller.import_for_good(plan, &planted).block_on()?;
+            labeller.label(&groups).block_on()?;
+            results.push((labeller.export(plan, &groups.iter().map(|&id| id.into()).collect_vec()).block_on()?, labeller.take_tally().block_on()?));
         }
         prop_assert!(results.iter().all_equal());
         let found = groups.iter().zip(&results[0].0).flat_map(|(&id, labels)| positions(plan, id, labels)).collect_vec();
@@ -265,78 +266,6 @@ fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
             solve(&problem, ON_CPU, None).unwrap()
         );
     }
-}
-
-/// A device that gets one label of every group wrong.
-struct Liar<'a>(&'a Plan, Box<dyn Labeller + 'a>);
-
-impl Labeller for Liar<'_> {
-    fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        let Self(plan, honest) = self;
-        honest.label(groups)?;
-        let parts = groups.iter().map(|&id| Part::from(id)).collect_vec();
-        let mut labels = honest.export(plan, &parts)?;
-        labels.iter_mut().for_each(|labels| labels[0] ^= 1 << 31);
-        honest.import_for_good(plan, &parts.into_iter().zip(labels).collect_vec())
-    }
-
-    fn take_tally(&mut self) -> Result<Tally> {
-        self.1.take_tally()
-    }
-
-    fn census(&mut self) -> Result<Vec<u64>> {
-        self.1.census()
-    }
-
-    fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
-        self.1.export_into(exports)
-    }
-
-    fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
-        self.1.import(imports)
-    }
-
-    fn audit(&mut self) -> Result<()> {
-        self.1.audit()
-    }
-
-    fn flip(&mut self, place: u64) {
-        self.1.flip(place);
-    }
-
-    fn clear(&mut self) -> Result<()> {
-        self.1.clear()
-    }
-
-    fn retire(&mut self, step: usize) -> Result<()> {
-        self.1.retire(step)
-    }
-}
-
-#[test]
-fn a_spot_check_catches_a_wrong_label() {
-    let problem = problem(1, 1, Variant::Standard, 50);
-    let plan = &Plan::new(&problem.rules).unwrap();
-    assert_eq!(address(plan, &problem.start).0, plan.start());
-    let liar = Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0))));
-    let mut sweep = Sweep::new(plan, liar, AMPLE);
-    sweep.spot_checks = Some(Pace::every(Duration::ZERO));
-    assert!(sweep.advance(&mut None).unwrap_err().to_string().contains("spot check failed"));
-}
-
-#[test]
-fn a_spot_check_of_a_gpu_is_finished_by_a_later_step() {
-    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 50).rules).unwrap();
-    let misreading = Sabotage::Plant(|text| text.replace("| inner.x |", "|"));
-    let gpu = card(DiscreteGpu, Some(misreading)).unwrap();
-    let layout = on_gpu(usual_cuts()).unspilled(plan).layouts[0];
-    let mut sweep =
-        Sweep::new(plan, Box::new(GpuLabeller::alone(plan, &gpu, layout).unwrap()), AMPLE);
-    sweep.spot_checks = Some(Pace::every(Duration::ZERO));
-
-    let fault = (1..plan.steps()).find_map(|_| sweep.advance(&mut None).err()).unwrap();
-    assert!(fault.to_string().contains("spot check failed"), "{fault}");
-    assert_eq!(gpu.traffic().drains, 0);
 }
 
 #[test]

@@ -29,15 +29,15 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(device: Device<'a>, all: &[KeyMove], width: usize) -> Result<Self> {
+    pub async fn new(device: Device<'a>, all: &[KeyMove], width: usize) -> Result<Self> {
         let (mut stream, mut moves) = (device.stream()?, KeyMoves::new(device)?);
-        moves.fill(device, &mut stream, all.iter().map(|key_move| (key_move, 0..0)))?;
+        moves.fill(device, &mut stream, all.iter().map(|key_move| (key_move, 0..0))).await?;
         Ok(Self {
             device,
             width,
             move_count: all.len(),
             moves,
-            reserved: stream.upload(&[0u32])?,
+            reserved: stream.upload(&[0u32]).await?,
             stream,
             keys: Growing::new(device)?,
             notes: Growing::new(device)?,
@@ -47,57 +47,66 @@ impl<'a> Expander<'a> {
     }
 
     /// The successors by each key move, in the order of their parents.
-    pub fn expand(&mut self, parents: &[u32]) -> Result<Vec<Vec<u32>>> {
-        let (words, mut runs) = (self.device.words(), vec![Vec::new(); self.move_count]);
-        let bundles =
-            (words / 2).min((MAX_WORKGROUPS * WORKGROUP) as usize) / self.move_count.max(1);
+    pub async fn expand(&mut self, parents: &[u32]) -> Result<Vec<Vec<u32>>> {
+        let mut runs = vec![Vec::new(); self.move_count];
+        if self.move_count == 0 {
+            return Ok(runs);
+        }
+
+        let words = self.device.words();
+        let bundles = (words / 2).min((MAX_WORKGROUPS * WORKGROUP) as usize) / self.move_count;
         let batch = (bundles * BUNDLE).min(words / self.width).max(1);
-        if self.move_count > 0 {
-            parents
-                .chunks(batch * self.width)
-                .try_for_each(|parents| self.expand_batch(parents, &mut runs))?;
+        for parents in parents.chunks(batch * self.width) {
+            self.expand_batch(parents, &mut runs).await?;
         }
         Ok(runs)
     }
 
-    fn expand_batch(&mut self, parents: &[u32], runs: &mut [Vec<u32>]) -> Result<()> {
+    async fn expand_batch(&mut self, parents: &[u32], runs: &mut [Vec<u32>]) -> Result<()> {
         let Self { device, ref mut stream, width, move_count, .. } = *self;
         let count = parents.len() / width;
         let bundles = count.div_ceil(BUNDLE);
         let (invocations, capacity) = (bundles * move_count, self.successors.capacity() / width);
-        self.keys.fill(device, stream, parents)?;
+        self.keys.fill(device, stream, parents).await?;
         self.notes.reserve(device, stream, invocations)?;
-        stream.write(&self.reserved, 0, &[0u32])?;
+        stream.write(&self.reserved, 0, &[0u32]).await?;
+
         let [moves, guards, deltas] = self.moves.buffers();
         let (keys, notes, successors) =
             (&self.keys.buffer, &self.notes.buffer, &self.successors.buffer);
-        stream.dispatch(Dispatch {
-            shader: &EXPAND,
-            buffers: &[keys, moves, guards, deltas, &self.reserved, notes, successors],
-            arenas: None,
-            params: Params {
-                width: width as u32,
-                count: count as u32,
-                move_count: move_count as u32,
-                capacity: capacity as u32,
-                ..Params::zeroed()
-            },
-            grid: [(invocations as u32).div_ceil(WORKGROUP), 1],
-            work: invocations as u32,
-        })?;
-        let notes = self.notes.read(stream, invocations)?;
+        stream
+            .dispatch(Dispatch {
+                shader: &EXPAND,
+                buffers: &[keys, moves, guards, deltas, &self.reserved, notes, successors],
+                arenas: None,
+                params: Params {
+                    width: width as u32,
+                    count: count as u32,
+                    move_count: move_count as u32,
+                    capacity: capacity as u32,
+                    ..Params::zeroed()
+                },
+                grid: [(invocations as u32).div_ceil(WORKGROUP), 1],
+                work: invocations as u32,
+            })
+            .await?;
+
+        let notes = self.notes.read(stream, invocations).await?;
         let needed = notes.iter().map(|note| note.length as usize).sum::<usize>() * width;
         if needed > capacity * width {
             self.overflows += 1;
+            let mut batch = count.div_ceil(2);
             if needed <= device.words() || count == 1 {
                 self.successors.reserve(device, stream, needed)?;
-                return self.expand_batch(parents, runs);
+                batch = count;
             }
-            return parents
-                .chunks(count.div_ceil(2) * width)
-                .try_for_each(|half| self.expand_batch(half, runs));
+            for parents in parents.chunks(batch * width) {
+                Box::pin(self.expand_batch(parents, runs)).await?;
+            }
+            return Ok(());
         }
-        let successors = self.successors.read(stream, needed)?;
+
+        let successors = self.successors.read(stream, needed).await?;
         for (run, notes) in runs.iter_mut().zip(notes.chunks(bundles)) {
             for &Note { start, length } in notes {
                 run.extend(&successors[start as usize * width..][..length as usize * width]);

@@ -45,7 +45,7 @@ struct Labeller<'a> {
 }
 
 /// The label of every position.
-pub fn label(
+pub async fn label(
     graph: &Graph,
     contest: Contest,
     device: Device<'_>,
@@ -73,11 +73,9 @@ pub fn label(
             .map(|(key_move, level)| (key_move, graph.levels[level].indices.clone()))
             .collect_vec();
         for first in level.indices.clone().step_by(page_size) {
-            labeller.label_batch(
-                first..level.indices.end.min(first + page_size),
-                &moves,
-                contest,
-            )?;
+            labeller
+                .label_batch(first..level.indices.end.min(first + page_size), &moves, contest)
+                .await?;
         }
         monitor.advance_by(work(done));
         monitor.tick(0)?;
@@ -94,7 +92,7 @@ impl Labeller<'_> {
         page * self.page_size..self.graph.len().min((page + 1) * self.page_size)
     }
 
-    fn load_page(&mut self, page: usize) -> Result<()> {
+    async fn load_page(&mut self, page: usize) -> Result<()> {
         if !self.pages.contains_key(&page) {
             // Half the budget holds pages. The furthest is the least likely to be needed again.
             let page_bytes = 4 * self.page_size * (self.graph.packing.width + 2);
@@ -103,66 +101,72 @@ impl Labeller<'_> {
                 self.stream.forget_bindings();
             }
             let indices = self.page_range(page);
-            let keys = self.stream.upload(self.graph.keys_of(indices.clone()))?;
-            self.pages
-                .insert(page, Page { keys, labels: self.stream.upload(&self.labels[indices])? });
+            let keys = self.stream.upload(self.graph.keys_of(indices.clone())).await?;
+            self.pages.insert(
+                page,
+                Page { keys, labels: self.stream.upload(&self.labels[indices]).await? },
+            );
         }
         Ok(())
     }
 
-    fn label_batch(
+    async fn label_batch(
         &mut self,
         parents: Range<usize>,
         moves: &[(&KeyMove, Range<usize>)],
         contest: Contest,
     ) -> Result<()> {
         let (graph, device, count) = (self.graph, self.device, parents.len());
-        self.keys.fill(device, &mut self.stream, graph.keys_of(parents.clone()))?;
+        self.keys.fill(device, &mut self.stream, graph.keys_of(parents.clone())).await?;
         self.found.reserve(device, &mut self.stream, count)?;
         self.settled.reserve(device, &mut self.stream, count)?;
         let pages = moves.iter().flat_map(|(_, children)| {
             children.start / self.page_size..children.end.div_ceil(self.page_size)
         });
         for page in pages.sorted().dedup() {
-            self.search_page(page, count, moves)?;
+            self.search_page(page, count, moves).await?;
         }
 
         let edges = graph.degrees(parents.clone());
         let [moves, guards, deltas] = self.moves.buffers();
         let (keys, found, settled) = (&self.keys.buffer, &self.found.buffer, &self.settled.buffer);
-        self.stream.dispatch(Dispatch {
-            shader: &SETTLE,
-            buffers: &[keys, moves, guards, deltas, found, settled],
-            arenas: None,
-            params: Params {
-                count: count as u32,
-                last_seats: contest.last_seats,
-                changes: contest.changes,
-                terminal: contest.terminal(),
-                seats: contest.seats,
-                ..Params::zeroed()
-            },
-            grid: [(count as u32).div_ceil(WORKGROUP), 1],
-            work: (count as u64 + edges) as u32,
-        })?;
-        self.labels[parents.clone()].copy_from_slice(&self.settled.read(&mut self.stream, count)?);
+        self.stream
+            .dispatch(Dispatch {
+                shader: &SETTLE,
+                buffers: &[keys, moves, guards, deltas, found, settled],
+                arenas: None,
+                params: Params {
+                    count: count as u32,
+                    last_seats: contest.last_seats,
+                    changes: contest.changes,
+                    terminal: contest.terminal(),
+                    seats: contest.seats,
+                    ..Params::zeroed()
+                },
+                grid: [(count as u32).div_ceil(WORKGROUP), 1],
+                work: (count as u64 + edges) as u32,
+            })
+            .await?;
+
+        let settled = self.settled.read(&mut self.stream, count).await?;
+        self.labels[parents.clone()].copy_from_slice(&settled);
         for (&page, held) in
             self.pages.range(parents.start / self.page_size..parents.end.div_ceil(self.page_size))
         {
             let changed = overlap(&parents, &self.page_range(page));
             let at = (changed.start % self.page_size * size_of::<u64>()) as u64;
-            self.stream.write(&held.labels, at, &self.labels[changed])?;
+            self.stream.write(&held.labels, at, &self.labels[changed]).await?;
         }
         Ok(())
     }
 
-    fn search_page(
+    async fn search_page(
         &mut self,
         page: usize,
         count: usize,
         moves: &[(&KeyMove, Range<usize>)],
     ) -> Result<()> {
-        self.load_page(page)?;
+        self.load_page(page).await?;
         let (width, indices) = (self.graph.packing.width, self.page_range(page));
         let here = moves
             .iter()
@@ -179,32 +183,34 @@ impl Labeller<'_> {
         let by_size = 4 * self.device.words()
             / (size_of::<records::KeyMove>() + guards * size_of::<Guard>() + 4 * width);
         for moves in here.chunks(by_loops.min(by_size).clamp(1, 64)) {
-            self.moves.fill(self.device, &mut self.stream, moves.iter().cloned())?;
+            self.moves.fill(self.device, &mut self.stream, moves.iter().cloned()).await?;
             let Page { keys, labels } = &self.pages[&page];
             let [listed, guards, deltas] = self.moves.buffers();
-            self.stream.dispatch(Dispatch {
-                shader: &LABEL,
-                buffers: &[
-                    &self.keys.buffer,
-                    listed,
-                    guards,
-                    deltas,
-                    keys,
-                    labels,
-                    &self.found.buffer,
-                ],
-                arenas: None,
-                params: Params {
-                    width: width as u32,
-                    count: count as u32,
-                    move_count: moves.len() as u32,
-                    ..Params::zeroed()
-                },
-                grid: [(count as u32).div_ceil(WORKGROUP), 1],
-                work: (count * moves.len()) as u32,
-            })?;
+            self.stream
+                .dispatch(Dispatch {
+                    shader: &LABEL,
+                    buffers: &[
+                        &self.keys.buffer,
+                        listed,
+                        guards,
+                        deltas,
+                        keys,
+                        labels,
+                        &self.found.buffer,
+                    ],
+                    arenas: None,
+                    params: Params {
+                        width: width as u32,
+                        count: count as u32,
+                        move_count: moves.len() as u32,
+                        ..Params::zeroed()
+                    },
+                    grid: [(count as u32).div_ceil(WORKGROUP), 1],
+                    work: (count * moves.len()) as u32,
+                })
+                .await?;
             // The next moves will take the place of these.
-            self.stream.submit()?;
+            self.stream.submit().await?;
         }
         Ok(())
     }

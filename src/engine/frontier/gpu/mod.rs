@@ -59,13 +59,18 @@ impl<T: Pod> Growing<T> {
         Ok(())
     }
 
-    fn fill(&mut self, device: Device<'_>, stream: &mut Stream<'_>, items: &[T]) -> Result<()> {
+    async fn fill(
+        &mut self,
+        device: Device<'_>,
+        stream: &mut Stream<'_>,
+        items: &[T],
+    ) -> Result<()> {
         self.reserve(device, stream, items.len())?;
-        stream.write(&self.buffer, 0, items)
+        stream.write(&self.buffer, 0, items).await
     }
 
-    fn read(&self, stream: &mut Stream<'_>, items: usize) -> Result<Vec<T>> {
-        stream.read(&[(&self.buffer, 0..(items * size_of::<T>()) as u64)])
+    async fn read(&self, stream: &mut Stream<'_>, items: usize) -> Result<Vec<T>> {
+        stream.read(&[(&self.buffer, 0..(items * size_of::<T>()) as u64)]).await
     }
 }
 
@@ -86,7 +91,7 @@ impl KeyMoves {
     }
 
     /// Each key move comes with the range of its children.
-    fn fill<'s>(
+    async fn fill<'s>(
         &mut self,
         device: Device<'_>,
         stream: &mut Stream<'_>,
@@ -121,9 +126,9 @@ impl KeyMoves {
             }
             deltas.extend(&key_move.delta);
         }
-        self.moves.fill(device, stream, &moves)?;
-        self.guards.fill(device, stream, &guards)?;
-        self.deltas.fill(device, stream, &deltas)
+        self.moves.fill(device, stream, &moves).await?;
+        self.guards.fill(device, stream, &guards).await?;
+        self.deltas.fill(device, stream, &deltas).await
     }
 
     fn buffers(&self) -> [&Buffer; 3] {

@@ -1,103 +1,20 @@
 //! A problem with its options, and the questions about it.
 
 use crate::{
-    columns::{Columns, check_room, names},
+    columns::{Columns, check_room, names, terms},
+    settings::{Looks, Settings, named},
     table::Table,
     worker::{self, Caller, raise},
 };
-use clap::ValueEnum;
 use pyo3::{prelude::*, types::PyDict};
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 use zeckgame::{
-    Error, Figure, Game, Move, Numbers, Options, Playbook, Player, Position, Problem, Result,
-    Seatings, Solver, drawing, grid, read_rules,
+    Error, Move, Numbers, Options, Playbook, Player, Position, Problem, Result, Seatings, Solver,
+    drawing, grid,
 };
 
-/// The keywords, each as the command line would have it.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Settings {
-    n: Option<String>,
-    start: Option<String>,
-    game: Option<String>,
-    rules: Option<PathBuf>,
-    variant: String,
-    misere: bool,
-    engine: String,
-    device: String,
-    adapter: Option<String>,
-    threads: Option<String>,
-    memory: Option<String>,
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Looks {
-    title: Option<String>,
-    size: Option<String>,
-    notation: String,
-    move_names: bool,
-}
-
-fn named<T: ValueEnum>(keyword: &str, text: &str) -> Result<T> {
-    T::from_str(text.trim(), true).map_err(|_| {
-        let all = T::value_variants().iter().filter_map(T::to_possible_value);
-        let all: Vec<_> = all.map(|value| value.get_name().to_owned()).collect();
-        Error::Input(format!("`{keyword}` must be one of {}, not {text:?}", all.join(", ")))
-    })
-}
-
-impl Settings {
-    fn problem(&self) -> Result<Problem> {
-        let game = match (&self.game, &self.rules) {
-            (Some(_), Some(_)) => {
-                return Err(Error::Input("`game` and `rules` do not go together".into()));
-            }
-            (Some(name), _) => name.parse()?,
-            (_, Some(path)) => read_rules(path).map_err(|fault| match fault {
-                Error::TooLarge(_) | Error::Io { .. } => Error::Input(fault.to_string()),
-                other => other,
-            })?,
-            _ => Game::FIBONACCI,
-        };
-        let (game, variant) = (game.misere(self.misere), named("variant", &self.variant)?);
-        match (&self.n, &self.start) {
-            (Some(n), None) => Problem::new(game, variant, Numbers::parse_one(n)?),
-            (None, Some(start)) => {
-                Ok(Problem::starting_at(&Position::parse(game, start)?, variant))
-            }
-            _ => Err(Error::Input("give either n or `start`".into())),
-        }
-    }
-
-    fn options(&self) -> Result<Options> {
-        let mut options = Options::default();
-        (options.engine, options.device) =
-            (named("engine", &self.engine)?, named("device", &self.device)?);
-        options.adapter = self.adapter.clone();
-        options.threads = self
-            .threads
-            .as_deref()
-            .map(Numbers::parse_one)
-            .transpose()?
-            .map(|threads| threads as usize);
-        options.memory = self.memory.as_deref().map(str::parse).transpose()?;
-        Ok(options)
-    }
-}
-
-impl Looks {
-    fn figure(self) -> Result<Figure> {
-        let mut figure = Figure::default();
-        (figure.size, figure.notation) =
-            (self.size.as_deref().map(str::parse).transpose()?, named("notation", &self.notation)?);
-        (figure.title, figure.move_names) = (self.title, self.move_names);
-        Ok(figure)
-    }
-}
-
 #[pyclass(frozen, module = "zeckgame._native")]
-pub struct Job {
+pub struct Subject {
     problem: Problem,
     options: Options,
     watcher: Py<PyAny>,
@@ -108,7 +25,7 @@ type Length = (u64, Vec<u8>, f64, String);
 /// A game that beats a rule, and the blunder in it.
 type Defeat = Option<(Vec<String>, Option<usize>)>;
 
-impl Job {
+impl Subject {
     fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -121,12 +38,8 @@ impl Job {
     }
 }
 
-pub fn terms(problem: &Problem) -> Vec<u64> {
-    problem.game().terms().take_while(|&term| term <= problem.n()).collect()
-}
-
 #[pymethods]
-impl Job {
+impl Subject {
     #[new]
     fn new(settings: Settings, watcher: Py<PyAny>) -> PyResult<Self> {
         Ok(Self {
@@ -152,15 +65,9 @@ impl Job {
         ))
     }
 
-    fn layers(&self, py: Python<'_>, by: String) -> PyResult<Vec<[u64; 5]>> {
-        let layers = self.run(py, move |solver, problem, _| match &*by {
-            "depth" => solver.layers(problem),
-            "pieces" => solver.layers_by_pieces(problem),
-            "grundy" => solver.layers_by_grundy(problem),
-            _ => {
-                Err(Error::Input(format!("`by` must be one of depth, pieces, grundy, not {by:?}")))
-            }
-        })?;
+    fn layers(&self, py: Python<'_>, by: &str) -> PyResult<Vec<[u64; 5]>> {
+        let by = named("by", by).map_err(raise)?;
+        let layers = self.run(py, move |solver, problem, _| solver.layers_by(problem, by))?;
         Ok(layers
             .iter()
             .map(|layer| [layer.index, layer.states, layer.edges, layer.losing, layer.terminal])

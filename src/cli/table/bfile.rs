@@ -1,11 +1,13 @@
 //! The OEIS's b-file format: one line for each term, its index and then its value.
 
 use super::row::{Cell, Column};
-use crate::error::{Result, bail};
+use crate::{Result, error::bail};
 use itertools::Itertools;
 
 pub struct BFile {
-    value: (usize, &'static str),
+    /// The column that holds the value, and its name.
+    value: usize,
+    name: String,
     /// The column that holds the index. With none, the lines are numbered in turn.
     index: Option<usize>,
     /// The index that the next line should have, once that is known.
@@ -34,7 +36,8 @@ impl BFile {
             );
         }
         Ok(Self {
-            value: (value, columns[value].name),
+            value,
+            name: columns[value].name.to_string(),
             index: index.map(|name| Column::find(columns, name)).transpose()?,
             next: index.is_none().then_some(first.into()),
             leading: leading.to_vec(),
@@ -58,9 +61,9 @@ impl BFile {
     }
 
     pub(super) fn line(&mut self, row: &[Cell]) -> Result<String> {
-        let (value, name) = (row[self.value.0].plain(), self.value.1);
+        let value = row[self.value].plain();
         if value.is_empty() {
-            bail!(Input, "a row has no {name}, so it cannot go in a b-file");
+            bail!(Input, "a row has no {}, so it cannot go in a b-file", self.name);
         }
         Ok(self.numbered(self.index.and_then(|index| row[index].plain().parse().ok()), value))
     }

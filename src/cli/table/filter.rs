@@ -2,13 +2,10 @@
 //! own kind of thing, and refused if the column can never hold it.
 
 use super::{
+    report::Test,
     row::{Cell, Column, Kind},
-    table::Test,
 };
-use crate::{
-    error::{Error, Result, bail},
-    game::{Game, Numbers, Playbook, Position, Rules, Seating, Variant},
-};
+use crate::{Error, Game, Numbers, Playbook, Position, Result, Seating, Variant, error::bail};
 use bigdecimal::{BigDecimal, ToPrimitive};
 use itertools::Itertools;
 use std::{cmp::Ordering, str::FromStr};
@@ -68,7 +65,7 @@ impl Filter {
     /// The test on rows with these columns, whose real numbers are printed to so many digits.
     pub fn bind(&self, columns: &[Column], digits: Option<u8>) -> Result<Test> {
         let index = Column::find(columns, &self.column)?;
-        let Column { name, kind, .. } = columns[index];
+        let Column { name, kind, .. } = &columns[index];
         let value = &self.value;
 
         let test = match self.relation {
@@ -99,7 +96,7 @@ struct Number {
 }
 
 impl Number {
-    fn read(text: &str, kind: Kind) -> Result<Self> {
+    fn read(text: &str, kind: &Kind) -> Result<Self> {
         let is_modest =
             |value: &BigDecimal| value.fractional_digit_count().unsigned_abs() <= MAX_EXPONENT;
         let Some(mut value) = text.parse().ok().filter(is_modest) else {
@@ -108,14 +105,18 @@ impl Number {
         if !kind.is_whole() {
             value = value.with_prec(TRUSTED_DIGITS);
         }
-        Ok(Self { small: value.is_integer().then(|| value.to_u64()).flatten(), value, kind })
+        Ok(Self {
+            small: value.is_integer().then(|| value.to_u64()).flatten(),
+            value,
+            kind: kind.clone(),
+        })
     }
 
     /// How a cell compares with it, unless the cell is empty.
     fn place_of(&self, cell: &Cell) -> Option<Ordering> {
         match self.small.zip(cell.plain().parse::<u64>().ok()) {
             Some((small, own)) => Some(own.cmp(&small)),
-            None => Some(Self::read(cell.plain(), self.kind).ok()?.value.cmp(&self.value)),
+            None => Some(Self::read(cell.plain(), &self.kind).ok()?.value.cmp(&self.value)),
         }
     }
 
@@ -132,14 +133,15 @@ impl Number {
     }
 }
 
-fn equality(kind: Kind, text: &str, digits: Option<u8>) -> Result<CellTest> {
+fn equality(kind: &Kind, text: &str, digits: Option<u8>) -> Result<CellTest> {
     if !kind.is_number() {
         let wanted = standard_form(kind, text)?;
+        let kind = kind.clone();
         return Ok(match kind {
             // These are printed in their standard form.
             Kind::Position(_) | Kind::Seating(_) => Box::new(move |cell| cell.plain() == wanted),
             _ => Box::new(move |cell| {
-                standard_form(kind, cell.plain()).is_ok_and(|own| own == wanted)
+                standard_form(&kind, cell.plain()).is_ok_and(|own| own == wanted)
             }),
         });
     }
@@ -158,7 +160,7 @@ fn equality(kind: Kind, text: &str, digits: Option<u8>) -> Result<CellTest> {
 }
 
 /// For a range or a list of whole numbers.
-fn membership(kind: Kind, text: &str) -> Result<CellTest> {
+fn membership(kind: &Kind, text: &str) -> Result<CellTest> {
     let list = Numbers::parse_from(0, text);
     if let Kind::Player = kind
         && !list.as_ref().is_ok_and(|list| list.largest() <= 2 && !list.contains(0))
@@ -176,7 +178,7 @@ fn membership(kind: Kind, text: &str) -> Result<CellTest> {
 }
 
 /// One spelling for each value of a column that does not hold numbers.
-fn standard_form(kind: Kind, text: &str) -> Result<String> {
+fn standard_form(kind: &Kind, text: &str) -> Result<String> {
     let loosely = |text: &str| text.replace(char::is_whitespace, "").to_lowercase();
     match kind {
         Kind::OneOf(words) if !words.iter().any(|word| loosely(word) == loosely(text)) => {
@@ -200,27 +202,26 @@ fn standard_form(kind: Kind, text: &str) -> Result<String> {
             }
             None => bail!(Input, "it holds equations such as 1+2=3"),
         },
-        Kind::Move(game, variant) => match &moves(game, variant, text)?[..] {
+        Kind::Move(game, variant) => match &moves(game, *variant, text)?[..] {
             [one] => Ok(one.clone()),
             _ => bail!(Input, "it holds one move"),
         },
-        Kind::Moves(game, variant) => Ok(moves(game, variant, text)?.iter().sorted().join(" ")),
-        Kind::Line(game, variant) => Ok(moves(game, variant, text)?.join(" ")),
+        Kind::Moves(game, variant) => Ok(moves(game, *variant, text)?.iter().sorted().join(" ")),
+        Kind::Line(game, variant) => Ok(moves(game, *variant, text)?.join(" ")),
         Kind::Playbook => Ok(text.parse::<Playbook>()?.to_string()),
         _ => Ok(loosely(text)),
     }
 }
 
-fn pieces(game: Game, text: &str) -> Result<String> {
+fn pieces(game: &Game, text: &str) -> Result<String> {
     // A game whose moves lose value can end with no piece at all.
     if text.trim().eq_ignore_ascii_case("nothing") {
         return Ok("nothing".into());
     }
-    Ok(Position::parse(game, text)?.to_string())
+    Ok(Position::parse(game.clone(), text)?.to_string())
 }
 
-fn moves(game: Game, variant: Variant, text: &str) -> Result<Vec<String>> {
-    let list: Playbook = text.parse()?;
-    list.under(&Rules::new(game, variant, 1))?;
-    list.move_names().ok_or_else(|| Error::Input("it holds moves such as C2".into()))
+fn moves(game: &Game, variant: Variant, text: &str) -> Result<Vec<String>> {
+    let names = text.parse::<Playbook>()?.move_names(game, variant)?;
+    names.ok_or_else(|| Error::Input("it holds moves such as C2".into()))
 }

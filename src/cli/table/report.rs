@@ -2,11 +2,9 @@
 
 use super::{
     bfile::BFile,
-    escape,
-    figure::Notation,
     row::{Cell, Column, Row},
 };
-use crate::error::{At, Result};
+use crate::{Notation, Result, error::At, escape};
 use itertools::Itertools;
 use std::io::Write;
 
@@ -140,7 +138,7 @@ impl Report {
     }
 
     fn head(&mut self) -> String {
-        let names = self.columns.iter().map(|column| Cell::text(column.name)).collect_vec();
+        let names = self.columns.iter().map(|column| Cell::text(&column.name)).collect_vec();
         let sides = |left, right| {
             self.columns
                 .iter()
@@ -166,7 +164,7 @@ impl Report {
     /// Only CSV takes more than one row.
     fn lines(&mut self, rows: &[Row]) -> Result<String> {
         let row = &rows[0];
-        let named = || self.columns.iter().map(|column| column.name).zip(row);
+        let named = || self.columns.iter().map(|column| &column.name).zip(row);
         Ok(match &mut self.style {
             Style::Aligned => self.aligned(row),
             Style::Paragraphs => {

@@ -76,7 +76,7 @@ def listed(value: object) -> str | None:
 
 
 @contextmanager
-def job(n: object, options: Options) -> Iterator[_native.Job]:
+def subject(n: object, options: Options) -> Iterator[_native.Subject]:
     unknown = options.keys() - Options.__annotations__.keys()
     if unknown:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -94,6 +94,6 @@ def job(n: object, options: Options) -> Iterator[_native.Job]:
     }
     watcher = Watcher(options.get("progress"))
     try:
-        yield _native.Job(settings, watcher)
+        yield _native.Subject(settings, watcher)
     finally:
         watcher.clear()

@@ -1,23 +1,20 @@
 //! The columns of a table, and the values in its rows.
 
-use crate::{
-    error::{Error, Result},
-    game::{Game, Seating, Variant},
-};
+use crate::{Error, Game, Result, Seating, Variant};
 use compact_str::{CompactString, ToCompactString, format_compact};
 use itertools::Itertools;
-use std::{array, fmt::Display, sync::LazyLock};
+use std::{array, borrow::Cow, fmt::Display, sync::LazyLock};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Column {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub(super) kind: Kind,
     /// The room to leave for rows yet to come.
     pub(super) width: usize,
 }
 
 /// What a column holds, which decides when two values are the same.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Kind {
     /// From 0 up.
     Whole,
@@ -27,9 +24,9 @@ pub enum Kind {
     /// From 0 to 1.
     Probability,
     Text,
-    OneOf(&'static [&'static str]),
+    OneOf(Vec<String>),
     Fingerprint,
-    Seating(&'static [Seating]),
+    Seating(Vec<Seating>),
     Position(Game),
     Equation(Game),
     Move(Game, Variant),
@@ -42,11 +39,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn one_of(words: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self::OneOf(words.into_iter().map(|word| &*word.to_string().leak()).collect_vec().leak())
-    }
-
-    pub fn seating(among: &[Seating]) -> Self {
-        Self::Seating(among.to_vec().leak())
+        Self::OneOf(words.into_iter().map(|word| word.to_string()).collect())
     }
 
     /// The winner in any of these seatings.
@@ -54,43 +47,48 @@ impl Kind {
         Self::one_of(seatings.iter().flat_map(Seating::team_names).unique().chain(["none".into()]))
     }
 
-    pub(super) fn is_whole(self) -> bool {
+    pub(super) fn is_whole(&self) -> bool {
         matches!(self, Self::Whole | Self::Player)
     }
 
-    pub(super) fn is_number(self) -> bool {
+    pub(super) fn is_number(&self) -> bool {
         self.is_whole() || matches!(self, Self::Real | Self::Probability)
     }
 }
 
 impl Column {
-    pub const fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, width: 0 }
+    pub fn new(name: impl Into<Cow<'static, str>>, kind: Kind) -> Self {
+        Self { name: name.into(), kind, width: 0 }
     }
 
-    pub const fn whole(name: &'static str) -> Self {
+    pub fn whole(name: &'static str) -> Self {
         Self::new(name, Kind::Whole)
     }
 
-    pub const fn real(name: &'static str) -> Self {
+    pub fn real(name: &'static str) -> Self {
         Self::new(name, Kind::Real)
     }
 
-    pub const fn text(name: &'static str) -> Self {
+    pub fn text(name: &'static str) -> Self {
         Self::new(name, Kind::Text)
     }
 
-    pub const WINNER: Self = Self::new("winner", Kind::Player);
-    pub const FINGERPRINT: Self = Self::new("fingerprint", Kind::Fingerprint);
+    pub fn winner() -> Self {
+        Self::new("winner", Kind::Player)
+    }
+
+    pub fn fingerprint() -> Self {
+        Self::new("fingerprint", Kind::Fingerprint)
+    }
 
     pub(super) fn find(columns: &[Self], name: &str) -> Result<usize> {
         columns.iter().position(|column| column.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = columns.iter().map(|column| column.name).join(", ");
+            let known = columns.iter().map(|column| &column.name).join(", ");
             Error::Input(format!("there is no column {name:?}; the columns are {known}"))
         })
     }
 
-    pub const fn wide(self, width: usize) -> Self {
+    pub fn wide(self, width: usize) -> Self {
         Self { width, ..self }
     }
 }

@@ -1,0 +1,88 @@
+//! The keywords of the package's functions, read as the command line would read them.
+
+use clap::ValueEnum;
+use pyo3::prelude::*;
+use std::path::PathBuf;
+use zeckgame::{Error, Figure, Game, Numbers, Options, Position, Problem, Result, read_rules};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Settings {
+    n: Option<String>,
+    start: Option<String>,
+    game: Option<String>,
+    rules: Option<PathBuf>,
+    variant: String,
+    misere: bool,
+    engine: String,
+    device: String,
+    adapter: Option<String>,
+    threads: Option<String>,
+    memory: Option<String>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Looks {
+    title: Option<String>,
+    size: Option<String>,
+    notation: String,
+    move_names: bool,
+}
+
+pub fn named<T: ValueEnum>(keyword: &str, text: &str) -> Result<T> {
+    T::from_str(text.trim(), true).map_err(|_| {
+        let all = T::value_variants().iter().filter_map(T::to_possible_value);
+        let all: Vec<_> = all.map(|value| value.get_name().to_owned()).collect();
+        Error::Input(format!("`{keyword}` must be one of {}, not {text:?}", all.join(", ")))
+    })
+}
+
+impl Settings {
+    pub fn problem(&self) -> Result<Problem> {
+        let game = match (&self.game, &self.rules) {
+            (Some(_), Some(_)) => {
+                return Err(Error::Input("`game` and `rules` do not go together".into()));
+            }
+            (Some(name), _) => name.parse()?,
+            (_, Some(path)) => read_rules(path).map_err(|fault| match fault {
+                Error::TooLarge(_) | Error::Io { .. } => Error::Input(fault.to_string()),
+                other => other,
+            })?,
+            _ => Game::FIBONACCI,
+        };
+        let (game, variant) = (game.misere(self.misere), named("variant", &self.variant)?);
+        match (&self.n, &self.start) {
+            (Some(n), None) => Problem::new(game, variant, Numbers::parse_one(n)?),
+            (None, Some(start)) => {
+                Ok(Problem::starting_at(&Position::parse(game, start)?, variant))
+            }
+            _ => Err(Error::Input("give either n or `start`".into())),
+        }
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        (options.engine, options.device) =
+            (named("engine", &self.engine)?, named("device", &self.device)?);
+        options.adapter = self.adapter.clone();
+        options.threads = self
+            .threads
+            .as_deref()
+            .map(Numbers::parse_one)
+            .transpose()?
+            .map(|threads| threads as usize);
+        options.memory = self.memory.as_deref().map(str::parse).transpose()?;
+        Ok(options)
+    }
+}
+
+impl Looks {
+    pub fn figure(self) -> Result<Figure> {
+        let mut figure = Figure::default();
+        (figure.size, figure.notation) =
+            (self.size.as_deref().map(str::parse).transpose()?, named("notation", &self.notation)?);
+        (figure.title, figure.move_names) = (self.title, self.move_names);
+        Ok(figure)
+    }
+}

@@ -1,0 +1,49 @@
+//! Totals for each number of pieces, counted position by position.
+
+use super::totals::Totals;
+use crate::{
+    engine::{
+        dense::{plan::positions::for_each_row, sweep::Run},
+        frontier::{Resources, Solved},
+    },
+    error::Result,
+    game::{Layer, Problem},
+};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+/// An n that is too large for a census has few of all the numbers of pieces up to it.
+type ByPieces = FxHashMap<u64, Totals>;
+
+fn layers(all: ByPieces) -> Vec<Layer> {
+    let layers = all.into_iter().map(|(pieces, totals)| totals.layer(pieces));
+    layers.sorted_by_key(|layer| layer.index).collect()
+}
+
+pub fn by_sweep(run: &Run<'_>) -> Result<Vec<Layer>> {
+    let mut all = ByPieces::default();
+    let mut count = |id, labels: Vec<u32>| {
+        for_each_row(run.plan, id, |row| {
+            for (t, (pieces, &degree)) in row.pieces().zip(row.degrees).enumerate() {
+                let totals = Totals::of(degree.into(), row.is_losing(&labels, t));
+                all.entry(pieces).or_default().add(totals);
+            }
+        });
+        Ok(())
+    };
+    run.solve(None, Some(&mut count))?;
+    Ok(layers(all))
+}
+
+pub fn by_frontier(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
+    let Solved { graph, losing } = Solved::new(problem, resources)?;
+
+    let mut all = ByPieces::default();
+    let mut counts = Vec::new();
+    for (index, losing) in losing.into_iter().enumerate() {
+        graph.unpack(index, &mut counts);
+        let totals = Totals::of(problem.rules.degree(&counts), losing);
+        all.entry(counts.iter().sum()).or_default().add(totals);
+    }
+    Ok(layers(all))
+}

@@ -1,0 +1,6 @@
+//! Rows of results: their columns, the filters on them, and every format that they are printed in.
+
+pub mod bfile;
+pub mod filter;
+pub mod report;
+pub mod row;

@@ -1,0 +1,83 @@
+//! A run that writes every label to a table.
+
+use super::{Run, driver::Keeping};
+use crate::{
+    engine::{
+        dense::plan::positions,
+        journal::{Journal, Midway},
+    },
+    error::{Result, bail},
+    game::{Solution, fingerprint::Tally},
+    store::table::{self, Header, TableWriter, Target},
+};
+use std::cell::RefCell;
+
+impl Run<'_> {
+    /// Fails unless the unfinished table holds just what was labelled before a checkpoint.
+    pub fn check_table(&self, midway: &Midway, target: &Target) -> Result<()> {
+        let plan = &**self.plan;
+        let offsets = positions::Offsets::new(plan);
+        let name = target.partial.display();
+        let Some(mut table) = TableWriter::resume(target, offsets.total()) else {
+            bail!(
+                Input,
+                "this checkpoint's run was writing a table, but {name} is not that one. Name the same file, or start over with `force`"
+            );
+        };
+
+        self.monitor.begin(self.problem, Some(midway.tally.states));
+        let mut tally = Tally::default();
+        for id in (0..midway.step.min(plan.steps())).flat_map(|step| plan.groups(step)) {
+            let labels = table.read(offsets.of(plan, id), plan.words(id))?;
+            tally = tally + positions::tally(plan, id, &labels);
+            self.monitor.tick(plan.positions(id))?;
+        }
+        if tally != midway.tally {
+            bail!(
+                Check,
+                "{name} is damaged: its labels are not those that the checkpoint recorded. Put back a sound copy, or start over with `force`"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn table_bytes(&self) -> u64 {
+        table::file_length(positions::Offsets::new(self.plan).total())
+    }
+
+    /// Solves, and writes every label to a table that is then ready to be published.
+    pub fn save(&self, journal: Option<&mut Journal>, target: &Target) -> Result<Solution> {
+        Header::check_room(self.problem.game())?;
+        let offsets = positions::Offsets::new(self.plan);
+        let mut midway = journal.as_ref().and_then(|journal| journal.midway());
+        let resumed = midway.as_ref().and_then(|_| TableWriter::resume(target, offsets.total()));
+        if resumed.is_none() && midway.take().is_some() {
+            self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
+        }
+        let table = RefCell::new(match resumed {
+            Some(mut table) => table.claim(target).map(|()| table)?,
+            None => TableWriter::create(target, offsets.total())?,
+        });
+
+        let mut write =
+            |id, labels: Vec<u32>| table.borrow_mut().write(offsets.of(self.plan, id), &labels);
+        let resumable = journal.is_some();
+        let keeping = Keeping { journal, midway, earlier: &[], table: Some(&table) };
+        let swept = self.sweep(keeping, Some(&mut write));
+
+        let table = table.into_inner();
+        match swept {
+            Ok(swept) => {
+                let solution = self.solution(&swept);
+                table.finish(&Header::new(&self.plan.rules, &solution))?;
+                Ok(solution)
+            }
+            Err(error) => {
+                if !resumable {
+                    table.discard();
+                }
+                Err(error)
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Reads positions as people write them, in plain text or LaTeX.
+
+mod grammar;
+
+use super::{Game, MAX_TOTAL};
+use crate::error::{Error, Result};
+use grammar::{Fault, Pieces, Term};
+
+/// The count of each term. An error has a caret under the fault.
+pub fn parse(game: &Game, text: &str) -> Result<Vec<u64>> {
+    let text = text.trim().trim_matches(['$', '"', '\'']);
+    counts(game, text).map_err(|Fault { at, what }| {
+        let line = text.replace(char::is_control, " ");
+        let indent = " ".repeat(text[..text.len() - at.len()].chars().count());
+        Error::Input(format!("cannot read the position: {what}\n  {line}\n  {indent}^"))
+    })
+}
+
+fn counts<'a>(game: &Game, text: &'a str) -> Result<Vec<u64>, Fault<'a>> {
+    let terms: Vec<u64> = game.terms().collect();
+    let as_a_whole = |what: &str| Fault { at: text, what: what.into() };
+
+    let mut counts = vec![0; terms.len()];
+    let mut total = 0u64;
+    for Pieces { at, term, count } in grammar::read(text)? {
+        let index = index_of(game, &terms, term).map_err(|what| Fault { at, what })?;
+        total = total.saturating_add(terms[index].saturating_mul(count));
+        if total > MAX_TOTAL {
+            return Err(as_a_whole("the pieces add up to more than the limit of 10^18"));
+        }
+        counts[index] += count;
+    }
+
+    if total == 0 {
+        return Err(as_a_whole("a position needs at least one piece"));
+    }
+    Ok(counts)
+}
+
+fn index_of(game: &Game, terms: &[u64], term: Term) -> Result<usize, String> {
+    match term {
+        Term::Index(index) if (1..=terms.len() as u64).contains(&index) => Ok(index as usize - 1),
+        Term::Index(_) => {
+            let last = terms.partition_point(|&term| term <= MAX_TOTAL);
+            Err(format!("indices run from 1 to {last}"))
+        }
+        Term::Value(value) => terms.binary_search(&value).map_err(|above| {
+            let beside = match terms[above.saturating_sub(1)..] {
+                _ if above == 0 => "the first is 1".into(),
+                [below, next, ..] => format!("it lies between {below} and {next}"),
+                _ => format!("the one below is {}", terms[above - 1]),
+            };
+            format!("{value} is not a term of the {game} game; {beside}")
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Game, Position, testing::seeded};
+    use proptest::prelude::*;
+
+    #[test]
+    fn every_notation_reads_the_same() {
+        for text in [
+            "1^3+2^2+5",
+            "{1^3 ∧ 2^2 ∧ 5}",
+            r"1^{3} \wedge 2^{(2)} \wedge 5",
+            r"$\{{F_{1}}^{3}\wedge{F_{2}}^{2}\wedge F_4\}$",
+            "F1^3+F2^2+F4",
+            "{F_1}^3 + {F_2}^2 + F_4",
+            "3F1+2F2+F4",
+            "3s1 + 2r2 + g4 + 8^0",
+            "1 1 1 2 2 5",
+            "5,2,2,1,1,1",
+            "1³+2²+5",
+            "F₁³ ∧ F₂² ∧ F₄.",
+            r"\left\{1^3 \wedge 2^2 \wedge 5\right\}.",
+            r"\(1^3\,+\;2^2\ +~5\!\)",
+            r"$$\bigl\{1^3 \quad 2^2 \qquad 5\bigr\}$$.",
+            "(1,1,1,2,2,5)",
+            "[1, 1, 1, 2, 2, 5]",
+            "\"1**3 + 2**2 + 5\"",
+            r"3*F1 + 2 \cdot F_2 + 1×F4",
+        ] {
+            assert_eq!(Position::parse(Game::FIBONACCI, text).unwrap().to_string(), "1^3+2^2+5");
+        }
+    }
+
+    #[test]
+    fn a_fault_is_pointed_at() {
+        for (text, column, words) in [
+            ("1^3+4", 4, "4 is not a term of the Fibonacci game; it lies between 3 and 5"),
+            ("1 ∧ 2^", 6, "expected a multiplicity"),
+            ("1++2", 2, "expected a term"),
+            ("1+{2", 2, "never closed"),
+            ("1+2}", 3, "closes nothing"),
+            ("1.5", 1, "full stop"),
+            ("2+3*5", 2, "either number"),
+            ("(1,2]", 0, "never closed"),
+            ("1,000", 2, "starts with 0"),
+            ("1^3+2,2", 6, "another column"),
+            ("5 1^3+2", 2, "another column"),
+            ("1+F0", 2, "indices run from 1"),
+            ("1^0", 0, "at least one piece"),
+            ("8^999999999999999999", 0, "limit"),
+            ("", 0, "expected a term"),
+        ] {
+            let message = Position::parse(Game::FIBONACCI, text).unwrap_err().to_string();
+            assert!(message.contains(words), "{message}");
+            assert!(message.ends_with(&format!("\n  {}^", " ".repeat(column))), "{message}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(5000))]
+
+        #[test]
+        fn any_text_is_refused_or_survives_printing(text in r"[0-3589F_^+,∧{}() \\$*.²₁]{0,12}") {
+            if let Ok(position) = Position::parse(Game::FIBONACCI, &text) {
+                prop_assert_eq!(Position::parse(Game::FIBONACCI, &position.to_string())?, position);
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What comes between a route and the work: the test of its GPUs, and word of what was chosen.
+
+use super::Route;
+use crate::{engine::method::Method, error::Result};
+
+impl Route {
+    pub fn begin(&mut self) -> Result<()> {
+        self.depart()?;
+
+        let monitor = &self.router.monitor;
+        if self.router.options.scratch.is_some() && self.budget.disk.is_none() {
+            monitor.note("this job cannot spill, so `scratch` is not used");
+        }
+        monitor.expect(&self.needs.passes(&self.problem, self.holding));
+        Ok(())
+    }
+
+    /// Every sweep does this, since its kernels may be others than those of the last.
+    pub(super) fn depart(&mut self) -> Result<()> {
+        self.vet()?;
+        self.mark_trail();
+        self.tell_notes();
+        self.router.monitor.note(&self.to_string());
+        Ok(())
+    }
+
+    pub(super) fn tell_notes(&mut self) {
+        for note in self.notes.drain(..) {
+            self.router.monitor.note(&note);
+        }
+    }
+
+    /// Ranks may differ in their devices, and the result is the work of them all.
+    fn mark_trail(&self) {
+        let mut ranks = [0; 2];
+        ranks[usize::from(self.is_on_gpu())] = 1;
+        self.router.peers.sum(&mut ranks);
+
+        for on_gpu in [false, true] {
+            if ranks[usize::from(on_gpu)] > 0 {
+                self.trail.add(Method { on_gpu, ..self.method() }, &self.to_string());
+            }
+        }
+    }
+}

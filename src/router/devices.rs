@@ -1,0 +1,53 @@
+//! Picks the devices.
+
+use super::{Device, Engine, Holding, Route};
+use crate::error::{Error, Result, bail};
+
+/// With fewer positions the CPU is done by the time that a GPU is set up and busy.
+pub const WORTH_A_GPU: f64 = 1e10;
+/// With a larger S3, as from c = 4 on, the slabs are too few to fill a GPU.
+const LARGEST_THIRD_TERM: u64 = 16;
+
+impl Route {
+    pub(super) fn take_gpus(&mut self) -> Result<()> {
+        let router = &self.router;
+        let opened = if router.options.insists_on_gpu() {
+            router.open_gpus()
+        } else if router.options.device == Device::Auto && self.is_worth_a_gpu() {
+            router.gpus.open_if_real(&router.monitor)
+        } else {
+            return Ok(());
+        };
+        match opened {
+            Ok(gpus) => self.gpus = gpus,
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) if self.fall_back_on_cpu(&error) => {}
+            Err(error) => return Err(error),
+        }
+
+        if self.gpus.len() > 1 && self.budget.ranks > 1 {
+            bail!(
+                Input,
+                "a rank takes one GPU; without `adapter`, a node's ranks take them in turn"
+            );
+        }
+        if self.gpus.len() > 1 && self.engine() != Engine::Dense {
+            self.keep_one_gpu(0, "only the dense engine shares a job among GPUs");
+        }
+        Ok(())
+    }
+
+    fn is_worth_a_gpu(&self) -> bool {
+        let bits = match self.holding {
+            Holding::Window(purpose) => purpose.contest.bits(),
+            Holding::Labels => 1,
+            Holding::Positions(_)
+            | Holding::Cells(_)
+            | Holding::AllCells(_)
+            | Holding::LabelsAndCells(_) => return false,
+        };
+        let third_term = self.problem.rules.terms.get(2);
+        third_term.is_some_and(|&third| third <= LARGEST_THIRD_TERM)
+            && self.problem.positions_at_least() * f64::from(bits) >= self.router.worth_a_gpu
+    }
+}

@@ -1,0 +1,211 @@
+//! What each question needs of the engines. The rest of the router knows a question only by this.
+
+use super::{
+    Question,
+    holding::{Holding, Load, Stored},
+};
+use crate::{
+    engine::dense::plan::{
+        Plan, Purpose,
+        census::{self, Counting},
+        links::MAX_OUTER_MOVES,
+    },
+    error::{Result, bail},
+    game::{Problem, Seating, Seatings, Variant, contest::Tournament, depths, slabs},
+};
+use itertools::Itertools;
+
+/// The dense engine takes as many seatings in one sweep as have this many planes together. More would
+/// save little, and cost memory. Checkpoints depend on it.
+pub const PLANES_AT_ONCE: u32 = 16;
+
+/// The bytes of a cell: two numbers of 16 bits, which the dense engine keeps in place of a label.
+const CELL: usize = size_of::<[u16; 2]>();
+
+pub struct Needs {
+    pub dense: Dense,
+    /// What the frontier engine works out for each position.
+    pub load: Load,
+    /// Its passes over the positions, once it has explored them.
+    folds: Vec<Fold>,
+    /// Whether the reference solver answers it too.
+    pub has_reference: bool,
+    /// Whether several ranks can share it.
+    pub can_be_shared: bool,
+}
+
+/// How the dense engine stands to a question.
+pub enum Dense {
+    Holds(Holding),
+    /// It cannot answer for this problem. The text is the rest of a sentence about it.
+    Obstacle(String),
+    /// Its cells are too small, and the frontier engine takes over even if it was asked for by name.
+    Outrun,
+    /// It never finds what this names.
+    NeverFinds(&'static str),
+}
+
+#[derive(Clone, Copy)]
+enum Fold {
+    /// One that finds the load, whose time depends on the device.
+    Labelling,
+    /// One that takes this many times as long as exploring.
+    Taking(f64),
+}
+
+impl Question {
+    /// Fails if the question has no meaning for the problem.
+    pub(super) fn needs(&self, problem: &Problem, on_gpu: bool) -> Result<Needs> {
+        if let Self::Teams(seatings) = self {
+            check_sides(problem, seatings)?;
+        }
+        problem.check()?;
+
+        let needs = |dense, load, folds| Needs {
+            dense,
+            load,
+            folds,
+            has_reference: false,
+            can_be_shared: false,
+        };
+        let labels = |dense| needs(dense, Load::Labels, vec![Fold::Labelling]);
+        let pairs = |dense| needs(dense, Load::Pairs, vec![Fold::Labelling]);
+
+        let mut needs = match self {
+            Self::Winner => {
+                // The fingerprint takes a pass of its own.
+                let folds = vec![Fold::Labelling, Fold::Taking(0.15)];
+                let needs = needs(Dense::Holds(Holding::WINNER), Load::Labels, folds);
+                Needs { has_reference: true, can_be_shared: true, ..needs }
+            }
+            Self::Teams(seatings) => {
+                let contests = Tournament::new(seatings, u64::BITS).contests.len();
+                needs(widest_sweep(seatings), Load::Labels, vec![Fold::Labelling; contests])
+            }
+            Self::Layers => {
+                needs(by_depth(problem), Load::Labels, vec![Fold::Taking(1.0), Fold::Taking(9.0)])
+            }
+            Self::LayersByPieces if problem.n() <= census::MAX_N => {
+                labels(counting(Counting::Pieces))
+            }
+            Self::LayersByPieces | Self::Picture => labels(Dense::Holds(Holding::WINNER)),
+            Self::Labels => labels(Dense::Holds(Holding::Labels)),
+            Self::LayersByGrundy => pairs(values(problem, on_gpu, Holding::Cells(CELL))),
+            Self::Values => pairs(values(problem, on_gpu, Holding::AllCells(CELL))),
+            Self::Extremes => pairs(extremes(problem, on_gpu)),
+            Self::Lengths => {
+                let dense = Dense::NeverFinds("the number of games of each length");
+                return Ok(needs(dense, Load::Lengths, vec![Fold::Taking(150.0)]));
+            }
+        };
+
+        if let Some(what) = not_dense(problem) {
+            needs.dense = cannot_do(&what);
+        }
+        Ok(needs)
+    }
+}
+
+impl Needs {
+    /// About how long each pass takes, against the others. Empty if there is only one.
+    pub fn passes(&self, problem: &Problem, holding: Holding) -> Vec<f64> {
+        let on_gpu = match holding {
+            Holding::Positions(Stored::Keys { on_gpu, .. }) => on_gpu,
+            Holding::LabelsAndCells(_) => return vec![1.0, 30.0],
+            Holding::Positions(Stored::Reference)
+            | Holding::Window(_)
+            | Holding::Labels
+            | Holding::Cells(_)
+            | Holding::AllCells(_) => return Vec::new(),
+        };
+        let labelling = if self.load == Load::Pairs || on_gpu { 2.0 } else { 0.7 };
+        // Exploring plays each move once, and folding plays it as often as a turn may.
+        let turns = if problem.variant() == Variant::Accelerated { 10.0 } else { 1.0 };
+
+        let folds = self.folds.iter().map(|fold| match fold {
+            Fold::Labelling => labelling * turns,
+            Fold::Taking(time) => time * turns,
+        });
+        [1.0].into_iter().chain(folds).collect()
+    }
+}
+
+/// What the dense engine cannot do of a problem, whatever the question.
+pub fn not_dense(problem: &Problem) -> Option<String> {
+    let rules = &problem.rules;
+    // A (c,k) game with so many moves is refused as too large, as it would be by any engine.
+    let is_crowded = rules.game.rules().is_some() && !Plan::has_few_moves(rules);
+    let crowded = || format!("more than {MAX_OUTER_MOVES} moves on terms past the third");
+    slabs::obstacle(problem).or_else(|| is_crowded.then(crowded))
+}
+
+fn check_sides(problem: &Problem, seatings: &Seatings) -> Result<()> {
+    let has_many_sides = |seating: &&Seating| seating.teams().iter().unique().count() > 2;
+    if problem.game().is_misere()
+        && let Some(seating) = seatings.iter().find(has_many_sides)
+    {
+        bail!(Input, "misère play says which of two sides loses, and {seating} has more sides");
+    }
+    Ok(())
+}
+
+fn cannot_do(what: &str) -> Dense {
+    Dense::Obstacle(format!("cannot do {what}"))
+}
+
+fn counting(counting: Counting) -> Dense {
+    Dense::Holds(Holding::Window(Purpose { counting: Some(counting), ..Purpose::WINNER }))
+}
+
+/// If the widest sweep fits, they all do.
+fn widest_sweep(seatings: &Seatings) -> Dense {
+    let contests = Tournament::new(seatings, PLANES_AT_ONCE).contests;
+    let widest = contests.into_iter().max_by_key(|contest| contest.bits());
+    let window = |contest| Holding::Window(Purpose { contest, counting: None });
+    Dense::Holds(widest.map_or(Holding::WINNER, window))
+}
+
+fn by_depth(problem: &Problem) -> Dense {
+    // The reversed game's depths have gaps, from n = 7 on.
+    if problem.rules.is_reversed() || may_outlast(problem, u16::MAX) {
+        return Dense::Obstacle(format!("counts depths only from n ones, and up to {}", u16::MAX));
+    }
+    if problem.n() <= census::MAX_N && depths::follow_from_counts(&problem.rules) {
+        return counting(Counting::Depths);
+    }
+
+    // A second sweep then runs through the reversed game.
+    match Problem::new(problem.game(), Variant::Reversed, problem.n()) {
+        Ok(_) => Dense::Holds(Holding::LabelsAndCells(CELL)),
+        Err(_) => Dense::Obstacle("counts depths only in games with one final position".into()),
+    }
+}
+
+fn values(problem: &Problem, on_gpu: bool, holding: Holding) -> Dense {
+    // A cell tells who wins as well, which halves its range.
+    const TURNS: u16 = u16::MAX / 2;
+    if on_gpu {
+        cannot_do("this on a GPU")
+    } else if may_outlast(problem, TURNS) {
+        Dense::Obstacle(format!("keeps values only in games of up to {TURNS} turns"))
+    } else {
+        Dense::Holds(holding)
+    }
+}
+
+fn extremes(problem: &Problem, on_gpu: bool) -> Dense {
+    if on_gpu {
+        cannot_do("this on a GPU")
+    } else if may_outlast(problem, u16::MAX) {
+        Dense::Outrun
+    } else {
+        Dense::Holds(Holding::Cells(CELL))
+    }
+}
+
+/// Whether a game may be too long to count its turns up to this number. One that the dense engine
+/// cannot plan stays with it, to be refused in its terms.
+fn may_outlast(problem: &Problem, turns: u16) -> bool {
+    problem.rules.length_bound(&problem.start) >= u128::from(turns - 1)
+        && Plan::check_limits(&problem.rules).is_ok()
+}

@@ -1,0 +1,148 @@
+//! Makes a route, stage by stage: the engine, the devices, the budget, and then the plan and its fit.
+
+use super::{Engine, Holding, Options, Question, Route, Router, refusal, route::Refusal};
+use crate::{
+    engine::dense::{
+        memory::fit::{Budget, Fit},
+        plan::{Plan, Purpose},
+    },
+    error::{Error, Result},
+    game::{Problem, contest::Contest},
+};
+use std::sync::Arc;
+
+impl Router {
+    /// Routes a job, or refuses it.
+    pub fn route(&self, problem: &Problem, question: &Question) -> Result<Route> {
+        self.route_with(problem, question, None)
+    }
+
+    /// The same, where an earlier route of this problem may have left a plan.
+    pub fn route_with(
+        &self,
+        problem: &Problem,
+        question: &Question,
+        plan: Option<Arc<Plan>>,
+    ) -> Result<Route> {
+        let route = self.survey(problem, question, plan)?;
+        route.check()?;
+        Ok(route)
+    }
+
+    /// A route, which may hold a refusal.
+    pub(super) fn survey(
+        &self,
+        problem: &Problem,
+        question: &Question,
+        plan: Option<Arc<Plan>>,
+    ) -> Result<Route> {
+        let mut route = self.draft(problem, question)?;
+
+        // Planning a huge job takes long. What another start reaches cannot be told beforehand.
+        let excess = route.holding.excess(&problem.rules, &route.budget);
+        if let Some(needed) = excess.filter(|_| problem.reaches_every_partition()) {
+            route.fit = Err(Refusal::Needs(needed));
+        } else if route.engine() == Engine::Dense {
+            route.plan = plan;
+            route.lay_out()?;
+        }
+        Ok(route)
+    }
+
+    /// A route as far as its budget.
+    pub fn draft(&self, problem: &Problem, question: &Question) -> Result<Route> {
+        let needs = question.needs(problem, self.options.insists_on_gpu())?;
+        let mut route = Route {
+            router: self.clone(),
+            problem: problem.clone(),
+            question: question.clone(),
+            holding: self.holding(problem, &needs)?,
+            needs,
+            gpus: Vec::new(),
+            budget: Budget {
+                ranks: self.peers.ranks(),
+                ..Budget::on_host(self.memory, self.threads())
+            },
+            plan: None,
+            fit: Ok(Fit::default()),
+            notes: Vec::new(),
+            trail: Arc::default(),
+        };
+
+        if self.peers.ranks() > 1 {
+            route.require_dense("MPI")?;
+        }
+        if !route.needs.can_be_shared {
+            self.require_alone("any question but who wins for two players")?;
+        }
+        route.take_gpus()?;
+        route.complete_budget()?;
+        Ok(route)
+    }
+}
+
+impl Route {
+    /// Plans, unless there is a plan already, and fits that into the budget.
+    pub(super) fn lay_out(&mut self) -> Result<()> {
+        let purpose = self.holding.purpose();
+        match &mut self.plan {
+            Some(plan) if plan.purpose != purpose => Arc::make_mut(plan).turn_to(purpose),
+            Some(_) => {}
+            None => match self.new_plan(purpose) {
+                Ok(plan) => self.plan = Some(Arc::new(plan)),
+                Err(Error::TooLarge(why)) => self.fit = Err(Refusal::PastLimit(why)),
+                Err(error) => return Err(error),
+            },
+        }
+        self.place()
+    }
+
+    fn new_plan(&self, purpose: Purpose) -> Result<Plan> {
+        let rules = &self.problem.rules;
+        match &self.router.diagram {
+            Some(diagram) if !self.is_on_gpu() && diagram.serves(rules) => {
+                Plan::from_diagram(rules, purpose, diagram)
+            }
+            _ => Plan::with(rules, purpose),
+        }
+    }
+
+    /// Fails if the route holds a refusal.
+    pub(super) fn check(&self) -> Result<()> {
+        match &self.fit {
+            Ok(_) => Ok(()),
+            Err(Refusal::PastLimit(why)) => Err(Error::TooLarge(why.clone())),
+            Err(Refusal::Needs(bytes)) => {
+                Err(refusal::explain(&self.problem.rules, self.holding, &self.budget, *bytes))
+            }
+        }
+    }
+
+    /// Makes a dense route that has begun ready for one of the sweeps that its question takes.
+    pub fn turn_to(&mut self, contest: Contest) -> Result<()> {
+        let holding = Holding::Window(Purpose { contest, counting: None });
+        if holding == self.holding {
+            return Ok(());
+        }
+        self.holding = holding;
+        self.lay_out()?;
+        self.check()?;
+        self.depart()
+    }
+
+    /// The same job and plan, on devices that are opened anew.
+    pub fn again(self) -> Result<Self> {
+        let engine = self.router.options.engine;
+        self.again_with(engine)
+    }
+
+    /// The same job, for another engine.
+    pub fn again_with(self, engine: Engine) -> Result<Self> {
+        let Self { router, problem, question, gpus, plan, trail, .. } = self;
+        // A card that failed is closed before it is opened again.
+        drop(gpus);
+
+        let router = Router { options: Options { engine, ..router.options }, ..router };
+        Ok(Self { trail, ..router.route_with(&problem, &question, plan)? })
+    }
+}
