@@ -24,7 +24,9 @@ fn kernels(criterion: &mut Criterion) {
         ("frontier shaders", Frontier, Gpu, (1, 1), Standard, 120, solve),
     ] {
         let mut options = Options::default();
-        (options.engine, options.device) = (engine, device);
+        options.engine = engine;
+        options.device = device;
+
         let solver = Solver::new(options).unwrap();
         let problem = Problem::new(Game::new(c, k).unwrap(), variant, n).unwrap();
         match solver.solve(&problem) {

@@ -73,11 +73,13 @@ mod unix {
             &command.replace("zeckgame ", &format!("{program} ")).replace("games/", &games);
         let mut shell = Command::new("sh");
         shell.args(["-c", command]).current_dir(folder);
+
         // Open MPI would otherwise spend a second looking for networks.
         shell.env("OMPI_MCA_pml", "ob1").env("OMPI_MCA_btl", "self,vader");
         let began = Instant::now();
         let child = shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let mut status = -1;
+
         // SAFETY: `rusage` is plain numbers, for which zeros are valid. Both pointers are to live
         // locals, and the child is this process's own and has not been waited for.
         let usage = unsafe {
@@ -93,8 +95,9 @@ mod unix {
     pub fn main() {
         let words: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
         let rounds = env::var("ROUNDS").map_or(3, |rounds| rounds.parse().unwrap());
-        let (rivals, folder) =
-            (env::var("RIVALS").unwrap_or_default(), tempfile::tempdir().unwrap());
+        let rivals = env::var("RIVALS").unwrap_or_default();
+        let folder = tempfile::tempdir().unwrap();
+
         // Ten thousand different positions of n = 400.
         let query = |nth: u64| {
             let [twos, fives, large] = [nth % 50, nth / 50 % 20, nth / 1000];
@@ -102,6 +105,7 @@ mod unix {
         };
         fs::write(folder.path().join("queries"), (0..10_000).map(query).collect::<String>())
             .unwrap();
+
         let chosen =
             |command: &&str| words.is_empty() || words.iter().any(|word| command.contains(word));
         let rivals = rivals.split(';').filter(|rival| !rival.is_empty());
@@ -112,6 +116,7 @@ mod unix {
                 runs.push(measure(command, folder.path()));
             }
         }
+
         println!("| Command | Median, s | Range, s | Peak, MiB |\n|---|--:|--:|--:|");
         for (command, mut runs) in commands.iter().zip(runs) {
             runs.sort_by(|a, b| a.0.total_cmp(&b.0));

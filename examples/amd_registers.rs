@@ -21,9 +21,10 @@ const DENSE: &[&str] = &["common", "dense_common", "dense_locate", "dense_gather
 const PLANES: &[&str] =
     &["common", "dense_common", "dense_locate", "dense_gather", "dense_any_rows"];
 const CENSUS: &[&str] = &["common", "dense_common", "dense_locate"];
+const AUDIT: &[&str] = &["common", "dense_common"];
 const FRONTIER: &[&str] = &["common", "frontier_common"];
 /// The files that each kernel shares, its own, and its arenas: 20 are what a 24 GB card takes.
-const KERNELS: [(&[&str], &str, Option<Form>); 10] = [
+const KERNELS: [(&[&str], &str, Option<Form>); 11] = [
     (DENSE, "dense_short_rows", Some(Form::Bindings(1))),
     (DENSE, "dense_short_rows", Some(Form::Array(20))),
     (DENSE, "dense_short_rows", Some(Form::Bindings(10))),
@@ -31,6 +32,7 @@ const KERNELS: [(&[&str], &str, Option<Form>); 10] = [
     (DENSE, "dense_any_rows", Some(Form::Array(20))),
     (PLANES, "dense_planes", Some(Form::Array(20))),
     (CENSUS, "dense_census", Some(Form::Array(20))),
+    (AUDIT, "dense_audit", Some(Form::Array(20))),
     (FRONTIER, "frontier_expand", None),
     (FRONTIER, "frontier_label", None),
     (FRONTIER, "frontier_settle", None),
@@ -64,6 +66,7 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);
     let device = device.enabled_features(&features).push_next(&mut wanted).push_next(&mut arrays);
+
     // SAFETY: every structure passed outlives its call, and the loader is returned with the
     // handles that need it. None of them is ever destroyed.
     unsafe {
@@ -80,6 +83,7 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
             .into_iter()
             .find(is_amd)
             .ok_or("set RADV_FORCE_FAMILY")?;
+
         let device = instance.create_device(card, &device, None)?;
         let properties = properties::Device::new(&instance, &device);
         Ok((entry, device, properties))
@@ -95,6 +99,7 @@ fn compile(device: &ash::Device, code: &[u32], form: Option<Form>) -> Result<vk:
             .descriptor_count(count)
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
     };
+
     let storage = |number| binding(number, Kind::STORAGE_BUFFER, 1);
     let dynamic =
         [binding(0, Kind::UNIFORM_BUFFER_DYNAMIC, 1), binding(1, Kind::STORAGE_BUFFER_DYNAMIC, 1)];
@@ -104,6 +109,7 @@ fn compile(device: &ash::Device, code: &[u32], form: Option<Form>) -> Result<vk:
         Some(Form::Bindings(count)) => (0..count).map(storage).collect(),
         None => vec![],
     };
+
     let capture = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
         | vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
     // SAFETY: the code is validated SPIR-V whose bindings the layout covers, and every structure
@@ -144,15 +150,17 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<([
                 figure.name_as_c_str().is_ok_and(|found| found.to_bytes() == name.as_bytes())
             })
         };
+
         let [Some(registers), Some(scratch), Some(subgroups)] = FIGURES.map(figure) else {
             return Err("a figure is missing".into());
         };
+
         let mut forms = properties.get_pipeline_executable_internal_representations(&executable)?;
         let mut texts: Vec<Vec<u8>> = forms.iter().map(|form| vec![0; form.data_size]).collect();
-        forms
-            .iter_mut()
-            .zip(&mut texts)
-            .for_each(|(form, text)| form.p_data = text.as_mut_ptr().cast());
+        for (form, text) in forms.iter_mut().zip(&mut texts) {
+            form.p_data = text.as_mut_ptr().cast();
+        }
+
         let fill = properties.fp().get_pipeline_executable_internal_representations_khr;
         fill(properties.device(), &executable, &mut (forms.len() as u32), forms.as_mut_ptr())
             .result()?;
@@ -163,12 +171,22 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<([
     }
 }
 
-/// The most loads of 16 bytes along the assembly's text with no wait between them. Those of
-/// alternative branches add up.
+/// The most loads of 16 bytes with no wait between them, within straight code. Loads on both sides
+/// of a label or a branch may exclude each other, and so do not add up.
 fn most_wide_loads(assembly: &str) -> usize {
-    let is_wide = |word: &&str| ["buffer_load_dwordx4", "buffer_load_b128"].contains(word);
-    let runs = assembly.split("vmcnt(").map(|run| run.split_whitespace().filter(is_wide).count());
-    runs.max().unwrap_or(0)
+    let mut most = 0;
+    let mut run = 0;
+    for word in assembly.split_whitespace() {
+        let is_label = word.ends_with(':');
+        let is_branch = word.starts_with("s_branch") || word.starts_with("s_cbranch");
+        if is_label || is_branch || word.contains("vmcnt(") {
+            run = 0;
+        } else if ["buffer_load_dwordx4", "buffer_load_b128"].contains(&word) {
+            run += 1;
+            most = most.max(run);
+        }
+    }
+    most
 }
 
 /// The instructions that load a single word for each invocation.
@@ -184,6 +202,7 @@ fn main() -> Result<()> {
         FIGURES.join(" | ")
     );
     println!("|---|---|--:|--:|--:|--:|--:|");
+
     let mut all_good = true;
     for (shared, name, form) in KERNELS {
         let pipeline = compile(&device, &code(shared, name, form)?, form)?;
@@ -195,6 +214,7 @@ fn main() -> Result<()> {
             Some(Form::Array(count)) => format!("{count}, array"),
             None => String::new(),
         };
+
         println!(
             "| `{name}` | {arenas} | {registers} | {scratch} | {subgroups} | {narrow} | {loads} |"
         );

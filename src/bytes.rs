@@ -41,9 +41,11 @@ mod tests {
         for ((text, number), (power, letter), end) in
             itertools::iproduct!(numbers, letters, ["", "B", "b", "iB", "IB "])
         {
-            let (text, bytes) = (format!("{text}{letter}{end}"), number * 1024f64.powi(power));
+            let text = format!("{text}{letter}{end}");
+            let bytes = number * 1024f64.powi(power);
             assert_eq!(text.parse::<Bytes>().ok(), Some(Bytes(bytes as u64)), "{text}");
         }
+
         assert_eq!(".5G".parse::<Bytes>().unwrap(), Bytes(512 << 20));
         for text in ["", "0", "-1G", "G", "8 gallons", "inf", "NaN", "1 5G"] {
             assert!(text.parse::<Bytes>().is_err(), "{text}");

@@ -44,7 +44,11 @@ impl Module {
         let with = |last: &syn::Ident| [above, &[last.to_string()]].concat();
         match tree {
             UseTree::Path(path) => self.import(&with(&path.ident), &path.tree),
-            UseTree::Group(group) => group.items.iter().for_each(|tree| self.import(above, tree)),
+            UseTree::Group(group) => {
+                for tree in group.items.iter() {
+                    self.import(above, tree);
+                }
+            }
             UseTree::Name(syn::UseName { ident })
             | UseTree::Rename(syn::UseRename { ident, .. }) => {
                 if let Some(name) = self.absolute(&with(ident)) {
@@ -93,7 +97,8 @@ impl Visit<'_> for Module {
 }
 
 fn modules() -> BTreeMap<Name, Module> {
-    let (mut all, mut unread) = (BTreeMap::new(), vec![Name::new()]);
+    let mut all = BTreeMap::new();
+    let mut unread = vec![Name::new()];
     while let Some(name) = unread.pop() {
         let stem = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name.join("/"));
         let files = [stem.join("lib.rs"), stem.join("mod.rs"), stem.with_extension("rs")];

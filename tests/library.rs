@@ -43,6 +43,7 @@ fn moves_are_listed_and_played() {
     for wrong in [position("1^3+2"), position("1"), foreign] {
         assert!(matches!(wrong.play(&twice), Err(Error::Input(_))), "{wrong}");
     }
+
     assert_eq!(Position::from_counts(Game::FIBONACCI, &[4, 1, 0]).unwrap(), start);
     for counts in [&[][..], &[0], &[1, u64::MAX], &[1; 200]] {
         assert!(Position::from_counts(Game::FIBONACCI, counts).is_err());
@@ -51,10 +52,14 @@ fn moves_are_listed_and_played() {
 
 #[test]
 fn labels_answer_alike_from_every_source() {
-    let (folder, problem, plain) = (tempfile::tempdir().unwrap(), ones(30), solver(|_| ()));
-    let (path, mut job) = (folder.path().join("table"), Job::winners(problem.clone()));
+    let folder = tempfile::tempdir().unwrap();
+    let problem = ones(30);
+    let plain = solver(|_| ());
+    let path = folder.path().join("table");
+    let mut job = Job::winners(problem.clone());
     job.save = Some(path.clone());
     plain.run(&job, |_, _| Ok(())).unwrap();
+
     let frontier = solver(|options| options.engine = Engine::Frontier).labels(&problem);
     let sources = [plain.labels(&problem), frontier, plain.values(&problem), Labels::open(&path)];
     for labels in sources.map(Result::unwrap) {
@@ -68,6 +73,7 @@ fn labels_answer_alike_from_every_source() {
         assert_eq!(at, position("1+8+21"));
         assert!(matches!(labels.is_losing(&position("1^31")), Err(Error::Input(_))));
     }
+
     let table = Table::open(&path).unwrap();
     assert_eq!(table.solution(), plain.solve(&problem).unwrap());
     assert!(plain.verify(&table, Some(Sample { share: f64::NAN, seed: 0 })).is_err());
@@ -92,6 +98,7 @@ fn every_kind_of_work_is_cancelled_by_one_request() {
         }
         _ => ControlFlow::Continue(()),
     });
+
     let problem = &ones(40);
     let works: [&dyn Fn() -> zeckgame::Result<()>; 7] = [
         &|| solver.solve(problem).map(drop),
@@ -102,6 +109,7 @@ fn every_kind_of_work_is_cancelled_by_one_request() {
         &|| solver.labels(problem).map(drop),
         &|| solver.simulate(problem, &Simulation::new(99)).map(drop),
     ];
+
     for work in works {
         ARMED.store(true, Relaxed);
         assert!(matches!(work(), Err(Error::Interrupted)));
@@ -126,7 +134,8 @@ fn an_estimate_foretells_each_refusal() {
 
 #[test]
 fn extreme_games_replay_and_match_the_strategies() {
-    let (solver, problem) = (solver(|_| ()), ones(50));
+    let solver = solver(|_| ());
+    let problem = ones(50);
     let extremes = solver.extremes(&problem).unwrap();
     for (game, strategy) in
         [(extremes.shortest, Strategy::Greedy), (extremes.longest, Strategy::SplitSmallest)]
@@ -156,6 +165,7 @@ fn the_frontier_engine_reports_its_last_pass_and_can_stop_in_it() {
             }
             _ => ControlFlow::Continue(()),
         };
+
         let solver =
             solver(|options| options.engine = Engine::Frontier).with_callback(stop_after_labelling);
         assert!(matches!(solver.solve(&problem), Err(Error::Interrupted)));
@@ -181,6 +191,7 @@ fn progress_never_starts_again_within_a_problem_or_a_list() {
             }
             ControlFlow::Continue(())
         });
+
         let list =
             Problems::new(Game::FIBONACCI, Variant::Standard, "30..40".parse().unwrap()).unwrap();
         let tribonacci = Problem::new(Game::TRIBONACCI, Variant::Standard, 50).unwrap();

@@ -20,7 +20,8 @@ fn side(random: &mut ChaCha8Rng, terms: &[u64], mut worth: u64) -> String {
 /// Rules with one final position, so that they can be reversed.
 fn recurrence(random: &mut ChaCha8Rng) -> String {
     let near = random.random_range(1..=3);
-    let (far, second) = (random.random_range(1..=near), near + 1);
+    let far = random.random_range(1..=near);
+    let second = near + 1;
     let moves =
         [format!("a(i)^{far} + a(i+1)^{near} -> a(i+2)"), format!("a(i)^{second} -> greedy")];
     format!("terms = [1, {second}]\nnext = [{near}, {far}]\nmoves = {moves:?}")
@@ -33,25 +34,33 @@ fn rules(random: &mut ChaCha8Rng, is_tame: bool) -> String {
         let last = terms[terms.len() - 1];
         terms.push(last + random.random_range(1..=last.max(3)));
     }
-    let (mut moves, mut last_resort) = (Vec::new(), Vec::new());
+
+    let mut moves = Vec::new();
+    let mut last_resort = Vec::new();
     for (below, made) in terms.iter().enumerate().skip(1) {
         if is_tame || random.random_bool(0.8) {
             moves.push(format!("{} -> {made}", side(random, &terms[..below], *made)));
         }
     }
+
     for _ in 0..random.random_range(1..6) {
-        let (top, extra) = (random.random_range(2..terms.len()), random.random_range(1..6));
+        let top = random.random_range(2..terms.len());
+        let extra = random.random_range(1..6);
         if is_tame {
-            let (takes, copies) = (terms[top - 1], terms[top] / terms[top - 1] + extra % 2 + 1);
+            let takes = terms[top - 1];
+            let copies = terms[top] / terms[top - 1] + extra % 2 + 1;
             let change = side(random, &terms[..top - 1], copies * takes - terms[top]);
             moves.push(format!("{takes}^{copies} -> {}+{change}", terms[top]));
             continue;
         }
-        let (worth, lost) = (terms[top] + extra, random.random_range(0..12u64).saturating_sub(9));
+
+        let worth = terms[top] + extra;
+        let lost = random.random_range(0..12u64).saturating_sub(9);
         let one =
             format!("{} -> {}", side(random, &terms, worth), side(random, &terms, worth - lost));
         if random.random_bool(0.4) { last_resort.push(one) } else { moves.push(one) }
     }
+
     format!(
         "terms = {terms:?}\nmoves = {moves:?}\nlast_resort = {last_resort:?}\nloses_value = true"
     )
@@ -82,14 +91,18 @@ fn any_rules_agree_with_the_reference_solver() {
 fn compare(is_tame: bool) -> BTreeSet<String> {
     let solver = |(engine, device)| {
         let mut options = Options::default();
-        (options.engine, options.device) = (engine, device);
+        options.engine = engine;
+        options.device = device;
         (engine, Solver::new(options).unwrap())
     };
+
     let (_, reference) = solver((Engine::Reference, Device::Cpu));
     let (_, auto) = solver((Engine::Auto, Device::Auto));
     let machines = [Engine::Frontier, Engine::Dense].into_iter();
     let solvers = machines.cartesian_product([Device::Cpu, Device::Gpu]).map(solver).collect_vec();
-    let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(15), BTreeSet::new());
+    let mut random = ChaCha8Rng::seed_from_u64(15);
+    let mut seen = BTreeSet::new();
+
     for case in 0..36 {
         let text = if is_tame && case % 5 == 0 {
             recurrence(&mut random)
@@ -105,8 +118,10 @@ fn compare(is_tame: bool) -> BTreeSet<String> {
             let most = if case % 2 == 0 && variant != Variant::Accelerated { 90 } else { 30 };
             let n = random.random_range(most / 2..most);
             let Ok(problem) = Problem::new(game.clone(), variant, n) else { continue };
-            let (expected, context) = (reference.solve(&problem).unwrap(), (&text, variant, n));
+            let expected = reference.solve(&problem).unwrap();
+            let context = (&text, variant, n);
             let layers = solvers[0].1.layers_by_pieces(&problem).unwrap();
+
             for (engine, solver) in solvers.iter().filter(|own| own.0.obstacle(&problem).is_none())
             {
                 assert_eq!(solver.solve(&problem).unwrap(), expected, "{engine} {context:?}");
@@ -115,6 +130,7 @@ fn compare(is_tame: bool) -> BTreeSet<String> {
                 assert_eq!(team.unwrap() == "A", expected.winner.number() == 1, "{context:?}");
                 seen.insert(format!("{engine} {variant}"));
             }
+
             if n < 30 {
                 let layers = auto.layers(&problem).unwrap().into_iter().map(|layer| layer.states);
                 assert_eq!(layers.collect_vec(), layer_sizes(&problem), "{context:?}");

@@ -26,7 +26,9 @@ impl Texts {
         let width = rows().map(str::len).fold(1, usize::max);
         let mut points = vec![0; width * self.ends.len()];
         for (place, row) in points.chunks_mut(width).zip(rows()) {
-            place.iter_mut().zip(row.chars()).for_each(|(point, c)| *point = c.into());
+            for (point, c) in place.iter_mut().zip(row.chars()) {
+                *point = c.into();
+            }
         }
         (points, width)
     }
@@ -57,8 +59,8 @@ impl Columns {
         memory: Bytes,
         caller: &Caller,
     ) -> Result<Self> {
-        let (mut counts, [mut winners, mut grundy, mut turns_left]) =
-            (vec![Vec::new(); terms], <[Vec<i64>; 3]>::default());
+        let mut counts = vec![Vec::new(); terms];
+        let [mut winners, mut grundy, mut turns_left] = <[Vec<i64>; 3]>::default();
         let [mut positions, mut winning] = <[Texts; 2]>::default();
         for position in labels.positions() {
             caller.check().and_then(|()| check_room(winners.len() as u128, terms, memory))?;
@@ -67,6 +69,7 @@ impl Columns {
             for (term, column) in counts.iter_mut().enumerate() {
                 column.push(position.counts().get(term).map_or(0, |&count| count as i64));
             }
+
             if let Some(value) = labels.value(&position)? {
                 grundy.push(value.grundy.into());
                 turns_left.push(value.turns_left.into());
@@ -75,6 +78,7 @@ impl Columns {
                 winning.push(&names(&labels.winning_moves(&position)?).join(" "));
             }
         }
+
         let n = vec![labels.problem().n() as i64; winners.len()];
         let named = [("n", n), ("winner", winners), ("grundy", grundy), ("turns_left", turns_left)]
             .map(|(name, all)| (name.into(), all));

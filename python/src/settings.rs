@@ -51,7 +51,9 @@ impl Settings {
             })?,
             _ => Game::FIBONACCI,
         };
-        let (game, variant) = (game.misere(self.misere), named("variant", &self.variant)?);
+
+        let game = game.misere(self.misere);
+        let variant = named("variant", &self.variant)?;
         match (&self.n, &self.start) {
             (Some(n), None) => Problem::new(game, variant, Numbers::parse_one(n)?),
             (None, Some(start)) => {
@@ -63,8 +65,8 @@ impl Settings {
 
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::default();
-        (options.engine, options.device) =
-            (named("engine", &self.engine)?, named("device", &self.device)?);
+        options.engine = named("engine", &self.engine)?;
+        options.device = named("device", &self.device)?;
         options.adapter = self.adapter.clone();
         options.threads = self
             .threads
@@ -80,9 +82,10 @@ impl Settings {
 impl Looks {
     pub fn figure(self) -> Result<Figure> {
         let mut figure = Figure::default();
-        (figure.size, figure.notation) =
-            (self.size.as_deref().map(str::parse).transpose()?, named("notation", &self.notation)?);
-        (figure.title, figure.move_names) = (self.title, self.move_names);
+        figure.size = self.size.as_deref().map(str::parse).transpose()?;
+        figure.notation = named("notation", &self.notation)?;
+        figure.title = self.title;
+        figure.move_names = self.move_names;
         Ok(figure)
     }
 }

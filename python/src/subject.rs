@@ -139,15 +139,18 @@ impl Subject {
         let defeat = self.run(py, move |solver, problem, caller| {
             let terms = terms(problem).len();
             solver.check_choices(problem, player(second), |position: &Position, moves: &[Move]| {
-                let (choose, mut counts, legal) =
-                    (choose.clone(), position.counts().to_vec(), names(moves));
+                let choose = choose.clone();
+                let mut counts = position.counts().to_vec();
+                let legal = names(moves);
                 counts.resize(terms, 0);
+
                 let asked = (counts, legal.clone());
                 let Some(list) =
                     caller.ask(move |py| choose.call1(py, asked)?.extract::<Option<String>>(py))?
                 else {
                     return Ok(None);
                 };
+
                 if let Some(nth) = legal.iter().position(|name| *name == list) {
                     return Ok(Some(nth));
                 }
@@ -166,8 +169,8 @@ impl Subject {
         looks: Looks,
     ) -> PyResult<String> {
         self.run(py, move |solver, problem, _| {
-            let (seating, figure) =
-                (seats.as_deref().map(str::parse).transpose()?, looks.figure()?);
+            let seating = seats.as_deref().map(str::parse).transpose()?;
+            let figure = looks.figure()?;
             Ok(drawing::svg(
                 &solver.tree(problem, seating.as_ref(), depth.unwrap_or(usize::MAX))?,
                 &figure,
@@ -188,10 +191,8 @@ impl Subject {
                     Ok::<_, Error>([Numbers::parse_one(&across)?, Numbers::parse_one(&up)?])
                 })
                 .transpose()?;
-            let (fixed, figure) = (
-                fixed.map(|text| Position::parse(problem.game(), &text)).transpose()?,
-                looks.figure()?,
-            );
+            let fixed = fixed.map(|text| Position::parse(problem.game(), &text)).transpose()?;
+            let figure = looks.figure()?;
             Ok(grid::map(&solver.map(problem, axes, fixed.as_ref())?, &figure))
         })
     }

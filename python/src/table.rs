@@ -58,8 +58,9 @@ impl Table {
         py: Python<'py>,
         counts: PyReadonlyArray2<'py, u64>,
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let (game, width, mut losing) =
-            (self.0.problem().game(), counts.as_array().ncols().max(1), Vec::new());
+        let game = self.0.problem().game();
+        let width = counts.as_array().ncols().max(1);
+        let mut losing = Vec::new();
         for some in counts.as_slice()?.chunks(width * ROWS_AT_ONCE) {
             let answer = |row| {
                 losing.push(self.0.is_losing(&Position::from_counts(game.clone(), row)?)?);

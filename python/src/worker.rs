@@ -95,13 +95,16 @@ pub fn run<T: Send + 'static>(
     options: Options,
     work: impl FnOnce(&Solver, &Caller) -> zeckgame::Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let ((messages, mut inbox), (reply, answer)) = (mpsc::channel(), mpsc::sync_channel(1));
-    let (py, shared) = (watcher.py(), Arc::new(Shared::default()));
+    let (messages, mut inbox) = mpsc::channel();
+    let (reply, answer) = mpsc::sync_channel(1);
+    let py = watcher.py();
+    let shared = Arc::new(Shared::default());
     let caller = Caller { messages, shared: shared.clone() };
     thread::Builder::new().spawn(move || {
         let outcome = caller.solver(options).and_then(|solver| work(&solver, &caller));
         drop((reply.send(outcome), caller.messages.send(Message::Done)));
     })?;
+
     let mut shown = Instant::now();
     let mut wait = || loop {
         let inbox = &mut inbox;
@@ -112,6 +115,7 @@ pub fn run<T: Send + 'static>(
             Ok(Message::Done) | Err(RecvTimeoutError::Disconnected) => return Ok(()),
             Err(RecvTimeoutError::Timeout) => {}
         }
+
         py.check_signals()?;
         let latest = *shared.progress.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(latest) = latest.filter(|_| shown.elapsed() >= 4 * POLL) {

@@ -96,7 +96,8 @@ impl Labels {
 
     /// The moves that leave the opponent a losing position.
     pub fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        let (rules, counts) = (&self.problem.rules, self.problem.counts_of(position)?);
+        let rules = &self.problem.rules;
+        let counts = self.problem.counts_of(position)?;
         if self.loses_at(&counts)? {
             return Ok(Vec::new());
         }
@@ -113,11 +114,13 @@ impl Labels {
 
     /// The move that wins soonest, or else loses latest. Fails unless the labels have [values](Self::value).
     pub fn quickest_move(&self, position: &Position) -> Result<Option<Move>> {
-        let (rules, counts) = (&self.problem.rules, self.problem.counts_of(position)?);
+        let rules = &self.problem.rules;
+        let counts = self.problem.counts_of(position)?;
         let standing = |counts: &[u64]| {
             let fault = || Error::Input("these labels say who wins, but not how soon".into());
             self.value_at(counts)?.map(Value::standing).ok_or_else(fault)
         };
+
         standing(&counts)?;
         let turns = rules
             .turns(&counts)
@@ -158,7 +161,8 @@ impl Labels {
 
     fn find(&self, graph: &Graph, counts: &[u64]) -> Result<usize> {
         graph.index_of(counts).ok_or_else(|| {
-            let (start, position) = (self.problem.start(), self.problem.position(counts));
+            let start = self.problem.start();
+            let position = self.problem.position(counts);
             Error::Input(format!("no game from {start} reaches {position}"))
         })
     }

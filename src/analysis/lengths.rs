@@ -95,6 +95,7 @@ impl Games {
         let Some(shortest) = children.iter().map(|child| child.shortest).min() else {
             return Self { shortest: 0, by_length: vec![(1u8.into(), Probability::ONE)] };
         };
+
         let end =
             children.iter().map(|child| child.shortest + child.by_length.len()).fold(0, usize::max);
         let mut by_length = vec![(BigUint::ZERO, Probability::ZERO); end - shortest];
@@ -106,7 +107,10 @@ impl Games {
                 all.1.add(*probability);
             }
         }
-        by_length.iter_mut().for_each(|(_, probability)| probability.divide(children.len()));
+
+        for (_, probability) in by_length.iter_mut() {
+            probability.divide(children.len());
+        }
         Self { shortest: shortest + 1, by_length }
     }
 }
@@ -130,9 +134,15 @@ mod tests {
 
     #[test]
     fn probabilities_survive_below_the_least_float() {
-        let (mut tiny, mut sum) = (Probability::ONE, Probability::ZERO);
-        (0..2000).for_each(|_| tiny.divide(2));
-        (0..3).for_each(|_| sum.add(tiny));
+        let mut tiny = Probability::ONE;
+        let mut sum = Probability::ZERO;
+        for _ in 0..2000 {
+            tiny.divide(2);
+        }
+
+        for _ in 0..3 {
+            sum.add(tiny);
+        }
         // 3 / 2^2000
         let text = sum.to_string();
         assert!(text.starts_with("2.61294294486") && text.ends_with("e-602"), "{text}");

@@ -28,7 +28,9 @@ pub fn map(
     axes: Option<[u64; 2]>,
     fixed: Option<&Position>,
 ) -> Result<Map> {
-    let (game, n, terms) = (problem.game(), problem.n(), &problem.rules.terms);
+    let game = problem.game();
+    let n = problem.n();
+    let terms = &problem.rules.terms;
     let usual = || game.terms().nth(1).zip(game.terms().nth(2)).map(<[u64; 2]>::from);
     let axes = axes.or_else(usual).ok_or_else(|| {
         Error::Input(format!("a map needs three terms, and the {game} game has fewer"))
@@ -41,6 +43,7 @@ pub fn map(
         Some(_) => bail!(Input, "the ones make up the rest of n, so they cannot be an axis"),
         None => bail!(Input, "{axis} is not a term of the {game} game"),
     };
+
     let indices = [index(axes[0])?, index(axes[1])?];
     let room = match fixed.map(|fixed| (fixed, n.checked_sub(fixed.total()))) {
         None => n,
@@ -53,9 +56,11 @@ pub fn map(
             bail!(Input, "the fixed pieces {fixed} must fit in n = {n}, and have no ones")
         }
     };
+
     if room / axes[0].min(axes[1]) >= MAX_SIDE {
         bail!(TooLarge, "this map would have over {MAX_SIDE} cells on a side; fix more of n");
     }
+
     base.resize(terms.len(), 0);
     let widths = (0..=room / axes[1]).map(|up| (room - up * axes[1]) / axes[0] + 1);
     let mut positions = Vec::new();
@@ -64,10 +69,13 @@ pub fn map(
             let mut counts = base.clone();
             counts[0] = room - across * axes[0] - up * axes[1];
             let used = indices.into_iter().zip([across, up]).filter(|&(_, count)| count > 0);
-            used.for_each(|(index, count)| counts[index] = count);
+            for (index, count) in used {
+                counts[index] = count;
+            }
             counts
         }));
     }
+
     let mut losing =
         among::losing(router.route(problem, &Question::Picture)?, &positions)?.into_iter();
     let row = |width| {

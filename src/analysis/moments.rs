@@ -69,7 +69,8 @@ impl Distribution {
 
     /// The density of the Gaussian with this mean and variance.
     pub fn gaussian(&self) -> impl Fn(f64) -> f64 + use<> {
-        let (mean, variance) = (self.mean(), self.variance());
+        let mean = self.mean();
+        let variance = self.variance();
         move |x| {
             (-(x - mean).powi(2) / (2.0 * variance)).exp()
                 / (std::f64::consts::TAU * variance).sqrt()

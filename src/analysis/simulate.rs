@@ -55,7 +55,9 @@ pub fn simulate(
     simulation: &Simulation,
 ) -> Result<BTreeMap<u64, u64>> {
     Simulation::check(problem)?;
-    let (rules, monitor, playbooks) = (&problem.rules, &router.monitor, &simulation.playbooks);
+    let rules = &problem.rules;
+    let monitor = &router.monitor;
+    let playbooks = &simulation.playbooks;
     let seats: Vec<Preferences> =
         playbooks.iter().map(|playbook| playbook.under(rules)).try_collect()?;
     let solve = || match playbooks.len() {
@@ -82,6 +84,7 @@ pub fn simulate(
         };
         monitor.tick(1).map(|()| length)
     };
+
     monitor.begin(problem, Some(simulation.games));
     let count = |mut all: BTreeMap<u64, u64>, (length, games)| {
         *all.entry(length).or_default() += games;
@@ -101,7 +104,8 @@ fn play_plainly(
     random: &mut ChaCha8Rng,
 ) -> Result<u64> {
     let is_losing = |counts: &[u64]| labels.map_or(Ok(false), |labels| labels.loses_at(counts));
-    let (mut seats, mut length) = (seats.iter().cycle(), 0);
+    let mut seats = seats.iter().cycle();
+    let mut length = 0;
     loop {
         let chosen =
             seats.next().map_or(Ok(None), |seat| seat.choose(rules, &counts, is_losing))?;
@@ -117,7 +121,8 @@ fn draw_turn(rules: &Rules, counts: &[u64], random: &mut ChaCha8Rng) -> Option<T
     let degree = Some(rules.degree(counts)).filter(|&degree| degree > 0)?;
     let mut drawn = random.random_range(0..degree);
     rules.moves.iter().enumerate().find_map(|(which, one)| {
-        let (turns, times) = (rules.turns_of(one, counts), drawn + 1);
+        let turns = rules.turns_of(one, counts);
+        let times = drawn + 1;
         drawn = drawn.saturating_sub(turns);
         (times <= turns).then_some(Turn { which, times })
     })
@@ -155,6 +160,7 @@ impl Bars {
             };
             std::array::from_fn(word)
         };
+
         let all: [u64; W] = std::array::from_fn(|word| {
             ((1u128 << rules.moves.len().saturating_sub(64 * word).min(64)) - 1) as u64
         });
@@ -164,23 +170,25 @@ impl Bars {
             let legal = barred
                 .iter()
                 .fold(all, |legal, barred| std::array::from_fn(|word| legal[word] & !barred[word]));
-            let (mut choices, mut count) = ([0u8; 64 * WORDS], 0);
+            let mut choices = [0u8; 64 * WORDS];
+            let mut count = 0;
             for (word, mut bits) in legal.into_iter().enumerate() {
                 while bits != 0 {
                     choices[count] = (64 * word) as u8 + bits.trailing_zeros() as u8;
-                    (count, bits) = (count + 1, bits & (bits - 1));
+                    count = count + 1;
+                    bits = bits & (bits - 1);
                 }
             }
+
             if count == 0 {
                 return length;
             }
             let one =
                 &rules.moves[usize::from(choices[random.random_range(0..count as u32) as usize])];
             one.play(&mut counts, 1);
-            one.takes
-                .iter()
-                .chain(&one.gives)
-                .for_each(|pile| barred[pile.term] = barred_by(pile.term, counts[pile.term]));
+            for pile in one.takes.iter().chain(&one.gives) {
+                barred[pile.term] = barred_by(pile.term, counts[pile.term]);
+            }
         }
         unreachable!("every game ends")
     }
@@ -236,7 +244,8 @@ mod tests {
     #[test]
     fn random_starts_are_uniform() {
         let rules = Rules::new(&Game::FIBONACCI, Variant::Standard, 14);
-        let (starts, mut random) = (Starts::new(&rules), ChaCha8Rng::seed_from_u64(1));
+        let starts = Starts::new(&rules);
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         let seen = (0..49 * 2000).map(|_| starts.draw(&mut random)).counts();
         let chi_squared: f64 =
             seen.values().map(|&count| (count as f64 - 2000.0).powi(2) / 2000.0).sum();
@@ -247,7 +256,8 @@ mod tests {
     #[test]
     fn wide_and_narrow_masks_play_the_same_game() {
         let rules = Rules::new(&Game::new(2, 2).unwrap(), Variant::Standard, 5000);
-        let (bars, random) = (Bars::new(&rules), ChaCha8Rng::seed_from_u64(2));
+        let bars = Bars::new(&rules);
+        let random = ChaCha8Rng::seed_from_u64(2);
         let narrow = bars.play::<1>(&rules, rules.ones(), &mut random.clone());
         assert_eq!(narrow, bars.play::<WORDS>(&rules, rules.ones(), &mut random.clone()));
     }

@@ -112,13 +112,17 @@ fn shortest_loss(
     rule: &mut Rule<'_>,
 ) -> Result<Option<Vec<Turn>>> {
     problem.check()?;
-    let (rules, packing) = (&problem.rules, Packing::new(problem)?);
+    let rules = &problem.rules;
+    let packing = Packing::new(problem)?;
     let resources = Resources { memory: router.memory, gpu: None, monitor: &router.monitor };
     let key = |counts: &[u64], is_own| -> Key {
         (packing.pack(counts).expect("the fields hold all that play reaches")[..].into(), is_own)
     };
+
     router.monitor.begin(problem, None);
-    let (mut fates, moves_first) = (FxHashMap::<Key, Fate>::default(), player == Player::One);
+    let mut fates = FxHashMap::<Key, Fate>::default();
+    let moves_first = player == Player::One;
+
     // Games are too long for recursion.
     let mut stack = vec![Frame::new(problem, problem.start.clone(), moves_first, rule)?];
     let mut stack_bytes = stack[0].bytes();
@@ -132,7 +136,9 @@ fn shortest_loss(
             router.monitor.tick(1)?;
             continue;
         };
-        let (child, is_own) = (rules.after(&frame.counts, turn), !frame.is_own);
+
+        let child = rules.after(&frame.counts, turn);
+        let is_own = !frame.is_own;
         if let Some(&fate) = fates.get(&key(&child, is_own)) {
             frame.consider(turn, fate);
         } else {
@@ -141,7 +147,9 @@ fn shortest_loss(
             resources.check(known + stack_bytes, fates.len() + stack.len())?;
         }
     }
-    let (mut counts, mut game) = (problem.start.clone(), Vec::new());
+
+    let mut counts = problem.start.clone();
+    let mut game = Vec::new();
     loop {
         match fates[&key(&counts, moves_first == (game.len() % 2 == 0))] {
             Fate { turns: NEVER, .. } => return Ok(None),
@@ -214,8 +222,8 @@ pub fn check_choices(
     mut choose: impl FnMut(&Position, &[Move]) -> Result<Option<usize>>,
 ) -> Result<Option<Defeat>> {
     check(router, problem, player, &mut |counts| {
-        let (position, turns) =
-            (problem.position(counts), problem.rules.turns(counts).collect_vec());
+        let position = problem.position(counts);
+        let turns = problem.rules.turns(counts).collect_vec();
         let moves = turns.iter().map(|&turn| Move::new(&problem.rules, turn)).collect_vec();
         match choose(&position, &moves)? {
             Some(nth) if nth >= turns.len() => bail!(Input, "{position} has no move number {nth}"),

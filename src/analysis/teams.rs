@@ -39,7 +39,8 @@ pub fn by_move(
     problem: &Problem,
     seating: &Seating,
 ) -> Result<Vec<Option<String>>> {
-    let (rules, start) = (&problem.rules, &problem.start);
+    let rules = &problem.rules;
+    let start = &problem.start;
     let children = rules.turns(start).map(|turn| (rules.after(start, turn), 1));
     let places = [(start.clone(), 0)].into_iter().chain(children).collect();
     let winners = among::winners(router, problem, Some(seating), places)?;

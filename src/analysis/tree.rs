@@ -44,10 +44,12 @@ pub struct Tree {
 type Tier = Vec<(Vec<u64>, Vec<usize>)>;
 
 fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Tier>> {
-    let (rules, mut rows, mut nodes): (_, Vec<Tier>, _) =
-        (&problem.rules, vec![vec![(problem.start.clone(), vec![])]], 1);
+    let rules = &problem.rules;
+    let mut rows: Vec<Tier> = vec![vec![(problem.start.clone(), vec![])]];
+    let mut nodes = 1;
     while rows.len() <= depth {
-        let (last, mut next) = (rows.len() - 1, Vec::<Vec<u64>>::new());
+        let last = rows.len() - 1;
+        let mut next = Vec::<Vec<u64>>::new();
         for (counts, children) in &mut rows[last] {
             for turn in rules.turns(counts) {
                 let child = rules.after(counts, turn);
@@ -64,9 +66,11 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Tier>> {
                 }
             }
         }
+
         if next.is_empty() {
             break;
         }
+
         nodes += next.len();
         // Putting each node under the middle of its parents untangles the edges.
         let middle = |child: usize| {
@@ -76,6 +80,7 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Tier>> {
                 .collect_vec();
             1024 * parents.iter().sum::<usize>() / parents.len()
         };
+
         let order = (0..next.len()).sorted_by_cached_key(|&child| middle(child)).collect_vec();
         for child in rows[last].iter_mut().flat_map(|(_, children)| children) {
             *child = order.iter().take_while(|&old| old != child).count();
@@ -92,7 +97,8 @@ pub fn tree(
     depth: usize,
 ) -> Result<Tree> {
     problem.check()?;
-    let (rules, rows) = (&problem.rules, unfold(problem, depth)?);
+    let rules = &problem.rules;
+    let rows = unfold(problem, depth)?;
     let places = rows
         .iter()
         .enumerate()
@@ -113,6 +119,7 @@ pub fn tree(
         };
         row.into_iter().zip(winners.by_ref()).map(node).collect_vec()
     };
+
     let rows = rows.into_iter().map(&mut row).collect_vec();
     let mut line = Vec::from_iter(rows[0][0].winner.map(|_| 0));
     while let (Some(&last), Some(next)) = (line.last(), rows.get(line.len()))
@@ -123,6 +130,7 @@ pub fn tree(
     {
         line.push(child);
     }
+
     let seated = seating.map(|seating| format!(", seats {seating}")).unwrap_or_default();
     let title = format!("{} game, {}, {problem}{seated}", rules.game, rules.variant);
     Ok(Tree { title, sides, rows, line })

@@ -58,8 +58,8 @@ pub static CLAIMS: [Claim; 14] = [
         known_false: false,
         check: |solver, max_n| {
             Finding::single(4, max_n, |n| {
-                let (problem, twice) =
-                    (standard(&Game::FIBONACCI, n)?, Turn { which: 0, times: 2 });
+                let problem = standard(&Game::FIBONACCI, n)?;
+                let twice = Turn { which: 0, times: 2 };
                 let lost = n >= 4
                     && among::losing(
                         solver.router.route(&problem, &Question::Picture)?,
@@ -90,8 +90,8 @@ pub static CLAIMS: [Claim; 14] = [
                 max_n,
                 |game| *game != Game::FIBONACCI,
                 |problem| {
-                    let (longest, (z, iz)) =
-                        (solver.extremes(problem)?.longest, summands(&problem.rules));
+                    let longest = solver.extremes(problem)?.longest;
+                    let (z, iz) = summands(&problem.rules);
                     Ok((longest.len() as u64 + z + iz > 2 * problem.n()).then(|| cite(&longest)))
                 },
             )
@@ -300,13 +300,15 @@ fn is_legal(game: &Game, counts: &[u64]) -> bool {
 }
 
 fn ends_legally(solver: &Solver, problem: &Problem) -> Result<Option<String>> {
-    let (rules, weights) = (&problem.rules, problem.rules.weights(1));
+    let rules = &problem.rules;
+    let weights = problem.rules.weights(1);
     if let Some(which) = rules.moves.iter().position(|one| rules.rise(one, &weights) <= 0) {
         return Ok(Some(format!(
             "{} does not advance the level",
             rules.name(Turn { which, times: 1 })
         )));
     }
+
     let wrong = positions_where(solver, problem, |counts| {
         (rules.degree(counts) == 0) != is_legal(&rules.game, counts)
     })?;
@@ -316,7 +318,8 @@ fn ends_legally(solver: &Solver, problem: &Problem) -> Result<Option<String>> {
 }
 
 fn greedy_has_a_choice(problem: &Problem) -> Option<String> {
-    let (rules, mut counts) = (&problem.rules, problem.start.clone());
+    let rules = &problem.rules;
+    let mut counts = problem.start.clone();
     for turn in Strategy::Greedy.play(rules, &problem.start) {
         let one = &rules.moves[turn.which];
         let alike = rules
@@ -333,7 +336,8 @@ fn greedy_has_a_choice(problem: &Problem) -> Option<String> {
 
 /// Two games that reach one position, in an even and in an odd number of moves.
 fn both_parities(problem: &Problem) -> Option<String> {
-    let (rules, mut first) = (&problem.rules, HashMap::<Vec<u64>, Vec<Move>>::new());
+    let rules = &problem.rules;
+    let mut first = HashMap::<Vec<u64>, Vec<Move>>::new();
     let mut queue = VecDeque::from([(problem.start.clone(), Vec::new())]);
     while let Some((counts, game)) = queue.pop_front() {
         match first.get(&counts) {

@@ -25,8 +25,10 @@ pub static CLAIMS: [Claim; 10] = [
         check: |solver, max_n| {
             longest(solver, max_n, |problem, length| {
                 // As phi^2 = phi + 1, this is b <= phi a, or 2b - a <= a sqrt 5, in whole numbers.
-                let (n, (z, iz)) = (problem.n(), summands(&problem.rules));
-                let (a, b) = (i128::from(n - z), i128::from(length + iz) - i128::from(n));
+                let n = problem.n();
+                let (z, iz) = summands(&problem.rules);
+                let a = i128::from(n - z);
+                let b = i128::from(length + iz) - i128::from(n);
                 2 * b <= a || (2 * b - a).pow(2) <= 5 * a * a
             })
         },
@@ -77,6 +79,7 @@ pub static CLAIMS: [Claim; 10] = [
                     unless_won_by(solver, &standard(&game, n)?, winner)
                 })
             };
+
             let cases: Vec<Case> = small_games().map(case).try_collect()?;
             let settled = cases
                 .iter()

@@ -139,6 +139,7 @@ impl Finding {
                 .filter(|(n, _)| *n >= case.threshold)
                 .map(move |(n, reason)| (n, &case.label, reason))
         });
+
         let unreached = cases.iter().filter(|case| case.threshold > max_n).collect_vec();
         let (status, detail) = match counterexamples.min_by_key(|&(n, ..)| n) {
             Some((n, label, reason)) => {
@@ -149,6 +150,7 @@ impl Finding {
             }
             None => (Status::Holds, String::new()),
         };
+
         let mut finding = Self { status, ..Self::measure(parameters, max_n, cases, detail) };
         if status != Status::Unchecked && !unreached.is_empty() {
             finding.range +=

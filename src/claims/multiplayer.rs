@@ -169,6 +169,7 @@ pub fn cases(
         threshold: family.threshold,
         exceptions: vec![],
     };
+
     let mut cases = families.iter().map(case).collect_vec();
     for (n, winners) in each_n(max_n, |n| solver.teams(&standard(game, n)?, &seatings))? {
         let mut winners = winners.into_iter();

@@ -45,11 +45,13 @@ impl Claims {
             Column::new("status", Kind::one_of(statuses)),
         ];
         let prose = ["range", "exceptions", "threshold", "statement", "source", "detail"];
+
         columns.extend(prose.map(Column::text));
         self.output.open_as(Style::Paragraphs, session, &columns, None)?;
         session
             .console
             .say("`exceptions` is the last n at which a statement is untrue, and not a count");
+
         let chosen = claims::all().filter(|claim| {
             self.names.is_empty()
                 || self.names.iter().any(|name| name.eq_ignore_ascii_case(claim.name))
@@ -63,6 +65,7 @@ impl Claims {
                 Status::Fails => failed.push(name),
                 _ => {}
             }
+
             let row = [
                 *name,
                 &status.to_string(),
@@ -76,6 +79,7 @@ impl Claims {
             .map(Cell::text);
             session.rows(&[row.to_vec()])?;
         }
+
         if !failed.is_empty() {
             bail!(Check, "failed, and not known to be false: {}", failed.iter().join(", "));
         }

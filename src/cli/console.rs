@@ -57,7 +57,9 @@ impl Console {
 
     /// Takes the bar off the screen, until the next progress.
     pub fn clear(&self) {
-        self.state().bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.state().bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     pub fn say(&self, line: &str) {
@@ -104,14 +106,17 @@ impl Console {
         if self.silent || progress.list.map_or(progress.elapsed, |list| list.elapsed) < every {
             return;
         }
+
         let State { shown, bar, .. } = &mut *self.state();
         if shown.is_some_and(|shown| shown.elapsed() < every) {
             return;
         }
+
         *shown = Some(Instant::now());
         if !self.terminal {
             return say(&progress.to_string());
         }
+
         let style = || {
             ProgressStyle::with_template("{bar:30} {wide_msg}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar())

@@ -32,6 +32,7 @@ impl Devices {
             text("driver"),
             Column::whole("binding_bytes"),
         ];
+
         self.output.open(session, &columns, None)?;
         let cpu = hardware::cpu(&session.solver(Options::default())?);
         let mut rows = vec![vec![
@@ -42,6 +43,7 @@ impl Devices {
             Cell::Missing,
             Cell::Missing,
         ]];
+
         let adapters = hardware::adapters();
         for (index, adapter) in (0u64..).zip(&adapters) {
             rows.push(vec![
@@ -53,13 +55,14 @@ impl Devices {
                 adapter.binding_bytes.into(),
             ]);
         }
+
         if rows.len() == 1 {
             session.console.say("no GPU adapter was found");
         }
         let warnings = adapters.iter().filter_map(|adapter| adapter.warning.clone());
-        warnings
-            .chain(hardware::advice(&adapters))
-            .for_each(|warning| session.console.warn(&warning));
+        for warning in warnings.chain(hardware::advice(&adapters)) {
+            session.console.warn(&warning);
+        }
         session.rows(&rows)
     }
 }

@@ -49,15 +49,18 @@ impl Draw {
             "tikz" => drawing::tikz,
             _ => drawing::svg,
         };
-        let (solver, seating) =
-            (session.solver(self.machine.options())?, self.teams.single("draw")?);
+
+        let solver = session.solver(self.machine.options())?;
+        let seating = self.teams.single("draw")?;
         self.subject.echo(session)?;
+
         let tree = solver.tree(
             &self.subject.largest()?,
             seating.as_ref(),
             self.depth.unwrap_or(usize::MAX),
         )?;
         let Self { notation, move_names, .. } = self;
+
         file.write(render(&tree, &Figure { notation, move_names, ..self.looks.figure() }))?;
         let nodes: usize = tree.rows.iter().map(Vec::len).sum();
         session.console.say(&format!(

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Bytes, Engine, Estimate as Size, Home, LayersBy, Numbers, Question, RankEstimate, Result,
+    Solver,
     cli::table::{
         report::Format,
         row::{Cell, Column, Kind, Row},
@@ -49,76 +50,79 @@ impl Estimate {
         let solver = session.solver(self.machine.options())?;
         let teams = self.teams.seatings()?.map(Question::Teams);
         let question = self.layers.map(Question::from).or(teams).unwrap_or(Question::Winner);
-        let more = match self.ranks {
-            Some(_) => ["rank", "rank_states", "sent"].map(Column::whole).to_vec(),
-            None => vec![
-                Column::new("engine", Kind::one_of(ENGINES)),
-                Column::new("window", Kind::one_of(HOMES)),
-            ],
-        };
-        // Most readers of JSON round a number above 2^53.
-        let is_json = self.output.format == Format::Json;
-        let more: Vec<_> =
-            more.into_iter().chain(is_json.then_some(Column::whole("states_exact"))).collect();
-        let columns = [
-            &[
-                Column::whole("n"),
-                Column::whole("states"),
-                Column::whole("bytes"),
-                Column::text("size"),
-            ],
-            &more[..],
-        ]
-        .concat();
-        self.output.open(session, &columns, self.ranks.is_none().then_some("n"))?;
+
+        self.output.open(session, &self.columns(), self.ranks.is_none().then_some("n"))?;
         self.rules.echo(session, &format!("n = {}", self.n));
         note_other_reading(session, &self.n);
-        let rows = |n: u64| -> Result<Vec<Row>> {
-            let problem = self.rules.problem(n)?;
-            let Some(ranks) = self.ranks else {
-                let Size { states, engine, bytes, is_lower_bound, home } =
-                    solver.estimate(&problem, &question)?;
-                let size = format!(
-                    "{}{}",
-                    if is_lower_bound { "over " } else { "" },
-                    Bytes(bytes.try_into().unwrap_or(u64::MAX))
-                );
-                return Ok(vec![vec![
-                    n.into(),
-                    Cell::number(states),
-                    Cell::number(bytes),
-                    Cell::text(size),
-                    Cell::text(engine),
-                    Cell::text(home),
-                ]]);
-            };
-            let shares = solver.estimate_ranks(&problem, ranks.into())?;
-            let all: u64 = shares.iter().map(|share| share.states).sum();
-            let row = |(rank, &RankEstimate { states, bytes, sent }): (u64, _)| {
-                vec![
-                    n.into(),
-                    all.into(),
-                    bytes.into(),
-                    Cell::text(Bytes(bytes)),
-                    rank.into(),
-                    states.into(),
-                    sent.into(),
-                ]
-            };
-            Ok((0..).zip(&shares).map(row).collect())
-        };
-        let rows = |n| {
-            let exact = |row: &mut Row| row.extend(is_json.then(|| Cell::text(row[1].plain())));
-            rows(n).map(|mut rows| {
-                rows.iter_mut().for_each(exact);
-                rows
-            })
-        };
+
         // The largest n is refused before the first row, and sets the columns' widths.
-        let largest = rows(self.n.largest())?;
+        let largest = self.rows(&solver, &question, self.n.largest())?;
         session.make_room(&largest)?;
-        self.n.iter().try_for_each(|n| {
-            if n == self.n.largest() { session.rows(&largest) } else { session.rows(&rows(n)?) }
-        })
+        for n in self.n.iter() {
+            if n == self.n.largest() {
+                session.rows(&largest)?;
+            } else {
+                session.rows(&self.rows(&solver, &question, n)?)?;
+            }
+        }
+        Ok(())
     }
+
+    /// Most readers of JSON round a number above 2^53.
+    fn spells_states(&self) -> bool {
+        self.output.format == Format::Json
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let mut columns = ["n", "states", "bytes"].map(Column::whole).to_vec();
+        columns.push(Column::text("size"));
+        match self.ranks {
+            Some(_) => columns.extend(["rank", "rank_states", "sent"].map(Column::whole)),
+            None => columns.extend([
+                Column::new("engine", Kind::one_of(ENGINES)),
+                Column::new("window", Kind::one_of(HOMES)),
+            ]),
+        }
+
+        if self.spells_states() {
+            columns.push(Column::whole("states_exact"));
+        }
+        columns
+    }
+
+    fn rows(&self, solver: &Solver, question: &Question, n: u64) -> Result<Vec<Row>> {
+        let problem = self.rules.problem(n)?;
+        let mut rows = match self.ranks {
+            Some(ranks) => by_rank(n, &solver.estimate_ranks(&problem, ranks.into())?),
+            None => vec![whole(n, solver.estimate(&problem, question)?)],
+        };
+        if self.spells_states() {
+            for row in &mut rows {
+                row.push(Cell::text(row[1].plain()));
+            }
+        }
+        Ok(rows)
+    }
+}
+
+fn whole(n: u64, Size { states, engine, bytes, is_lower_bound, home }: Size) -> Row {
+    let size = Bytes(bytes.try_into().unwrap_or(u64::MAX));
+    let bound = if is_lower_bound { "over " } else { "" };
+    vec![
+        n.into(),
+        Cell::number(states),
+        Cell::number(bytes),
+        Cell::text(format!("{bound}{size}")),
+        Cell::text(engine),
+        Cell::text(home),
+    ]
+}
+
+fn by_rank(n: u64, shares: &[RankEstimate]) -> Vec<Row> {
+    let all: u64 = shares.iter().map(|share| share.states).sum();
+    let row = |(rank, &RankEstimate { states, bytes, sent }): (u64, _)| {
+        let size = Cell::text(Bytes(bytes));
+        vec![n.into(), all.into(), bytes.into(), size, rank.into(), states.into(), sent.into()]
+    };
+    (0..).zip(shares).map(row).collect()
 }

@@ -83,8 +83,8 @@ impl Summary {
     }
 
     fn lines(&self, by: LayersBy) -> Vec<String> {
-        let ([states, edges, losing, terminal], Layer { index, states: width, .. }) =
-            (self.totals, self.widest);
+        let [states, edges, losing, terminal] = self.totals;
+        let Layer { index, states: width, .. } = self.widest;
         let total =
             format!("total: {states} states, {edges} edges, {losing} losing, {terminal} terminal");
         match self.lengths {
@@ -109,8 +109,8 @@ fn counts(layer: &Layer) -> [u64; 4] {
 impl Layers {
     pub fn run(self, session: &Session) -> Result<()> {
         self.plot.prepare_single(session, &self.subject)?;
-        let (solver, problems) =
-            (session.solver(self.machine.options())?, self.subject.problems()?);
+        let solver = session.solver(self.machine.options())?;
+        let problems = self.subject.problems()?;
         let index = self.by.name();
         let (names, key) = match self.summary {
             true => (&Summary::COLUMNS[..], Some("n")),
@@ -119,6 +119,7 @@ impl Layers {
                 problems.is_single().then_some(index),
             ),
         };
+
         let columns =
             names.iter().map(|name| Column::whole(name)).chain(self.keeping.witness_column());
         self.output.open(session, &columns.collect_vec(), key)?;
@@ -127,12 +128,14 @@ impl Layers {
         let job = Job::layers_by(problems, self.by);
         self.keeping.run(session, &solver, job, |problem, finished| {
             let Outcome::Layers(layers) = &finished.outcome else { return Ok(()) };
-            let (n, summary) = (problem.n(), Summary::of(layers, self.by));
+            let n = problem.n();
+            let summary = Summary::of(layers, self.by);
             let row = |layer: &Layer| {
                 [n, layer.index].into_iter().chain(counts(layer)).map(Cell::from).collect()
             };
             let mut rows =
                 if self.summary { vec![summary.row(n)] } else { layers.iter().map(row).collect() };
+
             self.keeping.add_witness(finished, &mut rows);
             session.rows(&rows)?;
             if !self.summary {

@@ -47,12 +47,14 @@ impl Lengths {
         if self.extremes {
             return self.run_extremes(session, &solver);
         }
+
         let columns = [
             Column::whole("n"),
             Column::whole("length"),
             Column::whole("games"),
             Column::new("probability", Kind::Probability),
         ];
+
         self.moments.open(
             session,
             &self.output,
@@ -74,8 +76,9 @@ impl Lengths {
                     Cell::number(row.probability),
                 ]
             };
-            let (moves, games) =
-                (Distribution::of_random_moves(&lengths), Distribution::of_random_games(&lengths));
+
+            let moves = Distribution::of_random_moves(&lengths);
+            let games = Distribution::of_random_games(&lengths);
             let both = [(DISTRIBUTIONS[0], &moves), (DISTRIBUTIONS[1], &games)];
             self.moments.report(
                 session,
@@ -108,7 +111,8 @@ impl Lengths {
         for problem in problems.iter() {
             let Extremes { shortest, longest } = solver.extremes(&problem)?;
             let row = |(extreme, game): (&str, Vec<Move>)| {
-                let (length, moves) = (Cell::number(game.len()), game.iter().join(" "));
+                let length = Cell::number(game.len());
+                let moves = game.iter().join(" ");
                 vec![problem.n().into(), length, Cell::text(extreme), Cell::text(moves)]
             };
             session.rows(&[("shortest", shortest), ("longest", longest)].map(row))?;

@@ -49,12 +49,14 @@ fn one_column(line: &str) -> Result<&str> {
     if line.len() as u64 > MAX_LINE.0 {
         bail!(TooLarge, "it passes the limit of {MAX_LINE}");
     }
+
     let is_plain_list = line.chars().all(|c| c.is_ascii_digit() || c == '\t' || c == ' ');
     let has_more_cells = line.contains('\t') && !is_plain_list
         || line.starts_with('"') && !line.ends_with('"')
         || line.trim_matches('"').contains('"')
         || line.replace(r"\;", "").contains(';')
         || line.split(',').any(is_head);
+
     if has_more_cells {
         bail!(Input, "it has more than one column; give the column of positions alone");
     }

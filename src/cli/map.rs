@@ -48,6 +48,7 @@ impl Map {
         let problem = self.subject.largest()?;
         let fixed =
             self.fixed.as_deref().map(|text| Position::parse(problem.game(), text)).transpose()?;
+
         self.subject.echo(session)?;
         let map =
             session.solver(self.machine.options())?.map(&problem, self.axes, fixed.as_ref())?;

@@ -144,6 +144,7 @@ pub fn main_as(launcher: Vec<OsString>, words: impl IntoIterator<Item = OsString
             usual(info);
         }
     }));
+
     let ranks = match Ranks::detect() {
         Ok(ranks) => ranks,
         Err(error) => {
@@ -151,6 +152,7 @@ pub fn main_as(launcher: Vec<OsString>, words: impl IntoIterator<Item = OsString
             return 2;
         }
     };
+
     let cli = match Cli::read(words) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -160,6 +162,7 @@ pub fn main_as(launcher: Vec<OsString>, words: impl IntoIterator<Item = OsString
             return usage.exit_code() as u8;
         }
     };
+
     let session = Session::new(ranks.clone());
     let outcome = cli.command.run(&session);
     let (code, error) = match outcome.and(session.close()) {
@@ -200,6 +203,7 @@ mod tests {
             let examples: Vec<_> =
                 help.lines().filter_map(|line| Some(&line[line.find("zeckgame ")?..])).collect();
             assert!(!examples.is_empty(), "{} has no example", command.get_name());
+
             let shown = command.clone().term_width(0).render_help().to_string();
             for example in examples {
                 assert!(shown.contains(example), "{shown}");

@@ -81,6 +81,7 @@ impl Moments {
                 .map(|all| all[nth].map_or("-".into(), |figure| format!("{figure:.6}")));
             format!("{name:20}{}", texts.map(|text| format!("{text:>18}")).join(""))
         };
+
         let head =
             format!("{:20}{}", "", all.iter().map(|(name, _)| format!("{name:>18}")).join(""));
         let lines = MOMENTS.map(String::from).into_iter().chain(seats).enumerate().map(line);

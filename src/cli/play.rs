@@ -42,8 +42,10 @@ impl Play {
     pub fn run(mut self, session: &Session) -> Result<()> {
         self.subject.require_single("play")?;
         let table = self.subject.adopt(self.table.as_deref())?;
-        let (solver, problem) = (session.solver(self.machine.options())?, self.subject.largest()?);
+        let solver = session.solver(self.machine.options())?;
+        let problem = self.subject.largest()?;
         self.subject.echo(session)?;
+
         let labels = match table {
             Some(labels) => labels,
             None => solver.labels_covering(&problem, self.quickest)?,
@@ -115,8 +117,10 @@ impl Match<'_> {
                 describe(&turn)
             ))?;
             self.earlier.extend(users_turn.then(|| self.position.clone()));
-            (self.position, users_turn) = (self.position.play(&turn)?, !users_turn);
+            self.position = self.position.play(&turn)?;
+            users_turn = !users_turn;
         }
+
         self.say(&format!(
             "\nNo move is left at {}. {} win.\n",
             self.position,
@@ -139,6 +143,7 @@ impl Match<'_> {
             let Some(line) = lines.next().transpose().at("standard input")? else {
                 return Ok(None);
             };
+
             let reply = match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
                 "q" | "quit" | "exit" => return Ok(None),
                 "" | "?" | "help" => HELP.into(),
@@ -219,6 +224,7 @@ mod tests {
         Match { labels, position: labels.problem().start(), earlier: vec![], out: &mut out }
             .play(true, moves.as_bytes())
             .unwrap();
+
         let screen = String::from_utf8(out).unwrap();
         if !screen.ends_with("Goodbye.\n") {
             assert!(screen.ends_with("I win.\n"), "{screen}");

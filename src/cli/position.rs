@@ -49,22 +49,26 @@ impl Examine {
     pub fn run(mut self, session: &Session) -> Result<()> {
         let typed = self.position.join(" ");
         let table = self.rules.adopt(self.table.as_deref(), |rules| rules.problem_from(&typed))?;
-        let (solver, problem) =
-            (session.solver(self.machine.options())?, self.rules.problem_from(&typed)?);
+        let solver = session.solver(self.machine.options())?;
+        let problem = self.rules.problem_from(&typed)?;
         if let Some(seating) = self.teams.single("position")? {
             return self.run_teams(session, &solver, &problem, &seating);
         }
+
         let mut columns =
             columns(&problem, Column::whole("grundy"), Kind::Player, &["wins", "loses"]);
         if self.quickest {
             columns.extend(["turns_left", "result_turns_left"].map(Column::whole));
         }
+
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(&problem));
         let solve = || solver.labels_covering(&problem, true);
-        let (labels, start) = (&table.map_or_else(solve, Ok)?, problem.start());
+        let labels = &table.map_or_else(solve, Ok)?;
+        let start = problem.start();
         let best = if self.quickest { Labels::quickest_move } else { Labels::best_move };
         let mut rows = Vec::new();
+
         if self.line {
             let mut position = start.clone();
             while let Some(best) = best(labels, &position)? {
@@ -78,7 +82,11 @@ impl Examine {
         if rows.is_empty() {
             rows.push(row(labels, &start, None)?);
         }
-        rows.iter_mut().for_each(|row| row.truncate(columns.len()));
+
+        for row in rows.iter_mut() {
+            row.truncate(columns.len());
+        }
+
         session.rows(&rows)?;
         let verdict = if labels.is_losing(&start)? { "loses" } else { "wins" };
         let how = match labels.value(&start)?.zip(best(labels, &start)?).filter(|_| self.quickest) {
@@ -102,7 +110,9 @@ impl Examine {
         let columns = columns(problem, seats, Kind::team(seatings), &["wins", "loses", "open"]);
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(problem));
-        let (winners, start) = (solver.teams_by_move(problem, seating)?, problem.start());
+
+        let winners = solver.teams_by_move(problem, seating)?;
+        let start = problem.start();
         let named = |winner: &Option<String>| Cell::text(winner.as_deref().unwrap_or("none"));
         let first = [Cell::formula(&start), Cell::text(seating), named(&winners[0])];
         let mut rows = Vec::new();
@@ -119,6 +129,7 @@ impl Examine {
             ];
             rows.push([&first[..], &rest].concat());
         }
+
         if rows.is_empty() {
             rows.push(first.into_iter().pad_using(columns.len(), |_| Cell::Missing).collect());
         }
@@ -152,6 +163,7 @@ fn row(labels: &Labels, position: &Position, one: Option<&Move>) -> Result<Row> 
             .value(position)
             .map(|value| Cell::from(value.map(|value| Cell::number(value.turns_left))))
     };
+
     let grundy = labels.value(position)?.map(|value| Cell::number(value.grundy));
     let mut row = vec![Cell::formula(position), grundy.into(), winner(position)?];
     let Some(one) = one else {
@@ -159,6 +171,7 @@ fn row(labels: &Labels, position: &Position, one: Option<&Move>) -> Result<Row> 
         row.extend([turns_left(position)?, Cell::Missing]);
         return Ok(row);
     };
+
     let result = &position.play(one)?;
     let outcome = if labels.is_losing(result)? { "wins" } else { "loses" };
     row.extend([Cell::text(one), Cell::formula(result), winner(result)?]);

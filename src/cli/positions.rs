@@ -101,6 +101,7 @@ impl Positions {
             Column::new("position", Kind::Position(game.clone())).wide(longest),
             Column::winner(),
         ];
+
         let extras = self.with.iter().map(|extra| match extra {
             Extra::Grundy => Column::whole("grundy"),
             Extra::TurnsLeft => Column::whole("turns_left"),
@@ -108,6 +109,7 @@ impl Positions {
                 Column::new("winning_moves", Kind::Moves(game.clone(), self.rules.variant()))
             }
         });
+
         self.output.open(
             session,
             &first.into_iter().chain(counts).chain(extras).collect_vec(),
@@ -139,11 +141,13 @@ impl Positions {
         if self.table.is_some() && (!subject.is_single() || subject.from.is_some()) {
             bail!(Input, "--table goes with its own n, or with -");
         }
+
         let mut table = subject.adopt(self.table.as_deref())?;
         self.rules = subject.rules.clone();
         let problems = subject.problems()?;
         let terms = self.open(session, problems.largest().n())?;
         subject.echo(session)?;
+
         let rows = problems.largest().positions().unwrap_or(0);
         let question = if self.needs_values() { Question::Values } else { Question::Labels };
         let fits = if table.is_some() { Ok(()) } else { check_list(solver, &problems, &question) };
@@ -152,20 +156,23 @@ impl Positions {
         } else {
             rows
         };
+
         if rows > MANY {
             // A term takes about as much again in the position as in its column.
             let bytes =
                 Bytes(rows.saturating_mul(8 + 4 * terms as u128).try_into().unwrap_or(u64::MAX));
             session.console.say(&format!("there are {rows} positions, about {bytes} as CSV"));
         }
+
         fits?;
         let solve = |problem: &Problem| {
             if self.needs_values() { solver.values(problem) } else { solver.labels(problem) }
         };
-        problems.iter().try_for_each(|problem| {
+        for problem in problems.iter() {
             let labels = table.take().map_or_else(|| solve(&problem), Ok)?;
-            session.stream(labels.positions(), |one| self.row(&labels, problem.n(), one, terms))
-        })
+            session.stream(labels.positions(), |one| self.row(&labels, problem.n(), one, terms))?;
+        }
+        Ok(())
     }
 
     fn answer(&mut self, session: &Session, solver: &Solver) -> Result<()> {
@@ -173,12 +180,14 @@ impl Positions {
         let positions = self.read(table.as_ref(), solver.memory())?;
         let terms = self.open(session, positions.iter().map(Position::total).max().unwrap_or(0))?;
         self.rules.echo(session, &format!("{} positions", positions.len()));
+
         let row = |position: &Position, labels: &Labels| {
             self.row(labels, position.total(), position, terms)
         };
         if let Some(labels) = table {
             return session.stream(positions.iter(), |position| row(position, &labels));
         }
+
         let mut rows = vec![Row::new(); positions.len()];
         solver.query(&positions, self.rules.variant(), self.needs_values(), |index, labels| {
             row(&positions[index], labels).map(|row| rows[index] = row)

@@ -44,6 +44,7 @@ impl ProfileGpu {
             gpu_memory,
             ..Options::default()
         })?;
+
         let profile = hardware::profile(&solver, n, time_limit)?;
         let text = serde_json::to_string_pretty(&profile).expect("a profile is plain data");
         session.console.clear();

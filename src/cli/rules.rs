@@ -34,19 +34,24 @@ pub struct Rules {
 
 impl Rules {
     pub fn run(self, session: &Session) -> Result<()> {
-        let (rules, n) = (self.rules.or_file(self.file), self.up_to);
-        let (game, problem) = (rules.game(), rules.problem(n)?);
+        let rules = self.rules.or_file(self.file);
+        let n = self.up_to;
+        let game = rules.game();
+        let problem = rules.problem(n)?;
         let kind =
             Column::new("kind", Kind::one_of(["term", "move", "last resort", "engine", "variant"]));
+
         self.output.open(session, &[kind, Column::text("name"), Column::text("detail")], None)?;
         rules.echo(session, &format!("n = {n}"));
         let mut rows = Vec::new();
         let mut add = |kind: &str, name: String, detail: String| {
             rows.push([kind, &name, &detail].map(Cell::text).to_vec())
         };
+
         for (index, term) in (1..).zip(game.terms().take_while(|&term| term <= n)) {
             add("term", format!("a({index})"), term.to_string());
         }
+
         for one in problem.moves() {
             add(
                 if one.is_last_resort() { "last resort" } else { "move" },
@@ -54,6 +59,7 @@ impl Rules {
                 one.equation(),
             );
         }
+
         for (engine, reason) in [
             (Engine::Dense, "play reaches every partition of n, and each move makes a larger term"),
             (Engine::Frontier, "no mix of moves returns to where it began"),
@@ -64,6 +70,7 @@ impl Rules {
                 .map_or(format!("yes: {reason}"), |obstacle| format!("no: {obstacle}"));
             add("engine", engine.to_string(), verdict);
         }
+
         let reversed = match Problem::new(game, Variant::Reversed, n) {
             Ok(reversed) => format!("yes: it starts from {}", reversed.start()),
             Err(refusal) => format!("no: {refusal}"),

@@ -57,6 +57,7 @@ impl Session {
             saves: Arc::default(),
             outlives_reader: Arc::default(),
         };
+
         let caught = signals::catch();
         // This thread never ends, and MPI could not end while it held the ranks.
         let watcher = Self { ranks: Ranks::alone(), ..session.clone() };
@@ -81,6 +82,7 @@ impl Session {
                 code => break code,
             }
         };
+
         // Closing blocks if nobody reads the output, so it gets only a moment.
         let session = self.clone();
         let closing = thread::spawn(move || session.close());
@@ -156,7 +158,9 @@ impl Session {
     /// Widens the columns for rows that will come later.
     pub fn make_room(&self, rows: &[Row]) -> Result<()> {
         self.with_report(|report| {
-            report.iter_mut().for_each(|report| report.make_room(rows));
+            for report in report.iter_mut() {
+                report.make_room(rows);
+            }
             Ok(())
         })
     }
@@ -167,10 +171,9 @@ impl Session {
 
     pub fn close(&self) -> Result<()> {
         self.with_report(|report| {
-            report
-                .iter()
-                .filter_map(Report::warning)
-                .for_each(|warning| self.console.warn(&warning));
+            for warning in report.iter().filter_map(Report::warning) {
+                self.console.warn(&warning);
+            }
             report.take().map_or(Ok(()), Report::close)
         })
     }

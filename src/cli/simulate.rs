@@ -62,6 +62,7 @@ impl Simulate {
                 self.moments.players
             );
         }
+
         let solver = session.solver(Options { threads, ..Options::default() })?;
         let is_settled =
             !random_start && !playbooks.is_empty() && playbooks.iter().all(Playbook::is_complete);
@@ -73,6 +74,7 @@ impl Simulate {
         let n = Column::whole("n").wide(largest.n().to_string().len());
         let index =
             if games == 1 { Some("n") } else { self.subject.is_single().then_some("length") };
+
         self.moments.open(
             session,
             &self.output,
@@ -92,6 +94,7 @@ impl Simulate {
                 lengths.iter().map(|(&length, &games)| (length, games as f64)),
             );
             let named = [(DISTRIBUTION, &seen)];
+
             self.moments.report(
                 session,
                 problem.n(),
@@ -101,6 +104,7 @@ impl Simulate {
             if games > 1 {
                 self.moments.append(session, &named)?;
             }
+
             self.plot.write(|figure| {
                 plot::lengths(&format!("{}, {games} games", self.subject.title()?), &seen, figure)
             })?;

@@ -57,20 +57,24 @@ impl Solve {
     pub fn run(self, session: &Session) -> Result<()> {
         let seats = self.teams.seatings()?;
         self.plot.prepare(session, &self.subject.rules.title())?;
-        let (solver, problems) =
-            (session.solver(self.machine.options())?, self.subject.problems()?);
+        let solver = session.solver(self.machine.options())?;
+        let problems = self.subject.problems()?;
         self.open_report(session, problems.largest(), seats.as_ref())?;
         self.subject.echo(session)?;
         if self.list.is_some() {
             check_list(&solver, &problems, &Question::Winner)?;
             return problems.iter().try_for_each(|problem| list(session, &solver, &problem));
         }
+
         let mut job = match seats.clone() {
             Some(seatings) => Job::teams(problems, seatings),
             None => Job::winners(problems),
         };
-        (job.save, job.force) = (self.save.clone(), self.plot.looks.force);
-        let (mut winners, mut teams) = (Vec::new(), Vec::new());
+        job.save = self.save.clone();
+        job.force = self.plot.looks.force;
+
+        let mut winners = Vec::new();
+        let mut teams = Vec::new();
         self.keeping.run(session, &solver, job, |problem, finished| {
             match Some(&finished.outcome).filter(|_| self.plot.is_wanted()) {
                 Some(Outcome::Solution(solution)) => winners.push((solution.n, solution.winner)),
@@ -79,6 +83,7 @@ impl Solve {
             }
             session.rows(&self.rows(problem, finished, seats.as_deref().unwrap_or_default()))
         })?;
+
         let title = &self.subject.title()?;
         match (session.ranks.rank(), seats) {
             (0, None) => self.plot.write(|figure| plot::winners(title, &winners, figure)),

@@ -41,8 +41,8 @@ pub struct CheckStrategy {
 
 impl CheckStrategy {
     pub fn run(self, session: &Session) -> Result<()> {
-        let (solver, problems) =
-            (session.solver(self.machine.options())?, self.subject.problems()?);
+        let solver = session.solver(self.machine.options())?;
+        let problems = self.subject.problems()?;
         let largest = problems.largest();
         let game = Column::new("game", Kind::Line(largest.game(), largest.variant()));
         let columns = [
@@ -54,6 +54,7 @@ impl CheckStrategy {
             game.wide(largest.n().min(30) as usize * 3),
             Column::whole("blunder"),
         ];
+
         self.output.open(session, &columns, Some("n"))?;
         self.subject.echo(session)?;
         let player = if self.player == 1 { Player::One } else { Player::Two };
@@ -73,6 +74,7 @@ impl CheckStrategy {
                 defeat.and_then(|defeat| defeat.blunder).map(Cell::number).into(),
             ]])?;
         }
+
         let verdict = match failed.iter().min() {
             _ if problems.is_single() => return Ok(()),
             Some(n) => format!("The smallest n that fails is {n}."),

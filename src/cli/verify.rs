@@ -44,6 +44,7 @@ fn share(text: &Path) -> Result<f64> {
         .ok()
         .map(|number| number / whole)
         .filter(|&share| share > 0.0 && share <= 1.0);
+
     share.ok_or_else(|| {
         Error::Input(format!(
             "--sample {text}: expected a share above 0 and up to 1, such as 0.05 or 5%"
@@ -61,12 +62,16 @@ impl Verify {
             }
             _ => return Err(Error::Input("name the table to verify".into())),
         };
+
         let solver = session.solver(Options { threads: self.threads, ..Options::default() })?;
         let [n, states, losing, checked] = ["n", "states", "losing", "checked"].map(Column::whole);
         let columns = [n, Column::winner(), states, losing, checked, Column::fingerprint()];
         self.output.open(session, &columns, Some("n"))?;
-        let (table, console) = (Table::open(file)?, &session.console);
-        let (problem, found) = (table.problem(), table.solution());
+
+        let table = Table::open(file)?;
+        let console = &session.console;
+        let problem = table.problem();
+        let found = table.solution();
         console.say(&format!(
             "{} game, {}, n = {}; made by {:?}",
             problem.game(),
@@ -74,13 +79,15 @@ impl Verify {
             problem.n(),
             table.program()
         ));
+
         let sample = share.map(|share| Sample {
             share,
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
         });
-        sample
-            .iter()
-            .for_each(|sample| console.say(&format!("sampling with --seed {}", sample.seed)));
+        for sample in sample.iter() {
+            console.say(&format!("sampling with --seed {}", sample.seed));
+        }
+
         let checked = solver.verify(&table, sample)?;
         let counts =
             [found.n, found.winner.number(), found.states, found.losing, checked].map(Cell::from);

@@ -64,12 +64,14 @@ impl fmt::Display for JobId {
             Some(start) => write!(f, "`from = {start}`")?,
             None => f.write_str(&self.starts)?,
         }
+
         match (&self.game.rules, self.game.game()) {
             (Some(_), Ok(game)) => {
                 write!(f, " with its own rules for the {} game,", game.misere(false))?
             }
             _ => write!(f, " `game = {},{}`", self.game.c, self.game.k)?,
         }
+
         write!(
             f,
             " `variant = {}`{}",
@@ -79,7 +81,11 @@ impl fmt::Display for JobId {
         if let Some(by) = self.layers {
             write!(f, " `by = {}`", by.name())?;
         }
-        self.seats.iter().try_for_each(|seats| write!(f, " `seats = {seats}`"))
+
+        for seats in self.seats.iter() {
+            write!(f, " `seats = {seats}`")?;
+        }
+        Ok(())
     }
 }
 
@@ -213,6 +219,7 @@ impl Journal {
             else {
                 bail!(Check, "{} has a malformed header", saved.path().display());
             };
+
             if job != ledger.job {
                 bail!(
                     Input,
@@ -220,7 +227,8 @@ impl Journal {
                     path.display()
                 );
             }
-            (ledger.finished, ledger.midway) = (finished, midway);
+            ledger.finished = finished;
+            ledger.midway = midway;
         }
         if let Some(folder) = &folder {
             folder.take_over()?;
@@ -238,6 +246,7 @@ impl Journal {
             trail: Arc::default(),
             saving: Duration::ZERO,
         };
+
         if is_suspect {
             journal.forget_what_gpus_found(monitor)?;
         }
@@ -333,6 +342,7 @@ impl Journal {
                 saved => last.mul_f64((self.window_bytes as f64 / saved as f64).max(0.1)),
             }
         });
+
         monitor.advance(0);
         let mut votes = [u64::from(due && peers.rank() == 0), monitor.is_stopping().into()];
         peers.sum(&mut votes);
@@ -358,7 +368,8 @@ impl Journal {
     pub fn record(&mut self, nth: usize, entry: Finished) {
         self.ledger.finished.truncate(nth);
         self.ledger.finished.push(entry);
-        (self.ledger.midway, self.unsaved_outcomes) = (None, true);
+        self.ledger.midway = None;
+        self.unsaved_outcomes = true;
     }
 
     /// Saves the results that are not yet on the disk.
@@ -378,7 +389,8 @@ impl Journal {
         }
         self.pace.spent(began.elapsed());
         self.saving += began.elapsed();
-        (self.saved_bytes, self.unsaved_outcomes) = (self.window_bytes, false);
+        self.saved_bytes = self.window_bytes;
+        self.unsaved_outcomes = false;
         Ok(())
     }
 }

@@ -76,6 +76,7 @@ impl<'a> Tournament<'a> {
                 places.insert(least_rotation(seating, team).0, (0, 0));
             }
         }
+
         let mut contests: Vec<Contest> = Vec::new();
         for (&(seats, pattern), place) in &mut places {
             let has_room = |last: &Contest| last.seats == seats && last.bits() + seats <= bits;
@@ -96,8 +97,10 @@ impl<'a> Tournament<'a> {
     /// that were played before it.
     pub fn winners(&self, labels: &[u64], turns: usize) -> Vec<Option<u8>> {
         let wins = |seating: &Seating, team: u8| {
-            let ((key, first_seat), teams) = (least_rotation(seating, team), seating.teams());
-            let ((contest, at), seat) = (self.places[&key], turns % teams.len());
+            let (key, first_seat) = least_rotation(seating, team);
+            let teams = seating.teams();
+            let (contest, at) = self.places[&key];
+            let seat = turns % teams.len();
             let seat_before_wins =
                 labels[contest] >> (at + (first_seat + seat as u32) % key.0) & 1 == 1;
             seat_before_wins == (teams[(seat + teams.len() - 1) % teams.len()] == team)

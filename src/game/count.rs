@@ -44,10 +44,13 @@ pub fn volume(terms: &[u64], n: u64) -> f64 {
 pub fn largest_n(rules: &Rules, most: u64, fits: impl Fn(&Rules) -> bool) -> Option<u64> {
     let fits = |n| (1..=most).contains(&n) && fits(&rules.at(n));
     // Doubling first keeps the trials near the answer, where they are cheap.
-    let (mut good, mut bad) = (0, 1);
+    let mut good = 0;
+    let mut bad = 1;
     while fits(bad) {
-        (good, bad) = (bad, 2 * bad);
+        good = bad;
+        bad = 2 * bad;
     }
+
     while bad - good > 1 + good / 1000 {
         let middle = good.midpoint(bad);
         *(if fits(middle) { &mut good } else { &mut bad }) = middle;

@@ -65,6 +65,7 @@ pub fn follow_from_counts(rules: &Rules) -> bool {
             |one: &&Rule| matches!(one.gives[..], [pile] if (pile.term, pile.count) == (term, 1));
         rules.moves.iter().filter(alone).any(|one| removed(one) == 1)
     };
+
     let rises =
         |one: &Rule| one.change(one.top()) > 0 && one.piles().map(|pile| pile.term).all_unique();
     !rules.is_reversed()
@@ -103,12 +104,14 @@ fn gives_defects(rules: &Rules, read: impl Fn(Defect, usize, u64) -> (Defect, u3
     if rules.moves.iter().flat_map(|one| &one.gives).any(|pile| pile.count > 1) {
         return false;
     }
+
     let weights = rules.weights(1);
     let parents = rules.moves.iter().enumerate().map(|(by, one)| Parent {
         by: Some(by),
         state: Defect::default(),
         excess: rules.rise(one, &weights) as i64 - 1,
     });
+
     let first = Case { state: Defect::default(), parents: parents.collect(), is_start: true };
     let mut cases = FxHashSet::from_iter([first]);
     for term in (0..rules.terms.len()).rev() {
@@ -123,6 +126,7 @@ fn gives_defects(rules: &Rules, read: impl Fn(Defect, usize, u64) -> (Defect, u3
                 let by = parent.by.filter(|_| one.is_some_and(goes_on));
                 Some(Parent { by, state, excess: parent.excess + i64::from(own) - i64::from(cost) })
             });
+
             // Of parents that will fare alike from here on, only the best matters.
             let parents = parents.sorted().dedup_by(|a, b| (a.by, a.state) == (b.by, b.state));
             let is_start = case.is_start && cost == 0 && (count == 0 || term == 0);
@@ -130,6 +134,7 @@ fn gives_defects(rules: &Rules, read: impl Fn(Defect, usize, u64) -> (Defect, u3
         };
         cases = cases.iter().cartesian_product(0..=Defect::MANY + 1).map(next).collect();
     }
+
     cases.iter().all(|Case { state, parents, is_start }| {
         match parents.iter().map(|parent| parent.excess + i64::from(parent.state.finish())).min() {
             Some(least) => least == i64::from(state.finish()),

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 /// For as long as they fit in a `u64`.
 pub fn terms(c: u32, k: u32) -> impl Iterator<Item = u64> {
     let order = (k as usize).saturating_add(1);
-    let (mut earlier, mut sum) = (SmallVec::<[u64; 16]>::new(), 0);
+    let mut earlier = SmallVec::<[u64; 16]>::new();
+    let mut sum = 0;
     std::iter::from_fn(move || {
         let term = u64::try_from(u128::from(c) * sum + u128::from(earlier.len() < order)).ok()?;
         let oldest = earlier.len().checked_sub(order).map_or(0, |oldest| earlier[oldest]);
@@ -18,12 +19,14 @@ pub fn terms(c: u32, k: u32) -> impl Iterator<Item = u64> {
 
 /// C1, C2, S2, C3, S3, … among so many terms.
 pub fn moves(c: u32, k: u32, terms: usize) -> Vec<Rule> {
-    let (c, k) = (u64::from(c), k as usize);
+    let c = u64::from(c);
+    let k = k as usize;
     let combine = |i: usize| {
         let takes = (i - 1).saturating_sub(k)..i;
         let takes = takes.map(|term| Pile { term, count: c + u64::from(term == 0 && i <= k) });
         Rule::new(takes.collect(), vec![Pile { term: i, count: 1 }])
     };
+
     let split = |i: usize| {
         let change = match i.saturating_sub(k) {
             0 => None,

@@ -35,12 +35,14 @@ impl Numbers {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(not_whole(text));
         }
+
         if digits.len() > 1 && digits.starts_with('0') {
             bail!(
                 Input,
                 "{text} starts with a zero; commas part the items of a list, so write 1000 for a thousand"
             );
         }
+
         match text.parse() {
             Ok(n) if (least..=MAX_TOTAL).contains(&n) => Ok(n),
             _ => bail!(Input, "{text} is out of range: numbers run from {least} to 10^18"),

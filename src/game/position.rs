@@ -78,8 +78,8 @@ impl Position {
 
     /// The rules for this total, and a count for each of their terms.
     pub(crate) fn under(&self, variant: Variant) -> (Rules, Vec<u64>) {
-        let (rules, mut counts) =
-            (Rules::new(&self.game, variant, self.total()), self.counts.clone());
+        let rules = Rules::new(&self.game, variant, self.total());
+        let mut counts = self.counts.clone();
         counts.resize(rules.terms.len(), 0);
         (rules, counts)
     }
@@ -92,7 +92,8 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut text, mut digits) = (String::with_capacity(64), itoa::Buffer::new());
+        let mut text = String::with_capacity(64);
+        let mut digits = itoa::Buffer::new();
         for (term, count) in self.piles() {
             text += if text.is_empty() { "" } else { "+" };
             text += digits.format(term);
@@ -147,7 +148,9 @@ impl Move {
 
     fn side(&self, piles: &[Pile]) -> Position {
         let mut counts = vec![0; piles.last().map_or(0, |pile| pile.term + 1)];
-        piles.iter().for_each(|pile| counts[pile.term] = pile.count.saturating_mul(self.times));
+        for pile in piles.iter() {
+            counts[pile.term] = pile.count.saturating_mul(self.times);
+        }
         Position::new(&self.game, &counts)
     }
 }

@@ -114,9 +114,11 @@ impl Problem {
         } else {
             worths.fold(0, u64::saturating_add)
         };
+
         let fits = total == self.n() || total < self.n() && !self.rules.keeps_value();
         if !position.is_of(&self.rules.game) || !fits {
-            let (game, n) = (self.game(), self.n());
+            let game = self.game();
+            let n = self.n();
             bail!(Input, "{position} is not a position of the {game} game with total {n}");
         }
         Ok(position.counts().iter().copied().pad_using(self.start.len(), |_| 0).collect())

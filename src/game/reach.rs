@@ -18,11 +18,13 @@ pub fn only_end(game: &Game, n: u64) -> Result<Vec<u64>, String> {
     if !rules.keeps_value() {
         return Err("it has moves that lose value, which undone would never end".into());
     }
+
     let mut search = Search { rules, ends: Vec::new(), patience: PATIENCE };
     match rules.unmade_term() {
         None => search.among_partitions(&mut vec![0; rules.terms.len()], rules.terms.len() - 1, n),
         Some(_) => search.by_play(),
     }
+
     let write = |counts: &Vec<u64>| super::Position::new(game, counts);
     match &search.ends[..] {
         [first, second, ..] => Err(format!(
@@ -79,8 +81,9 @@ impl Search<'_> {
     }
 
     fn by_play(&mut self) {
-        let (rules, mut seen, mut stack) =
-            (self.rules, FxHashSet::default(), vec![self.rules.ones()]);
+        let rules = self.rules;
+        let mut seen = FxHashSet::default();
+        let mut stack = vec![self.rules.ones()];
         while let Some(counts) = stack.pop().filter(|_| self.goes_on()) {
             let children = rules.turns(&counts).map(|turn| rules.after(&counts, turn));
             stack.extend(children.filter(|child| seen.insert(child.clone())));

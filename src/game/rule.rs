@@ -95,8 +95,12 @@ impl Rule {
     }
 
     pub fn undo(&self, counts: &mut [u64]) {
-        self.gives.iter().for_each(|pile| counts[pile.term] -= pile.count);
-        self.takes.iter().for_each(|pile| counts[pile.term] += pile.count);
+        for pile in self.gives.iter() {
+            counts[pile.term] -= pile.count;
+        }
+        for pile in self.takes.iter() {
+            counts[pile.term] += pile.count;
+        }
     }
 
     /// How many copies of `term` it takes.

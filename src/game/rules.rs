@@ -39,6 +39,7 @@ impl Rules {
                 file.moves.iter().filter(affordable).cloned().collect()
             }
         };
+
         if variant == Variant::Reversed {
             // The others have no reverse, and `Problem::check` refuses their games.
             let can_be_undone =
@@ -141,7 +142,8 @@ impl Rules {
             let mut next = counts.clone();
             for (term, &worth) in self.terms.iter().enumerate().skip(1) {
                 if next[0] >= worth {
-                    (next[0], next[term]) = (next[0] - worth, next[term] + 1);
+                    next[0] -= worth;
+                    next[term] += 1;
                     return Some(next);
                 }
                 next[0] += std::mem::take(&mut next[term]) * worth;
@@ -152,9 +154,11 @@ impl Rules {
 
     /// The Zeckendorf decomposition of n, found greedily.
     pub fn decomposition(&self) -> Vec<u64> {
-        let (mut counts, mut rest) = (vec![0; self.terms.len()], self.n);
+        let mut counts = vec![0; self.terms.len()];
+        let mut rest = self.n;
         for (count, term) in counts.iter_mut().zip(&self.terms).rev() {
-            (*count, rest) = (rest / term, rest % term);
+            *count = rest / term;
+            rest = rest % term;
         }
         counts
     }
@@ -173,7 +177,8 @@ impl Rules {
         let mut weights = vec![0; self.terms.len()];
         for one in self.moves.iter().filter(|one| one.top() >= first).sorted_by_key(|one| one.top())
         {
-            let (top, short) = (one.top(), 1 - self.rise(one, &weights));
+            let top = one.top();
+            let short = 1 - self.rise(one, &weights);
             let more =
                 (short.max(0) as u128).div_ceil(one.change(top).unsigned_abs().max(1).into());
             weights[top] = (weights[top] + more as i128).min(MAX_WEIGHT);

@@ -41,9 +41,11 @@ impl Seating {
         if sizes.contains(&0) || sizes.len() > LETTERS {
             bail!(Input, "expected up to {LETTERS} teams, each with at least one seat");
         }
+
         check_size(sizes.iter().fold(0, |sum, &size| size.saturating_add(sum)))?;
         // The multinomial coefficient, a seat at a time.
-        let (mut count, mut seats) = (1, 0);
+        let mut count = 1;
+        let mut seats = 0;
         for nth in sizes.iter().flat_map(|&size| 1..=size as u128) {
             seats += 1;
             count = count * seats / nth;
@@ -51,6 +53,7 @@ impl Seating {
                 bail!(TooLarge, "those team sizes have more than {MAX_SEATINGS} seatings");
             }
         }
+
         let first = (0..).zip(sizes).flat_map(|(team, &size)| vec![team; size]).collect();
         std::iter::successors(Some(first), |teams: &Vec<u8>| next_permutation(teams))
             .map(Self::lettered)

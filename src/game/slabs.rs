@@ -23,6 +23,7 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
     if rules.variant == Variant::Accelerated {
         return Some("the accelerated variant".into());
     }
+
     let flaw = |one: &Rule| match rules.forwards(one) {
         _ if one.is_last_resort => Some("a last resort"),
         _ if one.gain(|term| rules.terms[term].into()) != 0 => Some("a move that loses value"),
@@ -38,6 +39,7 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
         }
         _ => None,
     };
+
     if let Some((one, flaw)) = rules.moves.iter().rev().find_map(|one| Some((one, flaw(one)?))) {
         return Some(format!("{flaw}, such as {}", one.equation(&rules.terms, 1)));
     }
@@ -49,6 +51,7 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
             "more than {MAX_INNER_MOVES} moves among the first three terms that make the third"
         ));
     }
+
     let piles =
         rules.moves.iter().flat_map(Rule::piles).filter(|pile| pile.term >= LOW && pile.count > 1);
     let crowded = piles
@@ -57,6 +60,7 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
         .into_iter()
         .filter(|&(_, sizes)| sizes > MAX_PILES)
         .min();
+
     crowded.map(|(term, _)| {
         format!("moves with over {MAX_PILES} multiplicities of {}", rules.terms[term])
     })

@@ -23,8 +23,8 @@ pub struct Solution {
 
 impl Solution {
     pub(crate) fn new(problem: &Problem, start_is_losing: bool, tally: Tally, edges: u64) -> Self {
-        let (Tally { states, losing, fingerprint }, winner) =
-            (tally, Player::winning(start_is_losing));
+        let Tally { states, losing, fingerprint } = tally;
+        let winner = Player::winning(start_is_losing);
         Self {
             n: problem.n(),
             winner,

@@ -34,7 +34,8 @@ impl Strategy {
         let mut order: Vec<usize> = (0..rules.moves.len()).collect();
         order.sort_by_key(|&which| {
             let one = &rules.moves[which];
-            let (split, index) = (i64::from(one.kind == Kind::Split), one.index as i64);
+            let split = i64::from(one.kind == Kind::Split);
+            let index = one.index as i64;
             let preference = match self {
                 Self::Greedy => (-index, split),
                 Self::CombineLargest => (split, -index),
@@ -53,7 +54,8 @@ impl Strategy {
         rules: &'a Rules,
         start: &[u64],
     ) -> impl Iterator<Item = Turn> + use<'a> {
-        let (order, mut counts) = (self.order(rules), start.to_vec());
+        let order = self.order(rules);
+        let mut counts = start.to_vec();
         std::iter::from_fn(move || {
             let &which = order.iter().find(|&&which| rules.moves[which].has_pieces(&counts))?;
             rules.moves[which].play(&mut counts, 1);

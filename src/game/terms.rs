@@ -142,6 +142,7 @@ impl FromStr for Game {
                 _ => bail!(Input, "expected black-hole:M, with M from 2 to {MAX_BLACK_HOLE}"),
             };
         }
+
         let pair = text.trim_start_matches('(').trim_end_matches(')').split_once(',');
         match (text.as_str(), pair.map(|(c, k)| (c.trim().parse(), k.trim().parse()))) {
             ("fibonacci", _) => Ok(Self::FIBONACCI),

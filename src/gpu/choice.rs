@@ -54,6 +54,7 @@ fn named(all: &[Adapter], wish: &str) -> Result<Vec<usize>> {
             "`adapter` is empty; give an index, a part of a name, a list of those, or all"
         );
     }
+
     let are_indices = words.iter().all(|word| as_index(word).is_some());
     let is_one_name = !are_indices && by_name(wish).is_some();
     let words = if is_one_name { vec![wish] } else { words };
@@ -97,6 +98,7 @@ mod tests {
             ("UHD Graphics", IntegratedGpu, Vulkan, "0000:00:02.0"),
             ("llvmpipe (LLVM 15.0.1, 256 bits)", Cpu, Vulkan, ""),
         ];
+
         let mut all = vec![GPU.adapter.clone(); adapters.len()];
         for (Adapter { info, .. }, (name, kind, backend, bus)) in all.iter_mut().zip(adapters) {
             info.name = name.into();

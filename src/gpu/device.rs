@@ -119,15 +119,18 @@ impl Gpu {
                 .max_buffers_and_acceleration_structures_per_shader_stage,
             ..wgpu::Limits::downlevel_defaults()
         };
+
         let mut required_features = Features::empty();
         required_features.set(Features::TIMESTAMP_QUERY, adapter.has_clock());
         required_features.set(Limits::BINDING_ARRAYS, limits.array_elements > 0);
+
         let descriptor = wgpu::DeviceDescriptor {
             required_limits,
             required_features,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
+
         let (device, queue) = adapter
             .inner
             .request_device(&descriptor)
@@ -245,7 +248,8 @@ impl Gpu {
     /// A storage buffer of zeros.
     pub fn storage(&self, bytes: u64) -> Result<Buffer> {
         if bytes > self.limits.binding {
-            let (needed, limit) = (Bytes(bytes), Bytes(self.limits.binding));
+            let needed = Bytes(bytes);
+            let limit = Bytes(self.limits.binding);
             bail!(
                 TooLarge,
                 "a buffer of {needed} is needed, but this GPU binds {limit}; use `device = cpu`"

@@ -44,6 +44,7 @@ fn module(device: &wgpu::Device, name: &str, form: Option<Form>, text: &str) -> 
         spirv: Some(words.into()),
         ..Default::default()
     };
+
     #[expect(unsafe_code, reason = "wgpu's own translation of binding arrays is wrong")]
     // SAFETY: naga has validated the shader and written this SPIR-V. Its bindings are those of the
     // pipeline's layout, and a device with binding arrays was opened with all that it declares.
@@ -58,6 +59,7 @@ impl Kernel {
         let writable = storage(Access::Write);
         let mut own = vec![entry(0, BufferBindingType::Uniform, true), entry(1, writable, true)];
         own.extend((2..).zip(shader.buffers).map(|(at, &kind)| entry(at, storage(kind), false)));
+
         let arenas = form.map(|form| match form {
             Form::Bindings(count) => (0..count).map(|at| entry(at, writable, false)).collect(),
             Form::Array(count) => {
@@ -67,6 +69,7 @@ impl Kernel {
                 }]
             }
         });
+
         let label = Some(shader.name);
         let group = |entries: Vec<_>| {
             let descriptor = wgpu::BindGroupLayoutDescriptor { label, entries: &entries };
@@ -78,6 +81,7 @@ impl Kernel {
             bind_group_layouts: &groups.iter().map(Some).collect_vec(),
             immediate_size: 0,
         });
+
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&layout),

@@ -15,6 +15,7 @@ impl Gpu {
         if let Some(super::Sabotage::Grant(bytes)) = self.sabotage {
             return Ok(wanted.min(bytes));
         }
+
         // Metal pages in place of failing, so trying tells nothing. A card's largest buffer is
         // within its own memory.
         if self.adapter.info.backend == Backend::Metal && !self.adapter.shares_memory() {

@@ -64,6 +64,7 @@ pub fn advice() -> Option<String> {
         None if exists("/dev/nvidia0") => "there is an NVIDIA card".into(),
         None => return None,
     };
+
     let capabilities = env::var("NVIDIA_DRIVER_CAPABILITIES").ok();
     let lacks_graphics =
         |list: &String| !list.split(',').any(|one| ["graphics", "all"].contains(&one));

@@ -108,12 +108,14 @@ fn laps_are_compared_where_the_shorter_ends() {
         runtime::SILENT,
         testing::problem,
     };
+
     let lap = |variant, steps, is_split: fn(usize) -> bool| {
         let problem = &problem(1, 1, variant, 80);
         let plan = &Plan::new(&problem.rules).unwrap();
         let course = Course { problem, plan, monitor: &SILENT, steps, time: Duration::MAX };
         course.run(variant.to_string(), Box::new(CpuLabeller::new(plan, 0)), is_split).unwrap()
     };
+
     let first = lap(Standard, 20, |_| true);
     assert_eq!(first.confirm(&lap(Standard, 9, |_| false)).unwrap(), 9);
     assert_eq!(first.confirm(&lap(Standard, 25, |steps| steps == 20)).unwrap(), 20);

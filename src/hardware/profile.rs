@@ -118,7 +118,8 @@ pub fn profile(solver: &Solver, n: Option<u64>, time: Duration) -> Result<Profil
     let options =
         Options { engine: Engine::Dense, device: Device::Gpu, ..solver.router.options.clone() };
     let solver = &Solver { router: Router { options, ..solver.router.clone() } };
-    let (adapter, mut figures) = (adapter(solver)?, Figures::default());
+    let adapter = adapter(solver)?;
+    let mut figures = Figures::default();
     match solver.router.call(|_| measure(solver, n, time, &mut figures)) {
         // The report of a card that fails is the one most wanted. A refusal tells nothing of it.
         Err(refusal @ (Error::Input(_) | Error::TooLarge(_))) => Err(refusal),
@@ -130,11 +131,15 @@ pub fn profile(solver: &Solver, n: Option<u64>, time: Duration) -> Result<Profil
 }
 
 fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -> Result<()> {
-    let (began, router) = (Instant::now(), &solver.router);
-    let (gpu, beyond) = (router.gpu()?, fibonacci(BEYOND_REACH)?);
+    let began = Instant::now();
+    let router = &solver.router;
+    let gpu = router.gpu()?;
+    let beyond = fibonacci(BEYOND_REACH)?;
     let budget = router.draft(&beyond, &Question::Winner)?.budget;
     let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&budget, rules));
-    (out.budget_bytes, out.largest_n) = (budget.gpus.first().map(|gpu| gpu.bytes), largest);
+
+    out.budget_bytes = budget.gpus.first().map(|gpu| gpu.bytes);
+    out.largest_n = largest;
     let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
     let problem = &fibonacci(n.unwrap_or(largest))?;
     if !holds(&budget, &problem.rules) {
@@ -155,6 +160,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         device_bytes: layout.bytes(),
         arenas: layout.pages.arenas().count(),
     });
+
     // The trial of the job's own kernels compiles them too.
     let trial = Trial::Dense(layout.kernels());
     if let Verdict::Wrong { case } = router.gpus.verdicts.judge(&gpu, trial)? {
@@ -169,6 +175,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         steps: plan.steps(),
         time: time.saturating_sub(began.elapsed()),
     };
+
     let on_cpu = out.cpu.insert(lap_on_cpu(course(), &budget)?);
     let on_gpu = out.gpu.insert(lap_on_gpu(course(), &gpu, layout, on_cpu.steps, bandwidth)?);
     on_cpu.confirm(&on_gpu.lap).map(|steps| out.steps_confirmed = steps)
@@ -189,7 +196,8 @@ fn test_all(solver: &Solver, gpu: &Gpu, tests: &mut Vec<Test>) -> Result<()> {
 /// The CPU gets a third of the time. It also stops when its memory is full, for a card may well
 /// hold more than its host.
 fn lap_on_cpu(whole: Course<'_>, budget: &Budget) -> Result<Lap> {
-    let (plan, timeline) = (whole.plan, Timeline::whole(whole.plan, Place::Cpu));
+    let plan = whole.plan;
+    let timeline = Timeline::whole(whole.plan, Place::Cpu);
     let held = timeline.by_step().take(whole.steps);
     let held = held.take_while(budget.fits_on_cpu(plan)).collect_vec();
     let course = Course { steps: held.len(), time: whole.time / 3, ..whole };
@@ -211,7 +219,8 @@ fn lap_on_gpu(
     let lap = course.run(gpu.adapter.to_string(), labeller, |steps| steps == split)?;
 
     let labelled = (0..lap.steps).flat_map(|step| plan.groups(step));
-    let (kernel_bytes, traffic) = (labelled.map(|id| bytes_moved(plan, id)).sum(), *gpu.traffic());
+    let kernel_bytes = labelled.map(|id| bytes_moved(plan, id)).sum();
+    let traffic = *gpu.traffic();
     Ok(GpuLap {
         kernels: take_times(gpu),
         kernel_bytes,

@@ -35,6 +35,7 @@ pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
         route.vet()?;
         Ok(route.gpus)
     })?;
+
     for gpu in &gpus {
         *gpu.traffic() = Traffic::default();
     }
@@ -48,7 +49,8 @@ pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
 /// Times the usual fast way, as a yardstick: one thread numbers the positions and labels them one
 /// at a time. It takes the problems that the dense engine takes.
 pub fn time_ranked(solver: &Solver, problem: &Problem) -> Result<Timing> {
-    let (rules, memory) = (&problem.rules, solver.router.memory);
+    let rules = &problem.rules;
+    let memory = solver.router.memory;
     solver.router.with_engine(Engine::Dense).engine(problem, &Question::Winner)?;
     if ranked::bytes(rules) > memory as f64 {
         return Err(refusal::over_memory(rules, memory, ranked::bytes));

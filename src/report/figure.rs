@@ -80,6 +80,7 @@ impl FromStr for Size {
             let pixels = number.trim().parse::<f64>().ok()? * unit;
             (150.0..=10_000.0).contains(&pixels).then_some((pixels, unit))
         };
+
         let both = |(width, height)| {
             let (height, unit) = side(height, 1.0)?;
             Some(Self { width: side(width, unit)?.0, height })

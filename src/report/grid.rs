@@ -118,10 +118,14 @@ impl Grid<'_> {
     }
 
     fn svg(&self, figure: &Figure) -> String {
-        let ([across, up], title) = (&self.axes, figure.title(self.title));
-        let (left, right, foot) = ((40.0 + up.label_width()).round(), 24.0, 56.0);
+        let [across, up] = &self.axes;
+        let title = figure.title(self.title);
+        let left = (40.0 + up.label_width()).round();
+        let right = 24.0;
+        let foot = 56.0;
         let [wide, high] = figure.size.map_or([1020.0, 800.0], |size| [size.width, size.height]);
         let mut cell = [across.cell(wide - left - right), up.cell(high - 3.0 * LINE - foot)];
+
         cell = if up.is_numeric {
             [cell[0].min(cell[1]); 2]
         } else {
@@ -133,11 +137,13 @@ impl Grid<'_> {
             .round();
 
         let mut lines = vec![text(width / 2.0, 22.0, r#"font-size="16""#, title)];
-        let (mut x, mut y, mut paths) =
-            (left, if title.is_empty() { 8.0 } else { 8.0 + LINE }, Vec::new());
+        let mut x = left;
+        let mut y = if title.is_empty() { 8.0 } else { 8.0 + LINE };
+        let mut paths = Vec::new();
         for (kind, (name, colour)) in self.legend.iter().enumerate() {
-            let (path, fill, room) =
-                (self.path(kind), hex(*colour), 36.0 + CHARACTER * name.len() as f64);
+            let path = self.path(kind);
+            let fill = hex(*colour);
+            let room = 36.0 + CHARACTER * name.len() as f64;
             if !path.is_empty() {
                 (x, y) = if x > left && x + room > width { (left, y + LINE) } else { (x, y) };
                 lines.push(format!(
@@ -148,20 +154,25 @@ impl Grid<'_> {
                 x += room.round();
             }
         }
-        let (top, bottom) = (y + LINE, y + LINE + rows);
+
+        let top = y + LINE;
+        let bottom = y + LINE + rows;
         lines.push(format!(
             r#"<g transform="translate({left} {top}) scale({} {})" shape-rendering="crispEdges">{}</g>"#,
             cell[0], cell[1], paths.join("\n")
         ));
+
         let mut strokes = format!("M{left} {top}v{rows}h{columns}");
         for (x, label) in across.ticks(cell[0], across.label_width() + 18.0) {
             strokes += &format!("M{} {bottom}v5", left + x);
             lines.push(text(left + x, bottom + 21.0, "", label));
         }
+
         for (y, label) in up.ticks(cell[1], LINE) {
             strokes += &format!("M{left} {}h-5", bottom - y);
             lines.push(text(left - 8.0, bottom - y + 5.0, r#"text-anchor="end""#, label));
         }
+
         lines.push(format!(r#"<path d="{strokes}" fill="none" stroke="black"/>"#));
         lines.push(text(left + columns / 2.0, bottom + 45.0, "", &across.name));
         lines.push(text(-top - rows / 2.0, 20.0, r#"transform="rotate(-90)""#, &up.name));

@@ -72,10 +72,12 @@ pub fn lengths(title: &str, lengths: &Distribution, figure: &Figure) -> Result<S
         SKY_BLUE,
         seen.map(|&(length, chance)| (length as f64, chance)),
     );
+
     let (first, last) =
         bars.points.iter().map(|point| point.0).minmax().into_option().unwrap_or_default();
-    let (gaussian, xs) =
-        (lengths.gaussian(), (0..=200).map(|i| first + (last - first) * f64::from(i) / 200.0));
+    let gaussian = lengths.gaussian();
+    let xs = (0..=200).map(|i| first + (last - first) * f64::from(i) / 200.0);
+
     // In some games only every second or third length occurs.
     let spacing =
         lengths.0.iter().tuple_windows().map(|(a, b)| b.0 - a.0).min().unwrap_or(1) as f64;
@@ -95,6 +97,7 @@ pub fn winners(title: &str, winners: &[(u64, Player)], figure: &Figure) -> Resul
         *wins += f64::from(winner == Player::One);
         Some((n as f64, *wins / f64::from(count)))
     });
+
     chart(
         figure,
         title,
@@ -112,11 +115,13 @@ pub fn rates(title: &str, rates: &[(String, f64)], figure: &Figure) -> Result<St
     render(figure, (900, 130 + 48 * rates.len() as u32), |canvas| {
         let (least, most) =
             rates.iter().map(|(_, rate)| rate.log10()).minmax().into_option().unwrap_or_default();
-        let (left, rows) = ((least - 0.2).floor(), rates.len() as f64);
+        let left = (least - 0.2).floor();
+        let rows = rates.len() as f64;
         let mut chart = frame(canvas, figure.title(title))
             .build_cartesian_2d(Axis::whole(left..most.ceil().max(left + 1.0)), 0.0..rows)?;
         let power = |x: &f64| format!("1e{x}");
         let mut mesh = chart.configure_mesh();
+
         mesh.disable_y_mesh()
             .disable_y_axis()
             .max_light_lines(0)
@@ -256,15 +261,18 @@ fn chart(
                     last: 1.1 * top,
                 },
             )?;
+
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0)
             .bold_line_style(RGBColor(225, 225, 225))
             .label_style(font(canvas, 16.0));
+
         let whole = |x: &f64| x.to_string();
         mesh.x_labels((width / 80).max(4) as usize).x_label_formatter(&whole);
         mesh.x_desc(x_name).y_desc(y_name).draw()?;
         for Series { name, mark, colour: rgb, points } in all {
-            let (ink, points) = (colour(*rgb), points.iter().copied());
+            let ink = colour(*rgb);
+            let points = points.iter().copied();
             let drawn = match mark {
                 Mark::Line => chart.draw_series(LineSeries::new(points, ink.stroke_width(2)))?,
                 Mark::Dots => {
@@ -275,10 +283,12 @@ fn chart(
                         Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], ink.filled())
                     }))?,
             };
+
             drawn
                 .label(name)
                 .legend(move |(x, y)| Rectangle::new([(x, y - 3), (x + 18, y + 3)], ink.filled()));
         }
+
         let mut legend = chart.configure_series_labels();
         Ok(legend
             .position(SeriesLabelPosition::UpperRight)

@@ -49,6 +49,7 @@ impl Router {
             None if gpu.is_some_and(|gpu| gpu.adapter.shares_memory()) => self.memory / 4 * 3,
             None => u64::MAX,
         };
+
         let wanted = most.min((enough as u64).clamp(256 << 20, 1 << 40));
         // The user who names both the device and its budget is taken at their word.
         let doubted = gpu.filter(|_| asked.is_none() || !self.options.insists_on_gpu());
@@ -87,6 +88,7 @@ impl Route {
             window @ Holding::Window(_) => LEVELS_IN_A_WINDOW * window.floor(rules),
             _ => LEVELS_IN_A_WINDOW * Holding::WINNER.floor(rules),
         };
+
         match self.router.gpu_budgets(&self.gpus, enough) {
             Ok(budgets) => self.budget.gpus = budgets,
             Err(error) if self.fall_back_on_cpu(&error) => {}

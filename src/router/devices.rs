@@ -18,6 +18,7 @@ impl Route {
         } else {
             return Ok(());
         };
+
         match opened {
             Ok(gpus) => self.gpus = gpus,
             Err(Error::Interrupted) => return Err(Error::Interrupted),

@@ -97,6 +97,7 @@ impl Router {
                 rules.game
             );
         }
+
         // A job that is plainly too large is refused with no plan, but only a plan tells its size.
         if route.engine() == Engine::Dense && route.plan.is_none() {
             route.lay_out()?;
@@ -111,6 +112,7 @@ impl Router {
         if !(1..=MAX_RANKS).contains(&ranks) {
             bail!(Input, "the number of ranks must be from 1 to {MAX_RANKS}");
         }
+
         let route = self.draft(problem, &Question::Winner)?;
         Plan::check_limits(&problem.rules)?;
         if route.engine() != Engine::Dense {
@@ -169,6 +171,7 @@ impl Route {
             let plan = can_plan.then(|| Plan::new(&problem.rules).ok()).flatten();
             plan.map(|plan| plan.states().into())
         };
+
         let counted = planned.or_else(|| count::positions(&problem.rules)).or_else(by_new_plan);
         if let Some(states) = counted {
             return Ok(states);

@@ -52,7 +52,8 @@ impl Stored {
         let weights = rules.order();
         let (low, high) = rules.level_bounds(&weights);
         let rise = rules.moves.iter().map(|one| rules.rise(one, &weights)).max().unwrap_or(0);
-        let (levels, reach) = ((high - low) as f64, rise as f64);
+        let levels = (high - low) as f64;
+        let reach = rise as f64;
         let lengths = if rules.repeat_limit() > 1 { levels / 2.3 } else { reach };
         self.least(rules) as f64 + lengths * (56.0 + levels / 9.0)
     }
@@ -138,13 +139,11 @@ impl Holding {
 
     /// The bytes that each rank needs at least, if that is plainly more than it has.
     pub fn excess(self, rules: &Rules, budget: &Budget) -> Option<f64> {
-        let (floor, most) = (
-            self.floor(rules) / budget.ranks as f64,
-            match self {
-                Self::Window(_) => budget.total(),
-                _ => budget.host,
-            },
-        );
+        let floor = self.floor(rules) / budget.ranks as f64;
+        let most = match self {
+            Self::Window(_) => budget.total(),
+            _ => budget.host,
+        };
         (floor > most as f64).then_some(floor)
     }
 

@@ -118,6 +118,7 @@ impl Needs {
             | Holding::Cells(_)
             | Holding::AllCells(_) => return Vec::new(),
         };
+
         let labelling = if self.load == Load::Pairs || on_gpu { 2.0 } else { 0.7 };
         // Exploring plays each move once, and folding plays it as often as a turn may.
         let turns = if problem.variant() == Variant::Accelerated { 10.0 } else { 1.0 };

@@ -99,10 +99,13 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
     let small = &rules.at(largest_n(rules, MAX_TOTAL, is_small)?);
     let fitting =
         |rules: &Rules| holding.plan(rules).ok().filter(|plan| holding.fit(plan, budget).is_some());
+
     let Some(plan) = &fitting(small) else {
         return largest_n(rules, small.n.min(rules.n - 1), |rules| fitting(rules).is_some());
     };
-    let (host, whole) = (budget.host as f64, budget.unspilled(plan));
+
+    let host = budget.host as f64;
+    let whole = budget.unspilled(plan);
     // Each load is a share of what the budget has.
     let device = budget.for_labels() as f64;
     let unspilled = match holding.host_bytes(plan) {
@@ -110,15 +113,17 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
         None => (whole.host as f64 / host)
             .max(whole.layouts.iter().map(|layout| layout.bytes() as f64).sum::<f64>() / device),
     };
+
     let store =
         budget.disk.unwrap_or(0) as f64 + if budget.gpus.is_empty() { 0.0 } else { host / 2.0 };
     let can_spill = matches!(holding, Holding::Window(_)) && budget.ranks == 1;
+
     // Tiles go through one card.
     let largest = budget.gpus.iter().map(|gpu| gpu.usable()).max().unwrap_or(budget.host);
     let tile = tiles::least_capacity(plan, budget.place(plan), 0) as f64 / largest as f64;
     let fits = |rules: &Rules| {
-        let (longer, larger) =
-            (rules.n as f64 / small.n as f64, holding.floor(rules) / holding.floor(small));
+        let longer = rules.n as f64 / small.n as f64;
+        let larger = holding.floor(rules) / holding.floor(small);
         let in_tiles = budget.overhead(plan) as f64 / host * longer.powf(2.5)
             + 1.5 * tile * larger / longer.sqrt();
         let spilled = in_tiles.max(1.2 * whole.held as f64 * larger / store);

@@ -139,6 +139,7 @@ impl Case {
         let takes_its_kernels = |fit: &Fit| {
             fit.layouts.iter().zip(self.kernels).all(|(layout, own)| layout.kernels() == own)
         };
+
         let Some(fit) = &budget.fit(plan).filter(takes_its_kernels) else {
             bail!(
                 TooLarge,
@@ -157,6 +158,7 @@ impl Case {
             monitor: &SILENT,
             spot_checks: Duration::MAX,
         };
+
         if !plan.planes.are_two_players() {
             let labels = run.keep()?;
             let words = plan.all_groups().flat_map(|id| labels.group(id)).map(|&word| word.into());

@@ -36,7 +36,8 @@ pub fn free_memory(processes: usize, threads: usize) -> Option<u64> {
 
 pub fn description() -> String {
     let brand = cpus().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
-    let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+    let os = std::env::consts::OS;
+    let arch = std::env::consts::ARCH;
     format!("{}, {} cores, {os} {arch}", brand.as_deref().unwrap_or("unknown CPU"), cores(1))
 }
 

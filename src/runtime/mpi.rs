@@ -24,11 +24,12 @@ impl World {
         else {
             bail!(Input, "this MPI library cannot be used from threads (MPI_THREAD_SERIALIZED)");
         };
-        let (world, place) = (universe.world(), |group: &SimpleCommunicator| {
-            (group.rank() as usize, group.size() as usize)
-        });
+
+        let world = universe.world();
+        let place = |group: &SimpleCommunicator| (group.rank() as usize, group.size() as usize);
         let machine = world.split_shared(world.rank());
-        let ((rank, ranks), on_node) = (place(&world), place(&machine));
+        let (rank, ranks) = place(&world);
+        let on_node = place(&machine);
         let mut node = rank;
         machine.process_at_rank(0).broadcast_into(&mut node);
         Ok(Self { _universe: universe, rank, ranks, on_node, node })
@@ -62,11 +63,15 @@ impl Peers for World {
                 let to = world.process_at_rank(*rank as i32);
                 requests.extend(words.chunks(PIECE).map(|piece| to.immediate_send(scope, piece)));
             }
+
             for (rank, words) in &mut incoming {
-                let (from, pieces) = (world.process_at_rank(*rank as i32), words.chunks_mut(PIECE));
+                let from = world.process_at_rank(*rank as i32);
+                let pieces = words.chunks_mut(PIECE);
                 requests.extend(pieces.map(|piece| from.immediate_receive_into(scope, piece)));
             }
-            requests.into_iter().for_each(|request| request.wait_without_status());
+            for request in requests.into_iter() {
+                request.wait_without_status();
+            }
         });
     }
 
@@ -87,7 +92,8 @@ impl Peers for World {
 
     fn broadcast(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         let world = SimpleCommunicator::world();
-        let (first, mut length) = (world.process_at_rank(0), bytes.len() as u64);
+        let first = world.process_at_rank(0);
+        let mut length = bytes.len() as u64;
         first.broadcast_into(&mut length);
         bytes.resize(length as usize, 0);
         first.broadcast_into(&mut bytes[..]);

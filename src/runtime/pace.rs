@@ -37,6 +37,7 @@ impl Pace {
     }
 
     pub fn spent(&mut self, cost: Duration) {
-        (self.last, self.cost) = (Instant::now(), cost);
+        self.last = Instant::now();
+        self.cost = cost;
     }
 }

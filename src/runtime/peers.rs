@@ -49,7 +49,9 @@ impl Peers for Alone {
     }
 
     fn exchange(&self, outgoing: Vec<Message<'_>>, incoming: Vec<Message<'_>>) {
-        outgoing.iter().zip(incoming).for_each(|((_, from), (_, to))| to.copy_from_slice(from));
+        for ((_, from), (_, to)) in outgoing.iter().zip(incoming) {
+            to.copy_from_slice(from);
+        }
     }
 
     fn sum(&self, _: &mut [u64]) {}

@@ -60,7 +60,10 @@ impl fmt::Display for Progress {
             |share| share.to_string(),
         );
         write!(f, "n = {n}: {own}, {}/s", magnitude(done as f64 / elapsed.as_secs_f64()))?;
-        list.iter().try_for_each(|share| write!(f, "; all n: {share}"))
+        for share in list.iter() {
+            write!(f, "; all n: {share}")?;
+        }
+        Ok(())
     }
 }
 
@@ -135,7 +138,8 @@ impl Default for Tracker {
 
 impl Tracker {
     pub fn expect(&mut self, times: &[f64]) {
-        let (all, mut end) = (times.iter().sum::<f64>(), 0.0);
+        let all = times.iter().sum::<f64>();
+        let mut end = 0.0;
         let shares = |time: &f64| {
             let start = end;
             end += time / all;
@@ -145,10 +149,12 @@ impl Tracker {
     }
 
     pub fn begin(&mut self, n: u64, total: Option<Work>) {
-        (self.pass, self.time) =
-            (self.later.pop_front().unwrap_or(0.0..1.0), (0, total.map(|work| work.time)));
+        self.pass = self.later.pop_front().unwrap_or(0.0..1.0);
+        self.time = (0, total.map(|work| work.time));
         if self.pass.start == 0.0 {
-            (self.n, self.positions, self.began) = (n, 0, Instant::now());
+            self.n = n;
+            self.positions = 0;
+            self.began = Instant::now();
         }
     }
 
@@ -159,10 +165,12 @@ impl Tracker {
             .time
             .1
             .map(|all| within(&self.pass, (self.time.0 as f64 / all.max(1) as f64).min(1.0)));
-        let (elapsed, in_list) = (self.began.elapsed(), |place: &Place| Share {
+        let in_list = |place: &Place| Share {
             done: within(&place.shares, part.unwrap_or(0.0)),
             elapsed: place.began.elapsed(),
-        });
+        };
+        let elapsed = self.began.elapsed();
+
         Progress {
             n: self.n,
             done: self.positions,

@@ -60,6 +60,7 @@ impl Sizes {
             folder,
             bytes: self.scratch,
         });
+
         let table = target.map(|target| Need {
             what: "the table",
             folder: folder_of(&target.path),

@@ -47,10 +47,12 @@ pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
         }
         return outcome;
     };
+
     match (outcome, journal.save_finished()) {
         (Ok(()) | Err(Error::Interrupted), Err(unsaved)) => Err(unsaved),
         (outcome, _) => outcome.inspect(|()| {
-            let (saving, all) = (journal.saving.as_secs_f64(), began.elapsed().as_secs_f64());
+            let saving = journal.saving.as_secs_f64();
+            let all = began.elapsed().as_secs_f64();
             router.monitor.note(&format!("checkpoints took {saving:.2} of {all:.2} s"));
         }),
     }
@@ -200,6 +202,7 @@ impl<'a> Runner<'a> {
             }
             None => Finished::new(outcome, trail.methods()),
         };
+
         found.without_table = target.is_none();
         if let Some(journal) = &mut self.journal {
             journal.record(nth, found.clone());

@@ -19,14 +19,16 @@ use wgpu::DeviceType::DiscreteGpu;
 
 fn saved_and_checked(folder: &Path, how: CrossCheck) -> Job {
     let mut job = Job::winners(problem(1, 1, Variant::Standard, 60));
-    (job.checkpoint, job.save) = (Some(folder.join("saves")), Some(folder.join("table")));
+    job.checkpoint = Some(folder.join("saves"));
+    job.save = Some(folder.join("table"));
     job.cross_check = Some(how);
     job
 }
 
 #[test]
 fn an_interrupted_cross_check_keeps_its_first_run() {
-    let (folder, notes) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(Vec::new())));
+    let folder = tempfile::tempdir().unwrap();
+    let notes = Arc::new(Mutex::new(Vec::new()));
     let job = saved_and_checked(folder.path(), CrossCheck::Engine);
     let heard = notes.clone();
     let solver = Solver::new(Options::default()).unwrap().with_callback(move |event| {
@@ -46,6 +48,7 @@ fn an_interrupted_cross_check_keeps_its_first_run() {
     for _ in 0..2 {
         assert_eq!(outcomes(&solver, &job).unwrap(), [Outcome::Solution(expected)]);
     }
+
     assert_eq!(
         *notes.lock().unwrap(),
         ["dense", "frontier", "taking", "frontier", "checkpoints", "taking", "checkpoints"]
@@ -64,7 +67,9 @@ fn a_cross_check_that_disagrees_leaves_no_result() {
     assert!(matches!(&fault, Error::Check(why) if why.contains("cross-check failed")), "{fault}");
     assert!(!folder.path().join("table").exists());
 
-    (job.cross_check, job.save, _) = (None, None, transcript.take());
+    job.cross_check = None;
+    job.save = None;
+    _ = transcript.take();
     outcomes(&solver, &job).unwrap();
     assert!(transcript.take().starts_with("dense engine"), "it is solved again");
 }
@@ -104,6 +109,7 @@ fn teams_go_on_from_any_step_of_any_sweep() {
     let sweeps = Tournament::new(&seatings, PLANES_AT_ONCE).contests.len();
     let steps = Plan::new(&problem.rules).unwrap().steps();
     assert!(sweeps > 1 && steps > 2);
+
     let mut job = Job::teams(problem, seatings);
     let solver = Solver::new(Options::default()).unwrap();
     let expected = outcomes(&solver, &job).unwrap();

@@ -49,7 +49,9 @@ impl Folder {
         let lock = Lock::new(path)?;
         // Better to learn now than hours into a run.
         tempfile::tempfile_in(path).at(path)?;
-        let (mut faults, mut found) = (Vec::new(), None);
+
+        let mut faults = Vec::new();
+        let mut found = None;
         for file in [LATEST, PREVIOUS].map(|name| path.join(name)) {
             match Saved::check(&file) {
                 Ok(saved) => {
@@ -61,6 +63,7 @@ impl Folder {
                 Err(other) => return Err(other),
             }
         }
+
         match (&found, faults.join("; ")) {
             (_, faults) if faults.is_empty() => {}
             (Some(_), faults) => {
@@ -120,6 +123,7 @@ impl Folder {
         if self.latest_is_sound {
             fs::rename(&latest, &previous).at(&previous)?;
         }
+
         replace::publish(&writing, &latest)?;
         self.latest_is_sound = true;
         Ok(Saved {
@@ -148,6 +152,7 @@ fn write(
     let Ok(length) = u32::try_from(header.len()) else {
         bail!(TooLarge, "too many rows for one checkpoint")
     };
+
     let file = BufWriter::with_capacity(
         1 << 18,
         Hashing(file.try_clone().at(path)?, blake3::Hasher::new()),
@@ -195,7 +200,9 @@ impl Saved {
         if length < PREAMBLE {
             return Err(damaged("it is too short"));
         }
-        let (mut hasher, mut digest) = (blake3::Hasher::new(), [0; DIGEST as usize]);
+
+        let mut hasher = blake3::Hasher::new();
+        let mut digest = [0; DIGEST as usize];
         hasher
             .update_reader((&file).take(length))
             .and_then(|_| file.read_exact(&mut digest))
@@ -203,13 +210,16 @@ impl Saved {
         if hasher.finalize() != digest {
             return Err(damaged("its checksum is wrong"));
         }
+
         let preamble = file.rewind().and_then(|()| read_words(&mut file, 4)).at(path)?;
-        let (version, header_end) = (preamble[2], PREAMBLE + u64::from(preamble[3]));
+        let version = preamble[2];
+        let header_end = PREAMBLE + u64::from(preamble[3]);
         if [preamble[0], preamble[1]].map(u32::to_le_bytes).as_flattened() != MAGIC
             || header_end > length
         {
             return Err(damaged("it is no checkpoint"));
         }
+
         if !(1..=VERSION).contains(&version) {
             bail!(
                 Input,
@@ -217,6 +227,7 @@ impl Saved {
                 path.display()
             );
         }
+
         let header = io::read_to_string(file.take(header_end - PREAMBLE))
             .map_err(|_| damaged("its header is not text"))?;
         Ok(Self { header, path: path.into(), payload: header_end..length })

@@ -37,6 +37,7 @@ pub fn check(needs: &[Need<'_>]) -> Result<()> {
         let Some(disk) = fs4::statvfs(folder).ok().filter(|disk| disk.total_space() > 0) else {
             continue;
         };
+
         let needed = together.iter().map(|need| need.bytes).fold(0, u64::saturating_add);
         if needed > disk.available_space() {
             let parts =

@@ -9,11 +9,14 @@ use std::{fs::File, io::Read, ops::Not, path::Path};
 
 /// The game of a rules file; see [`Game::from_rules`].
 pub fn read_rules(path: impl AsRef<Path>) -> Result<Game> {
-    let (path, mut bytes) = (path.as_ref(), Vec::new());
+    let path = path.as_ref();
+    let mut bytes = Vec::new();
     // Twice the limit, for UTF-16.
     let most = 2 * MAX_RULES_BYTES as u64 + 4;
     File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)).at(path)?;
-    let (name, (text, _, is_garbled)) = (path.display(), encoding_rs::UTF_8.decode(&bytes));
+
+    let name = path.display();
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     if is_garbled && text.len() <= MAX_RULES_BYTES {
         bail!(Input, "{name} is not UTF-8 text; save it as that");
     }

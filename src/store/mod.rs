@@ -21,14 +21,19 @@ fn write_words(out: &mut impl Write, words: &[u32]) -> io::Result<()> {
     if cfg!(target_endian = "little") {
         out.write_all(bytemuck::cast_slice(words))
     } else {
-        words.iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))
+        for word in words.iter() {
+            out.write_all(&word.to_le_bytes())?;
+        }
+        Ok(())
     }
 }
 
 fn read_words(input: &mut impl Read, count: usize) -> io::Result<Vec<u32>> {
     let mut words = vec![0u32; count];
     input.read_exact(bytemuck::cast_slice_mut(&mut words))?;
-    words.iter_mut().for_each(|word| *word = u32::from_le(*word));
+    for word in words.iter_mut() {
+        *word = u32::from_le(*word);
+    }
     Ok(words)
 }
 

@@ -21,6 +21,7 @@ pub fn destination(name: &Path) -> Result<PathBuf> {
         Err(fault) if fault.kind() != io::ErrorKind::NotFound => return Err(fault).at(name),
         _ => {}
     }
+
     while let Ok(target) = fs::read_link(&path) {
         path = path.parent().unwrap_or(&path).join(target);
     }

@@ -101,6 +101,7 @@ impl<K: Hash + Eq> SpillStore<K> {
         if self.is_rehearsal {
             return Ok(Vec::new());
         }
+
         let item = &self.items[key];
         let in_whole_blocks = count.next_multiple_of(CHECKED);
         let (mut read, from) = match (&item.place, &mut self.disk) {
@@ -127,7 +128,8 @@ impl<K: Hash + Eq> SpillStore<K> {
     #[cfg(test)]
     pub fn flip(&mut self, place: u64) {
         let nth = place as usize % self.items.len().max(1);
-        let (word, bit) = (place >> 16, 1 << (place >> 59));
+        let word = place >> 16;
+        let bit = 1 << (place >> 59);
         match (self.items.values_mut().nth(nth).map(|item| &mut item.place), &mut self.disk) {
             (Some(Place::Memory(words)), _) => {
                 let at = word as usize % words.len();
@@ -147,7 +149,9 @@ impl<K: Hash + Eq> SpillStore<K> {
             match (item.place, &mut self.disk) {
                 (Place::Memory(words), _) => self.room += 4 * words.len() as u64,
                 (Place::Disk(words), disk) => {
-                    disk.iter_mut().for_each(|disk| disk.free.free_range(words.clone()))
+                    for disk in disk.iter_mut() {
+                        disk.free.free_range(words.clone());
+                    }
                 }
             }
         }

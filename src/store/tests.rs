@@ -15,10 +15,14 @@ const CHECKPOINT: &[u8] = include_bytes!("../../tests/data/checkpoint-v1.bin");
 fn damaged(sound: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
     let overwritten = (any::<Index>(), any::<bool>(), prop::collection::vec(1..=255u8, 1..9))
         .prop_map(move |(at, early, noise)| {
-            let (mut bytes, at) = (sound.to_vec(), at.index(if early { 200 } else { sound.len() }));
-            bytes[at..].iter_mut().zip(noise).for_each(|(byte, noise)| *byte ^= noise);
+            let mut bytes = sound.to_vec();
+            let at = at.index(if early { 200 } else { sound.len() });
+            for (byte, noise) in bytes[at..].iter_mut().zip(noise) {
+                *byte ^= noise;
+            }
             bytes
         });
+
     let cut = any::<Index>().prop_map(move |length| sound[..length.index(sound.len())].to_vec());
     let extended =
         prop::collection::vec(any::<u8>(), 1..99).prop_map(move |more| [sound, &more].concat());
@@ -48,7 +52,8 @@ proptest! {
 
     #[test]
     fn a_damaged_checkpoint_is_refused(bytes in damaged(CHECKPOINT), resealed: bool) {
-        let (folder, mut bytes) = (tempfile::tempdir()?, bytes);
+        let folder = tempfile::tempdir()?;
+        let mut bytes = bytes;
         // With its digest made good, the damage reaches the code behind the check.
         if let Some(body) = bytes.len().checked_sub(32).filter(|_| resealed) {
             let digest = blake3::hash(&bytes[..body]);

@@ -68,7 +68,8 @@ impl Transcript {
 /// The adapter, playing a card of this kind with this flaw.
 pub fn card(kind: DeviceType, sabotage: Option<Sabotage>) -> crate::Result<Gpu> {
     let mut gpu = open_gpu(|limits| limits);
-    (gpu.adapter.info.device_type, gpu.sabotage) = (kind, sabotage);
+    gpu.adapter.info.device_type = kind;
+    gpu.sabotage = sabotage;
     Ok(gpu)
 }
 
@@ -87,7 +88,8 @@ pub fn solver_on(
     verdicts: Arc<Verdicts>,
     open: impl Fn(usize) -> crate::Result<Vec<Gpu>> + Send + Sync + 'static,
 ) -> (Solver, Arc<Transcript>) {
-    let (transcript, opened) = (Arc::new(Transcript::default()), Mutex::new(0..));
+    let transcript = Arc::new(Transcript::default());
+    let opened = Mutex::new(0..);
     let heard = transcript.clone();
     let mut solver = Solver::new(options).unwrap().with_callback(move |event| {
         if let Event::Note(message) | Event::Warning(message) = event {
@@ -95,6 +97,7 @@ pub fn solver_on(
         }
         ControlFlow::Continue(())
     });
+
     let opener = move |_: &_, _: &_| open(opened.lock().unwrap().next().unwrap());
     solver.router.gpus = Gpus::opened_by(|| true, verdicts, opener).into();
     (solver, transcript)

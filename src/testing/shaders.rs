@@ -22,6 +22,7 @@ pub fn check(shader: &Shader, form: Option<Form>, mirrors: &[&[Mirror]], consts:
     for &(name, value) in consts.iter().chain(&[("COUNTER_SETS", stream::COUNTER_SETS)]) {
         assert_eq!(constant(&module, name), Some(value), "{name} in {}", shader.name);
     }
+
     if let Some(Form::Array(_)) = form {
         check_array_rules(&spirv::translate(&shader.text(form)).unwrap());
     } else {
@@ -104,7 +105,8 @@ fn constant(module: &Module, name: &str) -> Option<usize> {
 fn mismatches<'m>(module: &'m Module, mirrors: &[&Mirror]) -> Vec<&'m str> {
     let globals = module.global_variables.iter().map(|(_, global)| global);
     let bound = globals.filter(|global| global.binding.is_some_and(|at| at.group == 0));
-    let (mut rest, mut seen) = (bound.map(|global| global.ty).collect_vec(), HashSet::new());
+    let mut rest = bound.map(|global| global.ty).collect_vec();
+    let mut seen = HashSet::new();
     let mut wrong = Vec::new();
     while let Some(handle) = rest.pop() {
         match &module.types[handle] {
@@ -124,6 +126,7 @@ fn mismatches<'m>(module: &'m Module, mirrors: &[&Mirror]) -> Vec<&'m str> {
                     (mirror.name, mirror.size) == (name, size(module, handle))
                         && named.copied().eq(fields.clone())
                 };
+
                 if !mirrors.iter().any(agrees) {
                     wrong.push(name.as_str());
                 }
@@ -171,7 +174,9 @@ fn translate_for_metal_and_dx12(module: &Module, info: &ModuleInfo) {
     let options = back::msl::Options { lang_version: (2, 0), ..Default::default() };
     let (_, msl) = back::msl::write_string(module, info, &options, &Default::default()).unwrap();
     assert!(matches!(msl.entry_point_names[..], [Ok(_)]));
-    let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+    let mut text = String::new();
+    let options = Default::default();
+    let pipeline = Default::default();
     let hlsl = back::hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None);
     assert!(matches!(hlsl.unwrap().entry_point_names[..], [Ok(_)]));
 }

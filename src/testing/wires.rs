@@ -45,7 +45,9 @@ impl Wires {
 
     /// What each rank passes.
     fn gather(&self, own: &[u8]) -> Vec<Vec<u8>> {
-        self.to.iter().for_each(|to| to.send(own.to_vec()).unwrap());
+        for to in self.to.iter() {
+            to.send(own.to_vec()).unwrap();
+        }
         (0..self.ranks()).map(|rank| self.receive(rank)).collect()
     }
 }

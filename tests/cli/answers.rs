@@ -28,6 +28,7 @@ fn every_engine_and_device_gives_the_expected_rows() {
         } else {
             2
         });
+
         for (engine, device) in engines.cartesian_product(DEVICES) {
             assert_eq!(
                 rows(&format!("solve {game} --engine {engine} {device}")),
@@ -61,10 +62,12 @@ fn published_counts_are_reproduced() {
         column(&small[1..17], "edges").join(" "),
         "1 2 4 7 11 16 24 32 45 59 77 100 126 158 198 241"
     );
+
     // The OEIS again, Batterman et al. (arXiv:2309.12748) at 129, and RainRat at 250.
     let large = rows("solve 53,65,129,250 --variant reversed");
     assert_eq!([0, 2, 3].map(|i| &*large[i]["states"]), ["4737", "384715", "21890964"]);
     assert_eq!(column(&large[1..], "edges"), ["68351", "2945040", "209975689"]);
+
     // OEIS A389618.
     let wins = "3 5 8 9 11 13 14 19 20 23 31 34 37 39 47 49 52 53 55 56 60 61 64 66 70 73 74 76 79 81 84 88 89 90 92 97 \
                 98 102 103 108 109 112 113 114 120 121 124 128 129";
@@ -122,11 +125,12 @@ fn layers_by_pieces_count_each_position_once() {
         "9000 --game 12,1",
         "20000000 --game 4000,1",
     ] {
-        let (layers, solved) =
-            (rows(&format!("layers {game} --by pieces")), rows(&format!("solve {game}")));
+        let layers = rows(&format!("layers {game} --by pieces"));
+        let solved = rows(&format!("solve {game}"));
         for machine in ["--engine frontier", "--device gpu"] {
             assert_eq!(layers, rows(&format!("layers {game} --by pieces {machine}")));
         }
+
         for name in ["states", "edges", "losing"] {
             let total: u64 =
                 column(&layers, name).iter().map(|count| count.parse::<u64>().unwrap()).sum();
@@ -142,8 +146,8 @@ fn layers_by_pieces_count_each_position_once() {
 #[test]
 fn other_starts_match() {
     for (wanted, device) in expected("starts").into_iter().cartesian_product(DEVICES) {
-        let (start, game) =
-            (&wanted["start"], format!("--game {},{} {device}", wanted["c"], wanted["k"]));
+        let start = &wanted["start"];
+        let game = format!("--game {},{} {device}", wanted["c"], wanted["k"]);
         assert_columns(
             &rows(&format!("solve --from {start} {game}")),
             std::slice::from_ref(&wanted),
@@ -182,6 +186,7 @@ fn teams_match_on_every_path() {
             );
         }
     }
+
     assert_eq!(
         run("solve 1,3,9 --players 3 --format csv").ok().out,
         "n,seats,winner\n1,1|2|3,3\n3,1|2|3,2\n9,1|2|3,none\n"
@@ -246,7 +251,8 @@ fn simulated_games_follow_the_exact_distribution() {
     {
         let simulate =
             |threads| rows(&format!("simulate {game} --games 40000 --seed 5 --threads {threads}"));
-        let (seen, exact) = (simulate(1), rows(&format!("lengths {game}")));
+        let seen = simulate(1);
+        let exact = rows(&format!("lengths {game}"));
         assert_eq!(seen, simulate(3));
         assert!(seen.iter().all(|row| column(&exact, "length").contains(&&*row["length"])));
         for row in &exact {

@@ -12,8 +12,10 @@ const SPILLING: &str = "--memory 600K --threads 2 --scratch spill";
 
 #[test]
 fn a_run_survives_kills_across_devices_and_budgets() {
-    let (desk, mut random) = (Desk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(8));
+    let desk = Desk::new();
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(8);
     assert!(desk.run(&format!("{JOB} {SPILLING}")).ok().err.contains("read back"));
+
     let machines = ["--device gpu", "--device cpu", "--device gpu", "--threads 3", SPILLING];
     for (round, machine) in machines.iter().enumerate() {
         let mut child = start(&desk, &format!("{JOB} {machine}"));
@@ -29,6 +31,7 @@ fn a_run_survives_kills_across_devices_and_budgets() {
                 desk.path("saves/writing.ckpt").exists() || send("CONT").code != Some(0)
             });
         }
+
         child.kill().unwrap();
         let ran = Ran::from(child.wait_with_output().unwrap());
         assert!(round == 0 || ran.err.contains("resuming n = 190"), "{}", ran.err);
@@ -54,9 +57,11 @@ fn layers_and_teams_resume_midway_on_another_device_and_spill() {
     for job in
         ["layers 200", "layers 200 --by pieces --variant reversed", "solve 200 --seats AAAABB"]
     {
-        let (desk, expected) = (Desk::new(), run(job).ok().out);
+        let desk = Desk::new();
+        let expected = run(job).ok().out;
         signal(start(&desk, &format!("{job} --device gpu")), "TERM").fails(143, "saved");
         desk.run("solve 200 --checkpoint saves").fails(2, "another job");
+
         let needed: u64 = rows(&format!(
             "estimate 200 --threads 2 {}",
             match job.split(' ').nth(2) {
@@ -67,6 +72,7 @@ fn layers_and_teams_resume_midway_on_another_device_and_spill() {
         ))[0]["bytes"]
             .parse()
             .unwrap();
+
         let tight = format!("--threads 2 --memory {} --scratch spill", needed - 50_000);
         let resumed = desk.run(&format!("{job} --checkpoint saves {tight}")).fails(0, "resuming");
         assert_eq!(resumed.fails(0, "read back").out, expected);
@@ -75,12 +81,14 @@ fn layers_and_teams_resume_midway_on_another_device_and_spill() {
 
 #[test]
 fn a_signal_saves_and_closes_the_array() {
-    let (desk, job) = (Desk::new(), "solve 30,220 --format json");
+    let desk = Desk::new();
+    let job = "solve 30,220 --format json";
     for (name, code) in [("INT", 130), ("TERM", 143)] {
         let ran = signal(start(&desk, &format!("{job} --device gpu")), name)
             .fails(code, "run the same command again");
         assert_eq!(serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()[0]["n"], 30);
     }
+
     assert_eq!(desk.run(&format!("{job} --checkpoint saves")).ok().out, run(job).ok().out);
     assert!(
         !desk.run(&format!("{job} --checkpoint saves")).ok().err.contains("engine"),
@@ -192,7 +200,8 @@ fn a_table_is_finished_across_an_interruption() {
     let desk = Desk::new();
     signal(start(&desk, "solve 190 --save t --device gpu"), "TERM").fails(143, "saved");
     assert!(!desk.path("t").exists());
-    let (saved, sound) = (latest(&desk), fs::read(desk.path("t.partial")).unwrap());
+    let saved = latest(&desk);
+    let sound = fs::read(desk.path("t.partial")).unwrap();
     desk.run("solve 190 --checkpoint saves").fails(2, "was writing a table");
     desk.run("solve 190 --save typo --checkpoint saves").fails(2, "typo.partial is not that one");
     assert!(latest(&desk) == saved && !desk.path("typo.partial").exists());
@@ -259,7 +268,8 @@ fn a_table_that_nothing_can_resume_is_removed() {
 
 #[test]
 fn a_range_of_teams_resumes_after_its_finished_rows() {
-    let (desk, job) = (Desk::new(), "solve 3..20 --seats 2v1 --variant accelerated");
+    let desk = Desk::new();
+    let job = "solve 3..20 --seats 2v1 --variant accelerated";
     let first = desk.run(&format!("{job} {SAVING}")).ok().out;
     fs::rename(desk.path("saves/previous.ckpt"), desk.path("saves/latest.ckpt")).unwrap();
     assert_eq!(desk.run(&format!("{job} {SAVING}")).fails(0, "frontier engine").out, first);

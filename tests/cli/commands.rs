@@ -26,6 +26,7 @@ fn summaries_are_rows_in_any_format() {
     assert!(run("layers 9").ok().out.contains("5 terminal (a position counts once in each"));
     assert_eq!(json("layers 9 --summary --by pieces")[0]["states"], json("solve 9")[0]["states"]);
     assert_eq!(run("layers 4..5 --summary --format bfile --column longest").ok().out, "4 3\n5 5\n");
+
     // The games of n = 4 have two turns or three, with even odds.
     assert_eq!(
         run("lengths 4 --summary --players 3 --format csv").ok().out.lines().take(2).join("\n"),
@@ -109,6 +110,7 @@ fn every_engine_lists_the_same_losing_positions() {
             .sorted()
             .collect_vec()
     };
+
     let listed = list("--engine reference");
     assert_eq!(listed.len().to_string(), rows("solve 70")[0]["losing"]);
     assert!(
@@ -145,11 +147,13 @@ fn estimates_count_without_solving() {
         rows("estimate 600 --device gpu --gpu-memory 64M")[0]["window"],
         "host memory, streamed to the GPU"
     );
+
     let bytes = |more| {
         rows(&format!("estimate 600 --device cpu {more}"))[0]["bytes"].parse::<f64>().unwrap()
     };
     assert!((1.0..1.2).contains(&(bytes("--layers depth") / bytes(""))));
     assert!((4.0..6.5).contains(&(bytes("--seats AAAABB") / bytes(""))));
+
     let ranks = rows("estimate 600 --ranks 3");
     assert_eq!(
         column(&ranks, "rank_states")
@@ -186,6 +190,7 @@ fn play_takes_moves_in_every_form() {
             .all(|words| screen.contains(words))
     );
     assert!(screen.ends_with("Goodbye.\n"));
+
     let screen = play("play 4 --seat 2", b"hint\n2+1=3\n");
     assert!(
         screen.contains("You win by C2 (1+2=3).") && screen.ends_with("You win.\n"),

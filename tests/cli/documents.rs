@@ -20,14 +20,16 @@ fn run_commands(page: &str, desk: &Desk) -> Vec<String> {
 
 #[test]
 fn the_way_to_a_new_game_can_be_followed() {
-    let (page, pell) = (read("docs/own-games.md"), read("games/pell.toml"));
+    let page = read("docs/own-games.md");
+    let pell = read("games/pell.toml");
     assert!(page.contains(pell.split_once('\n').unwrap().1));
     assert_eq!(parse(&run_commands(&page, &Desk::new())[2]).len(), 60);
 }
 
 #[test]
 fn the_readmes_commands_run() {
-    let (readme, desk) = (read("README.md"), Desk::new());
+    let readme = read("README.md");
+    let desk = Desk::new();
     let outputs = run_commands(&readme, &desk);
     assert!(outputs.len() > 10 && outputs[0].lines().count() == 2);
     assert!(readme.contains(&format!("```text\n{}```", outputs[0])));
@@ -52,10 +54,12 @@ fn the_findings_are_what_claims_prints() {
 #[cfg(unix)]
 fn the_recipes_run() {
     use crate::support::{PROGRAM, Ran};
-    let (page, desk) = (read("docs/recipes.md"), Desk::new());
+    let page = read("docs/recipes.md");
+    let desk = Desk::new();
     let script =
         page.split("```sh").skip(1).map(|block| block.split("```").next().unwrap()).join("");
     fs::write(desk.path("script"), script.replace("zeckgame ", &format!("'{PROGRAM}' "))).unwrap();
+
     let out = Ran::of(&mut desk.tool("sh", "-e script")).ok().out;
     assert!(out.contains("smallest n that fails is 7") && out.matches("2^100 ").count() == 2);
     assert_eq!(parse(&desk.text("train.csv")).len(), 8171);

@@ -19,11 +19,13 @@ const OUTPUTS: [(&str, &str); 9] = [
 fn an_output_replaces_only_an_empty_file_or_its_own_kind() {
     let thesis = "\\documentclass{article}\n\\usepackage{tikz}\n";
     for (command, name) in OUTPUTS {
-        let (desk, command) = (Desk::new(), format!("{command} {name}"));
+        let desk = Desk::new();
+        let command = format!("{command} {name}");
         fs::write(desk.path(name), thesis).unwrap();
         assert!(desk.run(&command).fails(2, "--force").out.is_empty());
         assert_eq!(desk.text(name), thesis);
         desk.run(&format!("{command} --force")).ok();
+
         let made = fs::read(desk.path(name)).unwrap();
         desk.run(&command).ok();
         fs::write(desk.path(name), "").unwrap();
@@ -31,6 +33,7 @@ fn an_output_replaces_only_an_empty_file_or_its_own_kind() {
         assert!(fs::read(desk.path(name)).unwrap() == made, "{command}");
         assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 1);
     }
+
     let desk = Desk::new();
     fs::write(desk.path("t.partial"), thesis).unwrap();
     desk.run("solve 9 --save t").fails(2, "t.partial exists");
@@ -122,7 +125,8 @@ fn a_limit_on_the_size_of_files_is_named() {
 fn a_failed_write_keeps_the_old_figure() {
     use crate::support::PROGRAM;
     for command in ["draw 12 --output f.svg", "layers 50 --plot f.svg"] {
-        let (desk, limited) = (Desk::new(), format!("-c 'ulimit -f 2; exec {PROGRAM} {command}'"));
+        let desk = Desk::new();
+        let limited = format!("-c 'ulimit -f 2; exec {PROGRAM} {command}'");
         Ran::of(&mut desk.tool("sh", &limited)).fails(1, "f.svg");
         assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 0);
         desk.run("draw 3 --output f.svg").ok();

@@ -39,15 +39,18 @@ fn a_profile_runs_the_largest_n_that_fits_on_both_devices() {
     let n = found["largest_n"].as_u64().unwrap();
     let homes = rows(&format!("estimate {n},{} --device gpu --gpu-memory 2M", n + 1));
     assert_eq!(column(&homes, "window"), ["GPU memory", "host memory, streamed to the GPU"]);
+
     let solved = &rows(&format!("solve {n}"))[0];
     for lap in [&found["cpu"], &found["gpu"]] {
         assert_eq!(lap["fingerprint"], solved["fingerprint"]);
         assert_eq!(lap["states"].to_string(), solved["states"]);
     }
+
     assert_eq!(found["steps_confirmed"], found["job"]["steps"]);
     assert!(found["gpu"]["bandwidth_share"].as_f64() > Some(0.0));
     let tests = found["selftest"].as_array().unwrap();
     assert!(tests.len() == 11 && tests.iter().all(|test| test["passed"] == true));
+
     let kernel = &found["gpu"]["kernels"]["dense_short_rows"];
     if found["timestamps"] == true {
         let kernels = found["gpu"]["kernels"].as_object().unwrap().values();
@@ -86,6 +89,7 @@ fn devices_explains_a_card_that_vulkan_cannot_see() {
     let listing = "#!/bin/sh\necho '0, GPU-5c1e, 00000000:17:00.0, NVIDIA RTX A6000'\n";
     fs::write(desk.path("nvidia-smi"), listing).unwrap();
     fs::set_permissions(desk.path("nvidia-smi"), fs::Permissions::from_mode(0o755)).unwrap();
+
     let without_vulkan = |arguments, (name, value)| {
         let mut command = desk.command(arguments);
         command.env("PATH", desk.path("")).env("WGPU_BACKEND", "noop").env(name, value);

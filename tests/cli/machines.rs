@@ -53,6 +53,7 @@ fn the_slurm_script_passes_its_cores_on_and_is_queued_again_when_stopped() {
             .unwrap();
             fs::set_permissions(desk.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         }
+
         let mut job = desk.tool("bash", "job");
         job.env("PATH", format!("{}:/bin:/usr/bin", desk.path("").display()));
         let ran = Ran::of(job.env("SLURM_JOB_ID", "7").env("SLURM_CPUS_PER_TASK", "8"));

@@ -15,6 +15,7 @@ fn mpirun(desk: &Desk, ranks: usize, command: &str) -> Command {
     ] {
         mpirun.env(name, "1");
     }
+
     mpirun
         .env("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe")
         .env("OMPI_MCA_btl", "self,vader")
@@ -42,7 +43,8 @@ fn any_number_of_ranks_gives_the_same_rows() {
 
 #[test]
 fn a_killed_rank_ends_the_job_and_other_ranks_resume_it() {
-    let (desk, job) = (Desk::new(), "solve 230 --checkpoint saves --checkpoint-every 0");
+    let desk = Desk::new();
+    let job = "solve 230 --checkpoint saves --checkpoint-every 0";
     let mut size = 0;
     for ranks in [3, 2] {
         let rank = format!(
@@ -57,6 +59,7 @@ fn a_killed_rank_ends_the_job_and_other_ranks_resume_it() {
         if child.try_wait().unwrap().is_some() {
             panic!("the job ended too soon: {}", Ran::from(child.wait_with_output().unwrap()).err);
         }
+
         Ran::of(&mut desk.tool("sh", "-c 'kill -KILL $(cat pid1)'")).ok();
         let ran = Ran::from(child.wait_with_output().unwrap());
         assert!(ran.code != Some(0) && (ran.out + &ran.err).contains("signal 9"), "{}", ran.err);

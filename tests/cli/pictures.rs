@@ -32,6 +32,7 @@ fn drawings_have_their_nodes_and_none_overlap() {
             }
             [x, y, x + width, y + height]
         };
+
         let borders = groups.map(border).collect_vec();
         assert_eq!(borders.len(), nodes);
         assert!(
@@ -53,6 +54,7 @@ fn a_drawing_says_who_wins_at_each_depth() {
     let looks = nodes.map(|line| {
         (line.split('"').nth(1).unwrap(), line.contains("rounded"), line.contains("peripheries=2"))
     });
+
     // Player 2 wins, in rounded nodes, unless that player answers 1+1=2 with 1+1=2.
     let expected = [
         ("1^4", true, false),
@@ -77,6 +79,7 @@ fn a_drawing_of_teams_has_the_winners_that_solve_finds() {
             .filter(move |line| line.starts_with(prefix) && line.contains("fillcolor"));
         lines.map(|line| line.split('"').collect_vec())
     };
+
     for node in fields("d") {
         let depth: usize = node[0][1..].split('_').next().unwrap().parse().unwrap();
         let winner =
@@ -110,6 +113,7 @@ fn a_map_has_each_position_in_its_cell() {
                 .unwrap();
             (x..x + length).map(move |x| (x, 5 - y))
         });
+
         let losing = rows(&format!(
             "positions 40 {game} --where winner=2 --where a3=1 --where a5=1 --where a6=0 --where a7=0"
         ));
@@ -188,12 +192,14 @@ fn latex_tikz_and_dot_compile() {
         "devices",
         r"bench 9 --runs 1 --device cpu --external '[ {n} ] # $_%&~^\x'",
     ];
+
     let tables =
         commands.map(|command| desk.run(&format!("{command} --format latex")).ok().out).join("\n");
     for file in ["d.tikz", "d.tex", "d.dot"] {
         desk.run(&format!("draw 14 --notation wedge --move-names --size 16x22cm --output {file}"))
             .ok();
     }
+
     let document = format!(
         "\\documentclass{{article}}\\usepackage{{booktabs,tikz}}\\begin{{document}}\n{tables}\n\\input{{d.tikz}}\\end{{document}}"
     );
@@ -206,6 +212,7 @@ fn latex_tikz_and_dot_compile() {
             ran.out
         );
     }
+
     assert_eq!(
         Ran::of(&mut desk.tool("dot", "-Tsvg d.dot")).ok().out.matches("class=\"node\"").count(),
         220 + 4

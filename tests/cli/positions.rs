@@ -13,16 +13,19 @@ fn exports_add_up_to_the_expected_sums_on_every_path() {
             wanted["n"], wanted["c"], wanted["k"], wanted["variant"]
         );
         let found = rows(&format!("positions {game} {ALL} --engine dense"));
-        let (turns, values) = (numbers(&found, "turns_left"), numbers(&found, "grundy"));
+        let turns = numbers(&found, "turns_left");
+        let values = numbers(&found, "grundy");
         let start = if wanted["variant"] == "reversed" { found.len() - 1 } else { 0 };
         let winning: usize =
             found.iter().map(|row| row["winning_moves"].split_whitespace().count()).sum();
+
         assert_eq!(
             [found.len() as u64, turns[start], turns.iter().sum(), winning as u64]
                 .map(|sum| sum.to_string()),
             ["states", "turns_left_at_start", "turns_left_sum", "winning_moves_sum"]
                 .map(|name| &*wanted[name])
         );
+
         let counts = values.iter().sorted().dedup_with_count().map(|(count, _)| count).join(" ");
         assert_eq!(counts, wanted["grundy_counts"]);
         let layers = rows(&format!("layers {game} --by grundy --engine dense"));
@@ -34,6 +37,7 @@ fn exports_add_up_to_the_expected_sums_on_every_path() {
             column(&found, "winner")
         );
     }
+
     let misere = |engine| rows(&format!("positions 30 --misere {ALL} --engine {engine}"));
     assert_eq!(misere("dense"), misere("frontier"));
     assert!(
@@ -50,6 +54,7 @@ fn rows_come_in_order_and_can_be_filtered() {
         run("positions 2,4 --format csv").ok().out,
         "n,position,winner,a1,a2,a3\n2,1^2,1,2,0,0\n2,2,2,0,1,0\n4,1^4,2,4,0,0\n4,1^2+2,1,2,1,0\n4,2^2,1,0,2,0\n4,1+3,2,1,0,1\n"
     );
+
     let passing = rows("positions 9 --where winner=2 --where 'a1 >= 2' --where a3!=1");
     assert_eq!(column(&passing, "position"), ["1^9", "1^4+5"]);
     assert_eq!(
@@ -63,7 +68,8 @@ fn rows_come_in_order_and_can_be_filtered() {
 
 #[test]
 fn queries_are_answered_in_their_order() {
-    let (desk, all) = (Desk::new(), rows(&format!("positions 17..19 {ALL}")));
+    let desk = Desk::new();
+    let all = rows(&format!("positions 17..19 {ALL}"));
     let asked = all
         .iter()
         .rev()
@@ -71,6 +77,7 @@ fn queries_are_answered_in_their_order() {
         .sorted_by_key(|row| row["position"].len())
         .cloned()
         .collect_vec();
+
     let input =
         format!("\u{feff}position\r\n{}\r\n\r\n# done", column(&asked, "position").join("\r\n"));
     assert_eq!(

@@ -20,10 +20,13 @@ fn records() -> Vec<(String, String)> {
 
 /// The ways to write each number as a sum of Fibonacci's terms below `limit`.
 fn partitions(limit: usize) -> Vec<u64> {
-    let (mut ways, mut terms) = (vec![0; 2000], (1, 2));
+    let mut ways = vec![0; 2000];
+    let mut terms = (1, 2);
     ways[0] = 1;
     while terms.0 < limit {
-        (terms.0..ways.len()).for_each(|sum| ways[sum] += ways[sum - terms.0]);
+        for sum in (terms.0..ways.len()) {
+            ways[sum] += ways[sum - terms.0];
+        }
         terms = (terms.1, terms.0 + terms.1);
     }
     ways
@@ -49,12 +52,10 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
         .into_iter()
         .filter(|(name, command)| name.ends_with(".csv") && command.starts_with("solve"));
     for (name, command) in solved {
-        let (recorded, words) = (
-            parse(&read(&name)),
-            command.split(" --plot").next().unwrap().split(' ').collect_vec(),
-        );
-        let (ns, flags) =
-            (words[1].parse::<Numbers>().unwrap().iter().collect_vec(), words[2..].join(" "));
+        let recorded = parse(&read(&name));
+        let words = command.split(" --plot").next().unwrap().split(' ').collect_vec();
+        let ns = words[1].parse::<Numbers>().unwrap().iter().collect_vec();
+        let flags = words[2..].join(" ");
         assert_eq!(numbers(&recorded, "n").into_iter().dedup().collect_vec(), ns, "{name}");
         if recorded[0].contains_key("states") && !flags.contains("--game") {
             assert_eq!(
@@ -63,6 +64,7 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
                 "{name}"
             );
         }
+
         let most = if flags.is_empty() || flags.ends_with("reversed") { 200 } else { 70 };
         let small: Vec<Record> =
             recorded.into_iter().filter(|row| row["n"].parse::<u64>().unwrap() <= most).collect();
@@ -79,7 +81,8 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
 #[test]
 fn a_black_hole_has_the_partitions_of_what_it_leaves() {
     for (hole, value) in (3..).zip([3, 5, 8, 13, 21, 34]) {
-        let (recorded, ways) = (parse(&read(&format!("black-hole-{hole}.csv"))), partitions(value));
+        let recorded = parse(&read(&format!("black-hole-{hole}.csv")));
+        let ways = partitions(value);
         let states =
             (1..=150).map(|n| (0..=n).rev().step_by(value).map(|left| ways[left]).sum::<u64>());
         assert_eq!(numbers(&recorded, "states"), states.collect_vec());

@@ -124,7 +124,8 @@ fn a_fault_in_a_file_is_named() {
 
 #[test]
 fn a_file_as_people_save_it_is_the_same_job() {
-    let (plain, job) = (sample("pell"), "solve 60 --checkpoint saves --rules");
+    let plain = sample("pell");
+    let job = "solve 60 --checkpoint saves --rules";
     let desk = desk_with(&plain);
     let solved = desk.run(&format!("{job} g")).ok().out;
     let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -133,6 +134,7 @@ fn a_file_as_people_save_it_is_the_same_job() {
         plain.replace(" -> ", "→").replace(" + ", "\u{a0}+"),
         plain.replace("a(i+1)^2", "a ( i + 1 ) ^ 2"),
     ];
+
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         fs::write(desk.path("my game.toml"), bytes).unwrap();
         assert_eq!(desk.run(&format!("{job} 'my game.toml'")).ok().out, solved);

@@ -18,14 +18,16 @@ fn a_rule_fails_where_expected_and_by_a_game_that_follows_it() {
         for name in ["status", "turns"] {
             assert_eq!(column(&found, name), column(&wanted, name), "{strategy}");
         }
+
         let variant: Variant = serde_json::from_value(variant.into()).unwrap();
-        let (playbook, player): (Playbook, usize) =
-            (strategy.parse().unwrap(), player.parse().unwrap());
+        let playbook: Playbook = strategy.parse().unwrap();
+        let player: usize = player.parse().unwrap();
         for row in found.iter().filter(|row| row["status"] == "fails") {
             let problem =
                 Problem::new(Game::FIBONACCI, variant, row["n"].parse().unwrap()).unwrap();
-            let (labels, mut at, mut blunders) =
-                (solver.labels(&problem).unwrap(), problem.start(), Vec::new());
+            let labels = solver.labels(&problem).unwrap();
+            let mut at = problem.start();
+            let mut blunders = Vec::new();
             for (turn, name) in (1..).zip(row["game"].split_whitespace()) {
                 let one = at.moves(variant).find(|one| one.to_string() == name).unwrap();
                 let next = at.play(&one).unwrap();
@@ -36,6 +38,7 @@ fn a_rule_fails_where_expected_and_by_a_game_that_follows_it() {
                 }
                 at = next;
             }
+
             let turns = row["game"].split_whitespace().count();
             assert!(
                 at.moves(variant).next().is_none()

@@ -63,18 +63,18 @@ fn one_flipped_label_is_named() {
 
 #[test]
 fn a_table_of_format_1_still_answers() {
-    let (desk, table) = (Desk::new(), source("tests/data/table-v1.bin").display().to_string());
+    let desk = Desk::new();
+    let table = source("tests/data/table-v1.bin").display().to_string();
     desk.run(&format!("verify '{table}'")).ok();
     for position in ["1^40", "1^3+2^2+5^4+13", "1+5+34"] {
-        let (looked_up, solved) = (
-            rows(&format!("position {position} --table '{table}'")),
-            rows(&format!("position {position}")),
-        );
+        let looked_up = rows(&format!("position {position} --table '{table}'"));
+        let solved = rows(&format!("position {position}"));
         for name in ["winner", "move", "result", "result_winner"] {
             assert_eq!(column(&looked_up, name), column(&solved, name));
         }
         assert_eq!(looked_up[0]["grundy"], "");
     }
+
     desk.run(&format!("position 1^41 --table '{table}'")).fails(2, "total 40, not 41");
     desk.run(&format!("position 1^40 --table '{table}' --game 1,2")).fails(2, "standard Fibonacci");
     desk.run("verify nothing").fails(1, "nothing");

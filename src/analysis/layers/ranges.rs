@@ -72,6 +72,7 @@ pub fn depths(run: &Run<'_>) -> Attempt<Vec<Layer>> {
             }
         });
     };
+
     run.monitor.begin(problem, Some(plan.states()));
     if cells::sweep(&plan, &backwards.start, &DepthRange, run.monitor, count)?.is_none() {
         let gap =

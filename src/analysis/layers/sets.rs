@@ -25,11 +25,13 @@ impl DepthSet {
         let Some(first) = parents.iter().map(|parent| parent.first).min() else {
             return Self { first: 0, bits: smallvec![1] };
         };
+
         let words =
             parents.iter().map(|parent| (parent.first - first) / 64 + parent.bits.len() + 1).max();
         let mut bits: SmallVec<[u64; 16]> = smallvec![0; words.unwrap_or(0)];
         for parent in parents {
-            let (word, shift) = ((parent.first - first) / 64, (parent.first - first) % 64);
+            let word = (parent.first - first) / 64;
+            let shift = (parent.first - first) % 64;
             for (at, &some) in (word..).zip(&parent.bits) {
                 bits[at] |= some << shift;
                 bits[at + 1] |= some >> 1 >> (63 - shift);
@@ -53,7 +55,8 @@ impl DepthSet {
 
 pub fn depths(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
     let Solved { graph, losing } = Solved::new(problem, resources)?;
-    let (mut all, mut counts) = (ByDepth::default(), Vec::new());
+    let mut all = ByDepth::default();
+    let mut counts = Vec::new();
     graph.fold(Direction::FromParents, resources, DepthSet::after, |first, sets| {
         for (index, depths) in (first..).zip(sets) {
             graph.unpack(index, &mut counts);

@@ -54,10 +54,9 @@ impl ByDepth {
     pub fn layers(parts: &[Self]) -> Vec<Layer> {
         let mut running = Totals::default();
         let layer = |depth: usize| {
-            parts
-                .iter()
-                .filter_map(|part| part.0.get(depth))
-                .for_each(|&change| running.add(change));
+            for &change in parts.iter().filter_map(|part| part.0.get(depth)) {
+                running.add(change);
+            }
             running.layer(depth as u64)
         };
         (0..).map(layer).take_while(|layer| layer.states > 0).collect()

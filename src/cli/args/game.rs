@@ -82,7 +82,8 @@ impl GameArgs {
     pub fn adopt_game(&mut self, path: Option<&Path>) -> Result<Option<Labels>> {
         let Some(path) = path else { return Ok(None) };
         let labels = Labels::open(path)?;
-        let (game, variant) = (labels.problem().game(), labels.problem().variant());
+        let game = labels.problem().game();
+        let variant = labels.problem().variant();
         self.game = self.named().or(Some(game.clone()));
         self.misere |= game.is_misere();
         if self.game() != game || *self.variant.get_or_insert(variant) != variant {
@@ -112,7 +113,8 @@ impl GameArgs {
 
     /// Says on standard error what was understood.
     pub fn echo(&self, session: &Session, starts: &str) {
-        let (terms, title) = (self.game().terms().take(6).join(", "), self.title());
+        let terms = self.game().terms().take(6).join(", ");
+        let title = self.title();
         let is_complete = self.game().rules().is_some() && self.game().terms().nth(6).is_none();
         session.console.say(&format!(
             "{title}; terms {terms}{}; {starts}",
@@ -136,7 +138,8 @@ pub struct Subject {
 
 impl Subject {
     pub fn problems(&self) -> Result<Problems> {
-        let (game, variant) = (self.rules.game(), self.rules.variant());
+        let game = self.rules.game();
+        let variant = self.rules.variant();
         Ok(match (&self.n, self.from.as_deref().unwrap_or_default()) {
             (Some(numbers), _) => Problems::new(game, variant, numbers.clone())?,
             (None, start) => Problems::starting_at(&Position::parse(game, start)?, variant),
@@ -177,7 +180,9 @@ impl Subject {
 
     pub fn echo(&self, session: &Session) -> Result<()> {
         self.rules.echo(session, &self.starts()?);
-        self.n.iter().for_each(|numbers| note_other_reading(session, numbers));
+        for numbers in self.n.iter() {
+            note_other_reading(session, numbers);
+        }
         Ok(())
     }
 }

@@ -31,7 +31,9 @@ impl Keeping {
     pub fn add_witness(&self, finished: &Finished, rows: &mut [Row]) {
         let witness =
             self.cross_check.map(|_| Cell::from(finished.confirmed_by.as_ref().map(Cell::text)));
-        rows.iter_mut().for_each(|row| row.extend(witness.clone()));
+        for row in rows.iter_mut() {
+            row.extend(witness.clone());
+        }
     }
 
     pub fn run(
@@ -41,7 +43,8 @@ impl Keeping {
         mut job: Job,
         report: impl FnMut(&Problem, &Finished) -> Result<()> + Send,
     ) -> Result<()> {
-        (job.checkpoint, job.checkpoint_every) = (self.checkpoint.clone(), self.checkpoint_every);
+        job.checkpoint = self.checkpoint.clone();
+        job.checkpoint_every = self.checkpoint_every;
         job.cross_check = self.cross_check;
         if job.checkpoint.is_some() || job.save.is_some() {
             session.defer_signals();

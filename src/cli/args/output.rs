@@ -65,6 +65,7 @@ impl Output {
             Format::Latex => Style::Latex,
             Format::Markdown => Style::Markdown,
         };
+
         let bind = |filter: &Filter| filter.bind(columns, self.digits);
         let tests = self.filters.iter().map(bind).try_collect()?;
         session.open(
@@ -75,7 +76,8 @@ impl Output {
     }
 
     fn bfile(&self, session: &Session, columns: &[Column], index: Option<&str>) -> Result<BFile> {
-        let (is_filtered, first) = (!self.filters.is_empty(), self.offset.unwrap_or(1));
+        let is_filtered = !self.filters.is_empty();
+        let first = self.offset.unwrap_or(1);
         let Some(value) = self.column.as_deref().or(index.filter(|_| is_filtered)) else {
             bail!(Input, "--format bfile needs --column, to say which value to list");
         };

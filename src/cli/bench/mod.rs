@@ -106,10 +106,12 @@ impl Bench {
         if self.rehearse {
             return rehearse::run(&self, session, &goal);
         }
+
         self.plot.prepare(session, &self.rules.title())?;
         if let Some(command) = self.external.iter().find(|command| !command.contains("{n}")) {
             bail!(Input, "the command {command:?} has no {{n}} to replace");
         }
+
         self.rules.echo(session, &format!("n up to {}", self.n));
         let entrants = self.entrants(session, &goal)?;
         let mut table = Standings::open(&self, session, &entrants)?;
@@ -118,6 +120,7 @@ impl Bench {
         for entrant in &entrants {
             latest.push(table.add(entrant, common, self.median(entrant, common, None)?)?);
         }
+
         for (entrant, latest) in entrants.iter().zip(&mut latest) {
             if let Some((n, timing)) =
                 self.climb(session, entrant, &goal, common, latest.seconds)?
@@ -125,6 +128,7 @@ impl Bench {
                 *latest = table.add(entrant, n, self.median(entrant, n, Some(timing))?)?;
             }
         }
+
         let bar = |(entrant, last): (&Entrant, &Figures)| {
             (format!("{}, {}, n = {}", entrant.name(), entrant.device, last.n), last.rate)
         };
@@ -149,6 +153,7 @@ impl Bench {
                 bandwidth: Some(bandwidth),
             })
         };
+
         let on_cpu = |threads| session.solver(Options { threads, ..Options::default() });
         let on_gpu = |adapter| session.solver(Options { adapter, ..Options::default() });
         let solver = on_cpu(self.threads)?;
@@ -158,6 +163,7 @@ impl Bench {
             threads => format!("CPU, {threads} threads"),
         };
         let mut entrants = Vec::from_iter(entrant(Method::Reference, None, "CPU, 1 thread", one));
+
         if self.device != Device::Gpu {
             entrants.extend(entrant(Method::Ranked, None, "CPU, 1 thread", one));
             entrants.extend(
@@ -166,6 +172,7 @@ impl Bench {
                     .filter_map(|method| entrant(method, None, &cores, all)),
             );
         }
+
         if self.device != Device::Cpu {
             let wanted = self.device == Device::Gpu || self.adapter.is_some();
             let chosen =
@@ -179,6 +186,7 @@ impl Bench {
                 }
             }
         }
+
         entrants.extend(self.external.iter().map(|command| Entrant {
             solver: Contender::External(command.clone()),
             device: "external".into(),
@@ -219,6 +227,7 @@ impl Bench {
             if next <= n || growth < 2.0 && next < goal.n() {
                 return Ok(reached);
             }
+
             let timing = match entrant.time(next) {
                 Err(Error::TooLarge(refusal)) => {
                     session.console.say(&refusal);
@@ -226,7 +235,10 @@ impl Bench {
                 }
                 timing => timing?,
             };
-            (n, seconds, reached) = (next, timing.seconds, Some((next, timing)));
+
+            n = next;
+            seconds = timing.seconds;
+            reached = Some((next, timing));
         }
     }
 }

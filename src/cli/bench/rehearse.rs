@@ -13,6 +13,7 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
     if let Some(obstacle) = Engine::Dense.obstacle(problem) {
         bail!(Input, "--rehearse is for the dense engine, and {obstacle}");
     }
+
     let counts =
         ["n", "states", "dispatches", "submissions", "bytes_sent", "bytes_read"].map(Column::whole);
     let figures = ["host_seconds", "kernel_bytes_per_position"].map(Column::real);
@@ -30,6 +31,7 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
         session.solver(Options { adapter: bench.adapter.clone(), ..Options::default() })?;
     let adapter = hardware::adapter(&solver)?;
     session.console.say(&format!("planning and encoding for {adapter}; nothing is run"));
+
     let found = hardware::rehearse(&solver, problem)?;
     let traffic = found.traffic;
     let counts = [
@@ -40,6 +42,7 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
         traffic.bytes_sent,
         traffic.bytes_read,
     ];
+
     let figures = [found.host.as_secs_f64(), found.kernel_bytes as f64 / found.states as f64]
         .map(|figure| Cell::real(figure, 3));
     let waits = [

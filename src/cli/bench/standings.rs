@@ -34,7 +34,9 @@ impl<'a> Standings<'a> {
         session: &'a Session,
         entrants: &[Entrant],
     ) -> Result<Self> {
-        let (text, whole, real) = (Column::text, Column::whole, Column::real);
+        let text = Column::text;
+        let whole = Column::whole;
+        let real = Column::real;
         let widest = |of: fn(&Entrant) -> String| {
             entrants.iter().map(|entrant| of(entrant).chars().count()).max().unwrap_or(0)
         };
@@ -44,6 +46,7 @@ impl<'a> Standings<'a> {
             whole("states").wide(13),
             real("seconds"),
         ];
+
         columns.extend([
             whole("positions_per_second"),
             real("speedup"),
@@ -52,6 +55,7 @@ impl<'a> Standings<'a> {
             Column::fingerprint().wide(16),
             text("device"),
         ]);
+
         // For those who will read the figures of a machine that they do not have.
         if matches!(bench.output.format, Format::Json | Format::Csv) {
             columns.extend([
@@ -74,6 +78,7 @@ impl<'a> Standings<'a> {
             let solution = solver.solve(&self.bench.rules.problem(n)?)?;
             self.truth.insert(n, (solution.states, solution.fingerprint.to_string()));
         }
+
         let (states, expected) = &self.truth[&n];
         if let Some(found) = fingerprint.as_ref().filter(|&found| found != expected) {
             bail!(
@@ -83,6 +88,7 @@ impl<'a> Standings<'a> {
                 entrant.device
             );
         }
+
         let rate = *states as f64 / seconds;
         let scaled = |figure: Option<f64>, unit: f64| {
             Cell::from(figure.map(|figure| Cell::real(figure / unit, 1)))
@@ -94,6 +100,7 @@ impl<'a> Standings<'a> {
             Cell::real(seconds, 4),
             Cell::real(rate, 0),
         ];
+
         row.extend([
             Cell::real(rate / *self.unit.get_or_insert(rate), 1),
             scaled(peak_bytes.map(|bytes| bytes as f64), 1048576.0),
@@ -109,6 +116,7 @@ impl<'a> Standings<'a> {
                     .map(|traffic| Cell::real(seconds - traffic.waiting.as_secs_f64(), 4))
                     .into(),
             );
+
             let counts = traffic.map(|traffic| {
                 [traffic.bytes_sent, traffic.bytes_read, traffic.dispatches, traffic.submissions]
             });

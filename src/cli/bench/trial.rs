@@ -72,6 +72,7 @@ impl Trial {
             threads: self.threads,
             ..Options::default()
         })?;
+
         let time =
             if self.method == Method::Ranked { hardware::time_ranked } else { hardware::time };
         let timed = time(&solver, &self.rules.problem(self.n)?)?;
@@ -92,6 +93,7 @@ impl Trial {
         let words =
             LAUNCHER.get().filter(|words| !words.is_empty()).cloned().map_or_else(own, Ok)?;
         let mut command = Command::new(&words[0]);
+
         command.args(&words[1..]);
         command.args(["bench-trial", &self.method.name(), &self.n.to_string()]);
         command.args(self.rules.flags(rules.path()));
@@ -105,15 +107,15 @@ impl Trial {
 
 /// Times a shell command, from its start to its end.
 pub fn external(template: &str, n: u64) -> Result<Timing> {
-    let (line, (shell, flag)) = (
-        template.replace("{n}", &n.to_string()),
-        if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") },
-    );
+    let line = template.replace("{n}", &n.to_string());
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
     let mut command = Command::new(shell);
     command.args([flag, &line]);
+
     let began = Instant::now();
     let output = String::from_utf8_lossy(&finish(command, &format!("`{line}`"))?).into_owned();
     let seconds = began.elapsed().as_secs_f64();
+
     // A count of 16 digits would not have a letter.
     let is_fingerprint = |word: &&str| {
         word.len() == 16 && u64::from_str_radix(word, 16).is_ok() && word.parse::<u64>().is_err()

@@ -102,6 +102,7 @@ impl Number {
         let Some(mut value) = text.parse().ok().filter(is_modest) else {
             bail!(Input, "it holds numbers");
         };
+
         if !kind.is_whole() {
             value = value.with_prec(TRUSTED_DIGITS);
         }
@@ -151,6 +152,7 @@ fn equality(kind: &Kind, text: &str, digits: Option<u8>) -> Result<CellTest> {
         number => number?,
     };
     number.check_possible()?;
+
     let digits = digits.filter(|_| !kind.is_whole());
     Ok(Box::new(move |cell| {
         let is_equal = |cell: &Cell| number.place_of(cell) == Some(Ordering::Equal);
@@ -167,6 +169,7 @@ fn membership(kind: &Kind, text: &str) -> Result<CellTest> {
     {
         bail!(Input, "it holds 1 or 2");
     }
+
     let list = list?;
     if let Some(number) = list.as_thousands() {
         bail!(

@@ -102,6 +102,7 @@ impl Report {
         if matches!(self.style, Style::Aligned) {
             self.make_room(rows);
         }
+
         let mut text = if std::mem::take(&mut self.headless) { self.head() } else { String::new() };
         // A writer of CSV costs more than a row does.
         for some in rows.chunks(if matches!(self.style, Style::Csv) { usize::MAX } else { 1 }) {
@@ -199,7 +200,8 @@ impl Report {
 }
 
 fn csv(rows: &[Row]) -> String {
-    let (mut writer, mut record) = (csv::Writer::from_writer(Vec::new()), csv::ByteRecord::new());
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut record = csv::ByteRecord::new();
     for row in rows {
         record.clear();
         for cell in row {

@@ -22,7 +22,8 @@ pub fn bytes(rules: &Rules) -> f64 {
 
 /// The problem is one that the dense engine takes.
 pub fn solve(problem: &Problem) -> Solution {
-    let (terms, n) = (&problem.rules.terms, problem.n() as usize);
+    let terms = &problem.rules.terms;
+    let n = problem.n() as usize;
     let ways =
         |last| count::partitions(&terms[..=last], n).into_iter().map(|ways| ways as u64).collect();
     let ways: Vec<Vec<u64>> = (0..terms.len()).map(ways).collect();
@@ -34,7 +35,8 @@ pub fn solve(problem: &Problem) -> Solution {
 
 impl Ranked<'_> {
     fn rank(&self, counts: &[u64]) -> usize {
-        let (mut rank, mut sum) = (0, counts[0]);
+        let mut rank = 0;
+        let mut sum = counts[0];
         for ((count, term), ways) in
             counts.iter().zip(&self.problem.rules.terms).zip(&self.ways).skip(1)
         {
@@ -64,7 +66,9 @@ impl Ranked<'_> {
     }
 
     fn label(&mut self, counts: &mut [u64]) {
-        let (rules, mut wins, before) = (&self.problem.rules, false, self.edges);
+        let rules = &self.problem.rules;
+        let mut wins = false;
+        let before = self.edges;
         for one in &rules.moves {
             if one.has_pieces(counts) {
                 self.edges += 1;
@@ -75,6 +79,7 @@ impl Ranked<'_> {
                 }
             }
         }
+
         wins |= self.edges == before && !rules.game.is_lost_at_the_end();
         let rank = self.rank(counts);
         self.losing[rank / 64] |= u64::from(!wins) << (rank % 64);

@@ -19,7 +19,9 @@ pub fn bytes_per_position(rules: &Rules) -> u64 {
 
 pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Labels> {
     monitor.begin(problem, None);
-    let (rules, mut losing) = (&problem.rules, Labels::new());
+    let rules = &problem.rules;
+    let mut losing = Labels::new();
+
     // Games are too long for recursion.
     let mut stack = vec![problem.start.clone()];
     while let Some(position) = stack.last() {

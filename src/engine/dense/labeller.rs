@@ -66,6 +66,7 @@ impl dyn Labeller + '_ {
             let order = queue.order(parts).await?;
             return queue.collect(order).await;
         }
+
         let mut all: Vec<_> =
             parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
         let places = parts.iter().zip(&mut all);

@@ -36,8 +36,10 @@ impl Arrival {
 
 /// Finds every position that the start reaches.
 pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
-    let (rules, packing) = (&problem.rules, Packing::new(problem)?);
-    let (width, weights) = (packing.width, rules.order());
+    let rules = &problem.rules;
+    let packing = Packing::new(problem)?;
+    let width = packing.width;
+    let weights = rules.order();
     let rises: Vec<u64> = rules.moves.iter().map(|one| rules.rise(one, &weights) as u64).collect();
 
     // Repeating a move reaches nothing new, so single moves serve the accelerated game too.
@@ -61,8 +63,8 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
     };
     resources.monitor.begin(problem, problem.positions().map(|positions| positions as u64));
 
-    let (pass, mut pending) =
-        (KeyMove::pass(width), BTreeMap::from([(0, vec![Arrival::Run(start)])]));
+    let pass = KeyMove::pass(width);
+    let mut pending = BTreeMap::from([(0, vec![Arrival::Run(start)])]);
     let mut pending_words = width;
     let batch = (resources.memory as usize / 64 / width / moves.len().max(1)).clamp(1, BATCH);
     while let Some((level, arrivals)) = pending.pop_first() {
@@ -72,6 +74,7 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
                 Arrival::Run(keys) => (&keys[..], &pass),
                 Arrival::Move(which, parents) => (graph.keys_of(parents.clone()), &moves[*which]),
             });
+
         for (keys, moves) in merge::union(&sources.collect_vec(), width) {
             graph.keys.extend(keys);
             graph.moves += moves as u64;
@@ -90,6 +93,7 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
             let merging = 4 * width * (graph.len() - first);
             resources.check(graph.bytes() + (4 * pending_words + merging) as u64, graph.len())
         };
+
         match &mut expander {
             None => {
                 for which in 0..moves.len() {

@@ -36,10 +36,11 @@ impl<'a, T> Chunk<'a, T> {
     pub fn join<A: Clone>(&self, start: A, mut join: impl FnMut(usize, &mut A, &'a T)) -> Vec<A> {
         let mut all = vec![start; self.indices.len()];
         self.neighbours.for_each(self.indices.clone(), self.rays, &mut |level, [own, others]| {
-            let (all, values) = (&mut all[..], &self.values[level][..]);
-            own.into_iter()
-                .zip(others)
-                .for_each(|(own, other)| join(own, &mut all[own], &values[other]));
+            let all = &mut all[..];
+            let values = &self.values[level][..];
+            for (own, other) in own.into_iter().zip(others) {
+                join(own, &mut all[own], &values[other]);
+            }
         });
         all
     }
@@ -53,7 +54,11 @@ impl<'a, T> Chunk<'a, T> {
             found.push((own, value));
         });
         let mut total = 0;
-        ends.iter_mut().for_each(|end| (*end, total) = (total, total + *end));
+
+        for end in ends.iter_mut() {
+            (*end, total) = (total, total + *end);
+        }
+
         let mut sorted: Vec<&T> = found.iter().map(|&(_, value)| value).collect();
         for (own, value) in found {
             sorted[ends[own]] = value;
@@ -88,15 +93,19 @@ impl Graph {
         values_of: impl Fn(Chunk<'_, T>) -> Vec<T> + Sync,
         mut visit: impl FnMut(usize, &[T]),
     ) -> Result<T> {
-        let (neighbours, count) = (Neighbours::new(self, direction), self.levels.len());
+        let neighbours = Neighbours::new(self, direction);
+        let count = self.levels.len();
         let nth = |done| neighbours.level_after(done);
         let work = |done| neighbours.work(done, T::GROWS);
         resources.monitor.begin_work(&self.problem, Some((0..count).map(work).sum()));
+
         let weigh = |values: &[T]| {
             (size_of_val(values) + values.iter().map(T::heap_bytes).sum::<usize>()) as u64
         };
         let mut values: Vec<Vec<T>> = (0..count).map(|_| Vec::new()).collect();
-        let (mut oldest, mut used) = (0, self.bytes() + size_of_val(&values[..]) as u64);
+        let mut oldest = 0;
+        let mut used = self.bytes() + size_of_val(&values[..]) as u64;
+
         for (done, level) in (0..count).map(nth).enumerate() {
             while self.levels[nth(oldest)].level.abs_diff(self.levels[level].level)
                 > neighbours.reach()
@@ -104,13 +113,16 @@ impl Graph {
                 used -= weigh(&std::mem::take(&mut values[nth(oldest)]));
                 oldest += 1;
             }
-            let (rays, indices) = (neighbours.rays(level), self.levels[level].indices.clone());
+
+            let rays = neighbours.rays(level);
+            let indices = self.levels[level].indices.clone();
             let chunk = |first: usize| {
                 let indices = first..indices.end.min(first + CHUNK);
                 values_of(Chunk { indices, neighbours: &neighbours, rays: &rays, values: &values })
             };
             let mut all = Vec::with_capacity(indices.len());
             let firsts: Vec<usize> = indices.clone().step_by(CHUNK).collect();
+
             for round in firsts.chunks(16 * rayon::current_num_threads()) {
                 for chunk in round.par_iter().map(|&first| chunk(first)).collect::<Vec<_>>() {
                     used += weigh(&chunk);
@@ -118,6 +130,7 @@ impl Graph {
                 }
                 resources.check(used, self.len())?;
             }
+
             visit(indices.start, &all);
             values[level] = all;
             resources.monitor.advance_by(work(done));

@@ -81,7 +81,8 @@ impl Graph {
     pub fn index_of(&self, counts: &[u64]) -> Option<usize> {
         let level = |counts: &[u64]| Rules::level(&self.weights, counts);
         let level = self.find_level(level(counts).abs_diff(level(&self.problem.start)) as u64)?;
-        let (mut indices, key) = (self.levels[level].indices.clone(), self.packing.pack(counts)?);
+        let mut indices = self.levels[level].indices.clone();
+        let key = self.packing.pack(counts)?;
         let index = indices.nth(seek(self.keys_of(indices.clone()), 0, &key))?;
         (self.keys_of(index..index + 1) == key).then_some(index)
     }

@@ -57,12 +57,15 @@ impl Packing {
 
     /// For positions of up to so many pieces.
     pub(super) fn holding(rules: &Rules, pieces: u64) -> Option<Self> {
-        let (mut fields, mut word, mut shift) = (Vec::new(), 0, 0);
+        let mut fields = Vec::new();
+        let mut word = 0;
+        let mut shift = 0;
         for term in &rules.terms {
             let most = u32::try_from(pieces.min(rules.n / term)).ok()?;
             let bits = most.max(1).ilog2() + 1;
             if shift + bits > 32 {
-                (word, shift) = (word + 1, 0);
+                word = word + 1;
+                shift = 0;
             }
             fields.push(Field { word, shift, mask: u32::MAX >> (32 - bits) });
             shift += bits;
@@ -107,9 +110,12 @@ pub fn seek(keys: &[u32], from: usize, key: &[u32]) -> usize {
     let is_below = |index: usize| {
         keys.get(index * width..(index + 1) * width).is_some_and(|at| compare(at, key).is_lt())
     };
-    let (mut low, mut stride) = (from, 1);
+    let mut low = from;
+    let mut stride = 1;
+
     while is_below(low + stride - 1) {
-        (low, stride) = (low + stride, 2 * stride);
+        low = low + stride;
+        stride = 2 * stride;
     }
     while stride > 1 {
         stride /= 2;

@@ -20,6 +20,7 @@ fn cut((keys, by): Source<'_>, (pivot, pivot_by): Source<'_>) -> usize {
         carry = sum >> u32::BITS;
         sum as u32
     };
+
     let bound: Vec<u32> = pivot.iter().zip(&pivot_by.shift).zip(&by.shift).map(word).collect();
     match carry {
         ..0 => 0,
@@ -36,6 +37,7 @@ pub fn union(sources: &[Source<'_>], width: usize) -> Vec<(Vec<u32>, usize)> {
     let Some(&(pivots, by)) = sources.iter().find(|(keys, _)| 2 * keys.len() > most) else {
         return Vec::new();
     };
+
     let start = |source: Source<'_>, piece: usize| match pivots.get(piece * CHUNK * width..) {
         _ if piece == 0 => 0,
         Some(pivot @ [_, ..]) => cut(source, (&pivot[..width], by)),
@@ -43,8 +45,8 @@ pub fn union(sources: &[Source<'_>], width: usize) -> Vec<(Vec<u32>, usize)> {
     };
     let slots = (SLOTS_PER_KEY * CHUNK.min(pivots.len() / width)).next_power_of_two().max(2);
     let piece = |seen: &mut Vec<u32>, piece| {
-        let ([mut main, mut others, mut run, mut spare], mut words) =
-            (<[Vec<u32>; 4]>::default(), 0);
+        let [mut main, mut others, mut run, mut spare] = <[Vec<u32>; 4]>::default();
+        let mut words = 0;
         for &source @ (keys, by) in sources {
             let keys = &keys[start(source, piece)..start(source, piece + 1)];
             specialised!(width, {
@@ -75,11 +77,10 @@ pub fn union(sources: &[Source<'_>], width: usize) -> Vec<(Vec<u32>, usize)> {
 /// latest key for each hash.
 #[inline(always)]
 fn sift(run: &mut Vec<u32>, width: usize, seen: &mut [u32]) {
-    let (unused_bits, mut kept) = (u64::BITS - (seen.len() / width).max(2).ilog2(), 0);
-    let (mix, keys) = (
-        |hash: u64, &word: &u32| (hash ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15),
-        &mut run[..],
-    );
+    let unused_bits = u64::BITS - (seen.len() / width).max(2).ilog2();
+    let mut kept = 0;
+    let mix = |hash: u64, &word: &u32| (hash ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let keys = &mut run[..];
     for at in (0..keys.len()).step_by(width) {
         let key = &keys[at..][..width];
         let slot = &mut seen[(key.iter().fold(0, mix) >> unused_bits) as usize * width..][..width];

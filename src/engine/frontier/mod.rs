@@ -55,10 +55,9 @@ impl Solved {
         let graph = explore(problem, resources)?;
         let mut losing = vec![false; graph.len()];
         label(&graph, Contest::TWO_PLAYERS, resources, &mut |first, labels| {
-            losing[first..]
-                .iter_mut()
-                .zip(labels)
-                .for_each(|(losing, &label)| *losing = label == 1);
+            for (losing, &label) in losing[first..].iter_mut().zip(labels) {
+                *losing = label == 1;
+            }
         })?;
         Ok(Self { graph, losing })
     }
@@ -71,9 +70,11 @@ impl Solved {
             graph.unpack(index, counts);
             Tally::of(rules, counts, true)
         };
+
         // Exploring has counted the single moves, but not the longer turns.
         let repeats = rules.repeat_limit() > 1;
-        let (mut tally, mut edges) = (Tally::default(), if repeats { 0 } else { graph.moves });
+        let mut tally = Tally::default();
+        let mut edges = if repeats { 0 } else { graph.moves };
         monitor.begin(&graph.problem, Some(graph.len() as u64));
         for first in (0..graph.len()).step_by(TALLIED_AT_ONCE) {
             let indices = first..graph.len().min(first + TALLIED_AT_ONCE);
@@ -102,6 +103,7 @@ pub fn label(
         visit(0, &labels);
         return Ok(labels[0]);
     }
+
     let labels = |chunk: Chunk<'_, u64>| {
         let joined = chunk.join(None, |_, all, child| *all = Some(all.unwrap_or(0) | child));
         joined

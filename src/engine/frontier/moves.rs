@@ -35,19 +35,24 @@ impl Packing {
         // The counts that the move is played from, less those of the key.
         let shift = |term: usize| if undone { -change(term, times) } else { 0 };
         let guard = |term: usize, least: i128| {
-            let (field, mask) = (self.fields[term], i128::from(self.fields[term].mask));
-            let (least, most) = ((least - shift(term)).max(0), mask.min(mask - shift(term)));
+            let field = self.fields[term];
+            let mask = i128::from(self.fields[term].mask);
+            let least = (least - shift(term)).max(0);
+            let most = mask.min(mask - shift(term));
             (least <= most).then_some(Guard { field, least: least as u32, most: most as u32 })
         };
+
         let mut key_move = KeyMove { shift: vec![0; self.width], ..KeyMove::default() };
         let needed = |term: usize| i128::from(one.taken(term)) - change(term, times - 1).min(0);
         for term in one.piles().map(|pile| pile.term).unique() {
-            let (field, guard) = (self.fields[term], guard(term, needed(term))?);
+            let field = self.fields[term];
+            let guard = guard(term, needed(term))?;
             // The results of moves from reachable positions always fit.
             let by =
                 u32::try_from(change(term, times).abs()).ok().filter(|&by| by <= field.mask)?
                     << field.shift;
             let rises = (one.change(term) > 0) != undone;
+
             key_move.traces.extend(rises.then_some(Guard {
                 field,
                 least: by >> field.shift,
@@ -56,6 +61,7 @@ impl Packing {
             key_move.shift[field.word] += if rises { i64::from(by) } else { -i64::from(by) };
             key_move.guards.extend((guard.least > 0 || guard.most < field.mask).then_some(guard));
         }
+
         let plays = 0..if one.is_last_resort { times } else { 0 };
         for (played, other) in
             plays.flat_map(|played| rules.ordinary().map(move |other| (played, other)))
@@ -87,6 +93,7 @@ fn passing(guards: &[Guard], block: &[u32], width: usize) -> u64 {
                 slacks[nth] |= (count - i64::from(least)) | (i64::from(most) - count);
             }
         }
+
         let mut bits = 0;
         for (nth, slack) in slacks.into_iter().enumerate() {
             bits |= (slack >> 63) as u64 & 1 << nth;
@@ -143,7 +150,8 @@ impl KeyMove {
     /// The keys that it leads to from those with these indices.
     #[inline(always)]
     fn play(&self, keys: &[u32], width: usize, indices: &[usize], out: &mut Vec<u32>) {
-        let (before, delta) = (out.len(), &self.delta[..width]);
+        let before = out.len();
+        let delta = &self.delta[..width];
         out.resize(before + indices.len() * width, 0);
         for (child, index) in out[before..].chunks_exact_mut(width).zip(indices) {
             for ((child, word), delta) in
@@ -170,10 +178,12 @@ impl KeyMove {
         width: usize,
         all_arrive: bool,
     ) -> [Vec<usize>; 2] {
-        let (legal, mut wanted) = (self.legal(keys, width), Vec::new());
+        let legal = self.legal(keys, width);
+        let mut wanted = Vec::new();
         let (Some(&first), Some(&last)) = (legal.first(), legal.last()) else {
             return Default::default();
         };
+
         self.play(keys, width, &[first, last], &mut wanted);
         let first = seek(targets, 0, &wanted[..width]);
         let end = (seek(targets, first, &wanted[width..]) + 1).min(targets.len() / width);
@@ -181,14 +191,17 @@ impl KeyMove {
             true => select(&self.traces, &[], &targets[first * width..end * width], width, first),
             false => Vec::new(),
         };
+
         // A move keeps keys in order, so if only so many targets show its traces, those are the ones.
         if all_arrive && likely.len() == legal.len() {
             return [legal, likely];
         }
+
         self.play(keys, width, &legal, &mut wanted);
         let target = |index: usize| &targets[index * width..][..width];
-        let (mut pairs, mut likely, mut next) =
-            ([0; 2].map(|_| Vec::with_capacity(legal.len())), &likely[..], first);
+        let mut pairs = [0; 2].map(|_| Vec::with_capacity(legal.len()));
+        let mut likely = &likely[..];
+        let mut next = first;
         for (&index, key) in legal.iter().zip(wanted.chunks_exact(width).skip(2)) {
             while let [passed, later @ ..] = likely
                 && compare(target(*passed), key).is_lt()

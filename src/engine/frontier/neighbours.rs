@@ -23,7 +23,8 @@ pub(super) struct Neighbours<'a> {
 
 impl<'a> Neighbours<'a> {
     pub fn new(graph: &'a Graph, direction: Direction) -> Self {
-        let (rules, backwards) = (&graph.problem.rules, direction == Direction::FromParents);
+        let rules = &graph.problem.rules;
+        let backwards = direction == Direction::FromParents;
         let span = graph.levels.last().map_or(0, |last| last.level);
         let moves = rules.moves.iter().zip(&graph.rises).map(|(one, rise)| {
             (1..=rules.repeat_limit().min(span / rise))
@@ -43,6 +44,7 @@ impl<'a> Neighbours<'a> {
             };
             (1..=moves.len() as i64).map_while(target).collect::<Vec<usize>>()
         };
+
         let targets = self.moves.iter().zip(&self.graph.rises).map(ray);
         self.moves
             .iter()
@@ -89,8 +91,10 @@ impl<'a> Neighbours<'a> {
         rays: &[Ray<'_>],
         visit: &mut dyn FnMut(usize, [Vec<usize>; 2]),
     ) {
-        let (graph, all_arrive) = (self.graph, self.direction == Direction::FromChildren);
-        let (keys, width) = (graph.keys_of(indices), graph.packing.width);
+        let graph = self.graph;
+        let all_arrive = self.direction == Direction::FromChildren;
+        let keys = graph.keys_of(indices);
+        let width = graph.packing.width;
         for ray in rays {
             for &(key_move, level) in ray {
                 let targets = graph.keys_of(graph.levels[level].indices.clone());

@@ -36,6 +36,7 @@ fn team_wins(
     if let Some(&wins) = known.get(&(counts.clone(), seat)) {
         return wins;
     }
+
     let next = |turn| {
         team_wins(rules, teams, team, rules.after(&counts, turn), (seat + 1) % teams.len(), known)
     };
@@ -79,7 +80,8 @@ proptest! {
             let wins = |&team: &u8| team_wins(&problem.rules, seating.teams(), team, problem.start.clone(), 0, &mut HashMap::new());
             seating.teams().iter().copied().unique().find(wins)
         };
-        let (expected, tournament) = (seatings.iter().map(winner).collect_vec(), Tournament::new(&seatings, u64::BITS));
+        let expected = seatings.iter().map(winner).collect_vec();
+        let tournament = Tournament::new(&seatings, u64::BITS);
         let graph = explore(&problem, resources(None))?;
         for gpu_bytes in [None, Some(1 << 20)] {
             let labels = tournament.contests.iter().map(|&contest| label(&graph, contest, resources(gpu_bytes), &mut |_, _| ()));
@@ -123,14 +125,19 @@ fn an_overflowing_batch_is_run_again_and_loses_nothing() {
         .iter()
         .filter_map(|one| graph.packing.key_move(&problem.rules, one, 1, false))
         .collect_vec();
+
     let widest = graph.levels.iter().max_by_key(|level| level.indices.len()).unwrap();
-    let (parents, width) = (graph.keys_of(widest.indices.clone()), graph.packing.width);
+    let parents = graph.keys_of(widest.indices.clone());
+    let width = graph.packing.width;
+
     // Buffers of 1 KiB: the parents take several, and their successors overflow each.
     assert!(4 * parents.len() > 2048);
     let mut expander =
         pollster::block_on(Expander::new(Device { gpu: &GPU, bytes: 1 }, &moves, width)).unwrap();
     let mut runs = vec![Vec::new(); moves.len()];
-    moves.iter().zip(&mut runs).for_each(|(one, run)| one.successors(parents, width, run));
+    for (one, run) in moves.iter().zip(&mut runs) {
+        one.successors(parents, width, run);
+    }
     assert_eq!(pollster::block_on(expander.expand(parents)).unwrap(), runs);
     assert!(expander.overflows > 3);
 }

@@ -18,21 +18,27 @@ pub fn terms(first: &[u64], next: Option<&[i64]>) -> Result<(Vec<u64>, u64), Str
     {
         return Err(format!("the terms must rise, but {term} follows {before}"));
     }
-    let (mut terms, Some(next)) = (first.to_vec(), next) else {
+
+    let mut terms = first.to_vec();
+    let Some(next) = next else {
         return Ok((first.to_vec(), MAX_TOTAL));
     };
+
     if !(1..=first.len()).contains(&next.len()) {
         return Err(format!(
             "next has {} coefficients; it needs at least one, and a first term for each",
             next.len()
         ));
     }
+
     loop {
         let products = next
             .iter()
             .zip(terms.iter().rev())
             .map(|(&by, &term)| i128::from(by) * i128::from(term));
-        let (term, before) = (products.fold(0, i128::saturating_add), terms[terms.len() - 1]);
+        let term = products.fold(0, i128::saturating_add);
+        let before = terms[terms.len() - 1];
+
         match u64::try_from(term) {
             _ if term <= before.into() => {
                 return Err(format!("the terms must rise, but next makes {term} follow {before}"));
@@ -54,6 +60,7 @@ fn piles(pieces: &[Piece], i: i64, terms: &[u64]) -> Option<Vec<Pile>> {
         };
         (term < terms.len()).then_some(Pile { term, count: piece.count.into() })
     };
+
     let sorted = pieces.iter().map(pile).collect::<Option<Vec<_>>>()?.into_iter().sorted();
     let merge = |a: Pile, b: Pile| {
         (a.term == b.term).then_some(Pile { count: a.count + b.count, ..a }).ok_or((a, b))
@@ -89,6 +96,7 @@ pub fn instances(
             _ => {}
         }
     }
+
     // Only these values of i give the lowest such piece a term.
     let all_i = match (offsets.into_iter().min(), pattern.least_i) {
         (None, Some(_)) => return Err("it has a bound on i, but no i".into()),
@@ -97,6 +105,7 @@ pub fn instances(
             (1 - lowest).max(least.unwrap_or(1).max(1).into())..=terms.len() as i64 - lowest
         }
     };
+
     let instance = |i| {
         let takes =
             piles(&pattern.takes, i, terms).filter(|takes| worth(takes, terms) <= most.into())?;
@@ -106,6 +115,7 @@ pub fn instances(
         };
         (takes != gives).then(|| Rule::new(takes, gives))
     };
+
     let check = |one: Rule| match [&one.takes, &one.gives].map(|side| worth(side, terms)) {
         [taken, given] if given == taken || given < taken && may_lose => Ok(one),
         [taken, given] => {
@@ -134,6 +144,7 @@ pub fn named(moves: Vec<Rule>, terms: &[u64]) -> Vec<Rule> {
     let sorted = moves.into_iter().sorted_by_cached_key(order);
     let mut moves = sorted.unique_by(|one| (one.takes.clone(), one.gives.clone())).collect_vec();
     let mut counts = [0, 0];
+
     for one in moves.iter_mut().filter(|one| !known.contains(one)) {
         let count = &mut counts[usize::from(one.is_last_resort)];
         *count += 1;

@@ -113,11 +113,13 @@ impl RulesFile {
                 format!("a name is one line of 1 to {MAX_NAME} characters"),
             ));
         }
+
         let (terms, max_total) = expand::terms(written.terms.get_ref(), written.next.as_deref())
             .map_err(|fault| at(written.terms.span().start, fault))?;
         if written.moves.len() + written.last_resort.len() > MAX_PATTERNS {
             bail!(TooLarge, "a rules file may list up to {MAX_PATTERNS} moves");
         }
+
         let mut moves = Vec::new();
         for (is_last_resort, patterns) in [(false, &written.moves), (true, &written.last_resort)] {
             for pattern in patterns {
@@ -131,6 +133,7 @@ impl RulesFile {
                 moves.extend(instances.into_iter().map(|one| Rule { is_last_resort, ..one }));
             }
         }
+
         let moves = expand::named(moves, &terms);
         if moves.len() > MAX_MOVES {
             bail!(
@@ -139,6 +142,7 @@ impl RulesFile {
                 moves.len()
             );
         }
+
         let Some(weights) = order::weights(&moves, terms.len()) else {
             let Some(circle) = order::circle(&moves, terms.len()) else {
                 bail!(
@@ -149,6 +153,7 @@ impl RulesFile {
             let circle = circle.iter().map(|one| one.equation(&terms, 1)).join(", ");
             bail!(Input, "play can go round in a circle, by these moves: {circle}");
         };
+
         Ok(Self {
             name: written.name().into(),
             text: written.standard_form(),

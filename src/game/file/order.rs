@@ -31,6 +31,7 @@ pub fn weights(moves: &[Rule], terms: usize) -> Option<Vec<i128>> {
             .flat_map(|(term, by)| [(halves[2 * term], by), (halves[2 * term + 1], -by)]);
         problem.add_constraint(rise, ComparisonOp::Ge, 1.0);
     }
+
     let halves = solve(problem, &halves)?;
     let scales = (1..64).map(f64::from).chain((6..48).map(|bits| 2f64.powi(bits)));
     let whole = |scale: f64| {
@@ -40,6 +41,7 @@ pub fn weights(moves: &[Rule], terms: usize) -> Option<Vec<i128>> {
             .map(i128::from)
             .collect_vec()
     };
+
     let rises = |weights: &Vec<i128>, one: &Rule| {
         (1..=u32::MAX.into()).contains(&one.gain(|term| weights[term]))
     };
@@ -54,10 +56,14 @@ pub fn circle(moves: &[Rule], terms: usize) -> Option<Vec<&Rule>> {
         .map(|one| problem.add_var(one.top() as f64 + 1.0, (0.0, f64::INFINITY)))
         .collect_vec();
     problem.add_constraint(times.iter().map(|&times| (times, 1.0)), ComparisonOp::Eq, 1.0);
+
     let mut by_term = vec![Vec::new(); terms];
     for (one, &times) in moves.iter().zip(&times) {
-        changes(one).for_each(|(term, by)| by_term[term].push((times, by)));
+        for (term, by) in changes(one) {
+            by_term[term].push((times, by));
+        }
     }
+
     for change in by_term {
         problem.add_constraint(change, ComparisonOp::Eq, 0.0);
     }

@@ -87,6 +87,7 @@ impl Stream<'_> {
             if !dispatches.is_empty() {
                 length += self.encode(&mut encoder, &dispatches, &landing);
             }
+
             for (buffer, bytes) in slices {
                 let count = bytes.end - bytes.start;
                 encoder.copy_buffer_to_buffer(buffer, bytes.start, &landing, length, count);
@@ -198,6 +199,7 @@ impl Stream<'_> {
         for (dispatch, sets) in flight.dispatches.iter().zip(counters.chunks(COUNTERS)) {
             self.add_up(dispatch, bytemuck::cast_slice(sets))?;
         }
+
         for (dispatch, &stamps) in flight.dispatches.iter().zip(bytemuck::cast_slice(stamps)) {
             Timer::record(self.gpu, dispatch.kernel.name, stamps);
         }

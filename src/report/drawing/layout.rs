@@ -56,6 +56,7 @@ pub fn legend(tree: &Tree) -> Vec<(String, Look)> {
         };
         (text, Look { winner, ..plain })
     };
+
     let end = ("end of the game".into(), Look { terminal: true, ..plain });
     let line =
         (!tree.line.is_empty()).then(|| ("a winning line".into(), Look { on_line: true, ..plain }));
@@ -120,7 +121,8 @@ impl Shape {
     pub fn borders(&self) -> impl Iterator<Item = [f64; 4]> {
         let margins = [3.0, 0.0].into_iter().skip(usize::from(!self.look.terminal));
         margins.map(|margin| {
-            let (width, height) = (self.width + 2.0 * margin, self.height() + 2.0 * margin);
+            let width = self.width + 2.0 * margin;
+            let height = self.height() + 2.0 * margin;
             [self.x - width / 2.0, self.y - height / 2.0, width, height]
         })
     }
@@ -152,12 +154,11 @@ fn span(row: &[Shape]) -> f64 {
 /// Centres a row below `top`, with gaps that are wider by up to `most`, and returns its foot.
 fn place(row: &mut [Shape], width: f64, top: f64, most: f64) -> f64 {
     let gap = ((width - span(row)) / row.len() as f64).min(most).floor();
-    let (mut left, height) = (
-        LEFT + (width - span(row) - gap * (row.len() - 1) as f64) / 2.0,
-        row.iter().map(Shape::height).fold(0.0, f64::max),
-    );
+    let mut left = LEFT + (width - span(row) - gap * (row.len() - 1) as f64) / 2.0;
+    let height = row.iter().map(Shape::height).fold(0.0, f64::max);
     for shape in row {
-        (shape.x, shape.y) = (left + shape.width / 2.0, top + height / 2.0);
+        shape.x = left + shape.width / 2.0;
+        shape.y = top + height / 2.0;
         left += shape.width + GAP + gap;
     }
     top + height
@@ -188,11 +189,13 @@ impl Layout {
                     some.join("+")
                 ))
             };
+
             Shape::new(
                 all.chunks(piles).enumerate().map(line).collect(),
                 Look::of(tree, depth, index),
             )
         };
+
         let row = |(depth, row): (usize, &Vec<Node>)| {
             (0..row.len()).map(|index| shape(depth, index)).collect_vec()
         };
@@ -203,6 +206,7 @@ impl Layout {
         let spans = rows.iter().map(|row| span(row)).chain(legend.chunks(6).map(span));
         let width = spans.fold(9.0 * title, f64::max);
         let mut foot = if title > 0.0 { 30.0 } else { 0.0 };
+
         for row in legend.chunks_mut(6) {
             foot = place(row, width, foot + GAP, 0.0);
         }
@@ -216,8 +220,8 @@ impl Layout {
 
     /// From the foot of a parent to the head of its child.
     pub fn ends(&self, edge: &Edge<'_>) -> [f64; 4] {
-        let (from, to) =
-            (&self.rows[edge.depth][edge.parent], &self.rows[edge.depth + 1][edge.child]);
+        let from = &self.rows[edge.depth][edge.parent];
+        let to = &self.rows[edge.depth + 1][edge.child];
         [from.x, from.y + from.height() / 2.0, to.x, to.y - to.height() / 2.0]
     }
 

@@ -21,13 +21,15 @@ pub fn tikz(tree: &Tree, figure: &Figure) -> String {
 }
 
 fn picture(tree: &Tree, figure: &Figure) -> String {
-    let (layout, edges) = (Layout::new(tree, figure), edges(tree));
+    let layout = Layout::new(tree, figure);
+    let edges = edges(tree);
     let scale = scale(&layout, figure);
     let mut lines = vec![
         format!(r"{PICTURE}, scale={scale:.4}, transform shape, font=\large]"),
         r"\medmuskip=0mu".into(),
     ];
     let fills = layout.legend.iter().map(|entry| entry.look.fill()).unique();
+
     lines.extend(fills.map(|fill| format!(r"\definecolor{{fill{fill}}}{{HTML}}{{{fill}}}")));
     let title = escape::latex(figure.title(&tree.title));
     lines.push(format!(r"\node at ({}, 18) {{{title}}};", layout.width / 2.0));
@@ -40,13 +42,14 @@ fn picture(tree: &Tree, figure: &Figure) -> String {
             .map(|(depth, row)| format!(r"\node[gray] at (22, {}) {{{depth}}};", row[0].y)),
     );
     for edge in &edges {
-        let ([x1, y1, x2, y2], (ink, width)) =
-            (layout.ends(edge), if edge.on_line { ("black", 3.0) } else { ("gray", 0.4) });
+        let [x1, y1, x2, y2] = layout.ends(edge);
+        let (ink, width) = if edge.on_line { ("black", 3.0) } else { ("gray", 0.4) };
         lines.push(format!(
             r"\draw[{ink}, line width={:.2}pt] ({x1}, {y1}) -- ({x2}, {y2});",
             width * scale
         ));
     }
+
     for edge in edges.iter().filter(|_| figure.move_names) {
         let [x, y] = layout.name_at(edge);
         lines.push(format!(
@@ -54,9 +57,11 @@ fn picture(tree: &Tree, figure: &Figure) -> String {
             edge.by
         ));
     }
+
     let mut draw = |shape: &Shape, set: fn(&str) -> String| {
-        let (fill, radius, stroke) =
-            (shape.look.fill(), shape.look.radius() * scale, shape.look.stroke() * scale);
+        let fill = shape.look.fill();
+        let radius = shape.look.radius() * scale;
+        let stroke = shape.look.stroke() * scale;
         lines.extend(shape.borders().map(|[x, y, width, height]| {
             format!(r"\draw[fill=fill{fill}, rounded corners={radius:.2}pt, line width={stroke:.2}pt] ({x}, {y}) rectangle +({width}, {height});")
         }));
@@ -64,8 +69,13 @@ fn picture(tree: &Tree, figure: &Figure) -> String {
             format!(r"\node[anchor=base] at ({}, {}) {{{}}};", shape.x, y + 4.5, set(line))
         }));
     };
-    layout.rows.iter().flatten().for_each(|node| draw(node, escape::mathematics));
-    layout.legend.iter().for_each(|entry| draw(entry, escape::latex));
+
+    for node in layout.rows.iter().flatten() {
+        draw(node, escape::mathematics);
+    }
+    for entry in layout.legend.iter() {
+        draw(entry, escape::latex);
+    }
     lines.join("\n") + "\n\\end{tikzpicture}\n"
 }
 

@@ -103,6 +103,7 @@ fn auto_leaves_every_kind_of_job_to_the_cpu_with_a_note() {
         check();
         (solution, kept, streamed, layers)
     };
+
     let expected = answers(&solver(Device::Cpu, None).0, &|| ());
     let tiny = (DiscreteGpu, Sabotage::Grant(1000));
     for (gpu, reason) in [(None, "cannot open"), (Some(tiny), "cannot hold n = 50")] {

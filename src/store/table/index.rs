@@ -45,6 +45,7 @@ impl Index {
             .skip(LOW)
             .map(|(weight, &term)| Some((weight?, term as u32)))
             .collect::<Option<_>>()?;
+
         let mut prefixes = vec![FxHashMap::from_iter([((0, 0), 1)])];
         for &(weight, term) in &units {
             let fewer = &prefixes[prefixes.len() - 1];
@@ -63,10 +64,12 @@ impl Index {
             }
             prefixes.push(more);
         }
+
         let all = prefixes[units.len()].iter();
         let mut groups: Vec<Group> =
             all.map(|(&key, &slabs)| Group { key, slabs, start: 0, slab_words: 0 }).collect();
         groups.sort_unstable_by_key(|group| order(group.key));
+
         let mut index = Self { rules, units, prefixes, groups: Vec::new(), words: 0 };
         let mut known = FxHashMap::default();
         for group in &mut groups {
@@ -91,7 +94,8 @@ impl Index {
 
     /// A slab's rows in the file's order: by falling count of the third term.
     pub fn rows(&self, remainder: u64) -> impl Iterator<Item = StoredRow> + use<> {
-        let (second, third) = (self.term(1), self.term(2));
+        let second = self.term(1);
+        let third = self.term(2);
         (0..=remainder / third).rev().scan(0, move |end, copies| {
             let positions = (remainder - copies * third) / second + 1;
             *end += positions.div_ceil(32);
@@ -109,7 +113,8 @@ impl Index {
     }
 
     fn without(&self, terms: usize, (level, value): Key, copies: u64) -> Option<Key> {
-        let (copies, (weight, term)) = (u32::try_from(copies).ok()?, self.units[terms - 1]);
+        let copies = u32::try_from(copies).ok()?;
+        let (weight, term) = self.units[terms - 1];
         Some((
             level.checked_sub(copies.checked_mul(weight)?)?,
             value.checked_sub(copies.checked_mul(term)?)?,
@@ -118,7 +123,8 @@ impl Index {
 
     /// The slab with this prefix, or `None` if the prefix alone is worth more than n.
     pub fn slab_of(&self, prefix: &[u64]) -> Option<Slab> {
-        let (mut key, mut rank) = ((0u32, 0u32), 0);
+        let mut key = (0u32, 0u32);
+        let mut rank = 0;
         for (below, (&copies, &(weight, term))) in prefix.iter().zip(&self.units).enumerate() {
             if copies > 0 {
                 let more = self.holding(below + 1, key, 0);
@@ -141,13 +147,15 @@ impl Index {
 
     /// The prefix of a group's slab.
     pub fn prefix(&self, group: &Group, mut rank: u64) -> Vec<u64> {
-        let (mut prefix, mut key) = (vec![0; self.units.len()], group.key);
+        let mut prefix = vec![0; self.units.len()];
+        let mut key = group.key;
         for terms in (1..=self.units.len()).rev() {
             let all = self.holding(terms, key, 0);
             let copies =
                 (0..).find(|copies| all - self.holding(terms, key, copies + 1) > rank).unwrap_or(0);
             rank -= all - self.holding(terms, key, copies);
-            (prefix[terms - 1], key) = (copies, self.without(terms, key, copies).unwrap_or(key));
+            prefix[terms - 1] = copies;
+            key = self.without(terms, key, copies).unwrap_or(key);
         }
         prefix
     }

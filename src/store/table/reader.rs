@@ -37,8 +37,10 @@ impl Table {
         let path = path.as_ref();
         let fault = |what: &str| Error::Check(format!("{} {what}", path.display()));
         let file = File::open(path).at(path)?;
-        let (length, mut bytes) = (file.metadata().at(path)?.len(), Vec::new());
+        let length = file.metadata().at(path)?.len();
+        let mut bytes = Vec::new();
         file.take(header::SIZE as u64).read_to_end(&mut bytes).at(path)?;
+
         let header = Header::decode(&bytes).map_err(|what| fault(&what))?;
         let problem =
             header.game.game().and_then(|game| Problem::new(game, header.variant, header.n));
@@ -125,12 +127,14 @@ impl Reader<'_> {
     }
 
     fn read_block(&mut self, block: u64) -> Result<Vec<u32>> {
-        let (path, words) = (&self.table.path, self.table.index.words);
+        let path = &self.table.path;
+        let words = self.table.index.words;
         let mut read = |at: u64, count: u64| {
             let mut bytes = vec![0; 4 * count as usize];
             self.file.seek(SeekFrom::Start(header::SIZE as u64 + 4 * at))?;
             self.file.read_exact(&mut bytes).map(|()| bytes)
         };
+
         let bytes = read(block * BLOCK, BLOCK.min(words - block * BLOCK)).at(path)?;
         if read(words + block, 1).at(path)? != checksum(block, &bytes).to_le_bytes() {
             bail!(Check, "{} is damaged: the checksum of block {block} is wrong", path.display());

@@ -69,6 +69,7 @@ impl Target {
             let excess = text.chars().count().saturating_sub(FOLDER_LENGTH);
             Ok(text.chars().skip(excess).collect())
         };
+
         let claim = Claim {
             job: job(&StoredGame::new(&problem.game()), problem.variant(), problem.n()),
             checkpoint: checkpoint.map(in_full).transpose()?,

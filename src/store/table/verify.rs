@@ -37,18 +37,23 @@ struct Findings {
 
 /// Returns the number of positions checked.
 pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Result<u64> {
-    let (recorded, share) = (table.solution(), sample.map_or(1.0, |sample| sample.share));
+    let recorded = table.solution();
+    let share = sample.map_or(1.0, |sample| sample.share);
     if !(share > 0.0 && share <= 1.0) {
         bail!(Input, "the share of a sample must be above 0 and up to 1");
     }
+
     monitor.begin(&table.problem, Some((recorded.states as f64 * share) as u64));
-    let (index, name) = (&table.index, table.path.display());
+    let index = &table.index;
+    let name = table.path.display();
     let blocks = index.words.div_ceil(BLOCK);
     (0..blocks.div_ceil(1024)).into_par_iter().try_for_each(|run| {
         let mut reader = table.reader()?;
         monitor.tick(0)?;
-        (1024 * run..blocks.min(1024 * (run + 1)))
-            .try_for_each(|block| reader.block(block).map(drop))
+        for block in 1024 * run..blocks.min(1024 * (run + 1)) {
+            reader.block(block).map(drop)?;
+        }
+        Ok(())
     })?;
 
     // Children go first, so the first contradiction is a wrong label and not the parent of one.
@@ -56,10 +61,13 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     if !index.rules.is_reversed() {
         order.reverse();
     }
-    let (mut tally, mut edges) = (Tally::default(), 0);
+
+    let mut tally = Tally::default();
+    let mut edges = 0;
     for batch in order.chunks(CHUNK * 4 * rayon::current_num_threads()) {
         let check = |groups: &[(u64, &Group)]| {
-            let (mut reader, mut findings) = (table.reader()?, Findings::default());
+            let mut reader = table.reader()?;
+            let mut findings = Findings::default();
             for &(number, group) in groups {
                 let mut random = ChaCha8Rng::seed_from_u64(sample.map_or(0, |sample| sample.seed));
                 random.set_stream(number);
@@ -76,8 +84,8 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
         };
         for findings in batch.par_chunks(CHUNK).map(check).collect::<Result<Vec<_>>>()? {
             if let Some((counts, losing)) = &findings.wrong {
-                let (position, label) =
-                    (table.problem.position(counts), if *losing { "losing" } else { "winning" });
+                let position = table.problem.position(counts);
+                let label = if *losing { "losing" } else { "winning" };
                 let reason = match (index.rules.degree(counts), losing) {
                     (0, _) => "it has no move",
                     (_, true) => "one of its moves leads to a losing position",
@@ -85,8 +93,10 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
                 };
                 bail!(Check, "{name}: {position} is labelled {label}, but {reason}");
             }
+
             monitor.tick(findings.tally.states)?;
-            (tally, edges) = (tally + findings.tally, edges + findings.edges);
+            tally = tally + findings.tally;
+            edges = edges + findings.edges;
         }
     }
 
@@ -115,10 +125,13 @@ fn check_slab(
     rank: u64,
     findings: &mut Findings,
 ) -> Result<()> {
-    let (rules, reversed) = (&index.rules, index.rules.is_reversed());
-    let (slab, prefix) = (index.slab(group, rank), index.prefix(group, rank));
+    let rules = &index.rules;
+    let reversed = index.rules.is_reversed();
+    let slab = index.slab(group, rank);
+    let prefix = index.prefix(group, rank);
     let labels = reader.slab(slab)?;
     let mut children = Vec::new();
+
     for one in &rules.moves {
         let moved =
             (LOW..).zip(&prefix).map(|(term, count)| count.checked_add_signed(one.change(term)));
@@ -134,17 +147,20 @@ fn check_slab(
             });
         }
     }
+
     let mut counts = [&[0; LOW], &prefix[..]].concat();
     let mut rows: Vec<StoredRow> = index.rows(slab.remainder).collect();
     if reversed {
         rows.reverse();
     }
+
     for row in rows {
         for nth in 0..row.positions {
             let t = if reversed { nth } else { row.positions - 1 - nth };
             let low =
                 [slab.remainder - row.third * index.term(2) - t * index.term(1), t, row.third];
-            let (mut wins, before) = (false, findings.edges);
+            let mut wins = false;
+            let before = findings.edges;
             for child in &children {
                 let [first, second, third] =
                     [0, 1, 2].map(|term| low[term] as i64 + child.changes[term]);
@@ -157,9 +173,10 @@ fn check_slab(
                     );
                 }
             }
+
             counts[..LOW].copy_from_slice(&low);
-            let (counts, losing) =
-                (&counts[..rules.terms.len()], row.is_losing(&labels, reversed, t));
+            let counts = &counts[..rules.terms.len()];
+            let losing = row.is_losing(&labels, reversed, t);
             wins |= findings.edges == before && !rules.game.is_lost_at_the_end();
             if losing == wins {
                 findings.wrong = Some((counts.to_vec(), losing));

@@ -33,6 +33,7 @@ impl TableWriter {
         if fs::symlink_metadata(&target.partial).is_ok_and(|found| !found.is_file()) {
             fs::remove_file(&target.partial).at(&target.partial)?;
         }
+
         let mut table = Self::open(target, words, true)?;
         let emptied = table.file.set_len(0).at(&target.path).and_then(|()| table.claim(target));
         match emptied.and_then(|()| table.file.set_len(file_length(words)).at(&target.path)) {
@@ -97,7 +98,9 @@ impl TableWriter {
         let mut sums = Vec::new();
         let mut labels = BufReader::with_capacity(1 << 20, &self.file);
         labels.seek(SeekFrom::Start(header::SIZE as u64))?;
-        let (mut buffer, mut set) = (vec![0; 4 * BLOCK as usize], 0);
+
+        let mut buffer = vec![0; 4 * BLOCK as usize];
+        let mut set = 0;
         for block in 0..self.words.div_ceil(BLOCK) {
             let bytes = &mut buffer[..4 * (self.words - block * BLOCK).min(BLOCK) as usize];
             labels.read_exact(bytes)?;

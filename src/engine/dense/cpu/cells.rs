@@ -49,23 +49,27 @@ pub fn sweep<F: Fold>(
     monitor: &Monitor,
     visit: impl Fn(GroupId, &[F::Cell]) + Sync,
 ) -> Result<Option<F::Cell>> {
-    let (pairer, mut window) = (Pairer::new(plan), Window::new(plan));
+    let pairer = Pairer::new(plan);
+    let mut window = Window::new(plan);
     for step in 0..plan.steps() {
         if let Some(done) = step.checked_sub(1) {
             audit(window.expire(plan, done))?;
         }
+
         let groups: Vec<GroupId> = plan.groups(step).collect();
         let filled = groups.par_iter().with_max_len(1).map(|&id| {
             let group = fill_group(plan, &pairer, &window, fold, id)?;
             visit(id, &group.cells);
             Some((id, group))
         });
+
         let Some(filled) = filled.collect::<Option<Vec<_>>>() else { return Ok(None) };
         for (id, group) in filled {
             window.insert(id, group);
         }
         monitor.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
     }
+
     let (id, place) = positions::place(plan, start);
     let cell = window.get(id).expect("the start's slab is the last").cells[place];
     audit(window.into_values()).map(|()| Some(cell))
@@ -130,9 +134,11 @@ fn fill_group<F: Fold>(
     fold: &F,
     id: GroupId,
 ) -> Option<Filled<F::Cell>> {
-    let (shape, reversed, mut pairing) =
-        (plan.shape(id), plan.rules.is_reversed(), Pairing::default());
+    let shape = plan.shape(id);
+    let reversed = plan.rules.is_reversed();
+    let mut pairing = Pairing::default();
     pairer.pair(Portable, id, &mut pairing);
+
     let mut links: Vec<_> = ones(pairing.links)
         .filter_map(|index| {
             let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;
@@ -146,9 +152,11 @@ fn fill_group<F: Fold>(
             ))
         })
         .collect();
+
     let rows: Vec<RowShape> = shape.rows(reversed).collect();
-    let (mut all, mut exits, mut joined) =
-        (Vec::with_capacity(plan.positions(id) as usize), vec![], vec![]);
+    let mut all = Vec::with_capacity(plan.positions(id) as usize);
+    let mut exits = vec![];
+    let mut joined = vec![];
     for slab in 0..plan.group(id).slabs as usize {
         exits.clear();
         exits.extend(plan.links.inner.iter().map(|&tap| Exit {
@@ -159,11 +167,10 @@ fn fill_group<F: Fold>(
         }));
         for (index, shape, cursor, cells) in &mut links {
             if pairing.exits[slab / CHUNK][*index] >> (slab % CHUNK) & 1 == 1 {
-                let (shape, size) = (*shape, shape.positions() as usize);
-                let (cells, aligned) = (
-                    Some(&cells[cursor.advance(|_| 1).start * size..][..size]),
-                    *index < plan.links.aligned,
-                );
+                let size = shape.positions() as usize;
+                let shape = *shape;
+                let cells = Some(&cells[cursor.advance(|_| 1).start * size..][..size]);
+                let aligned = *index < plan.links.aligned;
                 exits.extend(plan.links.outer[*index].taps.iter().map(|&tap| Exit {
                     tap,
                     shape,
@@ -172,13 +179,14 @@ fn fill_group<F: Fold>(
                 }));
             }
         }
+
         let start = all.len();
         all.resize(start + shape.positions() as usize, F::NOTHING);
         let own = &mut all[start..];
-        exits
-            .iter()
-            .filter(|exit| exit.aligned)
-            .for_each(|exit| join_all::<F>(own, exit.cells.unwrap_or_default()));
+        for exit in exits.iter().filter(|exit| exit.aligned) {
+            join_all::<F>(own, exit.cells.unwrap_or_default());
+        }
+
         for row in &rows {
             joined.clear();
             joined.extend_from_slice(&own[row.positions.clone()]);
@@ -195,7 +203,9 @@ fn fill_group<F: Fold>(
 
 #[inline]
 fn join_all<F: Fold>(cells: &mut [F::Cell], children: &[F::Cell]) {
-    cells.iter_mut().zip(children).for_each(|(cell, &child)| *cell = F::join(*cell, child));
+    for (cell, &child) in cells.iter_mut().zip(children) {
+        *cell = F::join(*cell, child);
+    }
 }
 
 /// Adds combine 1, which leads to the cell finished just before.
@@ -219,6 +229,7 @@ fn finish_row<F: Fold>(
                 .map(|((ts, first), cells)| cells[first + t - ts.start])
                 .chain((nth > 0).then_some(before))
         };
+
         let all = F::join(joined[t], before);
         before = if nth == 0 && all == F::NOTHING && children().next().is_none() {
             fold.terminal()

@@ -63,7 +63,9 @@ impl Counters {
     }
 
     pub fn flush(&mut self, totals: Totals<'_>) {
-        (0..self.lines.len()).for_each(|line| self.spread(line, totals));
+        for line in 0..self.lines.len() {
+            self.spread(line, totals);
+        }
         self.words = 0;
     }
 
@@ -87,16 +89,20 @@ impl Counters {
         slabs: impl Iterator<Item = &'a [u32]>,
         totals: Totals<'_>,
     ) {
-        let (gauge, mut prefixes) = (totals.gauge, Vec::new());
+        let gauge = totals.gauge;
+        let mut prefixes = Vec::new();
         let lines = gauge.slots.len().next_power_of_two().min(LINES);
         self.lines.resize(lines, Line([0; 32]));
         self.firsts.resize(lines, 0);
         plan.for_each_prefix(id, |counts| prefixes.push(gauge.read_prefix(&counts)));
+
         let rows: Vec<RowShape> = plan.shape(id).rows(false).collect();
         for (prefix, slab) in prefixes.into_iter().zip(slabs) {
             for row in &rows {
-                let (reading, q) = (gauge.read(prefix, 2, row.third.into()), row.q.into());
-                let (words, mut head) = (&slab[row.words.clone()], 0);
+                let reading = gauge.read(prefix, 2, row.third.into());
+                let q = row.q.into();
+                let words = &slab[row.words.clone()];
+                let mut head = 0;
                 if !gauge.is_linear(reading, q) {
                     for t in 0..Gauge::HEAD.min(row.positions.len() as u64) {
                         let losing = words[words.len() - 1] & 1 << bit(totals.reversed, t);
@@ -107,6 +113,7 @@ impl Counters {
                         }
                     }
                 }
+
                 for (&losing, t) in words.iter().rev().zip((0..).step_by(32)) {
                     self.add(
                         gauge.linear_at(reading, q, t),

@@ -110,10 +110,12 @@ impl<'a> Builder<'a> {
             let offered = &labels[..labels.len().min(slabs.len() * self.words)];
             let (address, taken) = self.writer.write(self.pages, *expires, offered, self.words);
             let written = slabs.start..slabs.start + taken as u32 / self.words as u32;
-            (slabs.start, labels) = (written.end, &labels[taken..]);
+            slabs.start = written.end;
+            labels = &labels[taken..];
             if slabs.start == slabs.end {
                 self.bands.pop();
             }
+
             match self.stored.extents.last_mut() {
                 Some(last)
                     if last.address.is_followed_by(last.slabs.len() * self.words, address) =>
@@ -156,8 +158,10 @@ impl<'a> Reader<'a> {
         child: GroupId,
         stored: &'a Held,
     ) -> Self {
-        let (link, shape) = (&plan.links.outer[index], plan.shape(child));
+        let link = &plan.links.outer[index];
+        let shape = plan.shape(child);
         let children = Cursor::new(pages.read(stored.entries), plan.group(child).slabs, index);
+
         // Asked for now, the records of all of a group's readers arrive together.
         children.prefetch(simd);
         simd.prefetch(stored.extents.as_ptr().cast());
@@ -189,8 +193,8 @@ impl<'a> Reader<'a> {
                         .count();
                     let Extent { slabs, address } = &self.later[skipped];
                     self.slabs = slabs.start as usize..slabs.end as usize;
-                    (self.labels, self.later) =
-                        (self.pages.read(*address), &self.later[skipped + 1..]);
+                    self.labels = self.pages.read(*address);
+                    self.later = &self.later[skipped + 1..];
                 }
                 most.min(self.slabs.end - first)
             },

@@ -1,8 +1,21 @@
 //! The fast kernel: eight slabs at a time, one in each lane of a vector.
 //!
-//! Aligned links are ORed in along the slabs, where the words are contiguous. The sweep is serial
-//! along a slab, but the same for all slabs of a group, so it runs across slabs: they are
-//! transposed into a sheet, swept, and transposed back.
+//! A position wins if some child loses. With a bit set for each losing position, that is
+//!
+//! ```text
+//! wins   = OR of the children's words, over all moves
+//! losing = NOT wins
+//! ```
+//!
+//! and the moves differ only in where their children lie:
+//!
+//! 1. An *aligned* link leads to the same word and bit of another slab. It is ORed in along the
+//!    slabs, where the words are contiguous.
+//! 2. A *shifted* link leads to another row of another slab, some bits to the side.
+//! 3. The *inner* moves stay in the slab, so a word needs the words before it.
+//!
+//! The last two go word by word, but alike in all slabs of a group. So the slabs are transposed into
+//! a *sheet*, which has a vector for each word, swept together, and transposed back.
 
 use super::{
     Task,
@@ -64,27 +77,38 @@ pub fn label(
     out: &mut Builder<'_>,
 ) -> Tally {
     let Task { plan, id, pairing, readers } = task;
-    let (shape, planes) = (plan.shape(id), settler.planes());
-    let (words, program) = (shape.words() * planes, programs.get(shape.remainder));
+    let shape = plan.shape(id);
+    let planes = settler.planes();
+    let words = shape.words() * planes;
+    let program = programs.get(shape.remainder);
     let (aligned, shifted) =
         readers.split_at_mut(readers.partition_point(|r| r.index < plan.links.aligned));
+
     // A sheet has a word of zeros, then the slab in whole vectors, then zeros for missing rows.
     let sheet = (1 + programs.overhang) * planes + LANES + words;
     let ([staging, own, child], zeros) =
         scratch.carve([(CHUNK * words + LINE) / LANES, sheet, sheet]);
     let staging = staging.as_flattened_mut();
+
     let mut tally =
         Tally { states: pairing.factors.len() as u64 * shape.positions(), ..Tally::default() };
     for (factors, exits) in pairing.factors.chunks(CHUNK).zip(&pairing.exits) {
+        // The wins by aligned links, for a chunk of slabs.
         staging[..factors.len().next_multiple_of(LANES) * words].fill(0);
         for reader in aligned.iter_mut() {
             or_aligned(simd, reader, exits[reader.index], words, staging);
         }
+
         for (batch, factors) in factors.chunks(LANES).enumerate() {
+            // Eight of those slabs become a sheet.
             let slabs = &staging[batch * LANES * words..];
             let mut lanes = [slabs; LANES];
-            (1..LANES).for_each(|lane| lanes[lane] = &slabs[lane * words..]);
+            for lane in 1..LANES {
+                lanes[lane] = &slabs[lane * words..];
+            }
             transpose_in(simd, lanes, words, planes, own);
+
+            // The wins by shifted links. Each brings the eight children as a sheet of their own.
             for reader in shifted.iter_mut() {
                 let parents = exits[reader.index] >> (batch * LANES) & 0xff;
                 if parents != 0 {
@@ -101,8 +125,10 @@ pub fn label(
                     }
                 }
             }
-            let (order, inner) =
-                (program.words[..shape.words()].iter().enumerate(), &plan.links.inner);
+
+            // The inner moves, in the order that has every word after its children.
+            let order = program.words[..shape.words()].iter().enumerate();
+            let inner = &plan.links.inner;
             let sums = match plan.rules.is_reversed() {
                 false => settler.sweep(simd, order, inner, own),
                 true => settler.sweep(simd, order.rev(), inner, own),
@@ -110,6 +136,8 @@ pub fn label(
             for (sum, factor) in sums.iter().zip(factors) {
                 tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
             }
+
+            // Back to a slab after a slab, as the parents will read them.
             let slabs = child.as_flattened_mut();
             transpose_out(simd, &own[planes..], words, slabs);
             if settler.has_tally() {
@@ -141,11 +169,14 @@ fn or_aligned(
     staging: &mut [u32],
 ) {
     // A child may have a few rows more or fewer than its parent.
-    let (child_words, common) = (reader.words, words.min(reader.words));
+    let child_words = reader.words;
+    let common = words.min(reader.words);
     while parents != 0 {
         let first = parents.trailing_zeros() as usize;
         let (count, labels) = reader.advance((parents >> first).trailing_ones() as usize);
         parents = without(parents, first + count);
+
+        // Children of the same length lie as their parents do, so the whole run is one piece.
         let (pieces, length) =
             if child_words == words { (1, count * words) } else { (count, common) };
         let whole = length / LINE;
@@ -196,6 +227,7 @@ fn transpose_in(
     for lane in 0..LANES {
         rows[lane] = &slabs[lane].as_chunks().0[..vectors];
     }
+
     let blocks = &mut sheet[lead..].as_chunks_mut().0[..vectors];
     for (i, block) in blocks.iter_mut().enumerate() {
         // The next batch's slabs most likely follow these.

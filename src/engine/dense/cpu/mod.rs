@@ -106,8 +106,10 @@ impl Kernel for Labelling<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, pairer, programs, pages, held, .. } = self.labeller;
-        let (id, Worker { pairing, scratch, writer, built, tally, .. }) = (self.id, self.worker);
+        let id = self.id;
+        let Worker { pairing, scratch, writer, built, tally, .. } = self.worker;
         pairer.pair(simd, id, pairing);
+
         let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
         for index in ones(pairing.links) {
             if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
@@ -115,6 +117,7 @@ impl Kernel for Labelling<'_> {
                 readers.push(Reader::new(simd, plan, pages, index, child, stored));
             }
         }
+
         let task = Task { plan, id, pairing, readers: &mut readers };
         let mut builder =
             Builder::new(plan, pages, writer, id.into(), &pairing.entries, usize::MAX);
@@ -139,7 +142,8 @@ impl Kernel for Counting<'_> {
     #[inline(always)]
     fn run(self, _: impl Simd) {
         let Labelling { labeller, id, worker } = self.0;
-        let (plan, held) = (labeller.plan, labeller.held.get(id).expect("the group was stored"));
+        let plan = labeller.plan;
+        let held = labeller.held.get(id).expect("the group was stored");
         for (totals, counters) in labeller.totals().zip(&mut worker.counters) {
             counters.count(plan, id, held.slabs(&labeller.pages, plan.slab_words(id)), totals);
         }
@@ -157,10 +161,8 @@ impl Kernel for Importing<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
         let CpuLabeller { plan, pairer, pages, .. } = self.labeller;
-        let (
-            &Import { part, labels, mut entries, last_age },
-            Worker { pairing, writer, built, .. },
-        ) = (self.import, self.worker);
+        let &Import { part, labels, mut entries, last_age } = self.import;
+        let Worker { pairing, writer, built, .. } = self.worker;
         if entries.is_empty() {
             pairer.pair(simd, part.group, pairing);
             entries = &pairing.entries;
@@ -195,7 +197,8 @@ impl<'a> CpuLabeller<'a> {
     }
 
     fn totals(&self) -> impl Iterator<Item = Totals<'_>> {
-        let (reversed, counts) = (self.plan.rules.is_reversed(), &self.counts[..]);
+        let reversed = self.plan.rules.is_reversed();
+        let counts = &self.counts[..];
         self.plan.gauges.iter().map(move |gauge| Totals { gauge, reversed, counts })
     }
 
@@ -209,6 +212,7 @@ impl<'a> CpuLabeller<'a> {
         if items.is_empty() {
             return;
         }
+
         let shares = Shares::new(items.iter().map(cost), self.workers.len());
         (0..self.workers.len()).into_par_iter().for_each(|_| {
             let thread = rayon::current_thread_index().unwrap_or(0);
@@ -220,7 +224,9 @@ impl<'a> CpuLabeller<'a> {
         for worker in &mut self.workers {
             let worker = worker.get_mut().unwrap_or_else(PoisonError::into_inner);
             self.pages.close(&mut worker.writer);
-            worker.built.drain(..).for_each(|(id, stored)| self.held.insert(id, stored));
+            for (id, stored) in worker.built.drain(..) {
+                self.held.insert(id, stored);
+            }
             self.tally = self.tally + mem::take(&mut worker.tally);
         }
     }
@@ -237,6 +243,7 @@ impl Labeller for CpuLabeller<'_> {
                 |labeller, &id, worker| labeller.isa.run(Labelling { labeller, id, worker }),
             )
         }));
+
         if let Err(panic) = labelled {
             // A flipped bit among a group's entries can send a reader past the end of that group.
             self.pages.audit()?;
@@ -258,7 +265,9 @@ impl Labeller for CpuLabeller<'_> {
     async fn census(&mut self) -> Result<Vec<u64>> {
         for worker in &self.workers {
             let counters = &mut worker.lock().unwrap_or_else(PoisonError::into_inner).counters;
-            self.totals().zip(counters).for_each(|(totals, counters)| counters.flush(totals));
+            for (totals, counters) in self.totals().zip(counters) {
+                counters.flush(totals);
+            }
         }
         Ok(self.counts.iter().map(|count| count.load(Relaxed)).collect())
     }

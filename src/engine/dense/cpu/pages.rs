@@ -130,7 +130,10 @@ impl Pages {
     }
 
     pub fn clear(&mut self) -> Result<()> {
-        (0..self.expiring.len()).try_for_each(|step| self.expire(step))
+        for step in 0..self.expiring.len() {
+            self.expire(step)?;
+        }
+        Ok(())
     }
 
     fn take(&self, size: usize, expires: usize) -> Page {

@@ -60,22 +60,28 @@ impl<'a> Pairer<'a> {
 
     #[inline(always)]
     pub fn pair(&self, simd: impl Simd, id: GroupId, pairing: &mut Pairing) {
-        let (group, Pairing { exits, entries, links, factors, scratch }) =
-            (self.plan.group(id), pairing);
+        let group = self.plan.group(id);
+        let Pairing { exits, entries, links, factors, scratch } = pairing;
         let chunks = (group.slabs as usize).div_ceil(CHUNK);
         factors.resize(group.slabs as usize, 0);
         exits.resize(chunks, [0; CHUNK]);
         entries.resize(entry_words(self.plan, id), 0);
         *links = 0;
+
         let mut summaries = self.summaries.list(simd, group, scratch);
         for (chunk, (factors, exits)) in factors.chunks_mut(CHUNK).zip(exits).enumerate() {
-            let (mut holds, mut hashes) = ([0; CHUNK], [Default::default(); CHUNK]);
+            // For each slab, the piles that its prefix holds.
+            let mut holds = [0; CHUNK];
+            let mut hashes = [Default::default(); CHUNK];
             for (slab, summary) in (0..factors.len()).zip(&mut summaries) {
-                (holds[slab], hashes[slab]) = (summary.holds, summary.hash);
+                holds[slab] = summary.holds;
+                hashes[slab] = summary.hash;
             }
             for (factor, hash) in factors.iter_mut().zip(&hashes) {
                 *factor = hash.factor();
             }
+
+            // For each pile, the slabs that hold it. A link needs all of its piles.
             transpose(simd, &mut holds);
             let holders = |bit: u8| (holds[usize::from(bit) % CHUNK] >> (bit & 32)) as u32;
             let all = !without(u32::MAX, factors.len());
@@ -83,7 +89,8 @@ impl<'a> Pairer<'a> {
                 let [exit, entry] = needs
                     .each_ref()
                     .map(|bits| bits.iter().fold(all, |all, &bit| all & holders(bit)));
-                (exits[link], entries[link * chunks + chunk]) = (exit, entry);
+                exits[link] = exit;
+                entries[link * chunks + chunk] = entry;
                 *links |= u32::from(exit != 0) << link;
             }
         }
@@ -105,6 +112,7 @@ fn transpose(simd: impl Simd, rows: &mut [u64; CHUNK]) {
             rows[row + apart] = zip(rows[row + apart], differ, |a, b| a ^ b);
         }
     }
+
     let rows: &mut [Vector; LANES] = bytemuck::cast_mut(rows);
     swap_corners::<16>(simd, rows, 4);
     swap_corners::<8>(simd, rows, 2);

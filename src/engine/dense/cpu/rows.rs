@@ -13,12 +13,18 @@ use crate::{
 
 pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
     let Task { plan, id, pairing, readers } = task;
-    let (shape, reversed, planes) = (plan.shape(id), plan.rules.is_reversed(), &plan.planes);
-    let (mut tally, mut prefixes) = (Tally::default(), Vec::new());
+    let shape = plan.shape(id);
+    let reversed = plan.rules.is_reversed();
+    let planes = &plan.planes;
+    let mut tally = Tally::default();
+    let mut prefixes = Vec::new();
+
     if plan.has_special_end(id) {
         plan.for_each_prefix(id, |prefix| prefixes.push(prefix));
     }
-    let (mut slab, mut wins) = (vec![0; plan.slab_words(id)], Vec::new());
+
+    let mut slab = vec![0; plan.slab_words(id)];
+    let mut wins = Vec::new();
     for (index, factor) in pairing.factors.iter().enumerate() {
         let children: Vec<_> = (readers.iter_mut())
             .filter(|reader| pairing.exits[index / CHUNK][reader.index] >> (index % CHUNK) & 1 == 1)
@@ -38,10 +44,12 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
                         }
                     }
                 }
+
                 if let Some(t) = end {
                     let wins_there = planes.wins_at_the_end() >> planes.seat(plane, t) & 1;
                     wins[t as usize / 32] |= (wins_there as u32) << bit(reversed, t);
                 }
+
                 let mut labels = 0;
                 for nth in 0..wins.len() {
                     let column = if reversed { nth } else { wins.len() - 1 - nth };
@@ -57,6 +65,7 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
                 }
             }
         }
+
         tally.states += shape.positions();
         tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
         out.push(&slab);

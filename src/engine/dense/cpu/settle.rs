@@ -88,12 +88,18 @@ impl Settler for TwoPlayers {
         inner: &[Tap],
         sheet: &mut [Vector],
     ) -> [u64; LANES] {
-        let (combine, split) = (inner[0].shift, inner[1].shift);
-        let (mut losing, mut sums) = (ZERO, Sums::default());
+        let combine = inner[0].shift;
+        let split = inner[1].shift;
+        let mut losing = ZERO;
+        let mut sums = Sums::default();
         for (index, word) in words {
-            let (left, right) = (sheet[word.inner[0] as usize], sheet[word.inner[1] as usize]);
+            // Combine 2 and split 2 read the row above, which is already settled.
+            let left = sheet[word.inner[0] as usize];
+            let right = sheet[word.inner[1] as usize];
             let wins =
                 or(sheet[1 + index], or(join(combine, left, right), join(split, left, right)));
+
+            // Combine 1 reads the bit below, which for the lowest bit is in the word before.
             losing = zip(wins, losing, |wins, before| {
                 alternate(!(wins | before >> 31 & word.continues) & word.mask)
             });
@@ -122,8 +128,8 @@ impl Settler for &Planes {
         for (own, source) in own.chunks_exact_mut(self.count).zip(sources) {
             let [left, right] = source.map(|word| word as usize * self.count);
             for (wins, &plane) in own.iter_mut().zip(turned) {
-                let (left, right) =
-                    (child[left + usize::from(plane)], child[right + usize::from(plane)]);
+                let left = child[left + usize::from(plane)];
+                let right = child[right + usize::from(plane)];
                 *wins = or(*wins, zip(left, right, |left, right| tap.join(left, right)));
             }
         }
@@ -137,21 +143,24 @@ impl Settler for &Planes {
         inner: &[Tap],
         sheet: &mut [Vector],
     ) -> [u64; LANES] {
-        let (planes, waiting) = (self.count, self.turned(1));
+        let planes = self.count;
+        let waiting = self.turned(1);
         let [combine, split] = [0, 1].map(|nth| self.turned(self.turn(inner[nth].second)));
         let shifts = [inner[0].shift, inner[1].shift];
         let labels = &mut [ZERO; u64::BITS as usize][..planes];
         for (index, word) in words {
-            let (own, parities) = ((1 + index) * planes, self.parities(word.column));
+            let own = (1 + index) * planes;
+            let parities = self.parities(word.column);
             let [left, right] = word.inner.map(|word| word as usize * planes);
             for plane in 0..planes {
-                let (combine, split) = (usize::from(combine[plane]), usize::from(split[plane]));
+                let combine = usize::from(combine[plane]);
+                let split = usize::from(split[plane]);
                 let inner = or(
                     join(shifts[0], sheet[left + combine], sheet[right + combine]),
                     join(shifts[1], sheet[left + split], sheet[right + split]),
                 );
-                let (wins, parities) =
-                    (or(sheet[own + usize::from(waiting[plane])], inner), parities[plane]);
+                let wins = or(sheet[own + usize::from(waiting[plane])], inner);
+                let parities = parities[plane];
                 labels[plane] = zip(wins, labels[plane], |wins, before| {
                     settle(wins, parities, word.mask, before >> 31 & word.continues)
                 });

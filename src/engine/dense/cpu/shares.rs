@@ -20,6 +20,7 @@ impl Shares {
                 Some(*sum)
             })
             .collect();
+
         let total = sums.last().copied().unwrap_or(0);
         let end = |threads_before: usize| {
             sums.partition_point(|&sum| sum * threads as u64 <= total * threads_before as u64)

@@ -104,8 +104,9 @@ pub trait Simd: Copy {
     /// `a | b & mask`
     #[inline(always)]
     fn or_within(self, a: Line, b: Line, mask: Line) -> Line {
-        let ([a0, a1], [b0, b1], [mask0, mask1]): ([Vector; 2], [Vector; 2], [Vector; 2]) =
-            (cast(a), cast(b), cast(mask));
+        let [a0, a1]: [Vector; 2] = cast(a);
+        let [b0, b1]: [Vector; 2] = cast(b);
+        let [mask0, mask1]: [Vector; 2] = cast(mask);
         cast([
             zip(a0, self.and(b0, mask0), |a, b| a | b),
             zip(a1, self.and(b1, mask1), |a, b| a | b),
@@ -149,13 +150,17 @@ impl Simd for pulp::x86::V3 {
             // Pairing rows i and i + 4 while loading leaves only shuffles within 128 bits.
             let mut pairs: [__m256i; 4] = cast([0u32; 32]);
             for (i, pair) in pairs.iter_mut().enumerate() {
-                let (low, high): ([__m128i; 2], [__m128i; 2]) =
-                    (cast(*rows[i]), cast(*rows[i + 4]));
+                let low: [__m128i; 2] = cast(*rows[i]);
+                let high: [__m128i; 2] = cast(*rows[i + 4]);
                 *pair = self.avx._mm256_set_m128i(high[half], low[half]);
             }
-            let ([a, b, c, d], avx2) = (pairs, self.avx2);
-            let (ab01, ab23) = (avx2._mm256_unpacklo_epi32(a, b), avx2._mm256_unpackhi_epi32(a, b));
-            let (cd01, cd23) = (avx2._mm256_unpacklo_epi32(c, d), avx2._mm256_unpackhi_epi32(c, d));
+
+            let [a, b, c, d] = pairs;
+            let avx2 = self.avx2;
+            let ab01 = avx2._mm256_unpacklo_epi32(a, b);
+            let ab23 = avx2._mm256_unpackhi_epi32(a, b);
+            let cd01 = avx2._mm256_unpacklo_epi32(c, d);
+            let cd23 = avx2._mm256_unpackhi_epi32(c, d);
             columns[4 * half] = cast(avx2._mm256_unpacklo_epi64(ab01, cd01));
             columns[4 * half + 1] = cast(avx2._mm256_unpackhi_epi64(ab01, cd01));
             columns[4 * half + 2] = cast(avx2._mm256_unpacklo_epi64(ab23, cd23));
@@ -171,7 +176,9 @@ impl Simd for pulp::x86::V3 {
 
     #[inline(always)]
     fn add_products(self, [even, odd]: Sums, lanes: Vector, factor: u32) -> Sums {
-        let (avx2, lanes, factor) = (self.avx2, cast(lanes), cast([factor; LANES]));
+        let avx2 = self.avx2;
+        let lanes = cast(lanes);
+        let factor = cast([factor; LANES]);
         let odd_lanes = avx2._mm256_srli_epi64::<32>(lanes);
         cast([
             avx2._mm256_add_epi64(cast(even), avx2._mm256_mul_epu32(lanes, factor)),

@@ -80,6 +80,7 @@ impl<'a> Summaries<'a> {
             let piles = from_fn(|_| piles.next().map_or(u32::MAX, |pile| pile.count as u32));
             Term { hash: PrefixHash::of(term), first: plan.prefixes.first_node(term), piles }
         });
+
         let mut summaries = Self { nodes, terms, singles: vec![Summary::default()] };
         let first_fork = nodes.iter().find(|node| node.skipped > 0);
         let end = plan.prefixes.first_node(first_fork.map_or(MAX_TERMS, |node| node.term()));
@@ -100,7 +101,8 @@ impl<'a> Summaries<'a> {
     /// The part of a branch that holds its node's term.
     #[inline(always)]
     fn take(&self, branch: Branch, node: Node) -> Branch {
-        let (term, copies) = (node.term(), branch.copies + node.copies());
+        let term = node.term();
+        let copies = branch.copies + node.copies();
         let Term { hash, first, piles } = self.terms[term];
         let holds = (0..MAX_PILES)
             .fold(1, |holds, nth| holds | u64::from(copies >= piles[nth]) << (nth + 1));
@@ -122,11 +124,15 @@ impl<'a> Summaries<'a> {
         group: Group,
         scratch: &mut Scratch,
     ) -> impl Iterator<Item = Summary> {
-        let (slabs, Scratch { branches, queues }) = (group.slabs as usize, scratch);
+        let slabs = group.slabs as usize;
+        let Scratch { branches, queues } = scratch;
         if branches.len() < slabs {
             branches.resize(slabs, Branch::default());
-            queues.iter_mut().for_each(|queue| queue.resize(slabs + 1, 0));
+            for queue in queues.iter_mut() {
+                queue.resize(slabs + 1, 0);
+            }
         }
+
         let branches = &mut branches[..slabs];
         branches[0] = Branch { node: group.root, ..Branch::default() };
         self.split(simd, branches, queues.each_mut().map(Vec::as_mut_slice));
@@ -148,15 +154,19 @@ impl<'a> Summaries<'a> {
         while waiting > 0 {
             for &rank in &now[..mem::take(&mut waiting)] {
                 let branch = &mut branches[rank as usize];
-                let (id, node) = (branch.node, self.nodes[branch.node as usize]);
+                let id = branch.node;
+                let node = self.nodes[branch.node as usize];
                 let holding = self.take(*branch, node);
+
                 // If no prefix lacks the term, the second part overwrites the first.
-                (branch.node, branch.copies) = (node.skip, 0);
+                branch.node = node.skip;
+                branch.copies = 0;
                 next[waiting] = rank;
                 waiting += usize::from((node.skipped > 0) & is_open(node.skip));
                 branches[(rank + node.skipped) as usize] = holding;
                 next[waiting] = rank + node.skipped;
                 waiting += usize::from(is_open(node.take));
+
                 // The groups on either side will want the nodes on either side.
                 for soon in [node.skip, node.take, id.wrapping_sub(LINE), id + LINE] {
                     simd.prefetch(self.nodes.as_ptr().wrapping_add(soon as usize).cast());

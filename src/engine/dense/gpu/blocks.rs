@@ -42,6 +42,7 @@ impl Blocks {
                 |slabs: u32| (u64::from(slabs) + u64::from(width - 1)) & !u64::from(width - 1);
             sizes.iter().map(|&(slabs, units)| padded(slabs) * u64::from(units)).sum::<u64>() as f64
         };
+
         let longest = sizes.iter().map(|&(_, units)| u64::from(units)).max().unwrap_or(1);
         let allowed = stored(1) * (1.0 + cuts.padding);
         let suits = |&width: &u32| {
@@ -85,7 +86,8 @@ impl Blocks {
 
     /// Where the units of a part's nth slab lie, among the blocks that cover the part.
     fn places(self, plan: &Plan, part: Part, nth: usize) -> impl Iterator<Item = usize> {
-        let (width, slab) = (self.width as usize, (part.first % self.width) as usize + nth);
+        let width = self.width as usize;
+        let slab = (part.first % self.width) as usize + nth;
         (slab / width * self.size(plan, part.group) as usize + slab % width..).step_by(width)
     }
 
@@ -98,7 +100,9 @@ impl Blocks {
             for words in slab.chunks(UNIT * planes) {
                 for (plane, place) in (0..planes).zip(&mut places) {
                     let words = words[plane..].iter().step_by(planes);
-                    blocks[place].iter_mut().zip(words).for_each(|(to, from)| *to = *from);
+                    for (to, from) in blocks[place].iter_mut().zip(words) {
+                        *to = *from;
+                    }
                 }
             }
         }
@@ -113,7 +117,9 @@ impl Blocks {
             for words in slab.chunks_mut(UNIT * planes) {
                 for (plane, place) in (0..planes).zip(&mut places) {
                     let words = words[plane..].iter_mut().step_by(planes);
-                    words.zip(&blocks[place]).for_each(|(to, from)| *to = *from);
+                    for (to, from) in words.zip(&blocks[place]) {
+                        *to = *from;
+                    }
                 }
             }
         }

@@ -66,6 +66,7 @@ impl Pages {
         let ideal = (peak as f64 * block as f64 / ages as f64).sqrt() as u64;
         let per_arena = (arena / ideal.max(block)).max(1);
         let size = (arena / per_arena).min(ideal + ideal / 2).max(block);
+
         // Also, two pages in a row hold more than one could.
         let count = (peak / (size - block + 1)).min(2 * peak / size) + ages;
         let arenas = count.div_ceil((arena / size).max(1));
@@ -92,7 +93,8 @@ impl Pages {
 
     /// The arena of an address, and the byte within it.
     pub fn locate(self, address: Address) -> (usize, u64) {
-        let (address, bits) = (u64::from(address), self.arena_bits());
+        let address = u64::from(address);
+        let bits = self.arena_bits();
         ((address >> bits) as usize, address % (1 << bits) * UNIT_BYTES)
     }
 
@@ -119,13 +121,19 @@ impl Lists {
 impl Layout {
     /// For a run that holds up to `peak` bytes of labels, whether or not the device can take it.
     pub fn new(plan: &Plan, mut cuts: Cuts, blocks: Blocks, peak: u64) -> Self {
-        let (mut group_count, mut block, mut group) = (0, 0, 0);
+        let mut group_count = 0;
+        let mut block = 0;
+        let mut group = 0;
         for id in plan.all_groups() {
-            let (size, count) = (blocks.size(plan, id), blocks.covering(plan, id.into()).len());
-            (group_count, block, group) =
-                (group_count + 1, size.max(block), group.max(size * count as u64));
+            let size = blocks.size(plan, id);
+            let count = blocks.covering(plan, id.into()).len();
+            group_count = group_count + 1;
+            block = size.max(block);
+            group = group.max(size * count as u64);
         }
-        let (ages, binding) = (plan.links.depth() as u64 + 1, cuts.limits.binding);
+
+        let ages = plan.links.depth() as u64 + 1;
+        let binding = cuts.limits.binding;
         let in_arenas_of = |bytes: u64| {
             Pages::new(peak / UNIT_BYTES, block, ages, bytes / UNIT_BYTES, cuts.arenas.into())
         };
@@ -133,6 +141,7 @@ impl Layout {
             usual if usual.can_be_bound(&cuts) => usual,
             _ => in_arenas_of(binding),
         };
+
         // A band starts in a page that is part full, and ends in one.
         let extents_per_group = (2 * (PREFIX_TERMS as u64 + 1 + group / pages.size)) as usize;
         let jobs = cuts.jobs.min(group_count);
@@ -141,6 +150,7 @@ impl Layout {
         let rows = Rows::new(plan, cuts.programs.min(binding));
         let moves = size_of::<Tables>() + Ladders::rung_count(&plan.prefixes) * size_of::<Rung>();
         let tables = [moves as u64, rows.bytes(plan), census_bytes(plan).max(UNIT_BYTES)];
+
         // A small run needs no large transfers.
         cuts.piece = cuts.piece.min(Stream::piece_for(16 * (peak + tables[0])));
         let [span, census_span] =
@@ -195,7 +205,8 @@ impl Layout {
 
     /// Refuses a plan that the device cannot take however few labels it holds.
     pub fn check(&self, plan: &Plan) -> Result<()> {
-        let (n, limit) = (plan.rules.n, Bytes(self.cuts.limits.binding));
+        let n = plan.rules.n;
+        let limit = Bytes(self.cuts.limits.binding);
         let buffers = self.tables.into_iter().chain(self.lists.bytes());
         let largest = Bytes(buffers.fold(self.pages.size * UNIT_BYTES, u64::max));
         if largest > limit {

@@ -52,12 +52,14 @@ impl<'a> Pool<'a> {
 
     /// Finds room for a part, until the age `last_age` at the latest.
     pub fn place(&mut self, part: Part, last_age: usize) -> Result<()> {
-        let (size, mut extents) = (self.blocks.size(self.plan, part.group), SmallVec::new());
+        let size = self.blocks.size(self.plan, part.group);
+        let mut extents = SmallVec::new();
         let runs = self.blocks.runs(self.plan, part).map(|(run, age)| (run, age.min(last_age)));
         let runs = runs.coalesce(|later, earlier| match later.1 == earlier.1 {
             true => Ok((earlier.0.start..later.0.end, later.1)),
             false => Err((later, earlier)),
         });
+
         for (mut run, age) in runs {
             while !run.is_empty() {
                 let capacity = self.pages.size;
@@ -105,16 +107,18 @@ impl<'a> Pool<'a> {
     pub fn slices(&self, part: Part) -> Vec<(usize, Range<u64>)> {
         let home = self.home(part.group).expect("only what is held is moved");
         let bytes = self.blocks.size(self.plan, part.group) * UNIT_BYTES;
-        let (mut rest, mut slices) = (self.blocks.covering(self.plan, part), Vec::new());
+        let mut rest = self.blocks.covering(self.plan, part);
+        let mut slices = Vec::new();
         for extent in &home.extents {
-            let (first, (arena, start)) =
-                (extent.first_slab / self.blocks.width, self.pages.locate(extent.address));
+            let first = extent.first_slab / self.blocks.width;
+            let (arena, start) = self.pages.locate(extent.address);
             let byte = |block: u32| start + u64::from(block - first) * bytes;
             if !rest.is_empty() {
                 slices.push((arena, byte(first.max(rest.start))..byte(rest.end)));
                 rest.end = first;
             }
         }
+
         assert!(rest.is_empty(), "only what is held is moved");
         slices.reverse();
         slices

@@ -46,8 +46,17 @@ pub struct Launch {
 impl<'a> Submission<'a> {
     pub fn new(plan: &'a Plan, layout: Layout, mut ladders: Ladders) -> Self {
         ladders.rungs = Vec::new();
-        let (jobs, groups, extents, batches) = Default::default();
-        Self { plan, layout, ladders, number: 0, jobs, groups, extents, batches, words: 0 }
+        Self {
+            plan,
+            layout,
+            ladders,
+            number: 0,
+            jobs: Vec::new(),
+            groups: Vec::new(),
+            extents: Vec::new(),
+            batches: Vec::new(),
+            words: 0,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -55,11 +64,13 @@ impl<'a> Submission<'a> {
         self.groups.clear();
         self.extents.clear();
         self.batches.clear();
-        (self.number, self.words) = (self.number + 1, 0);
+        self.number = self.number + 1;
+        self.words = 0;
     }
 
     fn has_room(&self, groups: &[GroupId]) -> bool {
-        let (lists, words) = (self.layout.lists, groups.iter().map(|&id| self.plan.words(id)));
+        let lists = self.layout.lists;
+        let words = groups.iter().map(|&id| self.plan.words(id));
         self.jobs.is_empty()
             || self.words + words.sum::<u64>() <= self.layout.cuts.words
                 && self.jobs.len() + groups.len() <= lists.jobs
@@ -74,7 +85,9 @@ impl<'a> Submission<'a> {
         if groups.is_empty() || !self.has_room(groups) {
             return groups;
         }
-        let (first, mut workgroups) = (self.jobs.len(), 0);
+
+        let first = self.jobs.len();
+        let mut workgroups = 0;
         while let [id, rest @ ..] = groups
             && self.has_room(&[*id])
         {
@@ -89,7 +102,8 @@ impl<'a> Submission<'a> {
     }
 
     fn job(&mut self, pool: &Pool<'_>, id: GroupId, first_workgroup: u32) -> GroupJob {
-        let (plan, mut by_hop) = (self.plan, [NONE; MAX_LINKS]);
+        let plan = self.plan;
+        let mut by_hop = [NONE; MAX_LINKS];
         for (index, &hop) in by_hop.iter_mut().zip(&plan.links.hops) {
             let Some(child) = plan.child(id, hop) else { continue };
             match pool.home(child) {
@@ -97,6 +111,7 @@ impl<'a> Submission<'a> {
                 None => assert!(plan.part(child, hop.age).is_none(), "children are held"),
             }
         }
+
         let group = self.list(id, pool.home(id).expect("a group is placed before it is labelled"));
         let mut job = GroupJob { first_workgroup, group, links: 0, children: [NONE; MAX_LINKS] };
         for (index, link) in plan.links.outer.iter().enumerate() {
@@ -111,7 +126,9 @@ impl<'a> Submission<'a> {
         if let Some((_, index)) = home.listed.get().filter(|&(number, _)| number == self.number) {
             return index;
         }
-        let (plan, index) = (self.plan, self.groups.len() as u32);
+
+        let plan = self.plan;
+        let index = self.groups.len() as u32;
         let group = plan.group(id);
         self.groups.push(Group {
             root: self.ladders.set(group.root),
@@ -139,7 +156,8 @@ impl<'a> Submission<'a> {
     }
 
     fn launch(&self, batch: &Range<usize>, swept: u32, span: u32) -> Option<Launch> {
-        let (first, cuts) = (batch.start as u32, self.layout.cuts);
+        let first = batch.start as u32;
+        let cuts = self.layout.cuts;
         let mut launch =
             Launch { is_census: false, jobs: first..first, swept, span: 0, grid: [0; 2], work: 0 };
         let mut workgroups = 0;

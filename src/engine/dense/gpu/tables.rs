@@ -48,14 +48,16 @@ pub fn census_bytes(plan: &Plan) -> u64 {
 
 /// The tables, and the parameters that depend on the game alone.
 pub fn moves(plan: &Plan) -> (Tables, Params) {
-    let (Plan { links, shapes, rules, .. }, mut tables) = (plan, Tables::zeroed());
+    let Plan { links, shapes, rules, .. } = plan;
+    let mut tables = Tables::zeroed();
     let mut demands = Vec::<Demand>::new();
     for (index, link) in links.outer.iter().enumerate() {
         for pile in &link.gives {
             tables.changes[index][pile.term - FIRST] = pile.count as u32;
         }
         for pile in &link.takes {
-            let (term, count) = ((pile.term - FIRST) as u32, pile.count as u32);
+            let term = (pile.term - FIRST) as u32;
+            let count = pile.count as u32;
             tables.changes[index][term as usize] = count.wrapping_neg();
             match demands.iter_mut().find(|known| (known.term, known.count) == (term, count)) {
                 Some(known) => known.links |= 1 << index,
@@ -63,9 +65,11 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
             }
         }
     }
+
     tables.demands[..demands.len()].copy_from_slice(&demands);
     let taps = shifted_taps(plan).map(|(link, _, shifted)| tap(plan, link, shifted)).collect_vec();
     tables.taps[..taps.len()].copy_from_slice(&taps);
+
     // A game too small for these moves reads a row that no slab has.
     let nowhere = Tap { third: 1 << 31, ..Tap::zeroed() };
     tables.inner =
@@ -73,12 +77,14 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
     for (column, parities) in (0..).zip(&mut tables.parities) {
         parities[..plan.planes.count].copy_from_slice(plan.planes.parities(column));
     }
+
     let depths = plan.gauges.get(1);
     for (weight, &own) in
         tables.weights.iter_mut().zip(depths.iter().flat_map(|gauge| &gauge.weights))
     {
         *weight = own as u32;
     }
+
     let shortens = |link: &links::Link| links.hops[link.hop].remainder < 0;
     let shorter = links.outer[..links.aligned].iter().positions(shortens).at_most_one();
     let shorter = shorter.expect("any other such link counts as not aligned");
@@ -164,13 +170,16 @@ fn programs(plan: &Plan, units: usize) -> Vec<ProgramUnit> {
     // A source beyond every slab is as good as none.
     let half = |word: u32| word.wrapping_sub(1).min(u16::MAX.into());
     let pair = |[left, right]: Source| half(left) | half(right) << 16;
-    let (programs, taps) = (Programs::new(plan), shifted_taps(plan).collect_vec());
+    let programs = Programs::new(plan);
+    let taps = shifted_taps(plan).collect_vec();
     let blank = ProgramUnit { inner: [pair([0, 0]); UNIT], ..ProgramUnit::zeroed() };
     let mut all = vec![blank; plan.shapes.third as usize * units];
+
     for (residue, units) in (0..).zip(all.chunks_mut(units)) {
         let program = programs.get(residue);
         for (index, word) in program.words.iter().enumerate().take(units.len() * UNIT) {
-            let (unit, at) = (&mut units[index / UNIT], index % UNIT);
+            let unit = &mut units[index / UNIT];
+            let at = index % UNIT;
             unit.masks[at] = word.mask;
             unit.continues[at] = word.continues;
             unit.factors[at] = word.factor;

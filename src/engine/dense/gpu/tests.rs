@@ -42,6 +42,7 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
         ("MAX_PLANES", MAX_PLANES),
         ("GAP", GAP as usize),
     ];
+
     let with_programs = [&common[..], &[("PROGRAM_TAPS", PROGRAM_TAPS)]].concat();
     let kernels = [
         (&SHORT_ROWS, &with_programs[..]),
@@ -50,6 +51,7 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
         (&CENSUS, &common),
         (&AUDIT, &common),
     ];
+
     let forms = [Form::Bindings(1), Form::Bindings(2), Form::Array(100)];
     for ((shader, constants), form) in iproduct!(kernels, forms) {
         shaders::check(shader, Some(form), &[MIRRORS], constants);
@@ -70,22 +72,28 @@ fn dry_run(plan: &Plan, layout: Layout) -> usize {
     layout.check(plan).unwrap();
     assert!(layout.can_be_bound());
     assert!(layout.pages.arenas().all(|bytes| bytes <= layout.cuts.limits.binding));
-    let (mut pool, mut queued) =
-        (Pool::new(plan, &layout), Submission::new(plan, layout, Ladders::new(&plan.prefixes)));
-    let (mut dispatches, mut work) = (0, 0);
+
+    let mut pool = Pool::new(plan, &layout);
+    let mut queued = Submission::new(plan, layout, Ladders::new(&plan.prefixes));
+    let mut dispatches = 0;
+    let mut work = 0;
     let mut send = |queued: &mut Submission<'_>| {
         let lists = layout.lists;
         assert!(queued.jobs.len() <= lists.jobs && queued.groups.len() <= lists.groups);
         assert!(queued.extents.len() <= lists.extents);
         for launch in queued.launches() {
             assert!(launch.grid.iter().all(|side| (1..=MAX_WORKGROUPS).contains(side)));
-            (dispatches, work) = (dispatches + 1, work + launch.work);
+            dispatches = dispatches + 1;
+            work = work + launch.work;
         }
         queued.clear();
     };
+
     for step in 0..plan.steps() {
         let groups = plan.groups(step).sorted().rev().collect_vec();
-        groups.iter().for_each(|&id| pool.place(id.into(), usize::MAX).unwrap());
+        for &id in groups.iter() {
+            pool.place(id.into(), usize::MAX).unwrap();
+        }
         let mut rest = queued.add(&pool, &groups);
         while !rest.is_empty() {
             send(&mut queued);
@@ -93,6 +101,7 @@ fn dry_run(plan: &Plan, layout: Layout) -> usize {
         }
         pool.retire(step);
     }
+
     send(&mut queued);
     let stored = |id| u64::from(plan.group(id).slabs) * u64::from(units(plan, id));
     assert_eq!(work, plan.all_groups().map(stored).sum::<u64>());
@@ -110,6 +119,7 @@ fn record_runs_keep_within_the_limits_of_every_backend() {
         let dispatches = dry_run(plan, layout);
         assert!(n > 1000 || dispatches <= 2500);
     }
+
     for (c, k, n) in [(1, 1, 900), (1, 2, 1500), (2, 1, 6000), (3, 2, 30_000)] {
         let plan = &Plan::new(&problem(c, k, Reversed, n).rules).unwrap();
         assert!(dry_run(plan, layout(plan, Cuts::for_card(metal, 24 << 30))) > 0);
@@ -140,6 +150,7 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
                     .unwrap();
             }
         }
+
         labeller.audit().block_on().unwrap();
         assert_eq!(labeller.take_tally().block_on().unwrap().states, plan.states());
         let traffic = *gpu.traffic();

@@ -17,12 +17,14 @@ pub fn shares(plan: &Plan, place: Place, stripes: &Stripes) -> Vec<Share> {
     let all = (0..threads).into_par_iter().map(some_steps).reduce_with(|mut all, more| {
         for ((timeline, share), (later, other)) in all.iter_mut().zip(more) {
             timeline.merge(&later);
-            (share.states, share.sent) = (share.states + other.states, share.sent + other.sent);
+            share.states = share.states + other.states;
+            share.sent = share.sent + other.sent;
             share.exchange = share.exchange.max(other.exchange);
             share.halo = share.halo.max(other.halo);
         }
         all
     });
+
     all.into_iter()
         .flatten()
         .map(|(timeline, share)| Share { window: timeline.peak(), ..share })
@@ -42,6 +44,7 @@ fn add_up(
         Place::Cpu => Contents::LabelsAndEntries,
         Place::Gpu(_) => Contents::Labels,
     };
+
     for step in steps {
         for id in plan.groups(step) {
             let (timeline, share) = &mut ranks[stripes.owner(plan, id)];
@@ -66,6 +69,7 @@ fn add_up(
                 ranks[rank].1.exchange = ranks[rank].1.exchange.max(bytes);
             }
         }
+
         for (rank, bytes) in halos {
             ranks[rank].1.halo = ranks[rank].1.halo.max(bytes);
         }

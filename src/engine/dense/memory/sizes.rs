@@ -45,20 +45,24 @@ impl Timeline {
     /// Holds `part` from the age `arrives`, until the age `leaves` at the latest.
     pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
         let step = part.group.step as usize;
-        place.footprint(plan, part).for_each(|(bytes, lifetime)| {
-            self.add(bytes, step + arrives, step + lifetime.min(leaves))
-        });
+        for (bytes, lifetime) in place.footprint(plan, part) {
+            self.add(bytes, step + arrives, step + lifetime.min(leaves));
+        }
     }
 
     /// That of a sweep which holds every group.
     pub fn whole(plan: &Plan, place: Place) -> Self {
         let mut timeline = Self::new(plan);
-        plan.all_groups().for_each(|id| timeline.hold(plan, place, id.into(), 0, usize::MAX));
+        for id in plan.all_groups() {
+            timeline.hold(plan, place, id.into(), 0, usize::MAX);
+        }
         timeline
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.changes.iter_mut().zip(&other.changes).for_each(|(own, more)| *own += more);
+        for (own, more) in self.changes.iter_mut().zip(&other.changes) {
+            *own += more;
+        }
     }
 
     pub fn by_step(&self) -> impl Iterator<Item = u64> {

@@ -35,7 +35,8 @@ impl Tile {
 
     /// The least age at which a group is read from a step and remainder that pass the test.
     fn first_read(plan: &Plan, id: GroupId, test: impl Fn(usize, i64) -> bool) -> Option<usize> {
-        let (step, remainder) = (id.step as usize, i64::from(plan.group(id).remainder));
+        let step = id.step as usize;
+        let remainder = i64::from(plan.group(id).remainder);
         plan.links
             .hops
             .iter()
@@ -52,6 +53,7 @@ impl Tile {
             .map(|hop| self.skew * hop.age as i64 + hop.remainder.abs())
             .max()
             .unwrap_or(0);
+
         let near = (self.steps.start.saturating_sub(plan.links.depth())..self.steps.end).flat_map(
             move |step| {
                 let own = self.remainders_at(step);
@@ -59,6 +61,7 @@ impl Tile {
                 plan.groups_within(step, own.start - margin..end)
             },
         );
+
         near.filter_map(|id| {
             let age = Self::first_read(plan, id, |step, remainder| self.contains(step, remainder))?;
             Some((id.step as usize + age, plan.part(id, age)?))
@@ -112,8 +115,11 @@ impl Tiling {
         if least_capacity(plan, place, capacity) > capacity {
             return None;
         }
+
         let windows = Timeline::whole(plan, place).by_step().take(plan.steps()).collect_vec();
-        let (heaviest, depth) = (windows.iter().position_max()?, plan.links.depth().max(1));
+        let heaviest = windows.iter().position_max()?;
+        let depth = plan.links.depth().max(1);
+
         // Tall passes read less, until their slanted edges crowd out the tile itself.
         let mut best: Option<(u64, Self, Vec<Tile>)> = None;
         for height in [4 * depth, depth, depth.div_ceil(3), 1] {
@@ -147,11 +153,13 @@ impl Tiling {
             .hops
             .iter()
             .map(|hop| (hop.remainder.max(0) as u64).div_ceil(hop.age as u64));
-        let (skew, steps) =
-            (slopes.max().unwrap_or(0) as i64, first..plan.steps().min(first + self.height));
+        let skew = slopes.max().unwrap_or(0) as i64;
+        let steps = first..plan.steps().min(first + self.height);
         let end = plan.rules.n as i64 + 1 + skew * (self.height + plan.links.depth()) as i64;
+
         // Starting below zero takes in the readers that a move would have, if they existed.
-        let (mut pass, mut from) = (Vec::new(), -end);
+        let mut pass = Vec::new();
+        let mut from = -end;
         while from < end {
             let tile = |to| Tile { steps: steps.clone(), remainders: from..to, skew };
             let fits = |to| tile(to).peak(plan, self.place) <= self.capacity;
@@ -166,7 +174,8 @@ impl Tiling {
 
 /// The most bytes in the spill store during a pass.
 fn stored(plan: &Plan, pass: &[Tile]) -> u64 {
-    let (mut store, mut most) = (plan.window(pass[0].steps.start).collect_vec(), 0);
+    let mut store = plan.window(pass[0].steps.start).collect_vec();
+    let mut most = 0;
     for tile in pass {
         let own = tile.steps.clone().flat_map(|step| tile.groups(plan, step));
         store.extend(own.filter_map(|id| tile.export(plan, id)));
@@ -191,6 +200,7 @@ pub fn least_capacity(plan: &Plan, place: Place, enough: u64) -> u64 {
         let parts = children().filter_map(|(child, age)| plan.part(child, age));
         most.max(size(id) + parts.map(bytes).sum::<u64>())
     };
+
     let in_steps = (0..plan.steps())
         .into_par_iter()
         .fold(|| enough, |all, step| plan.groups(step).fold(all, most));
@@ -199,9 +209,11 @@ pub fn least_capacity(plan: &Plan, place: Place, enough: u64) -> u64 {
 
 /// The greatest bound above `from`, up to `end`, that fits, within a sixteenth of the width.
 fn widest(from: i64, end: i64, fits: impl Fn(i64) -> bool) -> Option<i64> {
-    let (mut good, mut bad) = (from, from + 1);
+    let mut good = from;
+    let mut bad = from + 1;
     while good < end && fits(bad) {
-        (good, bad) = (bad, end.min(from + 4 * (bad - from)));
+        good = bad;
+        bad = end.min(from + 4 * (bad - from));
     }
     while bad - good > 1 + (good - from) / 16 {
         let middle = good.midpoint(bad);

@@ -39,7 +39,8 @@ impl Gauge {
     pub const HEAD: u64 = Defect::MANY;
 
     pub fn all(rules: &Rules, counting: Counting) -> Vec<Self> {
-        let (terms, n) = (rules.terms.len().max(FIRST), rules.n);
+        let terms = rules.terms.len().max(FIRST);
+        let n = rules.n;
         let second_term = rules.terms.get(1).copied().unwrap_or(n + 1);
         let slots = 0..n as usize + 1;
         let mut all = vec![Self { weights: vec![1; terms], has_defect: false, second_term, slots }];

@@ -20,7 +20,8 @@ pub struct Tap {
 impl Tap {
     fn new(rules: &Rules, one: &Rule) -> Self {
         let second = one.change(1);
-        let (column, bits) = (second.div_euclid(32), second.rem_euclid(32) as u32);
+        let column = second.div_euclid(32);
+        let bits = second.rem_euclid(32) as u32;
         let (left, right, shift) = match rules.is_reversed() && bits > 0 {
             true => (column + 1, column, 32 - bits),
             false => (column, column + 1, bits),
@@ -81,19 +82,23 @@ pub struct Links {
 
 impl Links {
     pub fn new(rules: &Rules, weights: &[i128]) -> Self {
-        let (mut inner, mut outer, mut hops) = (vec![], Vec::<Link>::new(), vec![]);
+        let mut inner = vec![];
+        let mut outer = Vec::<Link>::new();
+        let mut hops = vec![];
         for one in rules.moves.iter().filter(|one| one.top() > 1) {
             let tap = Tap::new(rules, one);
             if one.top() < FIRST {
                 inner.push(tap);
                 continue;
             }
+
             let [takes, gives] = [&one.takes, &one.gives]
                 .map(|piles| piles.iter().copied().filter(|pile| pile.term >= FIRST).collect_vec());
             if let Some(link) = outer.iter_mut().find(|l| l.takes == takes && l.gives == gives) {
                 link.taps.push(tap);
                 continue;
             }
+
             let low_value = |term: usize| if term < FIRST { rules.terms[term].into() } else { 0 };
             let age = rules.rise(one, weights) as usize;
             let new = Hop { age, remainder: one.gain(low_value) as i64 };
@@ -103,15 +108,18 @@ impl Links {
             });
             outer.push(Link { takes, gives, hop, taps: vec![tap], aligned: false });
         }
+
         // The kernels expect two inner taps, and at most one aligned link to a shorter slab.
         if let [only] = inner[..] {
             inner.push(only);
         }
+
         let mut has_shorter = false;
         for link in &mut outer {
             link.aligned = matches!(link.taps[..], [Tap { second: 0, q: 0, .. }])
                 && !(hops[link.hop].remainder < 0 && std::mem::replace(&mut has_shorter, true));
         }
+
         outer.sort_by_key(|link| (!link.is_aligned(), hops[link.hop].remainder < 0));
         let lifetime = |highest: usize| {
             let possible = |link: &&Link| link.gives.iter().all(|pile| pile.term <= highest);

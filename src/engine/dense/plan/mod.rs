@@ -176,6 +176,7 @@ impl Plan {
         if !rules.is_reversed() {
             levels.reverse();
         }
+
         let shapes = Shapes::new(rules, levels.iter().copied().flatten().map(|set| n - set.value))?;
         let steps = levels.into_iter().map(|sets| {
             let groups = sets.iter().rev().map(|set| {
@@ -227,7 +228,9 @@ impl Plan {
             }
             return;
         }
-        let (term, worth) = (chosen - 1, self.rules.terms[chosen - 1]);
+
+        let term = chosen - 1;
+        let worth = self.rules.terms[chosen - 1];
         while counts[term] * worth <= left && self.rules.degree(counts) == 0 {
             self.find_ends(counts, term, left - counts[term] * worth);
             counts[term] += 1;
@@ -379,7 +382,9 @@ impl Plan {
         for group in self.steps.iter().flat_map(|step| &step.groups) {
             *slabs.entry(group.remainder).or_default() += u64::from(group.slabs);
         }
-        let (second, third) = (u64::from(self.shapes.second), self.shapes.third as usize);
+
+        let second = u64::from(self.shapes.second);
+        let third = self.shapes.third as usize;
         let positions = |r: u64| (0..=r).rev().step_by(third).map(|q| q / second + 1).sum::<u64>();
         let mut known = FxHashMap::default();
         let mut edges = 0;

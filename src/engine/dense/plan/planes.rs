@@ -28,25 +28,30 @@ pub struct Planes {
 /// is what a carry does.
 #[inline(always)]
 pub fn settle(wins: u32, parities: u32, mask: u32, carry: u32) -> u32 {
-    let (sets, copies) = (wins & !(parities << 1) & mask | parities & !mask, !wins & mask);
+    let sets = wins & !(parities << 1) & mask | parities & !mask;
+    let copies = !wins & mask;
     let sum = (sets | copies).wrapping_add(sets).wrapping_add(carry);
     ((sets | copies & !sum) ^ parities) & mask
 }
 
 impl Planes {
     pub fn new(contest: Contest, reversed: bool) -> Self {
-        let (seats, count) = (contest.seats as usize, contest.bits() as usize);
-        let mut planes = Self { contest, count, reversed, turned: vec![], parities: vec![] };
+        let seats = contest.seats as usize;
+        let count = contest.bits() as usize;
+        let planes = Self { contest, count, reversed, turned: vec![], parities: vec![] };
         let turned = |(turn, plane)| planes.rotate(plane, turn as i64) as u8;
         let parities = |(column, plane): (usize, usize)| {
             let ts = 32 * column as u64..32 * (column as u64 + 1);
             let changing = ts.filter(|&t| contest.changes >> planes.seat(plane, t) & 1 == 1);
             changing.fold(0, |parities, t| parities ^ u32::MAX << bit(reversed, t))
         };
+
         let all = || iproduct!(0..seats, 0..count);
-        (planes.turned, planes.parities) =
-            (all().map(turned).collect_vec(), all().map(parities).collect());
-        planes
+        Self {
+            turned: all().map(turned).collect_vec(),
+            parities: all().map(parities).collect(),
+            ..planes
+        }
     }
 
     /// Whether a set bit simply means a losing position.

@@ -33,9 +33,11 @@ pub fn tally(plan: &Plan, id: GroupId, labels: &[u32]) -> Tally {
     let rows = shape.rows(false).flat_map(|row| {
         (0..row.words.len() as u32).rev().map(move |column| word_factor(row.q, column))
     });
-    let (factors, mut slabs) = (rows.collect::<Vec<_>>(), labels.chunks(shape.words()));
+    let factors = rows.collect::<Vec<_>>();
+    let mut slabs = labels.chunks(shape.words());
     let losing = labels.iter().map(|word| u64::from(word.count_ones())).sum();
     let mut tally = Tally { states: plan.positions(id), losing, fingerprint: 0 };
+
     plan.for_each_prefix(id, |counts| {
         let products = slabs
             .next()
@@ -127,7 +129,8 @@ impl SlabRow<'_> {
 
     pub fn counts(&self, t: usize) -> [u64; MAX_TERMS] {
         let mut counts = self.first;
-        (counts[0], counts[1]) = (counts[0] - t as u64 * self.second_term, t as u64);
+        counts[0] = counts[0] - t as u64 * self.second_term;
+        counts[1] = t as u64;
         counts
     }
 
@@ -139,24 +142,29 @@ impl SlabRow<'_> {
 }
 
 pub fn for_each_row(plan: &Plan, id: GroupId, mut visit: impl FnMut(&SlabRow<'_>)) {
-    let (shape, second_term) = (plan.shape(id), plan.shapes.second);
+    let shape = plan.shape(id);
+    let second_term = plan.shapes.second;
     let rows: Vec<RowShape> = shape.rows(false).collect();
-    let (mut slabs, mut degrees, mut needs) = (0.., vec![], vec![]);
+    let mut slabs = 0..;
+    let mut degrees = vec![];
+    let mut needs = vec![];
+
     plan.for_each_prefix(id, |mut first| {
         let Some(slab) = slabs.next() else { return };
         // What the low terms must hold, for each move that the prefix allows.
         needs.clear();
+
         let mut always = 0;
         for one in &plan.rules.moves {
             if one.takes.iter().all(|pile| pile.term < FIRST || first[pile.term] >= pile.count) {
                 let mut low = [0; FIRST];
-                one.takes
-                    .iter()
-                    .filter(|pile| pile.term < FIRST)
-                    .for_each(|pile| low[pile.term] = pile.count as u32);
+                for pile in one.takes.iter().filter(|pile| pile.term < FIRST) {
+                    low[pile.term] = pile.count as u32;
+                }
                 if low == [0; FIRST] { always += 1 } else { needs.push(low) }
             }
         }
+
         for row in &rows {
             degrees.clear();
             degrees.resize(row.positions.len(), always);
@@ -168,9 +176,13 @@ pub fn for_each_row(plan: &Plan, id: GroupId, mut visit: impl FnMut(&SlabRow<'_>
                 } else {
                     ((row.q - ones) / second_term) as usize + 1
                 };
-                degrees[..end].iter_mut().skip(least as usize).for_each(|degree| *degree += 1);
+                for degree in degrees[..end].iter_mut().skip(least as usize) {
+                    *degree += 1;
+                }
             }
-            (first[0], first[2]) = (row.q.into(), row.third.into());
+
+            first[0] = row.q.into();
+            first[2] = row.third.into();
             visit(&SlabRow {
                 first,
                 second_term: second_term.into(),

@@ -70,7 +70,8 @@ impl Diagram {
     pub fn new(rules: &Rules) -> Result<Self> {
         let weights = rules.weights(FIRST);
         let (prefixes, levels) = Prefixes::new(rules, &weights)?;
-        let (n, terms) = (rules.n, rules.terms.clone());
+        let n = rules.n;
+        let terms = rules.terms.clone();
         Ok(Self { prefixes: prefixes.into(), levels, n, terms, weights })
     }
 
@@ -101,6 +102,7 @@ impl Prefixes {
                 rules.n
             );
         }
+
         let mut prefixes = Self { nodes: vec![Node::default()], firsts: vec![1; FIRST] };
         let mut levels = vec![Vec::new(); top as usize + 1];
         levels[0].push(Set { value: 0, root: 0, size: 1 });
@@ -113,6 +115,7 @@ impl Prefixes {
                     .map(|set| Set { value: set.value + value as u32, ..*set });
                 let lacking = levels[level].iter().copied();
                 let merged = lacking.merge_join_by(holding, |a, b| a.value.cmp(&b.value));
+
                 levels[level] = merged.map(|parts| prefixes.union(term, parts)).collect();
                 if prefixes.nodes.len() > MAX_NODES
                     || levels[level].iter().any(|set| set.size == u32::MAX)
@@ -134,6 +137,7 @@ impl Prefixes {
             EitherOrBoth::Right(holding) => (Set { size: 0, ..holding }, holding),
             EitherOrBoth::Both(lacking, holding) => (lacking, holding),
         };
+
         // Copies that leave no choice are taken in one stride.
         let next = self.nodes[holding.root as usize];
         let forced = next.term() == term && next.skipped == 0;
@@ -170,7 +174,9 @@ impl Prefixes {
             let node = self.nodes[root as usize];
             root = node.skip;
             if let Some(left) = counts[node.term()].checked_sub(node.copies().into()) {
-                (counts[node.term()], rank, root) = (left, rank + node.skipped as usize, node.take);
+                counts[node.term()] = left;
+                rank = rank + node.skipped as usize;
+                root = node.take;
             }
         }
         rank

@@ -52,7 +52,8 @@ impl Programs {
     }
 
     pub fn new(plan: &Plan) -> Self {
-        let (second, third) = (plan.shapes.second, plan.shapes.third as usize);
+        let second = plan.shapes.second;
+        let third = plan.shapes.third as usize;
         let mut rows: Vec<RowShape> = Vec::new();
         for q in 0..=plan.rules.n as u32 {
             let start = (q as usize).checked_sub(third).map_or(0, |before| rows[before].words.end);
@@ -60,6 +61,7 @@ impl Programs {
             let words = start..start + positions.div_ceil(32);
             rows.push(RowShape { third: 0, q, words, positions: 0..positions });
         }
+
         let by_residue = (0..third).map(|residue| compile(plan, &rows, residue)).collect();
         let taps = plan.links.outer.iter().flat_map(|link| &link.taps).chain(&plan.links.inner);
         let shifts = taps.map(|tap| tap.q).chain(plan.links.hops.iter().map(|hop| hop.remainder));
@@ -87,6 +89,7 @@ fn compile(plan: &Plan, rows: &[RowShape], residue: usize) -> Program {
         let word = |offset| child.and_then(|child| child.word(column as i64 + offset));
         [tap.left, tap.right].map(|offset| word(offset).map_or(0, |word| word as u32 + 1))
     };
+
     let word = |(row, column): (&RowShape, usize)| Word {
         mask: row.mask(column, reversed),
         continues: (column != if reversed { 0 } else { row.words.len() - 1 }).into(),
@@ -94,6 +97,7 @@ fn compile(plan: &Plan, rows: &[RowShape], residue: usize) -> Program {
         column: column as u32,
         inner: source(&plan.links.inner[0], (row, column)),
     };
+
     let outer = plan.links.outer.iter().map(|link| {
         let taps = link.taps.iter().filter(|_| !link.is_aligned());
         taps.map(|tap| words().map(|word| source(tap, word)).collect()).collect()

@@ -62,11 +62,13 @@ impl Shapes {
             let known = largest.entry(r % third).or_insert(r);
             *known = r.max(*known);
         }
+
         let mut shapes =
             Self { second, third, words: vec![], positions: vec![], origins: FxHashMap::default() };
         for (residue, r) in largest {
             shapes.origins.insert(residue, shapes.words.len() as ShapeId);
-            let (mut words, mut positions) = (0, 0);
+            let mut words = 0;
+            let mut positions = 0;
             shapes.words.push(0);
             shapes.positions.push(0);
             for q in (residue..=r).step_by(third as usize) {
@@ -121,7 +123,8 @@ impl<'a> Shape<'a> {
     pub fn row(self, third: i64) -> Option<RowShape> {
         let third = u32::try_from(third).ok()?;
         let q = self.remainder.checked_sub(third.checked_mul(self.shapes.third)?)?;
-        let (Shapes { words, positions, .. }, end) = (self.shapes, self.id - third as usize);
+        let Shapes { words, positions, .. } = self.shapes;
+        let end = self.id - third as usize;
         Some(RowShape {
             third,
             q,

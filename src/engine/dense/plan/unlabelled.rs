@@ -54,8 +54,10 @@ fn moves_where(rules: &Rules, test: impl Fn(&Rule) -> bool) -> Moves {
 fn choose<'a>(rules: &'a Rules, gauge: &'a Gauge, term: usize, earlier: Stream<'a>) -> Stream<'a> {
     // From this count on, one more copy adds to the worth and to the sum, and changes nothing else.
     let many = rules.moves.iter().map(|one| one.taken(term)).fold(Defect::MANY, u64::max);
-    let (worth, decided) = (rules.terms[term], moves_where(rules, |one| one.takes[0].term == term));
-    let (mut earlier, mut pending) = (earlier.peekable(), BTreeMap::<u64, [Choices; 2]>::new());
+    let worth = rules.terms[term];
+    let decided = moves_where(rules, |one| one.takes[0].term == term);
+    let mut earlier = earlier.peekable();
+    let mut pending = BTreeMap::<u64, [Choices; 2]>::new();
     Box::new(iter::from_fn(move || {
         let is_due =
             |(value, _): &(u64, Choices)| pending.keys().next().is_none_or(|next| value <= next);
@@ -73,14 +75,16 @@ fn choose<'a>(rules: &'a Rules, gauge: &'a Gauge, term: usize, earlier: Stream<'
                 }
             }
         }
+
         let (value, [mut all, with_many]) = pending.pop_first()?;
         let mut more =
             (value + worth <= rules.n).then(|| &mut pending.entry(value + worth).or_default()[1]);
         for ((mut reading, open), totals) in with_many {
             all.entry((reading, open)).or_default().add(totals, 1);
             reading.sum += gauge.weights[term] as i32;
-            more.iter_mut()
-                .for_each(|more| more.entry((reading, open)).or_default().add(totals, 1));
+            for more in more.iter_mut() {
+                more.entry((reading, open)).or_default().add(totals, 1);
+            }
         }
         Some((value, all))
     }))
@@ -93,9 +97,10 @@ pub fn count(rules: &Rules, gauge: &Gauge, monitor: &Monitor) -> Result<Vec<Unla
     let start: Stream<'_> = Box::new(iter::once((0, start)));
     let rows =
         (2..rules.terms.len()).rev().fold(start, |rows, term| choose(rules, gauge, term, rows));
+
     // Each total less the one a slope before it, so that a run of positions costs two additions.
-    let (mut totals, stride) =
-        (vec![Unlabelled::default(); gauge.slots.len()], gauge.slope().unsigned_abs() as usize);
+    let mut totals = vec![Unlabelled::default(); gauge.slots.len()];
+    let stride = gauge.slope().unsigned_abs() as usize;
     let second_term = rules.terms.get(1).copied().unwrap_or(rules.n + 1);
     for (value, choices) in rows {
         let q = rules.n - value;
@@ -107,6 +112,7 @@ pub fn count(rules: &Rules, gauge: &Gauge, monitor: &Monitor) -> Result<Vec<Unla
             .flat_map(|span| [span.start, span.end])
             .chain(0..=Gauge::HEAD)
             .chain([end(0)]);
+
         let runs: SmallVec<[_; 16]> =
             (cuts.filter(|&t| t <= end(0)).sorted().dedup().tuple_windows())
                 .map(|(first, end)| {
@@ -114,21 +120,20 @@ pub fn count(rules: &Rules, gauge: &Gauge, monitor: &Monitor) -> Result<Vec<Unla
                     (first, end - 1, legal.map(|which| 1 << which).sum::<Moves>())
                 })
                 .collect();
+
         for (((reading, open), row), &(first, last, legal)) in
             choices.into_iter().cartesian_product(&runs)
         {
-            let (each, ends) = (
-                row.with_moves((open & legal).count_ones()),
-                [first, last].map(|t| gauge.at(reading, q, t)),
-            );
+            let each = row.with_moves((open & legal).count_ones());
+            let ends = [first, last].map(|t| gauge.at(reading, q, t));
             totals[ends[0].min(ends[1])].add(each, 1);
-            totals
-                .get_mut(ends[0].max(ends[1]) + stride)
-                .into_iter()
-                .for_each(|past| past.add(each, -1));
+            for past in totals.get_mut(ends[0].max(ends[1]) + stride).into_iter() {
+                past.add(each, -1);
+            }
         }
         monitor.tick(0)?;
     }
+
     for number in stride..totals.len() {
         let before = totals[number - stride];
         totals[number].add(before, 1);

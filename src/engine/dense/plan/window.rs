@@ -17,7 +17,8 @@ impl<T> Window<T> {
     }
 
     pub fn insert(&mut self, id: GroupId, value: T) {
-        let (step, index) = (&mut self.steps[id.step as usize], id.index as usize);
+        let step = &mut self.steps[id.step as usize];
+        let index = id.index as usize;
         if step.len() <= index {
             step.resize_with(index + 1, || None);
         }

@@ -33,7 +33,8 @@ pub fn in_rounds(plan: &Plan, mut parts: Vec<SharedPart>) -> Vec<Vec<SharedPart>
     parts.sort_by_key(|shared| (shared.from, shared.to));
     for pair in parts.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
         let total: u64 = pair.iter().map(|shared| plan.words(shared.part)).sum();
-        let (pieces, mut before) = ((total / SMALL_MESSAGE).clamp(1, ROUNDS), 0);
+        let pieces = (total / SMALL_MESSAGE).clamp(1, ROUNDS);
+        let mut before = 0;
         for &shared in pair {
             let words = plan.words(shared.part);
             rounds[((before + words / 2) * pieces / total) as usize].push(shared);
@@ -81,7 +82,8 @@ impl Exchange {
         parts: &[SharedPart],
         fill: impl AsyncFnOnce(Vec<Export<'_>>) -> Result<()>,
     ) -> Result<Vec<Import<'_>>> {
-        let (Self { contents, outgoing, incoming }, me) = (self, peers.rank());
+        let Self { contents, outgoing, incoming } = self;
+        let me = peers.rank();
         let slot = |rank, shared: SharedPart| Slot {
             rank,
             words: contents.words(plan, shared.part),

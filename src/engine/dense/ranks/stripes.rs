@@ -75,6 +75,7 @@ impl Stripes {
         if !self.is_edge(plan, id) {
             return parts;
         }
+
         let from = self.owner(plan, id);
         for hop in plan.links.hops.iter().filter(|hop| hop.remainder != 0) {
             let remainder = i64::from(plan.group(id).remainder) - hop.remainder;

@@ -67,6 +67,7 @@ impl Run<'_> {
         if let Some(sink) = sink {
             sweep.sink = Some(Box::new(sink));
         }
+
         if let Some(journal) = &keeping.journal
             && let Some(Midway { step, .. }) = keeping.midway
         {

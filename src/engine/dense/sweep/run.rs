@@ -77,6 +77,7 @@ impl Run<'_> {
         } else {
             Box::new(CpuLabeller::new(plan, held))
         };
+
         let spilling = spill.map(|spill| {
             let store = SpillStore::new(spill.memory, self.scratch)?;
             Ok::<_, Error>(Spilling { tiling: spill.tiling, store })

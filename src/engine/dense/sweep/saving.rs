@@ -22,6 +22,7 @@ impl Sweep<'_> {
         let Self { plan, ref stripes, .. } = *self;
         let mut exchange = Exchange::new(Contents::Labels);
         let mut write = |labels: &[u32]| out.as_mut().map_or(Ok(()), |out| out.write(labels));
+
         // Ranks may differ in their budgets, yet must cut the list alike.
         let transfer = if self.peers.ranks() > 1 { 4 << 20 } else { self.transfer };
         for parts in in_transfers(plan, plan.window(self.step), transfer) {
@@ -41,6 +42,7 @@ impl Sweep<'_> {
                     part,
                     last_age: 0,
                 };
+
                 let parts = parts.into_iter().map(to_first).collect_vec();
                 let fill =
                     async |exports: Vec<Export<'_>>| self.labeller.export_into(exports).await;
@@ -78,6 +80,7 @@ impl Sweep<'_> {
                     payload.skip(plan.words(part))?;
                     continue;
                 };
+
                 // A rank has room for no more of a neighbour's group than it would have been sent.
                 let wanted = Part { first: part.first.max(read.first), ..part };
                 payload.skip(plan.words(part) - plan.words(wanted))?;
@@ -87,6 +90,7 @@ impl Sweep<'_> {
                     None => kept.push((wanted, labels, last_age)),
                 }
             }
+
             let imports = kept
                 .iter()
                 .map(|(part, labels, last_age)| Import::without_entries(*part, labels, *last_age));

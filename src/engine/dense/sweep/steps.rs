@@ -214,6 +214,7 @@ impl<'a> Sweep<'a> {
         if groups.is_empty() {
             return Ok(());
         }
+
         #[cfg(test)]
         match (self.monitor.mishap.strikes(), &mut self.spilling) {
             (Some(place), Some(Spilling { store, .. })) if place >> 58 & 1 == 1 => {
@@ -234,6 +235,7 @@ impl<'a> Sweep<'a> {
         if groups == [plan.start()] {
             self.start = self.labeller.export(plan, &[plan.start().into()]).await?.pop();
         }
+
         if self.sink.is_some() {
             for parts in in_transfers(plan, groups.iter().map(|&id| id.into()), self.transfer) {
                 self.send(Errand::Sink, parts).await?;
@@ -347,6 +349,7 @@ impl<'a> Sweep<'a> {
         if let flipped @ Err(Error::Corrupted(_)) = self.labeller.audit().await {
             return flipped;
         }
+
         self.has_miscomputed = true;
         bail!(
             Check,
@@ -371,7 +374,9 @@ impl<'a> Sweep<'a> {
             return Ok(Vec::new());
         }
         let mut counts = self.labeller.census().await?;
-        counts.iter_mut().zip(&self.counts).for_each(|(count, more)| *count += more);
+        for (count, more) in counts.iter_mut().zip(&self.counts) {
+            *count += more;
+        }
         self.peers.sum(&mut counts);
         Ok(counts)
     }

@@ -32,6 +32,7 @@ impl Run<'_> {
             tally = tally + positions::tally(plan, id, &labels);
             self.monitor.tick(plan.positions(id))?;
         }
+
         if tally != midway.tally {
             bail!(
                 Check,
@@ -54,6 +55,7 @@ impl Run<'_> {
         if resumed.is_none() && midway.take().is_some() {
             self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
         }
+
         let table = RefCell::new(match resumed {
             Some(mut table) => table.claim(target).map(|()| table)?,
             None => TableWriter::create(target, offsets.total())?,

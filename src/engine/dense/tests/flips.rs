@@ -67,6 +67,7 @@ fn no_flip_changes_the_result_of_a_run_that_spills() {
         scratch: Some(scratch.path().into()),
         ..on(Device::Cpu)
     };
+
     let streams = |options: &Options| {
         let estimate = solver(options.clone()).0.estimate(&problem, &Question::Winner);
         estimate.unwrap().home == Home::HostToGpu

@@ -1,6 +1,7 @@
 //! The dense engine against the definition, however the work is cut.
 
 mod cards;
+mod example;
 mod flips;
 mod purposes;
 mod ranks;
@@ -47,8 +48,10 @@ fn usual_cuts() -> Cuts {
 }
 
 fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solution> {
-    let (plan, scratch) = (&Arc::new(Plan::new(&problem.rules)?), tempfile::tempdir().unwrap());
-    let (scratch, spot_checks) = (budget.disk.map(|_| scratch.path()), Duration::from_millis(100));
+    let plan = &Arc::new(Plan::new(&problem.rules)?);
+    let scratch = tempfile::tempdir().unwrap();
+    let scratch = budget.disk.map(|_| scratch.path());
+    let spot_checks = Duration::from_millis(100);
     let fit = &budget.fit(plan).unwrap();
     let gpus = Vec::from_iter(gpu);
     let budget = &budget;
@@ -58,7 +61,8 @@ fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solutio
 
 /// With room for all the labels of a step, and of those that it reads.
 fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {
-    let (blocks, mut untrimmed) = (Blocks::new(plan, &cuts), Timeline::new(plan));
+    let blocks = Blocks::new(plan, &cuts);
+    let mut untrimmed = Timeline::new(plan);
     for id in plan.all_groups() {
         let bytes = blocks.footprint(plan, id.into()).map(|(bytes, _)| bytes).sum();
         untrimmed.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
@@ -106,7 +110,8 @@ fn positions(plan: &Plan, id: GroupId, labels: &[u32]) -> Vec<(Vec<u64>, bool)> 
 
 /// Random labels, sparse enough that long runs of open positions occur.
 fn plant(plan: &Plan, id: GroupId, random: &mut ChaCha8Rng) -> Vec<u32> {
-    let (shape, mut labels) = (plan.shape(id), vec![0; plan.words(id) as usize]);
+    let shape = plan.shape(id);
+    let mut labels = vec![0; plan.words(id) as usize];
     let density = random.random_range(0.0..0.3);
     for (slab, row) in
         (0..plan.group(id).slabs as usize).cartesian_product(shape.rows(false).collect_vec())
@@ -126,7 +131,8 @@ proptest! {
 
     #[test]
     fn kernels_follow_the_definition_on_planted_labels(problem in dense_problems(3e5), cuts in random_cuts(), seed: u64) {
-        let (rules, plan) = (&problem.rules, &Plan::new(&problem.rules)?);
+        let rules = &problem.rules;
+        let plan = &Plan::new(rules)?;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let step = random.random_range(0..plan.steps());
         let earlier = (step.saturating_sub(plan.links.depth())..step).flat_map(|step| plan.groups(step));
@@ -259,6 +265,7 @@ fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
         disk: Some(AMPLE),
         ..from_host.clone()
     };
+
     assert!(fit.disk == 0 && from_disk.fit(&plan).unwrap().disk > 0);
     for budget in [from_host, from_disk] {
         assert_eq!(
@@ -286,9 +293,13 @@ fn a_failing_gpu_is_caught_and_the_run_resumes() {
                     if earlier == 0 { sabotaged() } else { card(DiscreteGpu, None) }
                 },
             );
-        let (mut job, folder) = (Job::winners(problem.clone()), tempfile::tempdir().unwrap());
-        (job.checkpoint, job.checkpoint_every) = (Some(folder.path().into()), Some(Duration::ZERO));
+
+        let mut job = Job::winners(problem.clone());
+        let folder = tempfile::tempdir().unwrap();
+        job.checkpoint = Some(folder.path().into());
+        job.checkpoint_every = Some(Duration::ZERO);
         assert_eq!(outcomes(&solver, &job).unwrap(), [Outcome::Solution(by_reference(&problem))]);
+
         let transcript = transcript.take();
         assert!(
             transcript.contains("trying again") && transcript.contains("resuming n = 60"),

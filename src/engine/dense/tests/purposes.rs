@@ -25,10 +25,11 @@ pub fn with_run<T>(
     budget: Budget,
     work: impl FnOnce(Run<'_>) -> T,
 ) -> T {
-    let (plan, folder) =
-        (&Arc::new(Plan::with(&problem.rules, purpose).unwrap()), tempfile::tempdir().unwrap());
+    let plan = &Arc::new(Plan::with(&problem.rules, purpose).unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let fit = &budget.fit(plan).unwrap();
-    let (scratch, spot_checks) = (Some(folder.path()), Duration::from_millis(100));
+    let scratch = Some(folder.path());
+    let spot_checks = Duration::from_millis(100);
     work(Run {
         problem,
         plan,
@@ -61,15 +62,18 @@ proptest! {
     fn every_bit_of_every_plane_is_the_frontier_engines(problem in dense_problems(2e4), seatings in seatings(), cuts in random_cuts()) {
         let contest = Tournament::new(&seatings, 20).contests.pop().unwrap();
         let resources = Resources { memory: AMPLE, gpu: None, monitor: &SILENT };
-        let (graph, mut expected) = (explore(&problem, resources)?, HashMap::new());
+        let graph = explore(&problem, resources)?;
+        let mut expected = HashMap::new();
         let start = frontier::label(&graph, contest, resources, &mut |first, labels| expected.extend((first..).zip(labels.to_vec())))?;
         let purpose = Purpose { contest, counting: None };
         prop_assert_eq!(sweep(&problem, purpose, ON_CPU).start, start);
         for budget in [ON_CPU, on_gpu(cuts)] {
             let labels = with_run(&problem, purpose, budget, |run| run.keep())?;
-            let (plan, mut wrong) = (&*labels.plan, 0);
+            let plan = &*labels.plan;
+            let mut wrong = 0;
             for id in plan.all_groups() {
-                let (shape, all) = (plan.shape(id), labels.group(id));
+                let shape = plan.shape(id);
+                let all = labels.group(id);
                 for_each_row(plan, id, |row| {
                     let slab = &all[row.offset / shape.positions() as usize * plan.slab_words(id)..];
                     for t in 0..row.degrees.len() {
@@ -96,7 +100,8 @@ proptest! {
 #[test]
 fn depths_by_counts_are_the_frontier_engines() {
     let solver = |engine| Solver::new(Options { engine, ..Options::default() }).unwrap();
-    let (dense, frontier) = (solver(Engine::Dense), solver(Engine::Frontier));
+    let dense = solver(Engine::Dense);
+    let frontier = solver(Engine::Frontier);
     let purpose = Purpose { counting: Some(Counting::Depths), ..Purpose::WINNER };
     for n in (1..=60).chain([88, 143, 145]) {
         let problem = &problem(1, 1, Variant::Standard, n);
@@ -119,11 +124,12 @@ fn planes_and_censuses_spill() {
         let whole = ON_CPU.unspilled(&Plan::with(&problem.rules, purpose).unwrap());
         let tight = Budget { host: whole.host - whole.held / 3, disk: Some(AMPLE), ..ON_CPU };
         let found = |run: Run<'_>| {
-            let (Swept { start, counts, .. }, labels) =
-                (run.sweep_after(&[], None).unwrap(), run.keep().unwrap());
+            let Swept { start, counts, .. } = run.sweep_after(&[], None).unwrap();
+            let labels = run.keep().unwrap();
             let labels = run.plan.all_groups().map(|id| labels.group(id).to_vec()).concat();
             (run.fit.spill.is_some(), (start, counts, labels))
         };
+
         let [spilled, held] =
             [tight, ON_CPU].map(|budget| with_run(problem, purpose, budget, found));
         assert!(spilled.0 && !held.0 && spilled.1 == held.1);

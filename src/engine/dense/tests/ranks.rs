@@ -51,7 +51,8 @@ fn share(
 ) -> Vec<Result<Solution>> {
     let plan = &Arc::new(Plan::new(&problem.rules).unwrap());
     on_ranks(ranks.len(), |peers| {
-        let (peers, monitor) = (&peers, &countdown(steps));
+        let peers = &peers;
+        let monitor = &countdown(steps);
         let budget = &Budget { ranks: ranks.len(), ..ranks[peers.rank()].clone() };
         let gpus = budget.gpus.iter().map(|_| &*GPU).collect();
         let job = JobId::new(&problem.clone().into());
@@ -65,7 +66,8 @@ fn share(
 
 /// Stops one set of ranks after this part of the steps, and has another set finish.
 pub fn hand_over(problem: &Problem, first: &[Budget], part: f64, second: &[Budget]) {
-    let (expected, folder) = (solve(problem, ON_CPU, None).unwrap(), tempfile::tempdir().unwrap());
+    let expected = solve(problem, ON_CPU, None).unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let steps = Plan::new(&problem.rules).unwrap().steps();
     if steps > 1 {
         let stop = 1 + ((steps - 1) as f64 * part) as usize;
@@ -73,6 +75,7 @@ pub fn hand_over(problem: &Problem, first: &[Budget], part: f64, second: &[Budge
             assert!(matches!(outcome, Err(Error::Interrupted)), "{outcome:?}");
         }
     }
+
     // A run that started over would be stopped before its end.
     for outcome in share(problem, second, steps - 1, folder.path()) {
         assert_eq!(outcome.unwrap(), expected);
@@ -117,7 +120,8 @@ fn a_large_halo_goes_in_deliveries_on_which_all_ranks_agree() {
 fn stripes_share_out_the_slabs_evenly() {
     let plan = &Plan::new(&problem(1, 1, Variant::Standard, 600).rules).unwrap();
     for ranks in 2..=4 {
-        let (stripes, mut slabs) = (Stripes::new(plan, ranks), vec![0.0; ranks]);
+        let stripes = Stripes::new(plan, ranks);
+        let mut slabs = vec![0.0; ranks];
         for id in plan.all_groups() {
             slabs[stripes.owner(plan, id)] += f64::from(plan.group(id).slabs);
         }

@@ -30,7 +30,8 @@ pub struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub async fn new(device: Device<'a>, all: &[KeyMove], width: usize) -> Result<Self> {
-        let (mut stream, mut moves) = (device.stream()?, KeyMoves::new(device)?);
+        let mut stream = device.stream()?;
+        let mut moves = KeyMoves::new(device)?;
         moves.fill(device, &mut stream, all.iter().map(|key_move| (key_move, 0..0))).await?;
         Ok(Self {
             device,
@@ -66,14 +67,16 @@ impl<'a> Expander<'a> {
         let Self { device, ref mut stream, width, move_count, .. } = *self;
         let count = parents.len() / width;
         let bundles = count.div_ceil(BUNDLE);
-        let (invocations, capacity) = (bundles * move_count, self.successors.capacity() / width);
+        let invocations = bundles * move_count;
+        let capacity = self.successors.capacity() / width;
         self.keys.fill(device, stream, parents).await?;
         self.notes.reserve(device, stream, invocations)?;
         stream.write(&self.reserved, 0, &[0u32]).await?;
 
         let [moves, guards, deltas] = self.moves.buffers();
-        let (keys, notes, successors) =
-            (&self.keys.buffer, &self.notes.buffer, &self.successors.buffer);
+        let keys = &self.keys.buffer;
+        let notes = &self.notes.buffer;
+        let successors = &self.successors.buffer;
         stream
             .dispatch(Dispatch {
                 shader: &EXPAND,

@@ -65,6 +65,7 @@ pub async fn label(
         settled: Growing::new(device)?,
         labels: vec![0; graph.len()],
     };
+
     let work = |done| neighbours.work(done, false);
     monitor.begin_work(&graph.problem, Some((0..graph.levels.len()).map(work).sum()));
     for (done, (index, level)) in graph.levels.iter().enumerate().rev().enumerate() {
@@ -100,6 +101,7 @@ impl Labeller<'_> {
                 self.pages.pop_last();
                 self.stream.forget_bindings();
             }
+
             let indices = self.page_range(page);
             let keys = self.stream.upload(self.graph.keys_of(indices.clone())).await?;
             self.pages.insert(
@@ -116,10 +118,13 @@ impl Labeller<'_> {
         moves: &[(&KeyMove, Range<usize>)],
         contest: Contest,
     ) -> Result<()> {
-        let (graph, device, count) = (self.graph, self.device, parents.len());
+        let graph = self.graph;
+        let device = self.device;
+        let count = parents.len();
         self.keys.fill(device, &mut self.stream, graph.keys_of(parents.clone())).await?;
         self.found.reserve(device, &mut self.stream, count)?;
         self.settled.reserve(device, &mut self.stream, count)?;
+
         let pages = moves.iter().flat_map(|(_, children)| {
             children.start / self.page_size..children.end.div_ceil(self.page_size)
         });
@@ -129,7 +134,9 @@ impl Labeller<'_> {
 
         let edges = graph.degrees(parents.clone());
         let [moves, guards, deltas] = self.moves.buffers();
-        let (keys, found, settled) = (&self.keys.buffer, &self.found.buffer, &self.settled.buffer);
+        let keys = &self.keys.buffer;
+        let found = &self.found.buffer;
+        let settled = &self.settled.buffer;
         self.stream
             .dispatch(Dispatch {
                 shader: &SETTLE,
@@ -167,7 +174,8 @@ impl Labeller<'_> {
         moves: &[(&KeyMove, Range<usize>)],
     ) -> Result<()> {
         self.load_page(page).await?;
-        let (width, indices) = (self.graph.packing.width, self.page_range(page));
+        let width = self.graph.packing.width;
+        let indices = self.page_range(page);
         let here = moves
             .iter()
             .map(|(key_move, children)| (*key_move, overlap(children, &indices)))
@@ -177,6 +185,7 @@ impl Labeller<'_> {
                 (key_move, children.start - indices.start..children.end - indices.start)
             })
             .collect_vec();
+
         // A key move is a loop over its guards, and a binary search that compares word by word.
         let guards = here.iter().map(|(key_move, _)| key_move.guard_count()).max().unwrap_or(0);
         let by_loops = MAX_ITERATIONS as usize / 2 / (guards + 22 * (width + 2));

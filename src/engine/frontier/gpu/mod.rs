@@ -97,7 +97,9 @@ impl KeyMoves {
         stream: &mut Stream<'_>,
         all: impl Iterator<Item = (&'s moves::KeyMove, Range<usize>)>,
     ) -> Result<()> {
-        let (mut moves, mut guards, mut deltas) = (Vec::new(), Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut guards = Vec::new();
+        let mut deltas = Vec::new();
         for (key_move, children) in all {
             if key_move.guard_count() > MAX_GUARDS {
                 bail!(
@@ -105,6 +107,7 @@ impl KeyMoves {
                     "a last resort has too many conditions for the GPU; use `device = cpu`"
                 );
             }
+
             moves.push(KeyMove {
                 first_guard: guards.len() as u32,
                 end_guard: (guards.len() + key_move.guard_count()) as u32,
@@ -126,6 +129,7 @@ impl KeyMoves {
             }
             deltas.extend(&key_move.delta);
         }
+
         self.moves.fill(device, stream, &moves).await?;
         self.guards.fill(device, stream, &guards).await?;
         self.deltas.fill(device, stream, &deltas).await
