@@ -45,7 +45,7 @@ impl Module {
         match tree {
             UseTree::Path(path) => self.import(&with(&path.ident), &path.tree),
             UseTree::Group(group) => {
-                for tree in group.items.iter() {
+                for tree in &group.items {
                     self.import(above, tree);
                 }
             }

@@ -108,7 +108,7 @@ impl Games {
             }
         }
 
-        for (_, probability) in by_length.iter_mut() {
+        for (_, probability) in &mut by_length {
             probability.divide(children.len());
         }
         Self { shortest: shortest + 1, by_length }

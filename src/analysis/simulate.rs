@@ -175,7 +175,7 @@ impl Bars {
             for (word, mut bits) in legal.into_iter().enumerate() {
                 while bits != 0 {
                     choices[count] = (64 * word) as u8 + bits.trailing_zeros() as u8;
-                    count = count + 1;
+                    count += 1;
                     bits = bits & (bits - 1);
                 }
             }

@@ -83,7 +83,7 @@ impl Examine {
             rows.push(row(labels, &start, None)?);
         }
 
-        for row in rows.iter_mut() {
+        for row in &mut rows {
             row.truncate(columns.len());
         }
 

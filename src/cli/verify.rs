@@ -84,7 +84,7 @@ impl Verify {
             share,
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
         });
-        for sample in sample.iter() {
+        if let Some(sample) = &sample {
             console.say(&format!("sampling with --seed {}", sample.seed));
         }
 

@@ -82,7 +82,7 @@ impl fmt::Display for JobId {
             write!(f, " `by = {}`", by.name())?;
         }
 
-        for seats in self.seats.iter() {
+        if let Some(seats) = &self.seats {
             write!(f, " `seats = {seats}`")?;
         }
         Ok(())

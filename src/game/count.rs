@@ -48,7 +48,7 @@ pub fn largest_n(rules: &Rules, most: u64, fits: impl Fn(&Rules) -> bool) -> Opt
     let mut bad = 1;
     while fits(bad) {
         good = bad;
-        bad = 2 * bad;
+        bad *= 2;
     }
 
     while bad - good > 1 + good / 1000 {

@@ -148,7 +148,7 @@ impl Move {
 
     fn side(&self, piles: &[Pile]) -> Position {
         let mut counts = vec![0; piles.last().map_or(0, |pile| pile.term + 1)];
-        for pile in piles.iter() {
+        for pile in piles {
             counts[pile.term] = pile.count.saturating_mul(self.times);
         }
         Position::new(&self.game, &counts)

@@ -95,10 +95,10 @@ impl Rule {
     }
 
     pub fn undo(&self, counts: &mut [u64]) {
-        for pile in self.gives.iter() {
+        for pile in &self.gives {
             counts[pile.term] -= pile.count;
         }
-        for pile in self.takes.iter() {
+        for pile in &self.takes {
             counts[pile.term] += pile.count;
         }
     }

@@ -158,7 +158,7 @@ impl Rules {
         let mut rest = self.n;
         for (count, term) in counts.iter_mut().zip(&self.terms).rev() {
             *count = rest / term;
-            rest = rest % term;
+            rest %= term;
         }
         counts
     }

@@ -69,7 +69,7 @@ impl Peers for World {
                 let pieces = words.chunks_mut(PIECE);
                 requests.extend(pieces.map(|piece| from.immediate_receive_into(scope, piece)));
             }
-            for request in requests.into_iter() {
+            for request in requests {
                 request.wait_without_status();
             }
         });

@@ -60,7 +60,7 @@ impl fmt::Display for Progress {
             |share| share.to_string(),
         );
         write!(f, "n = {n}: {own}, {}/s", magnitude(done as f64 / elapsed.as_secs_f64()))?;
-        for share in list.iter() {
+        if let Some(share) = &list {
             write!(f, "; all n: {share}")?;
         }
         Ok(())

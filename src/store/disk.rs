@@ -1,5 +1,6 @@
 //! Finds out before a run whether its files will fit their disks.
 
+use super::space;
 use crate::{
     bytes::Bytes,
     error::{At, Result, bail},
@@ -34,19 +35,19 @@ pub fn check(needs: &[Need<'_>]) -> Result<()> {
     for together in placed.into_iter().into_group_map().values() {
         let folder = together[0].folder;
         // Some network file systems do not say how large they are.
-        let Some(disk) = fs4::statvfs(folder).ok().filter(|disk| disk.total_space() > 0) else {
+        let Some(disk) = space::around(folder).ok().filter(|disk| disk.total > 0) else {
             continue;
         };
 
         let needed = together.iter().map(|need| need.bytes).fold(0, u64::saturating_add);
-        if needed > disk.available_space() {
+        if needed > disk.free {
             let parts =
                 together.iter().map(|need| format!("{} for {}", Bytes(need.bytes), need.what));
             bail!(
                 TooLarge,
                 "the disk of {} has {} free, and the run needs {}",
                 folder.display(),
-                Bytes(disk.available_space()),
+                Bytes(disk.free),
                 parts.format(" and ")
             );
         }
@@ -58,7 +59,7 @@ pub fn check(needs: &[Need<'_>]) -> Result<()> {
 #[test]
 fn needs_on_one_disk_add_up() {
     let folders = [(); 3].map(|()| tempfile::tempdir().unwrap());
-    let bytes = fs4::available_space(&folders[0]).unwrap() / 5 * 2;
+    let bytes = space::around(folders[0].path()).unwrap().free / 5 * 2;
     let needs = itertools::izip!(["a", "b", "c"], &folders)
         .map(|(what, folder)| Need { what, folder: folder.path(), bytes })
         .collect_vec();

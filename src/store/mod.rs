@@ -5,6 +5,7 @@ pub mod disk;
 pub mod game;
 mod lock;
 pub mod replace;
+mod space;
 pub mod spill;
 pub mod table;
 #[cfg(test)]
@@ -21,7 +22,7 @@ fn write_words(out: &mut impl Write, words: &[u32]) -> io::Result<()> {
     if cfg!(target_endian = "little") {
         out.write_all(bytemuck::cast_slice(words))
     } else {
-        for word in words.iter() {
+        for word in words {
             out.write_all(&word.to_le_bytes())?;
         }
         Ok(())
@@ -31,7 +32,7 @@ fn write_words(out: &mut impl Write, words: &[u32]) -> io::Result<()> {
 fn read_words(input: &mut impl Read, count: usize) -> io::Result<Vec<u32>> {
     let mut words = vec![0u32; count];
     input.read_exact(bytemuck::cast_slice_mut(&mut words))?;
-    for word in words.iter_mut() {
+    for word in &mut words {
         *word = u32::from_le(*word);
     }
     Ok(words)

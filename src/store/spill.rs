@@ -1,7 +1,7 @@
 //! Keeps arrays of words in memory up to a budget, and beyond it in a file that has no name, and
 //! so vanishes however the process ends.
 
-use super::{read_words, write_words};
+use super::{read_words, space, write_words};
 use crate::error::{At, Result, bail};
 use range_alloc::RangeAllocator;
 use rustc_hash::FxHashMap;
@@ -50,7 +50,8 @@ fn checksums(words: &[u32]) -> impl Iterator<Item = u32> {
 
 /// Makes the folder if need be, and returns the bytes free in it.
 pub fn free_space(folder: &Path) -> Result<u64> {
-    fs::create_dir_all(folder).and_then(|()| fs4::available_space(folder)).at(folder)
+    fs::create_dir_all(folder).at(folder)?;
+    Ok(space::around(folder).at(folder)?.free)
 }
 
 impl<K: Hash + Eq> SpillStore<K> {

@@ -45,7 +45,7 @@ impl Wires {
 
     /// What each rank passes.
     fn gather(&self, own: &[u8]) -> Vec<Vec<u8>> {
-        for to in self.to.iter() {
+        for to in &self.to {
             to.send(own.to_vec()).unwrap();
         }
         (0..self.ranks()).map(|rank| self.receive(rank)).collect()

@@ -24,7 +24,7 @@ fn partitions(limit: usize) -> Vec<u64> {
     let mut terms = (1, 2);
     ways[0] = 1;
     while terms.0 < limit {
-        for sum in (terms.0..ways.len()) {
+        for sum in terms.0..ways.len() {
             ways[sum] += ways[sum - terms.0];
         }
         terms = (terms.1, terms.0 + terms.1);

@@ -180,7 +180,7 @@ impl Subject {
 
     pub fn echo(&self, session: &Session) -> Result<()> {
         self.rules.echo(session, &self.starts()?);
-        for numbers in self.n.iter() {
+        if let Some(numbers) = &self.n {
             note_other_reading(session, numbers);
         }
         Ok(())

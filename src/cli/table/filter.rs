@@ -124,7 +124,7 @@ impl Number {
     fn check_possible(&self) -> Result<()> {
         let is_probability = (BigDecimal::from(0)..=BigDecimal::from(1)).contains(&self.value);
         match self.kind {
-            Kind::Whole if !self.value.is_integer() || self.value < BigDecimal::from(0) => {
+            Kind::Whole if !self.value.is_integer() || self.value < 0 => {
                 bail!(Input, "it holds whole numbers from 0")
             }
             Kind::Player if !matches!(self.small, Some(1 | 2)) => bail!(Input, "it holds 1 or 2"),

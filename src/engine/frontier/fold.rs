@@ -55,7 +55,7 @@ impl<'a, T> Chunk<'a, T> {
         });
         let mut total = 0;
 
-        for end in ends.iter_mut() {
+        for end in &mut ends {
             (*end, total) = (total, total + *end);
         }
 

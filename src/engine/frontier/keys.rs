@@ -64,7 +64,7 @@ impl Packing {
             let most = u32::try_from(pieces.min(rules.n / term)).ok()?;
             let bits = most.max(1).ilog2() + 1;
             if shift + bits > 32 {
-                word = word + 1;
+                word += 1;
                 shift = 0;
             }
             fields.push(Field { word, shift, mask: u32::MAX >> (32 - bits) });
@@ -114,8 +114,8 @@ pub fn seek(keys: &[u32], from: usize, key: &[u32]) -> usize {
     let mut stride = 1;
 
     while is_below(low + stride - 1) {
-        low = low + stride;
-        stride = 2 * stride;
+        low += stride;
+        stride *= 2;
     }
     while stride > 1 {
         stride /= 2;

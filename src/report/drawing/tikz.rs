@@ -73,7 +73,7 @@ fn picture(tree: &Tree, figure: &Figure) -> String {
     for node in layout.rows.iter().flatten() {
         draw(node, escape::mathematics);
     }
-    for entry in layout.legend.iter() {
+    for entry in &layout.legend {
         draw(entry, escape::latex);
     }
     lines.join("\n") + "\n\\end{tikzpicture}\n"

@@ -7,7 +7,7 @@ use super::{Header, header};
 use crate::{
     error::{At, Result},
     game::{Problem, Variant},
-    store::{game::StoredGame, replace},
+    store::{game::StoredGame, replace, space},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -140,7 +140,7 @@ impl Target {
     /// How much more of the disk a table of this length will take.
     pub fn room_needed(&self, length: u64) -> u64 {
         let partial = self.partial.is_file().then(|| File::open(&self.partial).ok()).flatten();
-        let held = partial.and_then(|file| fs4::FileExt::allocated_size(&file).ok());
+        let held = partial.and_then(|file| space::taken_by(&file).ok());
         length.saturating_sub(held.unwrap_or(0))
     }
 }

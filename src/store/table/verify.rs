@@ -96,7 +96,7 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
 
             monitor.tick(findings.tally.states)?;
             tally = tally + findings.tally;
-            edges = edges + findings.edges;
+            edges += findings.edges;
         }
     }
 

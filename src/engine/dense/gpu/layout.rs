@@ -127,7 +127,7 @@ impl Layout {
         for id in plan.all_groups() {
             let size = blocks.size(plan, id);
             let count = blocks.covering(plan, id.into()).len();
-            group_count = group_count + 1;
+            group_count += 1;
             block = size.max(block);
             group = group.max(size * count as u64);
         }

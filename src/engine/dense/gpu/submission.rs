@@ -64,7 +64,7 @@ impl<'a> Submission<'a> {
         self.groups.clear();
         self.extents.clear();
         self.batches.clear();
-        self.number = self.number + 1;
+        self.number += 1;
         self.words = 0;
     }
 

@@ -83,15 +83,15 @@ fn dry_run(plan: &Plan, layout: Layout) -> usize {
         assert!(queued.extents.len() <= lists.extents);
         for launch in queued.launches() {
             assert!(launch.grid.iter().all(|side| (1..=MAX_WORKGROUPS).contains(side)));
-            dispatches = dispatches + 1;
-            work = work + launch.work;
+            dispatches += 1;
+            work += launch.work;
         }
         queued.clear();
     };
 
     for step in 0..plan.steps() {
         let groups = plan.groups(step).sorted().rev().collect_vec();
-        for &id in groups.iter() {
+        for &id in &groups {
             pool.place(id.into(), usize::MAX).unwrap();
         }
         let mut rest = queued.add(&pool, &groups);

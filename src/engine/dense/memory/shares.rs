@@ -17,8 +17,8 @@ pub fn shares(plan: &Plan, place: Place, stripes: &Stripes) -> Vec<Share> {
     let all = (0..threads).into_par_iter().map(some_steps).reduce_with(|mut all, more| {
         for ((timeline, share), (later, other)) in all.iter_mut().zip(more) {
             timeline.merge(&later);
-            share.states = share.states + other.states;
-            share.sent = share.sent + other.sent;
+            share.states += other.states;
+            share.sent += other.sent;
             share.exchange = share.exchange.max(other.exchange);
             share.halo = share.halo.max(other.halo);
         }

@@ -129,7 +129,7 @@ impl SlabRow<'_> {
 
     pub fn counts(&self, t: usize) -> [u64; MAX_TERMS] {
         let mut counts = self.first;
-        counts[0] = counts[0] - t as u64 * self.second_term;
+        counts[0] -= t as u64 * self.second_term;
         counts[1] = t as u64;
         counts
     }

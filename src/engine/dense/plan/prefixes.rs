@@ -175,7 +175,7 @@ impl Prefixes {
             root = node.skip;
             if let Some(left) = counts[node.term()].checked_sub(node.copies().into()) {
                 counts[node.term()] = left;
-                rank = rank + node.skipped as usize;
+                rank += node.skipped as usize;
                 root = node.take;
             }
         }

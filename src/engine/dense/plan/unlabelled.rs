@@ -82,7 +82,7 @@ fn choose<'a>(rules: &'a Rules, gauge: &'a Gauge, term: usize, earlier: Stream<'
         for ((mut reading, open), totals) in with_many {
             all.entry((reading, open)).or_default().add(totals, 1);
             reading.sum += gauge.weights[term] as i32;
-            for more in more.iter_mut() {
+            for more in &mut more {
                 more.entry((reading, open)).or_default().add(totals, 1);
             }
         }
@@ -127,7 +127,7 @@ pub fn count(rules: &Rules, gauge: &Gauge, monitor: &Monitor) -> Result<Vec<Unla
             let each = row.with_moves((open & legal).count_ones());
             let ends = [first, last].map(|t| gauge.at(reading, q, t));
             totals[ends[0].min(ends[1])].add(each, 1);
-            for past in totals.get_mut(ends[0].max(ends[1]) + stride).into_iter() {
+            if let Some(past) = totals.get_mut(ends[0].max(ends[1]) + stride) {
                 past.add(each, -1);
             }
         }
