@@ -158,7 +158,7 @@ impl Session {
     /// Widens the columns for rows that will come later.
     pub fn make_room(&self, rows: &[Row]) -> Result<()> {
         self.with_report(|report| {
-            for report in report.iter_mut() {
+            if let Some(report) = report {
                 report.make_room(rows);
             }
             Ok(())
@@ -171,7 +171,7 @@ impl Session {
 
     pub fn close(&self) -> Result<()> {
         self.with_report(|report| {
-            for warning in report.iter().filter_map(Report::warning) {
+            if let Some(warning) = report.as_ref().and_then(Report::warning) {
                 self.console.warn(&warning);
             }
             report.take().map_or(Ok(()), Report::close)

@@ -149,11 +149,8 @@ impl<K: Hash + Eq> SpillStore<K> {
         for (_, item) in self.items.extract_if(|key, _| !keep(key)) {
             match (item.place, &mut self.disk) {
                 (Place::Memory(words), _) => self.room += 4 * words.len() as u64,
-                (Place::Disk(words), disk) => {
-                    for disk in disk.iter_mut() {
-                        disk.free.free_range(words.clone());
-                    }
-                }
+                (Place::Disk(words), Some(disk)) => disk.free.free_range(words),
+                (Place::Disk(_), None) => unreachable!("only a store with a disk writes to it"),
             }
         }
     }

@@ -276,12 +276,16 @@ fn a_range_of_teams_resumes_after_its_finished_rows() {
 }
 
 #[test]
-fn a_checkpoint_of_format_1_still_resumes() {
-    for device in ["cpu", "gpu"] {
-        let desk = Desk::new();
-        fs::create_dir(desk.path("saves")).unwrap();
-        fs::copy(source("tests/data/checkpoint-v1.bin"), desk.path("saves/latest.ckpt")).unwrap();
-        let resumed = desk.run(&format!("solve 20,150 --checkpoint saves --device {device}"));
-        assert_eq!(resumed.fails(0, "resuming n = 150").out, run("solve 20,150").ok().out);
+fn a_checkpoint_of_every_format_still_resumes() {
+    for (version, job) in [(1, "solve 20,150"), (2, "layers 20,150")] {
+        for device in ["cpu", "gpu"] {
+            let desk = Desk::new();
+            let frozen = source(&format!("tests/data/checkpoint-v{version}.bin"));
+            fs::create_dir(desk.path("saves")).unwrap();
+            fs::copy(frozen, desk.path("saves/latest.ckpt")).unwrap();
+
+            let resumed = desk.run(&format!("{job} --checkpoint saves --device {device}"));
+            assert_eq!(resumed.fails(0, "resuming n = 150").out, run(job).ok().out);
+        }
     }
 }

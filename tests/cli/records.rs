@@ -143,3 +143,21 @@ fn the_b_files_follow_from_the_records() {
     assert_eq!(read("b389618.txt"), numbered(won_by("2").collect()));
     assert_eq!(read("b389619.txt"), numbered(["1"].into_iter().chain(won_by("1")).collect()));
 }
+
+#[test]
+fn the_readme_has_the_shares_of_the_reversed_games() {
+    let reversed = parse(&read("reversed.csv"));
+    let winners =
+        numbers(&reversed, "n").into_iter().zip(numbers(&reversed, "winner")).collect_vec();
+    let share = |after: u64, last: u64| {
+        let games = winners.iter().filter(|(n, _)| (after + 1..=last).contains(n)).collect_vec();
+        let won = games.iter().filter(|(_, winner)| *winner == 1).count();
+        format!("{:.2}", won as f64 / games.len() as f64)
+    };
+
+    let ends = [0, 100, 200, 300, 400, 500, 600, 700, 800, 850];
+    let stretches = ends.windows(2).map(|pair| share(pair[0], pair[1])).join(" | ");
+    let running = ends[1..].iter().map(|&last| share(0, last)).join(" | ");
+    let readme = read("../README.md");
+    assert!(readme.contains(&stretches) && readme.contains(&running), "{stretches}\n{running}");
+}

@@ -79,3 +79,15 @@ fn a_table_of_format_1_still_answers() {
     desk.run(&format!("position 1^40 --table '{table}' --game 1,2")).fails(2, "standard Fibonacci");
     desk.run("verify nothing").fails(1, "nothing");
 }
+
+#[test]
+fn a_table_of_format_2_still_answers() {
+    let table = source("tests/data/table-v2.bin").display().to_string();
+    let game = format!("--rules '{}' --misere", source("games/pell.toml").display());
+    let verified = rows(&format!("verify '{table}'"));
+    assert_eq!(verified[0]["fingerprint"], rows(&format!("solve 60 {game}"))[0]["fingerprint"]);
+    assert_eq!(
+        rows(&format!("positions 60 --table '{table}'")),
+        rows(&format!("positions 60 {game}"))
+    );
+}

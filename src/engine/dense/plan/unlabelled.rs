@@ -82,7 +82,7 @@ fn choose<'a>(rules: &'a Rules, gauge: &'a Gauge, term: usize, earlier: Stream<'
         for ((mut reading, open), totals) in with_many {
             all.entry((reading, open)).or_default().add(totals, 1);
             reading.sum += gauge.weights[term] as i32;
-            for more in &mut more {
+            if let Some(more) = &mut more {
                 more.entry((reading, open)).or_default().add(totals, 1);
             }
         }
