@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 /// N stands for a number. Every command that takes a game and a budget is here.
-const ON_A_GAME: [&str; 26] = [
+const ON_A_GAME: [&str; 25] = [
     "solve N",
     "solve 1..N",
     "solve N --cross-check=engine",
@@ -21,7 +21,6 @@ const ON_A_GAME: [&str; 26] = [
     "layers N --by grundy",
     "lengths N",
     "lengths N --extremes",
-    "simulate N --games 9",
     "position 1^N --quickest",
     "position 1^N --line",
     "positions N",
@@ -33,7 +32,13 @@ const ON_A_GAME: [&str; 26] = [
     "draw N --depth 3 --output tree.svg",
     "map N --output map.svg",
 ];
-const ON_NO_GAME: [&str; 3] = ["claims --max-n N", "bench N --runs 1 --device cpu", "verify known"];
+/// These take no game, or no budget.
+const OTHERS: [&str; 4] = [
+    "claims --max-n N --memory BYTES",
+    "simulate N --games 9 --strategy perfect",
+    "bench N --runs 1 --device cpu",
+    "verify known",
+];
 
 const GAMES: [&str; 8] = [
     "fibonacci",
@@ -51,7 +56,7 @@ const ENGINES: [&str; 4] = ["", "", "--engine dense", "--engine frontier"];
 fn ends_well(command: &str, random: &mut ChaCha8Rng) -> bool {
     let n = if random.random() { random.random_range(1..7) } else { random.random_range(7..40) };
     let bytes = 2f64.powf(random.random_range(0.0..26.0)) as u64;
-    let command = format!("{} --memory {bytes}", command.replace('N', &n.to_string()));
+    let command = command.replace('N', &n.to_string()).replace("BYTES", &bytes.to_string());
 
     let desk = Desk::new();
     if command.starts_with("verify") {
@@ -71,13 +76,13 @@ fn no_command_panics_under_a_tiny_budget() {
         for game in GAMES.repeat(3) {
             let play = PLAY.choose(&mut random).unwrap();
             let engine = ENGINES.choose(&mut random).unwrap();
-            let command = format!("{command} --game {game} {play} {engine}");
+            let command = format!("{command} --game {game} {play} {engine} --memory BYTES");
             results += usize::from(ends_well(&command, &mut random));
         }
         assert!(results > 0, "{command} was never tried in earnest");
     }
 
-    for command in ON_NO_GAME.repeat(5) {
+    for command in OTHERS.repeat(5) {
         ends_well(command, &mut random);
     }
 }
