@@ -122,9 +122,7 @@ def test_a_picture_replaces_only_a_picture_of_ours(tmp_path):
 def test_a_probability_below_any_float_keeps_its_digits(tmp_path):
     # At each turn a coin decides whether the game ends, until the ones are used up.
     rules = tmp_path / "coin.toml"
-    rules.write_text(
-        'terms = [1, 2]\nloses_value = true\nmoves = ["1 + 2 -> 2", "2 -> nothing"]\n'
-    )
+    rules.write_text('terms = [1, 2]\nloses_value = true\nmoves = ["1 + 2 -> 2", "2 -> nothing"]\n')
     found = zeckgame.lengths(start="1^1100+2", rules=rules)["probability"]
     assert abs(found[-1] * 2**1100 - 1) < Decimal("1e-12")
     assert zeckgame.lengths(9)["probability"].dtype == np.float64

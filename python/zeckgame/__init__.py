@@ -8,11 +8,11 @@ Every call takes the keywords of `Options`. Bad input raises `ValueError`, and a
 large raises `MemoryError`.
 """
 
-from ._subject import Options
 from ._native import VERSION as __version__
 from ._pictures import Picture, draw, map
 from ._questions import Solution, layers, lengths, positions, solve, teams
 from ._strategy import StrategyRow, check_strategy
+from ._subject import Options
 from ._table import MoveRow, Table
 
 __all__ = [
