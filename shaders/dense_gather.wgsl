@@ -132,14 +132,18 @@ fn unit_after(group: Group, swept: u32) -> u32 {
 }
 
 fn label(task: Task) -> Report {
+    // Which slab this is.
     unrank(task.group, task.rank);
     let factor = prefix_factor();
+
+    // Where its children are.
     let links = jobs[task.job].links & ~barred_links();
     find_children(task.job, links);
     var shorter_units = 0u;
     if (links & params.shorter_link) != 0u {
         shorter_units = units_of(child_group(task.job, firstTrailingBit(params.shorter_link)));
     }
+
     let done = sweep(Slab(task.job, task.group, own_address(task.group, task.rank), links, shorter_units), factor);
     return Report(select(done.work, 0u, cut_short), done.sums, done.checksum);
 }

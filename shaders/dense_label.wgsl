@@ -1,5 +1,12 @@
 // Labels a slab for two players, a unit at a time, in the order that has every word after its
 // children.
+//
+// A position loses when none of its children does. With a bit set for each losing position, a word's
+// wins are the OR of its children's words, and they come from three places:
+//
+// - other slabs, which are all labelled already (`outer_wins`);
+// - the row above, by combine 2 and split 2 (`older_wins`, or `recall` if it was labelled just now);
+// - the same row, by combine 1. Those children are what is being labelled, so `settle` solves for them.
 
 const ODD_BITS: u32 = 0xaaaaaaaau;
 
@@ -73,6 +80,7 @@ fn settle(g: Gathered, nth: u32) -> u32 {
     let inner = join(vec4(combine.x), vec4(combine.y), g.shifts.x) | join(vec4(split.x), vec4(split.y), g.shifts.y);
     let carry = (latest >> 31u) & pick(g.outline.continues, nth);
     let open = ~(pick(g.wins, nth) | inner.x | carry) & pick(g.outline.masks, nth);
+
     // Combine 1 leads one bit down, so in each run of open bits every other one loses.
     latest = ((((open << 1u) | ODD_BITS) - open) ^ ODD_BITS) & open;
     notes[g.unit % 2u * UNIT + nth][lane] = latest;
@@ -101,6 +109,7 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
         let before = read_unit(slab.address, unit_after(group, params.swept - 1u));
         latest = select(before.high.w, before.low.x, is_reversed());
     }
+
     let shifts = vec2(tables.inner[0].shift, tables.inner[1].shift);
     var labels = Eight();
     var checksum = 0u;
@@ -108,6 +117,8 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
     for (; done < min(params.span, units_of(group) - params.swept); done++) {
         let unit = unit_after(group, params.swept + done);
         let place = place_of(group, unit);
+
+        // Gather all that is in memory.
         var wins = outer_wins(slab, place, unit, 0u);
         let first = UNIT * min(unit, previous);
         let recent = Recent(first, min(UNIT * (max(unit, previous) + 1u), group.words) - first);
@@ -115,13 +126,15 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
         outline.masks = within(group.words, words_of(unit), outline.masks);
         wins = either(wins, older_wins(slab, recent, outline.inner[0], shifts.x));
         wins = either(wins, older_wins(slab, recent, outline.inner[1], shifts.y));
-        // The gathers have used `notes` since the unit before was settled.
+
+        // Settle and store. The gathers have used `notes` since the unit before was settled.
         note_unit(previous % 2u * UNIT, labels);
         labels = settle_unit(Gathered(unit, wins, outline, recent, shifts));
         store_unit(arena_of(slab.address), offset_of(slab.address, unit), labels);
         checksum += checksum_of(labels);
         previous = unit;
     }
+
     let cross = fingerprint.x * factor.y + fingerprint.y * factor.x;
     return Report(done, array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross)), checksum);
 }

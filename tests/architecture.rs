@@ -185,5 +185,5 @@ fn the_library_names_no_flag() {
         naming.iter().partition(|name| name.starts_with("cli"));
     assert!(!program.is_empty());
     // One has a word of the checkpoint's format, and the other runs `nvidia-smi`.
-    assert_eq!(library, ["engine::journal", "gpu::nvidia"]);
+    assert_eq!(library, ["engine::journal::ledger", "gpu::nvidia"]);
 }

@@ -68,12 +68,8 @@ impl Settings {
         options.engine = named("engine", &self.engine)?;
         options.device = named("device", &self.device)?;
         options.adapter = self.adapter.clone();
-        options.threads = self
-            .threads
-            .as_deref()
-            .map(Numbers::parse_one)
-            .transpose()?
-            .map(|threads| threads as usize);
+        let threads = self.threads.as_deref().map(Numbers::parse_one).transpose()?;
+        options.threads = threads.map(|threads| threads as usize);
         options.memory = self.memory.as_deref().map(str::parse).transpose()?;
         Ok(options)
     }

@@ -78,17 +78,11 @@ impl Subject {
     /// cannot underflow.
     fn lengths(&self, py: Python<'_>) -> PyResult<Vec<Length>> {
         let lengths = self.run(py, |solver, problem, _| solver.lengths(problem))?;
-        Ok(lengths
-            .iter()
-            .map(|row| {
-                (
-                    row.length,
-                    row.games.to_bytes_le(),
-                    row.probability.to_f64(),
-                    row.probability.to_string(),
-                )
-            })
-            .collect())
+        let rows = lengths.iter().map(|row| {
+            let chance = row.probability;
+            (row.length, row.games.to_bytes_le(), chance.to_f64(), chance.to_string())
+        });
+        Ok(rows.collect())
     }
 
     fn teams(&self, py: Python<'_>, seats: &str) -> PyResult<Vec<(String, Option<String>)>> {

@@ -40,23 +40,34 @@ pub struct Tree {
     pub line: Vec<usize>,
 }
 
-/// Positions, each with its children.
-type Tier = Vec<(Vec<u64>, Vec<usize>)>;
+/// A node that is yet to be judged.
+struct Bud {
+    counts: Vec<u64>,
+    /// For each turn, an index into the next row.
+    children: Vec<usize>,
+}
 
-fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Tier>> {
+impl Bud {
+    fn new(counts: Vec<u64>) -> Self {
+        Self { counts, children: Vec::new() }
+    }
+}
+
+fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Vec<Bud>>> {
     let rules = &problem.rules;
-    let mut rows: Vec<Tier> = vec![vec![(problem.start.clone(), vec![])]];
+    let mut rows = vec![vec![Bud::new(problem.start.clone())]];
     let mut nodes = 1;
-    while rows.len() <= depth {
-        let last = rows.len() - 1;
+    for last in 0..depth {
         let mut next = Vec::<Vec<u64>>::new();
-        for (counts, children) in &mut rows[last] {
+        for Bud { counts, children } in &mut rows[last] {
             for turn in rules.turns(counts) {
                 let child = rules.after(counts, turn);
-                children.push(next.iter().position(|known| *known == child).unwrap_or_else(|| {
+                let known = next.iter().position(|known| *known == child);
+                children.push(known.unwrap_or(next.len()));
+                if known.is_none() {
                     next.push(child);
-                    next.len() - 1
-                }));
+                }
+
                 if next.len() > MAX_ROW || nodes + next.len() > MAX_NODES || last + 1 == MAX_ROWS {
                     bail!(
                         TooLarge,
@@ -66,28 +77,29 @@ fn unfold(problem: &Problem, depth: usize) -> Result<Vec<Tier>> {
                 }
             }
         }
-
         if next.is_empty() {
             break;
         }
 
         nodes += next.len();
-        // Putting each node under the middle of its parents untangles the edges.
-        let middle = |child: usize| {
-            let parents = rows[last]
-                .iter()
-                .positions(|(_, children)| children.contains(&child))
-                .collect_vec();
-            1024 * parents.iter().sum::<usize>() / parents.len()
-        };
-
-        let order = (0..next.len()).sorted_by_cached_key(|&child| middle(child)).collect_vec();
-        for child in rows[last].iter_mut().flat_map(|(_, children)| children) {
-            *child = order.iter().take_while(|&old| old != child).count();
-        }
-        rows.push(order.iter().map(|&old| (next[old].clone(), vec![])).collect());
+        let next = untangle(&mut rows[last], &next);
+        rows.push(next);
     }
     Ok(rows)
+}
+
+/// Puts each node of the next row under the middle of its parents.
+fn untangle(parents: &mut [Bud], next: &[Vec<u64>]) -> Vec<Bud> {
+    let middle = |child: usize| {
+        let own = parents.iter().positions(|parent| parent.children.contains(&child)).collect_vec();
+        1024 * own.iter().sum::<usize>() / own.len()
+    };
+    let order = (0..next.len()).sorted_by_cached_key(|&child| middle(child)).collect_vec();
+
+    for child in parents.iter_mut().flat_map(|parent| &mut parent.children) {
+        *child = order.iter().take_while(|&old| old != child).count();
+    }
+    order.iter().map(|&old| Bud::new(next[old].clone())).collect()
 }
 
 pub fn tree(
@@ -98,40 +110,44 @@ pub fn tree(
 ) -> Result<Tree> {
     problem.check()?;
     let rules = &problem.rules;
-    let rows = unfold(problem, depth)?;
-    let places = rows
-        .iter()
-        .enumerate()
-        .flat_map(|(depth, row)| row.iter().map(move |(counts, _)| (counts.clone(), depth)));
-    let mut winners = among::winners(router, problem, seating, places.collect())?.into_iter();
+    let buds = unfold(problem, depth)?;
+
+    let mut places = Vec::new();
+    for (depth, row) in buds.iter().enumerate() {
+        places.extend(row.iter().map(|bud| (bud.counts.clone(), depth)));
+    }
+    let mut teams = among::winners(router, problem, seating, places)?.into_iter();
+
     let seats = seating.cloned().map_or_else(|| Seating::players(2), Ok)?;
     let sides = seats.team_names();
-    let mut row = |row: Tier| {
-        let node = |((counts, children), winner): ((Vec<u64>, Vec<usize>), Option<u8>)| Node {
+    let node = |(Bud { counts, children }, team): (Bud, Option<u8>)| {
+        let moves = rules.turns(&counts).map(|turn| Move::new(rules, turn));
+        Node {
             position: problem.position(&counts),
-            winner: winner.and_then(|team| sides.iter().position(|side| *side == seats.name(team))),
+            winner: team.and_then(|team| sides.iter().position(|side| *side == seats.name(team))),
             terminal: rules.degree(&counts) == 0,
-            children: rules
-                .turns(&counts)
-                .map(|turn| Move::new(rules, turn))
-                .zip(children)
-                .collect(),
-        };
-        row.into_iter().zip(winners.by_ref()).map(node).collect_vec()
+            children: moves.zip(children).collect(),
+        }
     };
-
-    let rows = rows.into_iter().map(&mut row).collect_vec();
-    let mut line = Vec::from_iter(rows[0][0].winner.map(|_| 0));
-    while let (Some(&last), Some(next)) = (line.last(), rows.get(line.len()))
-        && let Some(&(_, child)) = rows[line.len() - 1][last]
-            .children
-            .iter()
-            .find(|(_, child)| next[*child].winner == rows[0][0].winner)
-    {
-        line.push(child);
-    }
+    let judged = |row: Vec<Bud>| row.into_iter().zip(teams.by_ref()).map(node).collect_vec();
+    let rows = buds.into_iter().map(judged).collect_vec();
 
     let seated = seating.map(|seating| format!(", seats {seating}")).unwrap_or_default();
     let title = format!("{} game, {}, {problem}{seated}", rules.game, rules.variant);
-    Ok(Tree { title, sides, rows, line })
+    Ok(Tree { title, sides, line: winning_line(&rows), rows })
+}
+
+fn winning_line(rows: &[Vec<Node>]) -> Vec<usize> {
+    let winner = rows[0][0].winner;
+    if winner.is_none() {
+        return Vec::new();
+    }
+
+    let mut line = vec![0];
+    for (depth, (row, next)) in rows.iter().tuple_windows().enumerate() {
+        let mut children = row[line[depth]].children.iter().map(|&(_, child)| child);
+        let Some(child) = children.find(|&child| next[child].winner == winner) else { break };
+        line.push(child);
+    }
+    line
 }

@@ -63,15 +63,11 @@ impl Summary {
 
     fn of(layers: &[Layer], by: LayersBy) -> Self {
         let total = |nth: usize| layers.iter().map(|layer| u128::from(counts(layer)[nth])).sum();
+        let first_widest = layers.iter().rev().max_by_key(|layer| layer.states);
         let ends = layers.iter().filter(|layer| layer.terminal > 0 && by == LayersBy::Depth);
         Self {
             totals: std::array::from_fn(total),
-            widest: layers
-                .iter()
-                .rev()
-                .max_by_key(|layer| layer.states)
-                .copied()
-                .unwrap_or_default(),
+            widest: first_widest.copied().unwrap_or_default(),
             lengths: ends.map(|layer| layer.index).minmax().into_option(),
         }
     }

@@ -38,14 +38,9 @@ pub struct Verify {
 fn share(text: &Path) -> Result<f64> {
     let text = &*text.to_string_lossy();
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let share = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .map(|number| number / whole)
-        .filter(|&share| share > 0.0 && share <= 1.0);
+    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
 
-    share.ok_or_else(|| {
+    share.filter(|&share| share > 0.0 && share <= 1.0).ok_or_else(|| {
         Error::Input(format!(
             "--sample {text}: expected a share above 0 and up to 1, such as 0.05 or 5%"
         ))

@@ -54,13 +54,8 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
 
     let piles =
         rules.moves.iter().flat_map(Rule::piles).filter(|pile| pile.term >= LOW && pile.count > 1);
-    let crowded = piles
-        .unique()
-        .counts_by(|pile| pile.term)
-        .into_iter()
-        .filter(|&(_, sizes)| sizes > MAX_PILES)
-        .min();
-
+    let sizes_by_term = piles.unique().counts_by(|pile| pile.term);
+    let crowded = sizes_by_term.into_iter().filter(|&(_, sizes)| sizes > MAX_PILES).min();
     crowded.map(|(term, _)| {
         format!("moves with over {MAX_PILES} multiplicities of {}", rules.terms[term])
     })

@@ -35,12 +35,9 @@ pub fn below_ulimit(threads: usize, mapped: u64) -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
     let room =
         |all: u64| all.saturating_sub(mapped + RESERVED_PER_THREAD * threads as u64).max(all / 8);
-    getrlimit(Resource::As)
-        .current
-        .map(room)
-        .into_iter()
-        .chain(getrlimit(Resource::Data).current)
-        .min()
+    let addresses = getrlimit(Resource::As).current.map(room);
+    let data = getrlimit(Resource::Data).current;
+    addresses.into_iter().chain(data).min()
 }
 
 #[cfg(not(unix))]

@@ -98,7 +98,7 @@ impl Export<'_> {
     /// Copies in what was collected for the same parts, in the same order.
     pub fn fill(exports: Vec<Self>, collected: Vec<Vec<u32>>) {
         for (export, labels) in itertools::zip_eq(exports, collected) {
-            debug_assert!(export.entries.is_empty());
+            assert!(export.entries.is_empty());
             export.labels.copy_from_slice(&labels);
         }
     }

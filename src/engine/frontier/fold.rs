@@ -53,8 +53,8 @@ impl<'a, T> Chunk<'a, T> {
             *count += 1;
             found.push((own, value));
         });
-        let mut total = 0;
 
+        let mut total = 0;
         for end in &mut ends {
             (*end, total) = (total, total + *end);
         }

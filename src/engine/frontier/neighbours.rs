@@ -75,12 +75,8 @@ impl<'a> Neighbours<'a> {
 
     /// The greatest difference in level between neighbours.
     pub fn reach(&self) -> u64 {
-        self.moves
-            .iter()
-            .zip(&self.graph.rises)
-            .map(|(moves, rise)| moves.len() as u64 * rise)
-            .max()
-            .unwrap_or(0)
+        let by_move = self.moves.iter().zip(&self.graph.rises);
+        by_move.map(|(moves, rise)| moves.len() as u64 * rise).max().unwrap_or(0)
     }
 
     /// Shows `visit`, for each move, the level that it leads to, the places among `indices` that it

@@ -131,12 +131,8 @@ impl Shape {
 /// The pieces of a line, each with its superscript.
 pub fn parts(line: &str) -> impl Iterator<Item = (&str, &str)> {
     let starts = line.match_indices(['+', '∧']).map(|(at, _)| at).filter(|&at| at > 0);
-    let piles = [0]
-        .into_iter()
-        .chain(starts)
-        .chain([line.len()])
-        .tuple_windows()
-        .map(|(from, to)| &line[from..to]);
+    let bounds = [0].into_iter().chain(starts).chain([line.len()]);
+    let piles = bounds.tuple_windows().map(|(from, to)| &line[from..to]);
     piles.map(|pile| pile.split_once('^').unwrap_or((pile, "")))
 }
 

@@ -46,15 +46,7 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     monitor.begin(&table.problem, Some((recorded.states as f64 * share) as u64));
     let index = &table.index;
     let name = table.path.display();
-    let blocks = index.words.div_ceil(BLOCK);
-    (0..blocks.div_ceil(1024)).into_par_iter().try_for_each(|run| {
-        let mut reader = table.reader()?;
-        monitor.tick(0)?;
-        for block in 1024 * run..blocks.min(1024 * (run + 1)) {
-            reader.block(block).map(drop)?;
-        }
-        Ok(())
-    })?;
+    check_blocks(table, monitor)?;
 
     // Children go first, so the first contradiction is a wrong label and not the parent of one.
     let mut order: Vec<(u64, &Group)> = (0..).zip(&index.groups).collect();
@@ -65,23 +57,7 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     let mut tally = Tally::default();
     let mut edges = 0;
     for batch in order.chunks(CHUNK * 4 * rayon::current_num_threads()) {
-        let check = |groups: &[(u64, &Group)]| {
-            let mut reader = table.reader()?;
-            let mut findings = Findings::default();
-            for &(number, group) in groups {
-                let mut random = ChaCha8Rng::seed_from_u64(sample.map_or(0, |sample| sample.seed));
-                random.set_stream(number);
-                for rank in (0..group.slabs)
-                    .filter(|_| sample.is_none_or(|sample| random.random_bool(sample.share)))
-                {
-                    check_slab(index, &mut reader, group, rank, &mut findings)?;
-                    if findings.wrong.is_some() {
-                        return Ok(findings);
-                    }
-                }
-            }
-            Ok(findings)
-        };
+        let check = |groups| check_groups(table, groups, sample);
         for findings in batch.par_chunks(CHUNK).map(check).collect::<Result<Vec<_>>>()? {
             if let Some((counts, losing)) = &findings.wrong {
                 let position = table.problem.position(counts);
@@ -110,12 +86,65 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     Ok(tally.states)
 }
 
+/// Reading a block checks its checksum.
+fn check_blocks(table: &Table, monitor: &Monitor) -> Result<()> {
+    const AT_ONCE: u64 = 1024;
+    let blocks = table.index.words.div_ceil(BLOCK);
+    (0..blocks.div_ceil(AT_ONCE)).into_par_iter().try_for_each(|run| {
+        let mut reader = table.reader()?;
+        monitor.tick(0)?;
+        for block in AT_ONCE * run..blocks.min(AT_ONCE * (run + 1)) {
+            reader.block(block)?;
+        }
+        Ok(())
+    })
+}
+
+/// Each group comes with its number, which picks its part of the sample.
+fn check_groups(
+    table: &Table,
+    groups: &[(u64, &Group)],
+    sample: Option<Sample>,
+) -> Result<Findings> {
+    let mut reader = table.reader()?;
+    let mut findings = Findings::default();
+    for &(number, group) in groups {
+        let mut random = ChaCha8Rng::seed_from_u64(sample.map_or(0, |sample| sample.seed));
+        random.set_stream(number);
+        let is_sampled = |_: &u64| sample.is_none_or(|sample| random.random_bool(sample.share));
+
+        for rank in (0..group.slabs).filter(is_sampled) {
+            check_slab(&table.index, &mut reader, group, rank, &mut findings)?;
+            if findings.wrong.is_some() {
+                return Ok(findings);
+            }
+        }
+    }
+    Ok(findings)
+}
+
 /// A slab that one move leads to.
 struct Child {
     changes: [i64; LOW],
     labels: Vec<u32>,
     /// By count of the third term.
     rows: Vec<StoredRow>,
+}
+
+fn children(index: &Index, reader: &mut Reader<'_>, prefix: &[u64]) -> Result<Vec<Child>> {
+    let mut children = Vec::new();
+    for one in &index.rules.moves {
+        let counts = (LOW..).zip(prefix);
+        let moved: Option<Vec<u64>> =
+            counts.map(|(term, count)| count.checked_add_signed(one.change(term))).collect();
+        let Some(slab) = moved.and_then(|prefix| index.slab_of(&prefix)) else { continue };
+
+        let mut rows: Vec<StoredRow> = index.rows(slab.remainder).collect();
+        rows.reverse();
+        let changes = [0, 1, 2].map(|term| one.change(term));
+        children.push(Child { changes, labels: reader.slab(slab)?, rows });
+    }
+    Ok(children)
 }
 
 fn check_slab(
@@ -130,23 +159,7 @@ fn check_slab(
     let slab = index.slab(group, rank);
     let prefix = index.prefix(group, rank);
     let labels = reader.slab(slab)?;
-    let mut children = Vec::new();
-
-    for one in &rules.moves {
-        let moved =
-            (LOW..).zip(&prefix).map(|(term, count)| count.checked_add_signed(one.change(term)));
-        if let Some(child) =
-            moved.collect::<Option<Vec<u64>>>().and_then(|prefix| index.slab_of(&prefix))
-        {
-            let mut rows: Vec<StoredRow> = index.rows(child.remainder).collect();
-            rows.reverse();
-            children.push(Child {
-                changes: [0, 1, 2].map(|term| one.change(term)),
-                labels: reader.slab(child)?,
-                rows,
-            });
-        }
-    }
+    let children = children(index, reader, &prefix)?;
 
     let mut counts = [&[0; LOW], &prefix[..]].concat();
     let mut rows: Vec<StoredRow> = index.rows(slab.remainder).collect();

@@ -104,12 +104,8 @@ impl TableWriter {
         for block in 0..self.words.div_ceil(BLOCK) {
             let bytes = &mut buffer[..4 * (self.words - block * BLOCK).min(BLOCK) as usize];
             labels.read_exact(bytes)?;
-            set += bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&word| u64::from(u32::from_le_bytes(word).count_ones()))
-                .sum::<u64>();
+            let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+            set += words.map(|word| u64::from(word.count_ones())).sum::<u64>();
             sums.push(checksum(block, bytes));
         }
         self.file.seek(SeekFrom::Start(header::SIZE as u64 + 4 * self.words))?;

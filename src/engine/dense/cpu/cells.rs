@@ -127,6 +127,26 @@ impl<C> Exit<'_, C> {
     }
 }
 
+/// The group that one link leads to.
+struct ChildGroup<'a, C> {
+    link: usize,
+    shape: Shape<'a>,
+    cursor: Cursor<'a>,
+    cells: &'a [C],
+}
+
+impl<'a, C> ChildGroup<'a, C> {
+    #[inline]
+    fn add_next_slab(&mut self, plan: &Plan, exits: &mut Vec<Exit<'a, C>>) {
+        let size = self.shape.positions() as usize;
+        let cells = Some(&self.cells[self.cursor.advance(|_| 1).start * size..][..size]);
+        let aligned = self.link < plan.links.aligned;
+        for &tap in &plan.links.outer[self.link].taps {
+            exits.push(Exit { tap, shape: self.shape, cells, aligned });
+        }
+    }
+}
+
 fn fill_group<F: Fold>(
     plan: &Plan,
     pairer: &Pairer<'_>,
@@ -139,47 +159,32 @@ fn fill_group<F: Fold>(
     let mut pairing = Pairing::default();
     pairer.pair(Portable, id, &mut pairing);
 
-    let mut links: Vec<_> = ones(pairing.links)
-        .filter_map(|index| {
-            let child = plan.child(id, plan.links.hops[plan.links.outer[index].hop])?;
-            let Filled { entries, cells, .. } =
-                window.get(child).expect("children are held before their parents");
-            Some((
-                index,
-                plan.shape(child),
-                Cursor::new(entries, plan.group(child).slabs, index),
-                cells,
-            ))
-        })
-        .collect();
+    let child_by = |link: usize| {
+        let child = plan.child(id, plan.links.hops[plan.links.outer[link].hop])?;
+        let Filled { entries, cells, .. } =
+            window.get(child).expect("children are held before their parents");
+        let cursor = Cursor::new(entries, plan.group(child).slabs, link);
+        Some(ChildGroup { link, shape: plan.shape(child), cursor, cells })
+    };
+    let mut children: Vec<_> = ones(pairing.links).filter_map(child_by).collect();
 
     let rows: Vec<RowShape> = shape.rows(reversed).collect();
     let mut all = Vec::with_capacity(plan.positions(id) as usize);
     let mut exits = vec![];
     let mut joined = vec![];
     for slab in 0..plan.group(id).slabs as usize {
+        // Where each move leads from this slab.
         exits.clear();
-        exits.extend(plan.links.inner.iter().map(|&tap| Exit {
-            tap,
-            shape,
-            cells: None,
-            aligned: false,
-        }));
-        for (index, shape, cursor, cells) in &mut links {
-            if pairing.exits[slab / CHUNK][*index] >> (slab % CHUNK) & 1 == 1 {
-                let size = shape.positions() as usize;
-                let shape = *shape;
-                let cells = Some(&cells[cursor.advance(|_| 1).start * size..][..size]);
-                let aligned = *index < plan.links.aligned;
-                exits.extend(plan.links.outer[*index].taps.iter().map(|&tap| Exit {
-                    tap,
-                    shape,
-                    cells,
-                    aligned,
-                }));
+        for &tap in &plan.links.inner {
+            exits.push(Exit { tap, shape, cells: None, aligned: false });
+        }
+        for child in &mut children {
+            if pairing.exits[slab / CHUNK][child.link] >> (slab % CHUNK) & 1 == 1 {
+                child.add_next_slab(plan, &mut exits);
             }
         }
 
+        // Aligned moves join whole slabs, and the others go row by row.
         let start = all.len();
         all.resize(start + shape.positions() as usize, F::NOTHING);
         let own = &mut all[start..];

@@ -128,7 +128,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self) -> Held {
-        debug_assert!(self.bands.is_empty());
+        assert!(self.bands.is_empty());
         self.stored
     }
 }

@@ -1,5 +1,8 @@
 //! The plain kernel: one slab at a time, row by row. It serves games with a large c, whose slabs
 //! are few and whose rows are long, and the groups in which a game ends.
+//!
+//! It follows the definition closely. A row's wins are the OR of its children's rows, each shifted to
+//! lie under its parents. `settle` then adds combine 1, which runs along the row itself.
 
 use super::{Task, held::Builder, pairing::CHUNK};
 use crate::{
@@ -17,8 +20,8 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
     let reversed = plan.rules.is_reversed();
     let planes = &plan.planes;
     let mut tally = Tally::default();
-    let mut prefixes = Vec::new();
 
+    let mut prefixes = Vec::new();
     if plan.has_special_end(id) {
         plan.for_each_prefix(id, |prefix| prefixes.push(prefix));
     }
@@ -26,14 +29,16 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
     let mut slab = vec![0; plan.slab_words(id)];
     let mut wins = Vec::new();
     for (index, factor) in pairing.factors.iter().enumerate() {
-        let children: Vec<_> = (readers.iter_mut())
-            .filter(|reader| pairing.exits[index / CHUNK][reader.index] >> (index % CHUNK) & 1 == 1)
-            .map(|reader| (&reader.link.taps, reader.shape, reader.advance(1).1))
-            .collect();
+        let has_exit = |link: usize| pairing.exits[index / CHUNK][link] >> (index % CHUNK) & 1 == 1;
+        let readers = readers.iter_mut().filter(|reader| has_exit(reader.index));
+        let children: Vec<_> =
+            readers.map(|reader| (&reader.link.taps, reader.shape, reader.advance(1).1)).collect();
+
         let mut sum = 0u64;
         for row in shape.rows(reversed) {
             let end = prefixes.get(index).and_then(|prefix| plan.end_of_row(prefix, &row));
             for plane in 0..planes.count {
+                // All moves but combine 1.
                 wins.clear();
                 wins.resize(row.words.len(), 0);
                 let inner = (&plan.links.inner, shape, &slab[..]);
@@ -45,11 +50,13 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
                     }
                 }
 
+                // A position with no move is labelled by the rules, and not by its children.
                 if let Some(t) = end {
                     let wins_there = planes.wins_at_the_end() >> planes.seat(plane, t) & 1;
                     wins[t as usize / 32] |= (wins_there as u32) << bit(reversed, t);
                 }
 
+                // Combine 1, a word at a time from the end of the row that it leads to.
                 let mut labels = 0;
                 for nth in 0..wins.len() {
                     let column = if reversed { nth } else { wins.len() - 1 - nth };

@@ -136,22 +136,21 @@ impl<'a> Card<'a> {
             } else {
                 (self.layout.rows.labelling().shader(), rows)
             };
-            stream
-                .dispatch(Dispatch {
-                    shader,
-                    buffers: &[tables, jobs, groups, extents, last],
-                    arenas: Some(&self.arenas),
-                    params: Params {
-                        first_job: launch.jobs.start,
-                        last_job: launch.jobs.end - 1,
-                        swept: launch.swept,
-                        span: launch.span,
-                        ..self.params
-                    },
-                    grid: launch.grid,
-                    work: launch.work as u32,
-                })
-                .await?;
+            let dispatch = Dispatch {
+                shader,
+                buffers: &[tables, jobs, groups, extents, last],
+                arenas: Some(&self.arenas),
+                params: Params {
+                    first_job: launch.jobs.start,
+                    last_job: launch.jobs.end - 1,
+                    swept: launch.swept,
+                    span: launch.span,
+                    ..self.params
+                },
+                grid: launch.grid,
+                work: launch.work as u32,
+            };
+            stream.dispatch(dispatch).await?;
 
             serial += launch.span * self.params.planes;
             if serial >= self.layout.cuts.serial {
@@ -176,19 +175,15 @@ impl<'a> Card<'a> {
             self.stream.write(pages, 0, some).await?;
 
             let units = some.iter().map(|page| page.units);
-            self.stream
-                .dispatch(Dispatch {
-                    shader: &AUDIT,
-                    buffers: &[tables, jobs, groups, extents, pages],
-                    arenas: Some(&self.arenas),
-                    params: Params { span: audit::SPAN, ..self.params },
-                    grid: [
-                        units.clone().fold(1, u32::max).div_ceil(audit::SPAN),
-                        some.len() as u32,
-                    ],
-                    work: units.fold(0, u32::wrapping_add),
-                })
-                .await?;
+            let dispatch = Dispatch {
+                shader: &AUDIT,
+                buffers: &[tables, jobs, groups, extents, pages],
+                arenas: Some(&self.arenas),
+                params: Params { span: audit::SPAN, ..self.params },
+                grid: [units.clone().fold(1, u32::max).div_ceil(audit::SPAN), some.len() as u32],
+                work: units.fold(0, u32::wrapping_add),
+            };
+            self.stream.dispatch(dispatch).await?;
             self.stream.submit().await?;
         }
         Ok(())

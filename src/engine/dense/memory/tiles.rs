@@ -6,7 +6,7 @@
 //! goes to the spill store, where an untiled sweep would read the whole window back at every step.
 
 use super::sizes::{Place, Timeline};
-use crate::engine::dense::plan::{GroupId, Part, Plan};
+use crate::engine::dense::plan::{GroupId, Part, Plan, links::Hop};
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::{iter::successors, ops::Range};
@@ -37,12 +37,8 @@ impl Tile {
     fn first_read(plan: &Plan, id: GroupId, test: impl Fn(usize, i64) -> bool) -> Option<usize> {
         let step = id.step as usize;
         let remainder = i64::from(plan.group(id).remainder);
-        plan.links
-            .hops
-            .iter()
-            .filter(|hop| test(step + hop.age, remainder - hop.remainder))
-            .map(|hop| hop.age)
-            .min()
+        let is_read = |hop: &&Hop| test(step + hop.age, remainder - hop.remainder);
+        plan.links.hops.iter().filter(is_read).map(|hop| hop.age).min()
     }
 
     /// What comes from the spill store, each part with the step that first reads it.

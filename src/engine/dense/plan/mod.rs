@@ -167,7 +167,7 @@ impl Plan {
     }
 
     pub fn from_diagram(rules: &Rules, purpose: Purpose, diagram: &Diagram) -> Result<Self> {
-        debug_assert!(rules.variant != Variant::Accelerated && diagram.serves(rules));
+        assert!(rules.variant != Variant::Accelerated && diagram.serves(rules));
         #[cfg(test)]
         PLANS_MADE.set(PLANS_MADE.get() + 1);
 

@@ -39,12 +39,8 @@ pub fn tally(plan: &Plan, id: GroupId, labels: &[u32]) -> Tally {
     let mut tally = Tally { states: plan.positions(id), losing, fingerprint: 0 };
 
     plan.for_each_prefix(id, |counts| {
-        let products = slabs
-            .next()
-            .into_iter()
-            .flatten()
-            .zip(&factors)
-            .map(|(&word, &factor)| u64::from(word) * u64::from(factor));
+        let words = slabs.next().expect("every prefix has a slab").iter().zip(&factors);
+        let products = words.map(|(&word, &factor)| u64::from(word) * u64::from(factor));
         let hash = (FIRST..MAX_TERMS).fold(PrefixHash::default(), |hash, term| {
             hash.plus(PrefixHash::of(term), counts[term] as u32)
         });

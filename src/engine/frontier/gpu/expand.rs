@@ -77,22 +77,21 @@ impl<'a> Expander<'a> {
         let keys = &self.keys.buffer;
         let notes = &self.notes.buffer;
         let successors = &self.successors.buffer;
-        stream
-            .dispatch(Dispatch {
-                shader: &EXPAND,
-                buffers: &[keys, moves, guards, deltas, &self.reserved, notes, successors],
-                arenas: None,
-                params: Params {
-                    width: width as u32,
-                    count: count as u32,
-                    move_count: move_count as u32,
-                    capacity: capacity as u32,
-                    ..Params::zeroed()
-                },
-                grid: [(invocations as u32).div_ceil(WORKGROUP), 1],
-                work: invocations as u32,
-            })
-            .await?;
+        let dispatch = Dispatch {
+            shader: &EXPAND,
+            buffers: &[keys, moves, guards, deltas, &self.reserved, notes, successors],
+            arenas: None,
+            params: Params {
+                width: width as u32,
+                count: count as u32,
+                move_count: move_count as u32,
+                capacity: capacity as u32,
+                ..Params::zeroed()
+            },
+            grid: [(invocations as u32).div_ceil(WORKGROUP), 1],
+            work: invocations as u32,
+        };
+        stream.dispatch(dispatch).await?;
 
         let notes = self.notes.read(stream, invocations).await?;
         let needed = notes.iter().map(|note| note.length as usize).sum::<usize>() * width;

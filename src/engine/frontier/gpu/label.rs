@@ -137,23 +137,22 @@ impl Labeller<'_> {
         let keys = &self.keys.buffer;
         let found = &self.found.buffer;
         let settled = &self.settled.buffer;
-        self.stream
-            .dispatch(Dispatch {
-                shader: &SETTLE,
-                buffers: &[keys, moves, guards, deltas, found, settled],
-                arenas: None,
-                params: Params {
-                    count: count as u32,
-                    last_seats: contest.last_seats,
-                    changes: contest.changes,
-                    terminal: contest.terminal(),
-                    seats: contest.seats,
-                    ..Params::zeroed()
-                },
-                grid: [(count as u32).div_ceil(WORKGROUP), 1],
-                work: (count as u64 + edges) as u32,
-            })
-            .await?;
+        let dispatch = Dispatch {
+            shader: &SETTLE,
+            buffers: &[keys, moves, guards, deltas, found, settled],
+            arenas: None,
+            params: Params {
+                count: count as u32,
+                last_seats: contest.last_seats,
+                changes: contest.changes,
+                terminal: contest.terminal(),
+                seats: contest.seats,
+                ..Params::zeroed()
+            },
+            grid: [(count as u32).div_ceil(WORKGROUP), 1],
+            work: (count as u64 + edges) as u32,
+        };
+        self.stream.dispatch(dispatch).await?;
 
         let settled = self.settled.read(&mut self.stream, count).await?;
         self.labels[parents.clone()].copy_from_slice(&settled);
@@ -195,29 +194,28 @@ impl Labeller<'_> {
             self.moves.fill(self.device, &mut self.stream, moves.iter().cloned()).await?;
             let Page { keys, labels } = &self.pages[&page];
             let [listed, guards, deltas] = self.moves.buffers();
-            self.stream
-                .dispatch(Dispatch {
-                    shader: &LABEL,
-                    buffers: &[
-                        &self.keys.buffer,
-                        listed,
-                        guards,
-                        deltas,
-                        keys,
-                        labels,
-                        &self.found.buffer,
-                    ],
-                    arenas: None,
-                    params: Params {
-                        width: width as u32,
-                        count: count as u32,
-                        move_count: moves.len() as u32,
-                        ..Params::zeroed()
-                    },
-                    grid: [(count as u32).div_ceil(WORKGROUP), 1],
-                    work: (count * moves.len()) as u32,
-                })
-                .await?;
+            let dispatch = Dispatch {
+                shader: &LABEL,
+                buffers: &[
+                    &self.keys.buffer,
+                    listed,
+                    guards,
+                    deltas,
+                    keys,
+                    labels,
+                    &self.found.buffer,
+                ],
+                arenas: None,
+                params: Params {
+                    width: width as u32,
+                    count: count as u32,
+                    move_count: moves.len() as u32,
+                    ..Params::zeroed()
+                },
+                grid: [(count as u32).div_ceil(WORKGROUP), 1],
+                work: (count * moves.len()) as u32,
+            };
+            self.stream.dispatch(dispatch).await?;
             // The next moves will take the place of these.
             self.stream.submit().await?;
         }

@@ -1,19 +1,18 @@
 //! What a job has done so far, and when that is saved. A job is a list of n; the journal holds the
 //! results of the finished ones, and the window of a dense sweep through the next.
 
+mod ledger;
+
+pub use ledger::{Finished, JobId, Midway, Outcome};
+
 use super::method::{Methods, Trail};
 use crate::{
     error::{Error, Result, bail},
-    game::{Layer, LayersBy, Numbers, Problems, Solution, Variant, fingerprint::Tally},
     runtime::{Monitor, pace::Pace, peers::Peers},
-    store::{
-        checkpoint::{self, Folder, Payload, PayloadWriter, Saved},
-        game::StoredGame,
-    },
+    store::checkpoint::{self, Folder, Payload, PayloadWriter, Saved},
 };
-use serde::{Deserialize, Serialize};
+use ledger::Ledger;
 use std::{
-    fmt,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -24,152 +23,6 @@ use web_time::Instant;
 const LEAST_INTERVAL: Duration = Duration::from_secs(10);
 /// The seconds for a byte, until a save has been timed.
 const SLOW_DISK: f64 = 1.0 / 200e6;
-
-/// All that decides a job's results.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct JobId {
-    #[serde(flatten)]
-    pub game: StoredGame,
-    pub variant: Variant,
-    /// The list of n, or the start.
-    pub starts: String,
-    pub seats: Option<String>,
-    /// What a layer counts, for a job of layers.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub layers: Option<LayersBy>,
-}
-
-impl JobId {
-    /// In `starts`, this comes before a position.
-    const OTHER_START: &str = "--from ";
-
-    /// That of finding who wins.
-    pub fn new(problems: &Problems) -> Self {
-        let problem = problems.largest();
-        let other = || format!("{}{}", Self::OTHER_START, problem.start());
-        Self {
-            game: StoredGame::new(&problem.game()),
-            variant: problem.variant(),
-            starts: problems.numbers().map_or_else(other, Numbers::to_string),
-            seats: None,
-            layers: None,
-        }
-    }
-}
-
-impl fmt::Display for JobId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.layers.is_some() { "layers " } else { "solve " })?;
-        match self.starts.strip_prefix(Self::OTHER_START) {
-            Some(start) => write!(f, "`from = {start}`")?,
-            None => f.write_str(&self.starts)?,
-        }
-
-        match (&self.game.rules, self.game.game()) {
-            (Some(_), Ok(game)) => {
-                write!(f, " with its own rules for the {} game,", game.misere(false))?
-            }
-            _ => write!(f, " `game = {},{}`", self.game.c, self.game.k)?,
-        }
-
-        write!(
-            f,
-            " `variant = {}`{}",
-            self.variant,
-            if self.game.misere { " `misere`" } else { "" }
-        )?;
-        if let Some(by) = self.layers {
-            write!(f, " `by = {}`", by.name())?;
-        }
-
-        if let Some(seats) = &self.seats {
-            write!(f, " `seats = {seats}`")?;
-        }
-        Ok(())
-    }
-}
-
-/// What a [`Job`](crate::Job) finds for one problem.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Outcome {
-    /// Who wins the two-player game.
-    Solution(Solution),
-    /// The winning team of each seating.
-    Teams(Vec<Option<String>>),
-    /// The totals at each depth, or for each number of pieces.
-    Layers(Vec<Layer>),
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Solution(Solution { winner, losing, fingerprint, .. }) => {
-                write!(f, "winner {}, {losing} losing, fingerprint {fingerprint}", winner.number())
-            }
-            Self::Layers(layers) => {
-                let losing: u128 = layers.iter().map(|layer| u128::from(layer.losing)).sum();
-                write!(f, "{} layers with {losing} losing", layers.len())
-            }
-            Self::Teams(winners) => winners
-                .iter()
-                .try_for_each(|winner| write!(f, "[{}]", winner.as_deref().unwrap_or("none"))),
-        }
-    }
-}
-
-/// One problem of a [`Job`](crate::Job), done.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Finished {
-    /// What was found.
-    pub outcome: Outcome,
-    /// The second engine or device that agreed.
-    pub confirmed_by: Option<String>,
-    #[serde(default)]
-    pub(crate) computed_by: Methods,
-    /// What `confirmed_by` names.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) witness: Option<Methods>,
-    /// Whether it is known that no table was written with it.
-    #[serde(default)]
-    pub(crate) without_table: bool,
-}
-
-impl Finished {
-    pub(crate) fn new(outcome: Outcome, computed_by: Methods) -> Self {
-        Self { outcome, confirmed_by: None, computed_by, witness: None, without_table: true }
-    }
-}
-
-/// How far a dense sweep has got.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Midway {
-    /// The next step to label.
-    pub step: usize,
-    pub tally: Tally,
-    /// Whether every label so far is in an unfinished table.
-    pub with_table: bool,
-    /// The losing positions so far, by the slots of the plan's gauges.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub counts: Vec<u64>,
-    /// For teams: the start's label in each contest before this sweep's.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub earlier: Vec<u64>,
-    /// The journal fills this in.
-    #[serde(default)]
-    pub computed_by: Methods,
-}
-
-/// The header of a checkpoint.
-#[derive(Serialize, Deserialize)]
-struct Ledger {
-    program: String,
-    job: JobId,
-    finished: Vec<Finished>,
-    midway: Option<Midway>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Poll {
