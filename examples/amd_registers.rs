@@ -13,7 +13,7 @@ mod spirv;
 
 use ash::{khr::pipeline_executable_properties as properties, vk};
 use form::Form;
-use std::{error::Error, fs};
+use std::{collections::HashSet, error::Error, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -171,19 +171,23 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<([
     }
 }
 
-/// The most loads of 16 bytes with no wait between them, within straight code. Loads on both sides
-/// of a label or a branch may exclude each other, and so do not add up.
+/// The most loads of 16 bytes that are in flight together. Those fill different registers. The arms of
+/// a branch that lanes take apart fill the same ones, and so count once. Where all lanes choose alike,
+/// an arm ends in a jump forwards.
 fn most_wide_loads(assembly: &str) -> usize {
+    let mut labels = HashSet::new();
+    let mut filling = HashSet::new();
     let mut most = 0;
-    let mut run = 0;
-    for word in assembly.split_whitespace() {
-        let is_label = word.ends_with(':');
-        let is_branch = word.starts_with("s_branch") || word.starts_with("s_cbranch");
-        if is_label || is_branch || word.contains("vmcnt(") {
-            run = 0;
-        } else if ["buffer_load_dwordx4", "buffer_load_b128"].contains(&word) {
-            run += 1;
-            most = most.max(run);
+    for line in assembly.lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [label] => labels.extend(label.strip_suffix(':')),
+            ["s_branch", target, ..] if !labels.contains(target) => filling.clear(),
+            ["s_waitcnt", ..] if line.contains("vmcnt(") => filling.clear(),
+            ["buffer_load_dwordx4" | "buffer_load_b128", registers, ..] => {
+                filling.insert(registers);
+                most = most.max(filling.len());
+            }
+            _ => {}
         }
     }
     most

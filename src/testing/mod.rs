@@ -20,8 +20,10 @@ use std::{
 };
 use wgpu::DeviceType;
 
-/// The same cases on every run.
+/// The same cases on every run. `MOST_CASES` shortens them for a slow driver.
 pub fn seeded(cases: u32) -> Config {
+    let most = std::env::var("MOST_CASES").map_or(cases, |most| most.parse().unwrap());
+    let cases = cases.min(most);
     Config { cases, rng_seed: RngSeed::Fixed(1597), failure_persistence: None, ..Config::default() }
 }
 
