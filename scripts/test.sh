@@ -10,11 +10,11 @@ as_root() {
 
 # A row for an adapter starts with its index. `grep` reads everything, so that no pipe breaks.
 has_adapter() {
-  CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo run --quiet --locked -- devices --format csv | grep '^0,' > /dev/null
+  "${CARGO_TARGET_DIR:-target}/debug/zeckgame" devices --format csv | grep '^0,' > /dev/null
 }
 
-# Only this crate is compiled again for the tests.
-CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo build --locked
+# This builds the program too.
+cargo test --locked --no-run "$@"
 if ! has_adapter; then
   echo "No GPU adapter was found. Installing Mesa's software Vulkan driver." >&2
   if command -v apt-get > /dev/null; then
