@@ -2,6 +2,7 @@
 
 use super::{
     Engine, Question, Route, Router, holding::Holding, needs::not_dense, refusal::roughly,
+    route::Refusal,
 };
 use crate::{
     engine::dense::{
@@ -99,7 +100,8 @@ impl Router {
         }
 
         // A job that is plainly too large is refused with no plan, but only a plan tells its size.
-        if route.engine() == Engine::Dense && route.plan.is_none() {
+        let is_unplanned = route.plan.is_none() && matches!(route.fit, Err(Refusal::Needs(_)));
+        if route.engine() == Engine::Dense && is_unplanned {
             route.lay_out()?;
         }
 
