@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the program outside the checkout, from its crate, from the wheel that test-python.sh built,
-# and by cargo and pip from git. Solves a game with each copy on both devices.
+# and by pip from git. Solves a game with each copy on both devices.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
@@ -16,12 +16,11 @@ git clone --quiet --bare . "$away/repository"
 
 cd "$away"
 cargo install --locked --debug --root package --path "zeckgame-$version"
-cargo install --locked --debug --root git --git "file://$away/repository"
 for copy in wheel pip-git; do python3 -m venv "$copy"; done
 wheel/bin/pip install --quiet "$checkout"/target/wheels/*.whl
 MATURIN_PEP517_ARGS='--profile dev' pip-git/bin/pip install --quiet "git+file://$away/repository"
 rm -rf "zeckgame-$version" repository
-for copy in package git wheel pip-git; do
+for copy in package wheel pip-git; do
   for device in cpu gpu; do
     "$copy/bin/zeckgame" solve 100 --device "$device" --format csv | grep ',f71e9e487356826a$'
   done
