@@ -35,6 +35,9 @@ pub fn carry_out<T>(
     // Ranks cannot go back alone.
     let mut retries = if route.budget.ranks > 1 { 0 } else { RETRIES };
     loop {
+        if let Some(midway) = journal.as_ref().and_then(|journal| journal.midway()) {
+            route.resume(&midway)?;
+        }
         let begun = route.begin().map_err(Setback::Failed);
         let setback = match begun.and_then(|()| attempt(&mut route, journal.as_deref_mut())) {
             Ok(answer) => return Ok(answer),

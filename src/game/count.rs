@@ -29,6 +29,14 @@ pub fn positions_at_least(rules: &Rules) -> f64 {
     positions(rules).map_or_else(|| volume(&rules.terms[1..], rules.n), |count| count as f64)
 }
 
+/// About how many multisets of `terms` have a sum of at most `n`. It is exact where that is quick.
+pub fn up_to(terms: &[u64], n: u64) -> f64 {
+    if n.saturating_mul(terms.len() as u64 + 1) > MAX_CELLS {
+        return volume(terms, n);
+    }
+    partitions(terms, n as usize).into_iter().map(|count| count as f64).sum()
+}
+
 /// A lower bound on the number of multisets of `terms` with sum at most `n`: the unit cubes at
 /// the lattice points of a simplex cover it, and leaving out large terms only loses points.
 pub fn volume(terms: &[u64], n: u64) -> f64 {

@@ -20,6 +20,7 @@ pub mod slabs;
 mod solution;
 mod strategy;
 mod terms;
+mod weights;
 
 pub use file::MAX_BYTES as MAX_RULES_BYTES;
 pub use fingerprint::Fingerprint;
@@ -34,3 +35,4 @@ pub use seats::{Seating, Seatings};
 pub use solution::{Layer, LayersBy, Solution};
 pub use strategy::Strategy;
 pub use terms::{Game, Variant};
+pub use weights::Weights;

@@ -174,11 +174,20 @@ impl Rules {
     /// every forward move that changes a count from `first` up. Such a sum is called a level.
     /// Every such move must give its largest term, and take none of it.
     pub fn weights(&self, first: usize) -> Vec<i128> {
+        self.weights_for(first, |_| 1)
+    }
+
+    /// The same, where each of those moves must advance the level by so much.
+    pub fn weights_for(
+        &self,
+        first: usize,
+        mut least_rise: impl FnMut(&Rule) -> i128,
+    ) -> Vec<i128> {
         let mut weights = vec![0; self.terms.len()];
         for one in self.moves.iter().filter(|one| one.top() >= first).sorted_by_key(|one| one.top())
         {
             let top = one.top();
-            let short = 1 - self.rise(one, &weights);
+            let short = least_rise(one) - self.rise(one, &weights);
             let more =
                 (short.max(0) as u128).div_ceil(one.change(top).unsigned_abs().max(1).into());
             weights[top] = (weights[top] + more as i128).min(MAX_WEIGHT);

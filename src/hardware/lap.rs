@@ -38,6 +38,8 @@ pub struct Course<'a> {
     /// A lap ends after so many steps, or with the step in which this time is up.
     pub steps: usize,
     pub time: Duration,
+    /// The steps between two looks at the clock. The CPU takes them in one pass.
+    pub stride: usize,
 }
 
 impl Course<'_> {
@@ -51,7 +53,7 @@ impl Course<'_> {
         let Self { problem, plan, monitor, time, .. } = *self;
         monitor.note(&format!("n = {} on {device}, for up to {} s", problem.n(), time.as_secs()));
         monitor.begin_work(problem, Some(plan.all_groups().map(|id| plan.work(id)).sum()));
-        let mut sweep = Sweep { monitor, ..Sweep::new(plan, labeller, 0) };
+        let mut sweep = Sweep { monitor, height: self.stride, ..Sweep::new(plan, labeller, 0) };
 
         let began = Instant::now();
         let mut splits = BTreeMap::new();
@@ -59,8 +61,12 @@ impl Course<'_> {
         let mut queued = 0;
         let mut is_over = false;
         while !is_over {
-            queued += plan.groups(sweep.step).map(|id| plan.positions(id)).sum::<u64>();
-            block_on(sweep.advance())?;
+            let steps = sweep.step..plan.steps().min(sweep.step + self.stride);
+            let groups = steps.clone().flat_map(|step| plan.groups(step));
+            queued += groups.map(|id| plan.positions(id)).sum::<u64>();
+            while sweep.step < steps.end {
+                block_on(sweep.advance())?;
+            }
             monitor.tick(0)?;
 
             let has_enough =
@@ -111,8 +117,9 @@ fn laps_are_compared_where_the_shorter_ends() {
 
     let lap = |variant, steps, is_split: fn(usize) -> bool| {
         let problem = &problem(1, 1, variant, 80);
-        let plan = &Plan::new(&problem.rules).unwrap();
-        let course = Course { problem, plan, monitor: &SILENT, steps, time: Duration::MAX };
+        let plan = &Plan::plain(&problem.rules).unwrap();
+        let course =
+            Course { problem, plan, monitor: &SILENT, steps, time: Duration::MAX, stride: 1 };
         course.run(variant.to_string(), Box::new(CpuLabeller::new(plan, 0)), is_split).unwrap()
     };
 

@@ -6,10 +6,11 @@ use super::{
 };
 use crate::{
     engine::dense::{
-        cpu::CpuLabeller,
+        cpu::{self, CpuLabeller},
         gpu::{GpuLabeller, Layout, bytes_moved},
         memory::{
             fit::Budget,
+            narrowing,
             sizes::{Place, Timeline},
         },
         plan::Plan,
@@ -104,8 +105,19 @@ fn fibonacci(n: u64) -> Result<Problem> {
 }
 
 fn holds(budget: &Budget, rules: &Rules) -> bool {
-    budget.may_hold(rules)
-        && Plan::new(rules).is_ok_and(|plan| budget.holds(&budget.unspilled(&plan)))
+    let Some(plain) = budget.may_hold(rules).then(|| Plan::plain(rules).ok()).flatten() else {
+        return false;
+    };
+    let whole = budget.unspilled(&plain);
+    let m = narrowing::usual(rules, budget);
+    if m == 0 {
+        return budget.holds(&whole);
+    }
+
+    // A narrow plan takes seconds, so it is not made for a window that is plainly too large.
+    let load = whole.held as f64 * narrowing::breadth(rules, m) / budget.for_labels() as f64;
+    let exactly = |plan| budget.holds(&budget.unspilled(&plan));
+    load < 1.15 && narrowing::usual_plan(rules, budget).is_ok_and(exactly)
 }
 
 fn take_times(gpu: &Gpu) -> KernelTimes {
@@ -150,7 +162,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     test_all(solver, &gpu, &mut out.selftest)?;
     let bandwidth = *out.bandwidth_bytes_per_second.insert(gpu.bandwidth()?);
 
-    let plan = &Plan::new(&problem.rules)?;
+    let plan = &narrowing::usual_plan(&problem.rules, &budget)?;
     let layout = budget.unspilled(plan).layouts[0];
     layout.check(plan)?;
     out.job = Some(Workload {
@@ -173,6 +185,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         plan,
         monitor: &router.monitor,
         steps: plan.steps(),
+        stride: cpu::pass_height(plan).unwrap_or(1),
         time: time.saturating_sub(began.elapsed()),
     };
 
@@ -200,7 +213,9 @@ fn lap_on_cpu(whole: Course<'_>, budget: &Budget) -> Result<Lap> {
     let timeline = Timeline::whole(whole.plan, Place::Cpu);
     let held = timeline.by_step().take(whole.steps);
     let held = held.take_while(budget.fits_on_cpu(plan)).collect_vec();
-    let course = Course { steps: held.len(), time: whole.time / 3, ..whole };
+    let steps =
+        if held.len() < whole.steps { held.len() - held.len() % whole.stride } else { whole.steps };
+    let course = Course { steps, time: whole.time / 3, ..whole };
     let labeller = Box::new(CpuLabeller::new(plan, held.into_iter().max().unwrap_or(0)));
     course.run(describe_cpu(Engine::Dense, budget.threads), labeller, |_| true)
 }

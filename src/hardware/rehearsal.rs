@@ -4,8 +4,10 @@
 use crate::{
     engine::dense::{
         gpu::{CARD, Cuts, bytes_moved, chains, loads_per_tap},
-        memory::fit::{Budget, GpuBudget},
-        plan::Plan,
+        memory::{
+            fit::{Budget, GpuBudget},
+            narrowing,
+        },
         sweep,
     },
     error::Result,
@@ -55,8 +57,8 @@ pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     let gpu = &*solver.router.gpu()?;
 
     let began = Instant::now();
-    let plan = &Plan::new(&problem.rules)?;
     let ample = &with_card(u64::MAX);
+    let plan = &narrowing::usual_plan(&problem.rules, ample)?;
     let whole = &ample.unspilled(plan);
     let layout = whole.layouts[0];
     layout.check(plan)?;

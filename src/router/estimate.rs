@@ -2,7 +2,7 @@
 
 use super::{
     Engine, Question, Route, Router, holding::Holding, needs::not_dense, refusal::roughly,
-    route::Refusal,
+    route::Refusal, weighing::Placement,
 };
 use crate::{
     engine::dense::{
@@ -124,8 +124,9 @@ impl Router {
             bail!(Input, "a rank takes one GPU, but `adapter` names {}", route.gpus.len());
         }
 
-        let plan = Plan::new(&problem.rules)?;
-        let budget = Budget { ranks, ..route.budget };
+        let budget = Budget { ranks, ..route.budget.clone() };
+        let Placement { plan, fit } = route.weigh(&budget)?;
+        let Some(plan) = plan else { return Route { fit, ..route }.check().map(|()| Vec::new()) };
         let estimates = budget.shares(&plan).map(|(share, fit)| RankEstimate {
             states: share.states,
             bytes: budget.needed(&fit),
@@ -170,7 +171,7 @@ impl Route {
         // A plan also counts some games that have no formula, whichever engine solves them.
         let by_new_plan = || {
             let can_plan = self.engine() != Engine::Dense && not_dense(problem).is_none();
-            let plan = can_plan.then(|| Plan::new(&problem.rules).ok()).flatten();
+            let plan = can_plan.then(|| Plan::plain(&problem.rules).ok()).flatten();
             plan.map(|plan| plan.states().into())
         };
 

@@ -13,7 +13,6 @@ use crate::{
         frontier,
         method::Engine,
     },
-    error::Result,
     game::{Rules, count},
 };
 
@@ -86,10 +85,6 @@ impl Holding {
         }
     }
 
-    pub fn plan(self, rules: &Rules) -> Result<Plan> {
-        Plan::with(rules, self.purpose())
-    }
-
     pub fn purpose(self) -> Purpose {
         if let Self::Window(purpose) = self { purpose } else { Purpose::WINNER }
     }
@@ -147,11 +142,25 @@ impl Holding {
         (floor > most as f64).then_some(floor)
     }
 
-    pub fn fit(self, plan: &Plan, budget: &Budget) -> Option<Fit> {
-        match self.host_bytes(plan).unwrap_or(0) {
-            host if host > budget.host => None,
-            _ if self.has_window() => budget.fit(plan),
-            host => Some(Fit { host, ..Fit::default() }),
+    /// A run that spills nothing, even if the budget does not hold it.
+    pub fn in_memory(self, plan: &Plan, budget: &Budget) -> Fit {
+        let host = self.host_bytes(plan).unwrap_or(0);
+        match self {
+            Self::Cells(_) => Fit { held: host - plan.bytes(), host, ..Fit::default() },
+            Self::Positions(_) | Self::AllCells(_) => Fit { host, ..Fit::default() },
+            Self::Window(_) | Self::Labels | Self::LabelsAndCells(_) => {
+                let window = budget.in_memory(plan);
+                Fit { host: host.max(window.host), ..window }
+            }
         }
+    }
+
+    /// That, or else a run that spills. `None` if the budget allows neither.
+    pub fn fit(self, plan: &Plan, budget: &Budget, in_memory: Fit) -> Option<Fit> {
+        if budget.holds(&in_memory) {
+            return Some(in_memory);
+        }
+        let has_room = self.has_window() && self.host_bytes(plan).unwrap_or(0) <= budget.host;
+        has_room.then(|| budget.spilled(plan, in_memory.held))?
     }
 }

@@ -23,6 +23,7 @@ pub mod selftest;
 mod tests;
 mod trial;
 mod vetting;
+mod weighing;
 mod widen;
 mod witness;
 
@@ -37,12 +38,13 @@ pub use route::{Route, describe_cpu};
 #[cfg(test)]
 pub use trial::Verdicts;
 pub use trial::{Trial, Verdict};
+pub use weighing::Preference;
 pub use witness::CrossCheck;
 
 use crate::{
     engine::dense::plan::{Plan, prefixes::Diagram},
     error::{Result, bail},
-    game::Rules,
+    game::{Rules, Weights},
     gpu::Gpu,
     runtime::{Monitor, host, peers::Peers},
 };
@@ -65,6 +67,7 @@ pub struct Router {
     pub gpus: Arc<Gpus>,
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
+    pub preference: Preference,
     /// What the CPU's plans start from, where it serves them.
     pub diagram: Option<Arc<Diagram>>,
 }
@@ -93,6 +96,7 @@ impl Router {
             gpus,
             peers,
             monitor: Monitor::silent().into(),
+            preference: Preference::default(),
             diagram: None,
         })
     }
@@ -109,7 +113,10 @@ impl Router {
 
     /// The same machine, for dense games up to this one. If it cannot be planned, its turn says so.
     pub fn for_games_up_to(&self, largest: &Rules) -> Self {
-        Self { diagram: Plan::diagram(largest).ok().map(Arc::new), ..self.clone() }
+        Self {
+            diagram: Plan::diagram(largest, Weights::least(largest)).ok().map(Arc::new),
+            ..self.clone()
+        }
     }
 
     pub fn threads(&self) -> usize {

@@ -1,25 +1,20 @@
 //! Fits a plan into its budget, and finds other devices for one that does not fit.
 
-use super::{Route, route::Refusal};
-use crate::{
-    bytes::Bytes,
-    engine::dense::{
-        memory::fit::{Budget, Fit},
-        plan::Plan,
-    },
-    error::{Error, Result},
-};
+use super::{Route, weighing::Placement};
+use crate::{bytes::Bytes, engine::dense::memory::fit::Budget, error::Result};
 use itertools::Itertools;
 use std::cmp::Reverse;
 
+/// [`Route::weigh`] or [`Route::keep_weights`].
+type Placer = fn(&Route, &Budget) -> Result<Placement>;
+
 impl Route {
-    /// Sets the fit for the budget as it now is. The route turns to the CPU if `auto` chose a GPU that
-    /// cannot hold the plan, and to one card if only tiles will do.
-    pub(super) fn place(&mut self) -> Result<()> {
-        let Some(plan) = &self.plan.clone() else { return Ok(()) };
-        let n = plan.rules.n;
-        self.fit = self.fit_into(plan, &self.budget)?;
-        if self.fit.is_ok() {
+    /// Sets the plan and the fit for the budget as it now is. The route turns to the CPU if `auto` chose a
+    /// GPU that cannot hold the plan, and to one card if only tiles will do.
+    pub(super) fn place(&mut self, placer: Placer) -> Result<()> {
+        let n = self.problem.n();
+        self.take(placer(self, &self.budget)?);
+        if self.fit.is_ok() || self.plan.is_none() {
             return Ok(());
         }
 
@@ -29,28 +24,24 @@ impl Route {
             if self
                 .fall_back_on_cpu(format!("{adapter} cannot hold n = {n} in its budget of {bytes}"))
             {
-                self.fit = self.fit_into(plan, &self.budget)?;
+                // The other ranks have agreed on the weights already.
+                let placer = if self.budget.ranks > 1 { Self::keep_weights } else { placer };
+                self.take(placer(self, &self.budget)?);
             }
         } else if let Some(largest) =
             self.budget.gpus.iter().position_min_by_key(|gpu| Reverse(gpu.usable()))
         {
             let alone = Budget { gpus: vec![self.budget.gpus[largest]], ..self.budget.clone() };
-            if let Ok(fit) = self.fit_into(plan, &alone)? {
+            if let placement @ Placement { fit: Ok(_), .. } = placer(self, &alone)? {
                 self.keep_one_gpu(largest, format!("the GPUs cannot hold n = {n} between them"));
-                self.fit = Ok(fit);
+                self.take(placement);
             }
         }
         Ok(())
     }
 
-    fn fit_into(&self, plan: &Plan, budget: &Budget) -> Result<Result<Fit, Refusal>> {
-        let Some(fit) = self.holding.fit(plan, budget) else {
-            return Ok(Err(Refusal::Needs(self.holding.bytes(plan, budget) as f64)));
-        };
-        match fit.layouts.iter().try_for_each(|layout| layout.check(plan)) {
-            Ok(()) => Ok(Ok(fit)),
-            Err(Error::TooLarge(why)) => Ok(Err(Refusal::PastLimit(why))),
-            Err(error) => Err(error),
-        }
+    fn take(&mut self, Placement { plan, fit }: Placement) {
+        self.plan = plan;
+        self.fit = fit;
     }
 }

@@ -4,12 +4,12 @@ use super::holding::Holding;
 use crate::{
     bytes::Bytes,
     engine::dense::{
-        memory::{fit::Budget, tiles},
+        memory::{fit::Budget, narrowing, tiles},
         plan::Plan,
     },
     error::Error,
     game::{
-        MAX_TOTAL, Rules,
+        MAX_TOTAL, Rules, Weights,
         count::{self, largest_n},
         slabs,
     },
@@ -97,8 +97,10 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
         |rules: &Rules| Plan::check_limits(rules).is_ok() && slabs::obstacle_in(rules).is_none();
     let is_small = |rules: &Rules| count::positions_at_least(rules) <= SMALL && is_dense(rules);
     let small = &rules.at(largest_n(rules, MAX_TOTAL, is_small)?);
-    let fitting =
-        |rules: &Rules| holding.plan(rules).ok().filter(|plan| holding.fit(plan, budget).is_some());
+    let fitting = |rules: &Rules| {
+        let plan = Plan::new(rules, Weights::least(rules), holding.purpose()).ok()?;
+        holding.fit(&plan, budget, holding.in_memory(&plan, budget)).map(|_| plan)
+    };
 
     let Some(plan) = &fitting(small) else {
         return largest_n(rules, small.n.min(rules.n - 1), |rules| fitting(rules).is_some());
@@ -121,14 +123,28 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
     // Tiles go through one card.
     let largest = budget.gpus.iter().map(|gpu| gpu.usable()).max().unwrap_or(budget.host);
     let tile = tiles::least_capacity(plan, budget.place(plan), 0) as f64 / largest as f64;
-    let fits = |rules: &Rules| {
+    let can_narrow = matches!(holding, Holding::Window(_) | Holding::Cells(_));
+    let load = |rules: &Rules, m: u32| {
         let longer = rules.n as f64 / small.n as f64;
         let larger = holding.floor(rules) / holding.floor(small);
+        let narrowed = larger * narrowing::breadth(rules, m);
+        let finer = (narrowing::plan_bytes(rules, m) - narrowing::plan_bytes(rules, 0)) / host;
+
+        let in_memory = unspilled * narrowed + finer;
         let in_tiles = budget.overhead(plan) as f64 / host * longer.powf(2.5)
+            + finer
             + 1.5 * tile * larger / longer.sqrt();
-        let spilled = in_tiles.max(1.2 * whole.held as f64 * larger / store);
-        let load = if can_spill { spilled.min(unspilled * larger) } else { unspilled * larger };
-        rules.n <= small.n || load <= 0.9 && is_dense(rules)
+        let spilled = in_tiles.max(1.2 * whole.held as f64 * narrowed / store);
+        if can_spill && m <= narrowing::usual(rules, budget) {
+            spilled.min(in_memory)
+        } else {
+            in_memory
+        }
+    };
+
+    let fits = |rules: &Rules| {
+        let mut choices = narrowing::choices(rules, budget).filter(|&m| m == 0 || can_narrow);
+        rules.n <= small.n || is_dense(rules) && choices.any(|m| load(rules, m) <= 0.9)
     };
     largest_n(rules, rules.n - 1, fits)
 }

@@ -2,9 +2,12 @@
 
 use super::{Engine, Holding, Options, Question, Route, Router, refusal, route::Refusal};
 use crate::{
-    engine::dense::{
-        memory::fit::{Budget, Fit},
-        plan::{Plan, Purpose},
+    engine::{
+        dense::{
+            memory::fit::{Budget, Fit},
+            plan::{Plan, Purpose},
+        },
+        journal::Midway,
     },
     error::{Error, Result},
     game::{Problem, contest::Contest},
@@ -82,29 +85,29 @@ impl Router {
 }
 
 impl Route {
-    /// Plans, unless there is a plan already, and fits that into the budget.
+    /// Plans, unless there is a plan already that fits, and fits that into the budget.
     pub(super) fn lay_out(&mut self) -> Result<()> {
-        let purpose = self.holding.purpose();
-        match &mut self.plan {
-            Some(plan) if plan.purpose != purpose => Arc::make_mut(plan).turn_to(purpose),
-            Some(_) => {}
-            None => match self.new_plan(purpose) {
-                Ok(plan) => self.plan = Some(Arc::new(plan)),
-                Err(Error::TooLarge(why)) => self.fit = Err(Refusal::PastLimit(why)),
-                Err(error) => return Err(error),
-            },
-        }
-        self.place()
+        self.turn_plan();
+        self.place(Self::weigh)
     }
 
-    fn new_plan(&self, purpose: Purpose) -> Result<Plan> {
-        let rules = &self.problem.rules;
-        match &self.router.diagram {
-            Some(diagram) if !self.is_on_gpu() && diagram.serves(rules) => {
-                Plan::from_diagram(rules, purpose, diagram)
-            }
-            _ => Plan::with(rules, purpose),
+    fn turn_plan(&mut self) {
+        let purpose = self.holding.purpose();
+        if let Some(plan) = self.plan.as_mut().filter(|plan| plan.purpose != purpose) {
+            Arc::make_mut(plan).turn_to(purpose);
         }
+    }
+
+    /// A sweep goes on under the weights that it began with.
+    pub fn resume(&mut self, midway: &Midway) -> Result<()> {
+        let weights = midway.weights(&self.problem.rules);
+        if self.plan.as_ref().is_none_or(|plan| plan.weights == weights) {
+            return Ok(());
+        }
+        self.plan = None;
+        self.plan = Some(self.plan_by(weights)?);
+        self.place(Self::keep_weights)?;
+        self.check()
     }
 
     /// Fails if the route holds a refusal.
@@ -125,7 +128,8 @@ impl Route {
             return Ok(());
         }
         self.holding = holding;
-        self.lay_out()?;
+        self.turn_plan();
+        self.place(Self::keep_weights)?;
         self.check()?;
         self.depart()
     }

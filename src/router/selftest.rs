@@ -12,7 +12,7 @@ use crate::{
         frontier::{Device, Resources, Solved},
     },
     error::{Result, bail},
-    game::{Fingerprint, Game, Problem, Solution, Variant, contest::Contest},
+    game::{Fingerprint, Game, Problem, Solution, Variant, Weights, contest::Contest},
     gpu::{Gpu, Limits},
     runtime::{SILENT, peers::Alone},
 };
@@ -135,7 +135,8 @@ impl Case {
         let on_gpu = |gpu| GpuBudget { bytes: MEMORY, cuts: self.cuts(gpu), shared: false };
         let budget =
             &Budget { gpus: Vec::from_iter(gpu.map(on_gpu)), ..Budget::on_host(MEMORY, 1) };
-        let plan = &Arc::new(Plan::with(&problem.rules, self.purpose)?);
+        let plan =
+            &Arc::new(Plan::new(&problem.rules, Weights::least(&problem.rules), self.purpose)?);
         let takes_its_kernels = |fit: &Fit| {
             fit.layouts.iter().zip(self.kernels).all(|(layout, own)| layout.kernels() == own)
         };

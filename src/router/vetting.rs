@@ -90,7 +90,9 @@ impl Route {
 
     /// The budget is not worked out anew, because that takes every rank.
     fn fit_again(&mut self) -> Result<()> {
-        self.place()?;
+        if self.plan.is_some() {
+            self.place(Self::keep_weights)?;
+        }
         self.check()
     }
 }

@@ -26,7 +26,7 @@ impl<'a> Itinerary<'a> {
         Self { router, job, problem, own: None, witness: None, plan: None }
     }
 
-    pub fn own(&mut self) -> Result<&Route> {
+    pub fn own(&mut self) -> Result<&mut Route> {
         let route = self.take_own()?;
         Ok(self.own.insert(route))
     }

@@ -13,7 +13,7 @@ use crate::{
     engine::journal::{Finished, Journal, Outcome, Poll},
     error::{Error, Result, bail},
     game::Problem,
-    router::Router,
+    router::{Preference, Router},
     store::table::{Table, Target},
 };
 use itertools::Itertools;
@@ -25,15 +25,24 @@ type Report<'a> = dyn FnMut(&Problem, &Finished) -> Result<()> + 'a;
 pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
     job.check(router)?;
     let target = job.target()?;
+    let preference = if target.is_some() { Preference::TableOrder } else { router.preference };
+    let router = &Router { preference, ..router.clone() };
+
     // A job that is too large is refused before its first row, and before its folder is made.
     let mut largest = Itinerary::new(router, job, job.problems.largest().clone());
-    let sizes = Sizes::of(job, &mut largest)?;
+    let mut sizes = Sizes::of(job, &mut largest)?;
 
     let open = |path: &Path| {
         let id = job.task.id(&job.problems);
         Journal::open(path, id, job.checkpoint_every, &*router.peers, &router.monitor)
     };
     let journal = job.checkpoint.as_deref().map(open).transpose()?;
+    if let Some(midway) = journal.as_ref().and_then(Journal::midway)
+        && job.problems.is_single()
+    {
+        largest.own()?.resume(&midway)?;
+        sizes = Sizes::of(job, &mut largest)?;
+    }
 
     let began = Instant::now();
     let mut runner = Runner { router, job, journal, target: target.as_ref(), unpublished: None };
@@ -178,6 +187,7 @@ impl<'a> Runner<'a> {
         if let Some(journal) = &mut self.journal
             && let Some(midway) = journal.midway()
         {
+            route.resume(&midway)?;
             match winner::check_resumable(&route, &midway, target) {
                 Err(Error::Input(_) | Error::Check(_)) if self.job.force => {
                     if target.is_some() {

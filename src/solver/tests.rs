@@ -107,7 +107,7 @@ fn teams_go_on_from_any_step_of_any_sweep() {
     let seatings: Seatings = "4v3".parse().unwrap();
     let problem = problem(1, 1, Variant::Standard, 13);
     let sweeps = Tournament::new(&seatings, PLANES_AT_ONCE).contests.len();
-    let steps = Plan::new(&problem.rules).unwrap().steps();
+    let steps = Plan::plain(&problem.rules).unwrap().steps();
     assert!(sweeps > 1 && steps > 2);
 
     let mut job = Job::teams(problem, seatings);

@@ -15,7 +15,7 @@ use std::{
 
 const MAGIC: [u8; 8] = *b"ZECKCKPT";
 /// The one that is written. Versions differ only in what their headers may hold.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The magic, the version and the header's length.
 const PREAMBLE: u64 = 16;
 const DIGEST: u64 = blake3::OUT_LEN as u64;

@@ -6,7 +6,7 @@ use crate::{
     analysis::attempts::{Attempt, Setback},
     engine::dense::{
         cpu::cells::{self, Fold},
-        plan::{GroupId, Plan, positions::for_each_row},
+        plan::{GroupId, Plan, Purpose, positions::for_each_row},
         sweep::Run,
     },
     error::Error,
@@ -55,7 +55,7 @@ pub fn depths(run: &Run<'_>) -> Attempt<Vec<Layer>> {
     // A position's parents are its children in the reversed game, whose plan has the same
     // groups in the opposite order.
     let backwards = Problem::new(problem.game(), Variant::Reversed, problem.n())?;
-    let plan = Plan::new(&backwards.rules)?;
+    let plan = Plan::new(&backwards.rules, labels.plan.weights.clone(), Purpose::WINNER)?;
 
     let parts: Vec<Mutex<ByDepth>> =
         (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();

@@ -3,6 +3,7 @@
 use super::plan::{GroupId, Part, Plan};
 use crate::{error::Result, game::fingerprint::Tally, gpu::Download};
 use async_trait::async_trait;
+use std::ops::Range;
 
 /// Holds some groups' labels, and labels more from them.
 ///
@@ -41,6 +42,17 @@ pub trait Labeller {
     fn queue(&mut self) -> Option<&mut dyn Queue> {
         None
     }
+
+    /// A CPU has them, and a GPU has none.
+    fn passes(&mut self) -> Option<&mut dyn Passes> {
+        None
+    }
+}
+
+/// Several steps at once, in whatever order suits the device.
+pub trait Passes {
+    /// Labels all groups of these steps. It may free what came before them as it goes.
+    fn label_pass(&mut self, steps: Range<usize>) -> Result<()>;
 }
 
 /// An export in two halves, between which the device can be given more to do.

@@ -2,7 +2,9 @@
 
 use crate::{
     engine::method::Methods,
-    game::{Layer, LayersBy, Numbers, Problems, Solution, Variant, fingerprint::Tally},
+    game::{
+        Layer, LayersBy, Numbers, Problems, Rules, Solution, Variant, Weights, fingerprint::Tally,
+    },
     store::game::StoredGame,
 };
 use serde::{Deserialize, Serialize};
@@ -129,6 +131,9 @@ impl Finished {
 /// How far a dense sweep has got.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Midway {
+    /// What its steps go by. Before format 3, always the least.
+    #[serde(default)]
+    pub weights: Option<Weights>,
     /// The next step to label.
     pub step: usize,
     pub tally: Tally,
@@ -143,6 +148,12 @@ pub struct Midway {
     /// The journal fills this in.
     #[serde(default)]
     pub computed_by: Methods,
+}
+
+impl Midway {
+    pub fn weights(&self, rules: &Rules) -> Weights {
+        self.weights.clone().unwrap_or_else(|| Weights::least(rules))
+    }
 }
 
 /// The header of a checkpoint.

@@ -5,11 +5,16 @@ use crate::{
     error::{At, Result, bail},
     store::{read_words, write_words},
 };
+use itertools::Itertools;
 use std::{
     fs::{self, File},
     io::{self, BufReader, Read, Seek, SeekFrom, Write},
+    ops::Range,
     path::PathBuf,
 };
+
+/// Reading and writing back so many words costs about as much as one more call to the system.
+const NEAR: u64 = 4096;
 
 pub struct TableWriter {
     partial: PathBuf,
@@ -57,12 +62,44 @@ impl TableWriter {
         self.file.rewind().and_then(|()| self.file.write_all(&target.claim())).at(&self.partial)
     }
 
-    pub fn write(&mut self, at: u64, words: &[u32]) -> Result<()> {
+    /// Cuts `words` into equal pieces, and writes each at its place.
+    pub fn scatter(&mut self, places: &[u64], words: &[u32]) -> Result<()> {
+        if let &[place] = places {
+            return self.write(place, words);
+        }
+
+        let length = words.len() / places.len();
+        for Cluster { span, pieces } in clusters(places, length) {
+            let mut all = self.read(span.start, span.end - span.start)?;
+            for piece in pieces {
+                let place = (places[piece] - span.start) as usize;
+                all[place..][..length].copy_from_slice(&words[piece * length..][..length]);
+            }
+            self.write(span.start, &all)?;
+        }
+        Ok(())
+    }
+
+    /// The reverse, for so many words in all.
+    pub fn gather(&mut self, places: &[u64], count: usize) -> Result<Vec<u32>> {
+        let mut words = vec![0; count];
+        let length = count / places.len();
+        for Cluster { span, pieces } in clusters(places, length) {
+            let all = self.read(span.start, span.end - span.start)?;
+            for piece in pieces {
+                let place = (places[piece] - span.start) as usize;
+                words[piece * length..][..length].copy_from_slice(&all[place..][..length]);
+            }
+        }
+        Ok(words)
+    }
+
+    fn write(&mut self, at: u64, words: &[u32]) -> Result<()> {
         let start = SeekFrom::Start(header::SIZE as u64 + 4 * at);
         self.file.seek(start).and_then(|_| write_words(&mut self.file, words)).at(&self.partial)
     }
 
-    pub fn read(&mut self, at: u64, words: u64) -> Result<Vec<u32>> {
+    fn read(&mut self, at: u64, words: u64) -> Result<Vec<u32>> {
         let start = SeekFrom::Start(header::SIZE as u64 + 4 * at);
         self.file
             .seek(start)
@@ -111,4 +148,25 @@ impl TableWriter {
         self.file.seek(SeekFrom::Start(header::SIZE as u64 + 4 * self.words))?;
         write_words(&mut self.file, &sums).map(|()| set)
     }
+}
+
+/// Pieces that lie near each other, and the words from the first to the last.
+struct Cluster {
+    span: Range<u64>,
+    pieces: Vec<usize>,
+}
+
+fn clusters(places: &[u64], length: usize) -> Vec<Cluster> {
+    let mut clusters = Vec::<Cluster>::new();
+    for piece in (0..places.len()).sorted_by_key(|&piece| places[piece]) {
+        let span = places[piece]..places[piece] + length as u64;
+        match clusters.last_mut() {
+            Some(last) if span.start <= last.span.end + NEAR => {
+                last.span.end = span.end;
+                last.pieces.push(piece);
+            }
+            _ => clusters.push(Cluster { span, pieces: vec![piece] }),
+        }
+    }
+    clusters
 }

@@ -139,7 +139,7 @@ impl<'a, C> ChildGroup<'a, C> {
     #[inline]
     fn add_next_slab(&mut self, plan: &Plan, exits: &mut Vec<Exit<'a, C>>) {
         let size = self.shape.positions() as usize;
-        let cells = Some(&self.cells[self.cursor.advance(|_| 1).start * size..][..size]);
+        let cells = Some(&self.cells[self.cursor.advance() * size..][..size]);
         let aligned = self.link < plan.links.aligned;
         for &tap in &plan.links.outer[self.link].taps {
             exits.push(Exit { tap, shape: self.shape, cells, aligned });
@@ -157,13 +157,13 @@ fn fill_group<F: Fold>(
     let shape = plan.shape(id);
     let reversed = plan.rules.is_reversed();
     let mut pairing = Pairing::default();
-    pairer.pair(Portable, id, &mut pairing);
+    pairer.pair(Portable, id, &mut Default::default(), &mut pairing);
 
     let child_by = |link: usize| {
-        let child = plan.child(id, plan.links.hops[plan.links.outer[link].hop])?;
+        let child = plan.child_by(id, link)?;
         let Filled { entries, cells, .. } =
             window.get(child).expect("children are held before their parents");
-        let cursor = Cursor::new(entries, plan.group(child).slabs, link);
+        let cursor = Cursor::new(entries, (plan.group(child).slabs as usize).div_ceil(CHUNK), link);
         Some(ChildGroup { link, shape: plan.shape(child), cursor, cells })
     };
     let mut children: Vec<_> = ones(pairing.links).filter_map(child_by).collect();

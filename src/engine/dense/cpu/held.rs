@@ -1,204 +1,177 @@
-//! A group's labels in host memory. Each band of slabs is freed as soon as nothing can read it.
+//! A group's labels in host memory. Each page is freed as soon as nothing can read it.
 
 use super::{
-    pages::{Address, Pages, Writer},
-    pairing::{Cursor, entry_words},
+    lookahead::Lookahead,
+    pages::{self, Page, Pool, checksum},
+    pairing::{CHUNK, entry_words},
     simd::Simd,
 };
 use crate::engine::dense::{
     labeller::Export,
-    plan::{GroupId, Part, Plan, links::Link, shapes::Shape},
+    plan::{Part, Plan},
 };
 use smallvec::SmallVec;
-use std::ops::Range;
-
-/// A group with fewer words than this is kept whole: trimming it would cost more than it saves.
-const MIN_TRIMMED_WORDS: u64 = 1024;
+use std::{iter, mem, num::Wrapping, ops::Range};
 
 /// Slabs that lie side by side.
-struct Extent {
-    slabs: Range<u32>,
-    address: Address,
+pub struct Extent {
+    pub slabs: Range<u32>,
+    /// The last step that reads them.
+    expires: usize,
+    pub page: Page,
 }
 
+/// Empty until the group is labelled, and again once it has expired.
+#[derive(Default)]
 pub struct Held {
-    /// Which slabs each link leads to; see [`Cursor`].
-    entries: Address,
-    /// In the order of slabs. The first ones may have been freed, and are then not asked for.
-    extents: SmallVec<[Extent; 2]>,
+    /// In each slab.
+    pub words: usize,
+    /// In the order of slabs, which is also the order in which they expire.
+    pub extents: SmallVec<[Extent; 1]>,
+    /// Which slabs each link leads to, in so many chunks for each; see `Cursor`.
+    pub entries: SmallVec<[u32; 20]>,
+    pub chunks: usize,
+    entries_checksum: Wrapping<u32>,
 }
 
-/// The plan's bands within `part`, last first.
-fn bands(plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
-    let whole = plan.words(part) < MIN_TRIMMED_WORDS;
-    let bands = plan.bands(part.group).take(if whole { 1 } else { usize::MAX });
-    bands.take_while(move |(slabs, _)| slabs.end > part.first).map(move |(slabs, lifetime)| {
-        (if whole { part.first } else { slabs.start.max(part.first) }..slabs.end, lifetime)
+/// A part's pages, last first, in runs that expire together: the slabs of each run, and the last age that
+/// can read any of them. Only the very first page may be less than full.
+fn runs(plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
+    let per_page = pages::slabs_per_page(plan.slab_words(part.group));
+    let mut end = plan.group(part.group).slabs;
+    let mut bands = plan.bands(part.group);
+    iter::from_fn(move || {
+        if end <= part.first {
+            return None;
+        }
+        let (band, lifetime) = bands.find(|(band, _)| band.start < end)?;
+        let start = end.saturating_sub((end - band.start).next_multiple_of(per_page));
+        Some((start.max(part.first)..mem::replace(&mut end, start), lifetime))
     })
 }
 
 /// The memory that holds `part`: so many bytes, each until such an age.
 pub fn footprint(plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
     let words = plan.slab_words(part.group);
-    // The entries and the records stay as long as the last band.
-    let mut records = 4 * entry_words(plan, part.group) + 256;
-    bands(plan, part).map(move |(slabs, lifetime)| {
-        ((4 * slabs.len() * words + std::mem::take(&mut records)) as u64, lifetime)
+    let per_page = pages::slabs_per_page(words);
+    let page = move |slabs: u32| {
+        (4 * pages::capacity(slabs as usize * words) + size_of::<Extent>()) as u64
+    };
+
+    // The entries and the records stay as long as the last page.
+    let mut records = (4 * entry_words(plan, part.group) + 2 * size_of::<Held>()) as u64;
+    runs(plan, part).map(move |(slabs, lifetime)| {
+        let slabs = slabs.end - slabs.start;
+        let full = u64::from(slabs / per_page) * page(per_page);
+        let rest = if slabs % per_page > 0 { page(slabs % per_page) } else { 0 };
+        (full + rest + mem::take(&mut records), lifetime)
     })
 }
 
 impl Held {
-    /// The slabs of a group that has just been labelled, each of so many words.
-    pub fn slabs<'a>(&'a self, pages: &'a Pages, words: usize) -> impl Iterator<Item = &'a [u32]> {
-        let slabs = move |extent: &Extent| {
-            pages.read(extent.address).chunks(words).take(extent.slabs.len())
-        };
-        self.extents.iter().flat_map(slabs)
+    /// With empty pages, of which none is kept beyond the age `last_age`.
+    #[inline(always)]
+    pub fn new(plan: &Plan, pool: &Pool, part: Part, entries: &[u32], last_age: usize) -> Self {
+        let words = plan.slab_words(part.group);
+        let per_page = pages::slabs_per_page(words);
+        let slabs = plan.group(part.group).slabs;
+
+        let mut extents = SmallVec::with_capacity((slabs - part.first).div_ceil(per_page) as usize);
+        for (mut run, lifetime) in runs(plan, part) {
+            let expires = part.group.step as usize + lifetime.min(last_age);
+            while !run.is_empty() {
+                let slabs = run.end.saturating_sub(per_page).max(run.start)..run.end;
+                run.end = slabs.start;
+                extents.push(Extent { page: pool.take(slabs.len() * words), slabs, expires });
+            }
+        }
+        extents.reverse();
+
+        Self {
+            words,
+            extents,
+            entries: SmallVec::from_slice(entries),
+            chunks: (slabs as usize).div_ceil(CHUNK),
+            entries_checksum: checksum(entries),
+        }
     }
 
-    pub fn export(&self, plan: &Plan, pages: &Pages, export: Export<'_>) {
+    /// The slabs of a group that has just been labelled.
+    pub fn slabs(&self) -> impl Iterator<Item = &[u32]> {
+        let words = self.words;
+        let extents = self.extents.iter();
+        extents.flat_map(move |extent| extent.page.words().chunks(words).take(extent.slabs.len()))
+    }
+
+    pub fn export(&self, export: Export<'_>) {
         let Export { part, labels: out, entries } = export;
-        entries.copy_from_slice(&pages.read(self.entries)[..entries.len()]);
-        let words = plan.slab_words(part.group);
-        for Extent { slabs, address } in
+        let first_held = self.extents.first().map(|extent| extent.slabs.start);
+        assert!(
+            first_held.is_some_and(|first| first <= part.first),
+            "only what is held is exported"
+        );
+
+        entries.copy_from_slice(&self.entries[..entries.len()]);
+        let words = self.words;
+        for Extent { slabs, page, .. } in
             self.extents.iter().filter(|extent| extent.slabs.end > part.first)
         {
             let skipped = part.first.saturating_sub(slabs.start) as usize;
-            let labels = &pages.read(*address)[skipped * words..slabs.len() * words];
+            let labels = &page.words()[skipped * words..slabs.len() * words];
             let place = slabs.start.saturating_sub(part.first) as usize * words;
             out[place..][..labels.len()].copy_from_slice(labels);
         }
     }
-}
 
-/// Stores a group, slab by slab.
-pub struct Builder<'a> {
-    pages: &'a Pages,
-    writer: &'a mut Writer,
-    words: usize,
-    /// The slabs yet to come, last first, with the step at which they expire.
-    bands: SmallVec<[(Range<u32>, usize); 16]>,
-    stored: Held,
-}
-
-impl<'a> Builder<'a> {
-    /// Nothing is kept beyond the age `last_age`.
     #[inline(always)]
-    pub fn new(
-        plan: &Plan,
-        pages: &'a Pages,
-        writer: &'a mut Writer,
-        part: Part,
-        entries: &[u32],
-        last_age: usize,
-    ) -> Self {
-        let mut expiries = SmallVec::<[_; 16]>::new();
-        for (slabs, lifetime) in bands(plan, part) {
-            expiries.push((slabs, part.group.step as usize + lifetime.min(last_age)));
+    pub fn is_intact(&self, simd: impl Simd) -> bool {
+        let mut is_intact = checksum(&self.entries) == self.entries_checksum;
+        for extent in &self.extents {
+            is_intact &= extent.page.is_intact(simd);
         }
-        let (entries, _) = writer.write(pages, expiries[0].1, entries, entries.len().max(1));
-        let stored = Held { entries, extents: SmallVec::new() };
-        Self { pages, writer, words: plan.slab_words(part.group), bands: expiries, stored }
+        is_intact
     }
 
-    /// Appends whole slabs.
+    /// Whether it has a page that no step after `step` reads.
     #[inline(always)]
-    pub fn push(&mut self, mut labels: &[u32]) {
-        while !labels.is_empty()
-            && let Some((slabs, expires)) = self.bands.last_mut()
-        {
-            let offered = &labels[..labels.len().min(slabs.len() * self.words)];
-            let (address, taken) = self.writer.write(self.pages, *expires, offered, self.words);
-            let written = slabs.start..slabs.start + taken as u32 / self.words as u32;
-            slabs.start = written.end;
-            labels = &labels[taken..];
-            if slabs.start == slabs.end {
-                self.bands.pop();
-            }
-
-            match self.stored.extents.last_mut() {
-                Some(last)
-                    if last.address.is_followed_by(last.slabs.len() * self.words, address) =>
-                {
-                    last.slabs.end = written.end
-                }
-                _ => self.stored.extents.push(Extent { slabs: written, address }),
-            }
-        }
+    pub fn is_due(&self, step: usize) -> bool {
+        self.extents.first().is_some_and(|extent| extent.expires <= step)
     }
 
-    pub fn finish(self) -> Held {
-        assert!(self.bands.is_empty());
-        self.stored
+    /// Gives those pages back, and says whether they stayed as they were stored.
+    #[inline(always)]
+    pub fn trim(&mut self, simd: impl Simd, step: usize, pool: &Pool) -> bool {
+        let count = self.extents.partition_point(|extent| extent.expires <= step);
+        let mut were_intact = true;
+        for Extent { page, .. } in self.extents.drain(..count) {
+            were_intact &= page.is_intact(simd);
+            pool.give_back(page);
+        }
+
+        if self.extents.is_empty() {
+            were_intact &= mem::take(self).is_intact(simd);
+        }
+        were_intact
+    }
+
+    /// All that the guard against flipped bits covers.
+    #[cfg(test)]
+    pub fn stretches(&mut self) -> impl Iterator<Item = &mut [u32]> {
+        let labels = self.extents.iter_mut().map(|extent| extent.page.labels_mut());
+        labels.chain([&mut self.entries[..]]).filter(|words| !words.is_empty())
     }
 }
 
-/// Hands out, in order, the child slabs that one link leads to.
-pub struct Reader<'a> {
-    /// The link, and its place among the plan's.
-    pub index: usize,
-    pub link: &'a Link,
-    pub shape: Shape<'a>,
-    pub words: usize,
-    pages: &'a Pages,
-    children: Cursor<'a>,
-    /// The extent being read, and those after it.
-    slabs: Range<usize>,
-    labels: &'a [u32],
-    later: &'a [Extent],
-}
-
-impl<'a> Reader<'a> {
-    #[inline(always)]
-    pub fn new(
-        simd: impl Simd,
-        plan: &'a Plan,
-        pages: &'a Pages,
-        index: usize,
-        child: GroupId,
-        stored: &'a Held,
-    ) -> Self {
-        let link = &plan.links.outer[index];
-        let shape = plan.shape(child);
-        let children = Cursor::new(pages.read(stored.entries), plan.group(child).slabs, index);
-
-        // Asked for now, the records of all of a group's readers arrive together.
-        children.prefetch(simd);
-        simd.prefetch(stored.extents.as_ptr().cast());
-        Self {
-            index,
-            link,
-            shape,
-            words: plan.slab_words(child),
-            pages,
-            children,
-            slabs: 0..0,
-            labels: &[],
-            later: &stored.extents,
+/// Asks memory for these slabs. The first of them lies in the first extent.
+#[inline(always)]
+pub fn ask_for(extents: &[Extent], wanted: Range<usize>, words: usize, lookahead: &mut Lookahead) {
+    for Extent { slabs, page, .. } in extents {
+        let start = slabs.start as usize;
+        let from = wanted.start.saturating_sub(start);
+        let to = wanted.end.min(slabs.end as usize) - start;
+        lookahead.add(&page.words()[from * words..to * words]);
+        if wanted.end <= slabs.end as usize {
+            break;
         }
-    }
-
-    /// The next children, up to `most` if they lie side by side: how many they are, and their
-    /// labels followed by at least a line of other words.
-    #[inline(always)]
-    pub fn advance(&mut self, most: usize) -> (usize, &'a [u32]) {
-        let slabs = self.children.advance(
-            #[inline(always)]
-            |first| {
-                if first >= self.slabs.end {
-                    let skipped = self
-                        .later
-                        .iter()
-                        .take_while(|extent| first >= extent.slabs.end as usize)
-                        .count();
-                    let Extent { slabs, address } = &self.later[skipped];
-                    self.slabs = slabs.start as usize..slabs.end as usize;
-                    self.labels = self.pages.read(*address);
-                    self.later = &self.later[skipped + 1..];
-                }
-                most.min(self.slabs.end - first)
-            },
-        );
-        (slabs.len(), &self.labels[(slabs.start - self.slabs.start) * self.words..])
     }
 }

@@ -1,4 +1,4 @@
-//! The fast kernel: eight slabs at a time, one in each lane of a vector.
+//! The fast kernel: sixteen slabs at a time, one in each lane of a vector.
 //!
 //! A position wins if some child loses. With a bit set for each losing position, that is
 //!
@@ -14,240 +14,164 @@
 //! 2. A *shifted* link leads to another row of another slab, some bits to the side.
 //! 3. The *inner* moves stay in the slab, so a word needs the words before it.
 //!
-//! The last two go word by word, but alike in all slabs of a group. So the slabs are transposed into
-//! a *sheet*, which has a vector for each word, swept together, and transposed back.
+//! The last two go word by word, but alike in all slabs that share a program. So a *batch* of those is
+//! transposed into a sheet, swept together, and transposed back. A batch takes its slabs from as many
+//! groups as fill it.
 
 use super::{
-    Task,
-    held::{Builder, Reader},
-    pairing::{CHUNK, without},
+    aligned,
+    batch::{self, Batch},
+    lookahead::{Lookahead, Requests},
+    pairing::{ones, without},
     settle::Settler,
-    simd::{LANES, LINE, Line, Simd, Vector},
+    sheets,
+    simd::{HALF, LANES, Simd, Vector, ZERO},
+    task::Task,
 };
-use crate::{engine::dense::plan::program::Programs, game::fingerprint::Tally};
+use crate::{
+    engine::dense::plan::{Plan, program::Programs},
+    game::fingerprint::Tally,
+};
 use bytemuck::{Pod, Zeroable};
-use std::array::from_fn;
-
-const ZERO: Vector = [0; LANES];
-
-/// How many words ahead of a child's labels memory is asked for more.
-const AHEAD: usize = 256;
-
-/// From `TAILS[LINE - i]` on, the first i words are set.
-static TAILS: [[u32; LINE]; 2] = [[u32::MAX; LINE], [0; LINE]];
 
 /// The bytes of scratch for each word of a slab.
-pub const SCRATCH_PER_WORD: u64 = 4 * (CHUNK + 2 * LANES + 1) as u64;
+pub const SCRATCH_PER_WORD: u64 = 4 * (2 * LANES + 1) as u64;
 
 /// Keeps vectors from straddling cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 struct Aligned(Vector);
 
 #[derive(Default)]
 pub struct Scratch {
+    /// For two sheets.
     space: Vec<Aligned>,
-    /// Stands in for the child of a lane that has none.
     zeros: Vec<u32>,
+    lookahead: Lookahead,
 }
 
-impl Scratch {
-    /// Three buffers of these lengths, holding anything, and as many zero words as the last has.
+pub struct FastKernel<'a, S, T> {
+    pub simd: S,
+    pub settler: T,
+    pub plan: &'a Plan,
+    pub programs: &'a Programs,
+    /// The links whose children are asked for a batch ahead.
+    pub distant: u32,
+}
+
+impl<S: Simd, T: Settler> FastKernel<'_, S, T> {
+    /// Labels groups of one step. Those that share a program must come together, the longest first.
     #[inline(always)]
-    fn carve(&mut self, lengths: [usize; 3]) -> ([&mut [Vector]; 3], &[u32]) {
-        let total = lengths[0] + lengths[1] + lengths[2];
-        if self.space.len() < total || self.zeros.len() < lengths[2] {
-            self.space.resize(total.max(self.space.len()), Aligned(ZERO));
-            self.zeros.resize(lengths[2].max(self.zeros.len()), 0);
-        }
-        let (first, rest) =
-            bytemuck::cast_slice_mut(&mut self.space[..total]).split_at_mut(lengths[0]);
-        let (second, third) = rest.split_at_mut(lengths[1]);
-        ([first, second, third], &self.zeros)
-    }
-}
-
-#[inline(always)]
-pub fn label(
-    simd: impl Simd,
-    settler: impl Settler,
-    task: Task<'_, '_>,
-    programs: &Programs,
-    scratch: &mut Scratch,
-    out: &mut Builder<'_>,
-) -> Tally {
-    let Task { plan, id, pairing, readers } = task;
-    let shape = plan.shape(id);
-    let planes = settler.planes();
-    let words = shape.words() * planes;
-    let program = programs.get(shape.remainder);
-    let (aligned, shifted) =
-        readers.split_at_mut(readers.partition_point(|r| r.index < plan.links.aligned));
-
-    // A sheet has a word of zeros, then the slab in whole vectors, then zeros for missing rows.
-    let sheet = (1 + programs.overhang) * planes + LANES + words;
-    let ([staging, own, child], zeros) =
-        scratch.carve([(CHUNK * words + LINE) / LANES, sheet, sheet]);
-    let staging = staging.as_flattened_mut();
-
-    let mut tally =
-        Tally { states: pairing.factors.len() as u64 * shape.positions(), ..Tally::default() };
-    for (factors, exits) in pairing.factors.chunks(CHUNK).zip(&pairing.exits) {
-        // The wins by aligned links, for a chunk of slabs.
-        staging[..factors.len().next_multiple_of(LANES) * words].fill(0);
-        for reader in aligned.iter_mut() {
-            or_aligned(simd, reader, exits[reader.index], words, staging);
+    pub fn label(&self, tasks: &mut [Task<'_, '_>], scratch: &mut Scratch) -> Tally {
+        let Self { simd, plan, .. } = *self;
+        let Scratch { space, zeros, lookahead } = scratch;
+        let longest = tasks.iter().map(|task| plan.slab_words(task.id)).max().unwrap_or(0);
+        let sheet = self.sheet_length(longest);
+        if zeros.len() < sheet {
+            *space = vec![Aligned(ZERO); 2 * sheet];
+            *zeros = vec![0; sheet];
         }
 
-        for (batch, factors) in factors.chunks(LANES).enumerate() {
-            // Eight of those slabs become a sheet.
-            let slabs = &staging[batch * LANES * words..];
-            let mut lanes = [slabs; LANES];
-            for lane in 1..LANES {
-                lanes[lane] = &slabs[lane * words..];
-            }
-            transpose_in(simd, lanes, words, planes, own);
+        let program_of = |task: &Task<'_, '_>| plan.group(task.id).remainder % plan.shapes.third;
+        let mut batch = Batch::new(plan.links.outer.len(), zeros);
+        let mut tally = Tally::default();
+        for nth in 0..tasks.len() {
+            let id = tasks[nth].id;
+            let ends_batch = tasks.get(nth + 1).map(program_of) != Some(program_of(&tasks[nth]));
+            tally.states += plan.positions(id);
 
-            // The wins by shifted links. Each brings the eight children as a sheet of their own.
-            for reader in shifted.iter_mut() {
-                let parents = exits[reader.index] >> (batch * LANES) & 0xff;
-                if parents != 0 {
-                    transpose_in(
-                        simd,
-                        children(reader, parents, zeros),
-                        reader.words,
-                        planes,
-                        child,
-                    );
-                    for (tap, sources) in reader.link.taps.iter().zip(&program.outer[reader.index])
-                    {
-                        settler.or_tap(tap, sources, child, &mut own[planes..][..words]);
-                    }
+            let mut slabs = 0..plan.group(id).slabs as usize;
+            while !slabs.is_empty() {
+                let end = slabs.end.min(slabs.start + LANES - batch.lanes);
+                batch.add(simd, nth, &mut tasks[nth], slabs.start..end, plan.slab_words(id));
+                slabs.start = end;
+                if batch.lanes < LANES && !ends_batch {
+                    break;
                 }
+
+                lookahead.clear();
+                if self.distant != 0 {
+                    for &(nth, count) in &batch.runs {
+                        tasks[nth].out.look_ahead(count, lookahead);
+                    }
+                    batch::look_ahead(&mut tasks[nth..], end, self.distant, lookahead);
+                }
+
+                let space = bytemuck::cast_slice_mut(space);
+                tally = tally + self.label_batch(&batch, tasks, space, &mut lookahead.requests());
+                batch.clear();
             }
-
-            // The inner moves, in the order that has every word after its children.
-            let order = program.words[..shape.words()].iter().enumerate();
-            let inner = &plan.links.inner;
-            let sums = match plan.rules.is_reversed() {
-                false => settler.sweep(simd, order, inner, own),
-                true => settler.sweep(simd, order.rev(), inner, own),
-            };
-            for (sum, factor) in sums.iter().zip(factors) {
-                tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
-            }
-
-            // Back to a slab after a slab, as the parents will read them.
-            let slabs = child.as_flattened_mut();
-            transpose_out(simd, &own[planes..], words, slabs);
-            if settler.has_tally() {
-                tally.losing += count_ones(&slabs[..factors.len() * words]);
-            }
-            out.push(&slabs[..factors.len() * words]);
         }
+        tally
     }
-    tally
-}
 
-#[inline(always)]
-fn count_ones(words: &[u32]) -> u64 {
-    let (pairs, odd) = words.as_chunks::<2>();
-    let mut count = odd.first().map_or(0, |word| word.count_ones().into());
-    for &pair in pairs {
-        count += u64::from(bytemuck::cast::<_, u64>(pair).count_ones());
+    /// A sheet has a word of zeros, then the slab, then zeros for missing rows, and room to round up.
+    #[inline(always)]
+    fn sheet_length(&self, words: usize) -> usize {
+        (1 + self.programs.overhang) * self.settler.planes() + words + LANES
     }
-    count
-}
 
-/// ORs the children by one aligned link into the staged slabs, a run of neighbours at a time.
-#[inline(always)]
-fn or_aligned(
-    simd: impl Simd,
-    reader: &mut Reader<'_>,
-    mut parents: u32,
-    words: usize,
-    staging: &mut [u32],
-) {
-    // A child may have a few rows more or fewer than its parent.
-    let child_words = reader.words;
-    let common = words.min(reader.words);
-    while parents != 0 {
-        let first = parents.trailing_zeros() as usize;
-        let (count, labels) = reader.advance((parents >> first).trailing_ones() as usize);
-        parents = without(parents, first + count);
+    #[inline(always)]
+    fn label_batch(
+        &self,
+        batch: &Batch<'_>,
+        tasks: &mut [Task<'_, '_>],
+        space: &mut [Vector],
+        ahead: &mut Requests<'_>,
+    ) -> Tally {
+        let Self { simd, settler, plan, programs, .. } = *self;
+        let shape = plan.shape(tasks[batch.runs[0].0].id);
+        let program = programs.get(shape.remainder);
+        let planes = settler.planes();
+        let words = shape.words() * planes;
+        let sheet = self.sheet_length(words);
+        let (own, other) = space[..2 * sheet].split_at_mut(sheet);
 
-        // Children of the same length lie as their parents do, so the whole run is one piece.
-        let (pieces, length) =
-            if child_words == words { (1, count * words) } else { (count, common) };
-        let whole = length / LINE;
-        let mask = TAILS.as_flattened()[LINE - length % LINE..].as_chunks().0[0];
-        for piece in 0..pieces {
-            let labels: &[Line] = &labels[piece * child_words..].as_chunks().0[..=whole];
-            let wins: &mut [Line] =
-                &mut staging[(first + piece) * words..].as_chunks_mut().0[..=whole];
-            for i in 0..whole {
-                simd.prefetch(labels[i].as_ptr().wrapping_add(AHEAD));
-                wins[i] = simd.or_within(wins[i], labels[i], [u32::MAX; LINE]);
-            }
-            wins[whole] = simd.or_within(wins[whole], labels[whole], mask);
+        // The wins by aligned links, in a row for each slab, become a sheet.
+        let stride = words.div_ceil(LANES);
+        let squares = planes..planes + words.next_multiple_of(HALF);
+        let rows = &mut other[..LANES * stride];
+        aligned::or_children(simd, ahead, &plan.links, batch, rows);
+        sheets::from_rows(simd, ahead, rows, batch.lanes, &mut own[squares.clone()]);
+        own[..planes].fill(ZERO);
+        own[planes + words..].fill(ZERO);
+
+        // The wins by shifted links. Each brings the children as a sheet of their own.
+        other[..planes].fill(ZERO);
+        for link in ones(without(batch.links, plan.links.aligned)) {
+            sheets::from_slabs(
+                simd,
+                ahead,
+                &batch.children[link],
+                batch.lanes,
+                &mut other[planes..],
+            );
+            let taps = &plan.links.outer[link].taps;
+            settler.or_taps(simd, taps, &program.outer[link], other, &mut own[planes..][..words]);
         }
-    }
-}
 
-/// The child of each lane by one link.
-#[inline(always)]
-fn children<'a, 'b: 'a>(
-    reader: &mut Reader<'b>,
-    mut parents: u32,
-    zeros: &'a [u32],
-) -> [&'a [u32]; LANES] {
-    let mut children = [zeros; LANES];
-    while parents != 0 {
-        let first = parents.trailing_zeros() as usize;
-        let (count, labels) = reader.advance((parents >> first).trailing_ones() as usize);
-        parents = without(parents, first + count);
-        for nth in 0..count {
-            children[first + nth] = &labels[nth * reader.words..];
+        // The inner moves, in the order that has every word after its children.
+        let order = program.words[..shape.words()].iter().enumerate();
+        let inner = &plan.links.inner;
+        let sums = match plan.rules.is_reversed() {
+            false => settler.sweep(simd, ahead, order, inner, batch.lengths, own),
+            true => settler.sweep(simd, ahead, order.rev(), inner, batch.lengths, own),
+        };
+        let mut tally = Tally::default();
+        for (lane, factor) in batch.factors[..batch.lanes].iter().enumerate() {
+            let term = sums[lane % 2][lane / 2].wrapping_mul(*factor);
+            tally.fingerprint = tally.fingerprint.wrapping_add(term);
         }
-    }
-    children
-}
 
-/// Puts word w of each slab in `sheet[lead + w]`, and zeros in the rest of the sheet.
-#[inline(always)]
-fn transpose_in(
-    simd: impl Simd,
-    slabs: [&[u32]; LANES],
-    words: usize,
-    lead: usize,
-    sheet: &mut [Vector],
-) {
-    let vectors = words.div_ceil(LANES);
-    let mut rows: [&[Vector]; LANES] = [&[]; LANES];
-    for lane in 0..LANES {
-        rows[lane] = &slabs[lane].as_chunks().0[..vectors];
-    }
-
-    let blocks = &mut sheet[lead..].as_chunks_mut().0[..vectors];
-    for (i, block) in blocks.iter_mut().enumerate() {
-        // The next batch's slabs most likely follow these.
-        for line in 0..4 {
-            simd.prefetch(slabs[LANES - 1].as_ptr().wrapping_add(words + (4 * i + line) * 16));
+        // Back to a slab after a slab, as the parents will read them.
+        let rows = &mut other[..LANES * stride];
+        sheets::to_rows(simd, ahead, &own[squares], batch.lanes, rows);
+        ahead.make_all(simd);
+        let rows = &mut rows.chunks(stride);
+        for &(nth, count) in &batch.runs {
+            let ones = tasks[nth].out.push_rows(simd, rows, count);
+            tally.losing += if settler.has_tally() { ones } else { 0 };
         }
-        *block = simd.transpose(from_fn(|lane| &rows[lane][i]));
-    }
-    sheet[..lead].fill(ZERO);
-    sheet[lead + words..].fill(ZERO);
-}
-
-/// The reverse, into slabs that lie side by side. A slab's last vector runs into the slabs after
-/// it, so it is written first.
-#[inline(always)]
-fn transpose_out(simd: impl Simd, sheet: &[Vector], words: usize, slabs: &mut [u32]) {
-    let blocks = &sheet.as_chunks::<LANES>().0[..words.div_ceil(LANES)];
-    for (i, block) in blocks.iter().enumerate().rev() {
-        for (lane, vector) in simd.transpose(block.each_ref()).iter().enumerate() {
-            slabs[lane * words + i * LANES..][..LANES].copy_from_slice(vector);
-        }
+        tally
     }
 }

@@ -1,59 +1,82 @@
-//! The dense engine on CPU threads, which share out the groups of a step.
+//! The dense engine on CPU threads.
 
+mod aligned;
+mod batch;
+mod builder;
 pub mod cells;
 mod census;
 mod held;
 mod lanes;
+mod lookahead;
 mod pages;
 pub mod pairing;
+mod reader;
 mod rows;
 mod settle;
-mod shares;
+mod sheets;
 mod simd;
+mod store;
 mod summaries;
+mod task;
+mod wavefront;
+mod worker;
 
 pub use held::footprint;
+pub use pages::spare_bytes;
+#[cfg(test)]
+pub use wavefront::greatest_height;
 
 use super::{
-    labeller::{Export, Import, Labeller},
-    plan::{GroupId, Plan, Window, program::Programs},
+    labeller::{Export, Import, Labeller, Passes},
+    plan::{
+        GroupId, Plan,
+        links::{Hop, Link},
+        program::Programs,
+    },
 };
 use crate::{error::Result, game::fingerprint::Tally};
 use async_trait::async_trait;
-use census::{Counters, Totals};
-use held::{Builder, Held, Reader};
-use pages::{Pages, Writer};
-use pairing::{CHUNK, Pairer, Pairing, ones};
+use itertools::Itertools;
+use pairing::Pairer;
 use rayon::prelude::*;
-use settle::TwoPlayers;
-use shares::Shares;
-use simd::{Isa, Kernel, Simd};
-use smallvec::SmallVec;
+use simd::Isa;
 use std::{
     mem,
+    ops::Range,
     panic::{self, AssertUnwindSafe},
     sync::{
-        Mutex, PoisonError,
+        Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
+use store::Store;
+use wavefront::Wavefront;
+use worker::{Worker, Workshop};
+
+/// A window of fewer bytes stays in the cache, whatever the order of work.
+const CACHED: u64 = 16 << 20;
+/// With fewer slabs, the order gains nothing.
+const WORTH_PASSES: u64 = 10_000_000;
 
 pub struct CpuLabeller<'a> {
-    plan: &'a Plan,
-    pairer: Pairer<'a>,
-    programs: Option<Programs>,
-    isa: Isa,
-    pages: Pages,
-    held: Window<Held>,
+    shop: Workshop<'a>,
+    /// The links whose children do not stay in the cache from step to step.
+    uncached: u32,
+    /// One for each thread of the pool.
     workers: Vec<Mutex<Worker>>,
-    /// By the gauges' slots.
-    counts: Vec<AtomicU64>,
-    tally: Tally,
 }
 
 /// The name of the vector instructions that this machine will use.
 pub fn instructions() -> &'static str {
     Isa::detect().name()
+}
+
+/// How many steps it would label in one pass, if more than one. Groups that later columns have yet to read are freed late,
+/// so those must be few.
+pub fn pass_height(plan: &Plan) -> Option<usize> {
+    let height = wavefront::greatest_height(plan);
+    let slabs = || plan.all_groups().map(|id| u64::from(plan.group(id).slabs)).sum::<u64>();
+    (height > 1 && wavefront::lag(plan) <= 2 && slabs() >= WORTH_PASSES).then_some(height)
 }
 
 /// The most working memory that one thread needs, and that all share.
@@ -73,243 +96,163 @@ pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     }
 }
 
-/// What a kernel needs to label one group.
-struct Task<'a, 'b> {
-    plan: &'a Plan,
-    id: GroupId,
-    pairing: &'b Pairing,
-    /// One for each link that leads anywhere from this group.
-    readers: &'b mut [Reader<'a>],
-}
-
-/// What each thread keeps to itself, on cache lines of its own.
-#[derive(Default)]
-#[repr(align(128))]
-struct Worker {
-    pairing: Pairing,
-    scratch: lanes::Scratch,
-    writer: Writer,
-    built: Vec<(GroupId, Held)>,
-    /// For each gauge.
-    counters: [Counters; 2],
-    tally: Tally,
-}
-
-/// Labels one group.
-struct Labelling<'a> {
-    labeller: &'a CpuLabeller<'a>,
-    id: GroupId,
-    worker: &'a mut Worker,
-}
-
-impl Kernel for Labelling<'_> {
-    #[inline(always)]
-    fn run(self, simd: impl Simd) {
-        let CpuLabeller { plan, pairer, programs, pages, held, .. } = self.labeller;
-        let id = self.id;
-        let Worker { pairing, scratch, writer, built, tally, .. } = self.worker;
-        pairer.pair(simd, id, pairing);
-
-        let mut readers = SmallVec::<[Reader<'_>; CHUNK]>::new();
-        for index in ones(pairing.links) {
-            if let Some(child) = plan.child(id, plan.links.hops[plan.links.outer[index].hop]) {
-                let stored = held.get(child).expect("children are held before their parents");
-                readers.push(Reader::new(simd, plan, pages, index, child, stored));
-            }
-        }
-
-        let task = Task { plan, id, pairing, readers: &mut readers };
-        let mut builder =
-            Builder::new(plan, pages, writer, id.into(), &pairing.entries, usize::MAX);
-        *tally = *tally
-            + match programs.as_ref().filter(|_| !plan.has_special_end(id)) {
-                None => rows::label(task, &mut builder),
-                Some(programs) if plan.planes.are_two_players() => {
-                    lanes::label(simd, TwoPlayers, task, programs, scratch, &mut builder)
-                }
-                Some(programs) => {
-                    lanes::label(simd, &plan.planes, task, programs, scratch, &mut builder)
-                }
-            };
-        built.push((id, builder.finish()));
-    }
-}
-
-/// Counts the losing positions of one group that has just been labelled.
-struct Counting<'a>(Labelling<'a>);
-
-impl Kernel for Counting<'_> {
-    #[inline(always)]
-    fn run(self, _: impl Simd) {
-        let Labelling { labeller, id, worker } = self.0;
-        let plan = labeller.plan;
-        let held = labeller.held.get(id).expect("the group was stored");
-        for (totals, counters) in labeller.totals().zip(&mut worker.counters) {
-            counters.count(plan, id, held.slabs(&labeller.pages, plan.slab_words(id)), totals);
-        }
-    }
-}
-
-/// Stores one part that was labelled elsewhere.
-struct Importing<'a> {
-    labeller: &'a CpuLabeller<'a>,
-    import: &'a Import<'a>,
-    worker: &'a mut Worker,
-}
-
-impl Kernel for Importing<'_> {
-    #[inline(always)]
-    fn run(self, simd: impl Simd) {
-        let CpuLabeller { plan, pairer, pages, .. } = self.labeller;
-        let &Import { part, labels, mut entries, last_age } = self.import;
-        let Worker { pairing, writer, built, .. } = self.worker;
-        if entries.is_empty() {
-            pairer.pair(simd, part.group, pairing);
-            entries = &pairing.entries;
-        }
-        let mut builder = Builder::new(plan, pages, writer, part, entries, last_age);
-        builder.push(labels);
-        built.push((part.group, builder.finish()));
-    }
-}
-
 impl<'a> CpuLabeller<'a> {
     /// `window` is about the most bytes of labels that it will hold.
     pub fn new(plan: &'a Plan, window: u64) -> Self {
-        Self {
+        Self::with(plan, window, Isa::detect(), Programs::suit(plan))
+    }
+
+    fn with(plan: &'a Plan, window: u64, isa: Isa, has_programs: bool) -> Self {
+        let shop = Workshop {
             plan,
             pairer: Pairer::new(plan),
-            programs: Programs::suit(plan).then(|| Programs::new(plan)),
-            isa: Isa::detect(),
-            pages: Pages::new(window, plan.steps()),
-            held: Window::new(plan),
-            workers: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
+            programs: has_programs.then(|| Programs::new(plan)),
+            isa,
+            distant: 0,
+            store: Store::new(plan, isa, window),
             counts: (0..plan.slots()).map(|_| AtomicU64::new(0)).collect(),
-            tally: Tally::default(),
+        };
+        let uncached = if window > CACHED { u32::MAX } else { 0 };
+        Self {
+            shop,
+            uncached,
+            workers: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
         }
     }
 
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
     #[cfg(test)]
     pub fn every_kernel(plan: &'a Plan) -> impl Iterator<Item = Self> {
-        let new = || Self::new(plan, 0);
-        Isa::all().map(move |isa| Self { isa, ..new() }).chain([Self { programs: None, ..new() }])
+        let chosen = Isa::all().map(move |isa| Self::with(plan, 0, isa, Programs::suit(plan)));
+        chosen.chain([Self::with(plan, 0, Isa::detect(), false)])
     }
 
-    fn totals(&self) -> impl Iterator<Item = Totals<'_>> {
-        let reversed = self.plan.rules.is_reversed();
-        let counts = &self.counts[..];
-        self.plan.gauges.iter().map(move |gauge| Totals { gauge, reversed, counts })
+    /// That of the calling thread.
+    fn worker(&self) -> MutexGuard<'_, Worker> {
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Shares out items among the threads, and then makes the groups that they stored readable.
-    fn build<T: Sync>(
+    fn each_worker(&self) -> impl Iterator<Item = MutexGuard<'_, Worker>> {
+        self.workers.iter().map(|worker| worker.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Has all threads take the columns of a wavefront.
+    fn follow(
         &mut self,
-        items: &[T],
-        cost: impl Fn(&T) -> u64,
-        work: impl Fn(&Self, &T, &mut Worker) + Sync,
-    ) {
-        if items.is_empty() {
-            return;
+        wavefront: &Wavefront,
+        work: impl Fn(&Workshop<'_>, &mut Worker, usize, Range<i64>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let join = |_| {
+            let worker = &mut *self.worker();
+            wavefront.join(rayon::current_thread_index().unwrap_or(0), |step, remainders| {
+                work(&self.shop, worker, step, remainders)
+            })
+        };
+        let all = || (0..self.workers.len()).into_par_iter().try_for_each(join);
+
+        panic::catch_unwind(AssertUnwindSafe(all)).unwrap_or_else(|panic| {
+            // A flipped bit among a group's entries can send a reader past the end of that group.
+            self.shop.store.audit()?;
+            panic::resume_unwind(panic)
+        })
+    }
+}
+
+impl Passes for CpuLabeller<'_> {
+    fn label_pass(&mut self, steps: Range<usize>) -> Result<()> {
+        let plan = self.shop.plan;
+        for id in steps.clone().flat_map(|step| plan.groups(step)) {
+            self.shop.store.reserve(id);
         }
 
-        let shares = Shares::new(items.iter().map(cost), self.workers.len());
-        (0..self.workers.len()).into_par_iter().for_each(|_| {
-            let thread = rayon::current_thread_index().unwrap_or(0);
-            let worker = &mut *self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            while let Some(index) = shares.take(thread) {
-                work(self, &items[index], worker);
+        // What a thread has just labelled is still in its cache.
+        let is_far = |link: &Link| plan.links.hops[link.hop] != Hop { age: 1, remainder: 0 };
+        let far: u32 = plan.links.outer.iter().positions(is_far).map(|link| 1 << link).sum();
+        self.shop.distant = self.uncached & far;
+
+        let sample = plan.groups(steps.start.midpoint(steps.end - 1)).collect_vec();
+        let wavefront = Wavefront::new(plan, steps.clone(), &sample, self.workers.len());
+        // Later columns have yet to read the steps from here on.
+        let settled = steps.start.saturating_sub(wavefront::lag(plan));
+        let lifetimes = plan.links.hops.iter().map(|hop| hop.age).unique().collect_vec();
+
+        self.follow(&wavefront, |shop, worker, step, remainders| {
+            let within = |step| plan.groups_within(step, remainders.clone());
+            if step > steps.start {
+                let old = lifetimes.iter().filter_map(|&lifetime| (step - 1).checked_sub(lifetime));
+                shop.store.trim(old.filter(|&old| old < settled).flat_map(within), step - 1)?;
             }
-        });
-        for worker in &mut self.workers {
-            let worker = worker.get_mut().unwrap_or_else(PoisonError::into_inner);
-            self.pages.close(&mut worker.writer);
-            for (id, stored) in worker.built.drain(..) {
-                self.held.insert(id, stored);
-            }
-            self.tally = self.tally + mem::take(&mut worker.tally);
-        }
+            worker.label(shop, within(step));
+            Ok(())
+        })
     }
 }
 
 #[async_trait(?Send)]
 impl Labeller for CpuLabeller<'_> {
     async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        let plan = self.plan;
-        let labelled = panic::catch_unwind(AssertUnwindSafe(|| {
-            self.build(
-                groups,
-                |&id| plan.work(id).time,
-                |labeller, &id, worker| labeller.isa.run(Labelling { labeller, id, worker }),
-            )
-        }));
-
-        if let Err(panic) = labelled {
-            // A flipped bit among a group's entries can send a reader past the end of that group.
-            self.pages.audit()?;
-            panic::resume_unwind(panic);
+        let plan = self.shop.plan;
+        let Some(step) = groups.first().map(|id| id.step as usize) else { return Ok(()) };
+        for &id in groups {
+            self.shop.store.reserve(id);
         }
 
-        if !plan.gauges.is_empty() {
-            self.build(
-                groups,
-                |&id| plan.work(id).time,
-                |labeller, &id, worker| {
-                    labeller.isa.run(Counting(Labelling { labeller, id, worker }))
-                },
+        self.shop.distant = self.uncached;
+        let wavefront = Wavefront::new(plan, step..step + 1, groups, self.workers.len());
+        self.follow(&wavefront, |shop, worker, _, remainders| {
+            let below = |r| groups.partition_point(|&id| i64::from(plan.group(id).remainder) < r);
+            worker.label(
+                shop,
+                groups[below(remainders.start)..below(remainders.end)].iter().copied(),
             );
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     async fn census(&mut self) -> Result<Vec<u64>> {
-        for worker in &self.workers {
-            let counters = &mut worker.lock().unwrap_or_else(PoisonError::into_inner).counters;
-            for (totals, counters) in self.totals().zip(counters) {
-                counters.flush(totals);
-            }
+        for mut worker in self.each_worker() {
+            worker.flush(&self.shop);
         }
-        Ok(self.counts.iter().map(|count| count.load(Relaxed)).collect())
+        Ok(self.shop.counts.iter().map(|count| count.load(Relaxed)).collect())
     }
 
     async fn take_tally(&mut self) -> Result<Tally> {
-        Ok(mem::take(&mut self.tally))
+        Ok(self.each_worker().map(|mut worker| mem::take(&mut worker.tally)).sum())
     }
 
     async fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
-        exports.into_par_iter().for_each(|export| {
-            let stored = self.held.get(export.part.group).expect("only what is held is exported");
-            stored.export(self.plan, &self.pages, export);
-        });
+        let store = &self.shop.store;
+        exports.into_par_iter().for_each(|export| store.get(export.part.group).export(export));
         Ok(())
     }
 
     async fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
-        let plan = self.plan;
-        self.build(
-            imports,
-            |import| plan.work(import.part.group).time,
-            |labeller, import, worker| labeller.isa.run(Importing { labeller, import, worker }),
-        );
+        for import in imports {
+            self.shop.store.reserve(import.part.group);
+        }
+        imports.par_iter().for_each(|import| self.worker().import(&self.shop, import));
         Ok(())
     }
 
     async fn audit(&mut self) -> Result<()> {
-        self.pages.audit()
+        self.shop.store.audit()
     }
 
     #[cfg(test)]
     async fn flip(&mut self, place: u64) {
-        self.pages.flip(place);
+        self.shop.store.flip(place);
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.held = Window::new(self.plan);
-        self.pages.clear()
+        self.shop.store.retire(usize::MAX)
     }
 
     fn retire(&mut self, step: usize) -> Result<()> {
-        drop(self.held.expire(self.plan, step));
-        self.pages.expire(step)
+        self.shop.store.retire(step)
+    }
+
+    fn passes(&mut self) -> Option<&mut dyn Passes> {
+        Some(self)
     }
 }

@@ -5,14 +5,13 @@
 //! slab and link is enough: the n-th exit leads to the n-th entry.
 
 use super::{
-    simd::{LANES, Simd, Vector, zip},
+    simd::{LANES, Simd, Vector, ZERO},
     summaries::{self, Summaries},
 };
 use crate::{
     engine::dense::plan::{GroupId, Plan},
-    game::Pile,
+    game::fingerprint::PrefixHash,
 };
-use smallvec::SmallVec;
 use std::ops::Range;
 
 /// Slabs are taken this many at a time, a bit each. It is also the most links there can be.
@@ -21,20 +20,20 @@ pub const CHUNK: usize = 32;
 /// The bytes that a pairing takes for each slab: to list it, and for its factor, exits and entries.
 pub const SCRATCH_PER_SLAB: u64 = summaries::SCRATCH_PER_SLAB + 8 + 4 + 4;
 
-/// The bits of a summary that a prefix needs for a link to leave it, or to arrive.
-type Needs = SmallVec<[u8; 16]>;
+/// For sixteen ends of links, the low and the high bits of `Summary::holds` that a prefix needs.
+type Needs = [Vector; 2];
 
 pub struct Pairer<'a> {
     plan: &'a Plan,
     summaries: Summaries<'a>,
-    /// By link: for an exit, and for an entry.
-    needs: Vec<[Needs; 2]>,
+    /// Of each link's exits, and then of each link's entries.
+    needs: Vec<Needs>,
 }
 
 /// What is known of the group that is being labelled.
 #[derive(Default)]
 pub struct Pairing {
-    /// By chunk, then by link.
+    /// By chunk, then by link. What follows the last link means nothing.
     pub exits: Vec<[u32; CHUNK]>,
     /// By link, then by chunk. The group's parents will need these.
     pub entries: Vec<u32>,
@@ -42,7 +41,19 @@ pub struct Pairing {
     pub links: u32,
     /// The fingerprint's factor for each slab.
     pub factors: Vec<u64>,
-    scratch: summaries::Scratch,
+}
+
+impl Pairing {
+    /// For a link, a bit for each of these slabs that it leaves. They are from 1 to 32.
+    #[inline(always)]
+    pub fn exits_among(&self, slabs: &Range<usize>) -> impl Fn(usize) -> u32 + use<'_> {
+        let first = &self.exits[slabs.start / CHUNK];
+        let last = &self.exits[(slabs.end - 1) / CHUNK];
+        let wanted = !without(u32::MAX, slabs.len());
+        let start = slabs.start;
+        #[inline(always)]
+        move |link| window(first[link % CHUNK], last[link % CHUNK], start) & wanted
+    }
 }
 
 /// The length of a group's [`Pairing::entries`].
@@ -53,26 +64,39 @@ pub fn entry_words(plan: &Plan, id: GroupId) -> usize {
 impl<'a> Pairer<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let summaries = Summaries::new(plan);
-        let bits = |piles: &Vec<Pile>| piles.iter().map(|&pile| summaries.bit(pile)).collect();
-        let needs = plan.links.outer.iter().map(|link| [&link.takes, &link.gives].map(bits));
-        Self { plan, needs: needs.collect(), summaries }
+        let links = &plan.links.outer;
+        let ends = links.iter().map(|link| &link.takes).chain(links.iter().map(|link| &link.gives));
+
+        let mut needs = vec![[ZERO; 2]; (2 * links.len()).div_ceil(LANES)];
+        for (end, piles) in ends.enumerate() {
+            for bit in piles.iter().map(|&pile| summaries.bit(pile)) {
+                needs[end / LANES][bit / 32][end % LANES] |= 1 << (bit % 32);
+            }
+        }
+        Self { plan, summaries, needs }
     }
 
     #[inline(always)]
-    pub fn pair(&self, simd: impl Simd, id: GroupId, pairing: &mut Pairing) {
+    pub fn pair(
+        &self,
+        simd: impl Simd,
+        id: GroupId,
+        scratch: &mut summaries::Scratch,
+        pairing: &mut Pairing,
+    ) {
         let group = self.plan.group(id);
-        let Pairing { exits, entries, links, factors, scratch } = pairing;
+        let Pairing { exits, entries, links, factors } = pairing;
         let chunks = (group.slabs as usize).div_ceil(CHUNK);
         factors.resize(group.slabs as usize, 0);
         exits.resize(chunks, [0; CHUNK]);
         entries.resize(entry_words(self.plan, id), 0);
         *links = 0;
 
+        let count = self.plan.links.outer.len();
         let mut summaries = self.summaries.list(simd, group, scratch);
         for (chunk, (factors, exits)) in factors.chunks_mut(CHUNK).zip(exits).enumerate() {
-            // For each slab, the piles that its prefix holds.
             let mut holds = [0; CHUNK];
-            let mut hashes = [Default::default(); CHUNK];
+            let mut hashes = [PrefixHash::default(); CHUNK];
             for (slab, summary) in (0..factors.len()).zip(&mut summaries) {
                 holds[slab] = summary.holds;
                 hashes[slab] = summary.hash;
@@ -81,62 +105,44 @@ impl<'a> Pairer<'a> {
                 *factor = hash.factor();
             }
 
-            // For each pile, the slabs that hold it. A link needs all of its piles.
-            transpose(simd, &mut holds);
-            let holders = |bit: u8| (holds[usize::from(bit) % CHUNK] >> (bit & 32)) as u32;
-            let all = !without(u32::MAX, factors.len());
-            for (link, needs) in self.needs.iter().enumerate() {
-                let [exit, entry] = needs
-                    .each_ref()
-                    .map(|bits| bits.iter().fold(all, |all, &bit| all & holders(bit)));
-                exits[link] = exit;
-                entries[link * chunks + chunk] = entry;
-                *links |= u32::from(exit != 0) << link;
+            let mut ends = [ZERO; 2 * CHUNK / LANES];
+            for (slabs, needs) in ends.iter_mut().zip(&self.needs) {
+                *slabs = holders(simd, &holds[..factors.len()], needs);
+            }
+            let ends = ends.as_flattened();
+            exits.copy_from_slice(&ends[..CHUNK]);
+            for link in 0..count {
+                entries[link * chunks + chunk] = ends[count + link];
+                *links |= u32::from(ends[link] != 0) << link;
             }
         }
     }
 }
 
-/// Transposes the low and the high 32 x 32 bits at once, by swapping ever smaller corners.
+/// For each of sixteen needs, a bit for each slab that holds all of it.
 #[inline(always)]
-fn transpose(simd: impl Simd, rows: &mut [u64; CHUNK]) {
-    /// Rows that are `SIDE` apart must lie in the same lane, `apart` vectors apart.
-    #[inline(always)]
-    fn swap_corners<const SIDE: u32>(simd: impl Simd, rows: &mut [Vector; LANES], apart: usize) {
-        let low_halves = [u32::MAX / ((1 << SIDE) + 1); LANES];
-        for pair in 0..LANES / 2 {
-            let row = pair + pair / apart * apart;
-            let differ = zip(rows[row], rows[row + apart], |a, b| a >> SIDE ^ b);
-            let differ = simd.and(differ, low_halves);
-            rows[row] = zip(rows[row], differ, |a, b| a ^ b << SIDE);
-            rows[row + apart] = zip(rows[row + apart], differ, |a, b| a ^ b);
-        }
+fn holders(simd: impl Simd, holds: &[u64], &[low, high]: &Needs) -> Vector {
+    let mut lacking = simd.splat(u32::MAX);
+    for &holds in holds.iter().rev() {
+        let missing =
+            simd.lanes(low) & !(holds as u32) | simd.lanes(high) & !((holds >> 32) as u32);
+        lacking = lacking << 1 | missing.min(1);
     }
-
-    let rows: &mut [Vector; LANES] = bytemuck::cast_mut(rows);
-    swap_corners::<16>(simd, rows, 4);
-    swap_corners::<8>(simd, rows, 2);
-    swap_corners::<4>(simd, rows, 1);
-    // The last corners lie within vectors, until the words are transposed.
-    *rows = simd.transpose(rows.each_ref());
-    swap_corners::<2>(simd, rows, 4);
-    swap_corners::<1>(simd, rows, 2);
-    *rows = simd.transpose(rows.each_ref());
+    (!lacking).words
 }
 
-/// Goes through one link's entries.
+/// Goes through one link's entries. There is one for each exit.
 pub struct Cursor<'a> {
     chunks: &'a [u32],
-    next_chunk: usize,
-    bits: u32,
+    /// All entries before this slab have been passed.
+    pub slab: usize,
 }
 
 impl<'a> Cursor<'a> {
-    /// `entries` starts with those of a group of so many slabs.
+    /// `entries` has so many chunks for each link.
     #[inline(always)]
-    pub fn new(entries: &'a [u32], slabs: u32, link: usize) -> Self {
-        let chunks = (slabs as usize).div_ceil(CHUNK);
-        Self { chunks: &entries[link * chunks..][..chunks], next_chunk: 0, bits: 0 }
+    pub fn new(entries: &'a [u32], chunks: usize, link: usize) -> Self {
+        Self { chunks: &entries[link * chunks..][..chunks], slab: 0 }
     }
 
     #[inline(always)]
@@ -144,20 +150,31 @@ impl<'a> Cursor<'a> {
         simd.prefetch(self.chunks.as_ptr());
     }
 
-    /// The next entries: at least one, and up to `most(first)` if they are consecutive. There is
-    /// one for each exit.
+    /// Moves up to the next entry. Returns a bit for that slab, and for each of the 31 after it.
     #[inline(always)]
-    pub fn advance(&mut self, most: impl FnOnce(usize) -> usize) -> Range<usize> {
-        while self.bits == 0 {
-            self.bits = self.chunks[self.next_chunk];
-            self.next_chunk += 1;
+    pub fn seek(&mut self) -> u32 {
+        while self.chunks[self.slab / CHUNK] >> (self.slab % CHUNK) == 0 {
+            self.slab = (self.slab / CHUNK + 1) * CHUNK;
         }
-        let skipped = self.bits.trailing_zeros() as usize;
-        let first = (self.next_chunk - 1) * CHUNK + skipped;
-        let count = most(first).min((self.bits >> skipped).trailing_ones() as usize);
-        self.bits = without(self.bits, skipped + count);
-        first..first + count
+        let chunk = self.slab / CHUNK;
+        self.slab += (self.chunks[chunk] >> (self.slab % CHUNK)).trailing_zeros() as usize;
+        let next = *self.chunks.get(chunk + 1).unwrap_or(&0);
+        window(self.chunks[chunk], next, self.slab)
     }
+
+    /// Passes the next entry, and returns it.
+    #[inline(always)]
+    pub fn advance(&mut self) -> usize {
+        self.seek();
+        self.slab += 1;
+        self.slab - 1
+    }
+}
+
+/// The bits of 32 slabs from this one on, out of its chunk and the next.
+#[inline(always)]
+fn window(chunk: u32, next: u32, slab: usize) -> u32 {
+    ((u64::from(chunk) | u64::from(next) << CHUNK) >> (slab % CHUNK)) as u32
 }
 
 /// `bits` less the lowest `count`, which may be all 32.

@@ -4,9 +4,10 @@
 //! It follows the definition closely. A row's wins are the OR of its children's rows, each shifted to
 //! lie under its parents. `settle` then adds combine 1, which runs along the row itself.
 
-use super::{Task, held::Builder, pairing::CHUNK};
+use super::{pairing::CHUNK, task::Task};
 use crate::{
     engine::dense::plan::{
+        Plan,
         links::Tap,
         planes::{Planes, settle},
         shapes::RowShape,
@@ -14,8 +15,8 @@ use crate::{
     game::fingerprint::{Tally, bit, word_factor},
 };
 
-pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
-    let Task { plan, id, pairing, readers } = task;
+pub fn label(plan: &Plan, task: &mut Task<'_, '_>) -> Tally {
+    let Task { id, pairing, ref mut readers, ref mut out } = *task;
     let shape = plan.shape(id);
     let reversed = plan.rules.is_reversed();
     let planes = &plan.planes;
@@ -30,9 +31,15 @@ pub fn label(task: Task<'_, '_>, out: &mut Builder<'_>) -> Tally {
     let mut wins = Vec::new();
     for (index, factor) in pairing.factors.iter().enumerate() {
         let has_exit = |link: usize| pairing.exits[index / CHUNK][link] >> (index % CHUNK) & 1 == 1;
-        let readers = readers.iter_mut().filter(|reader| has_exit(reader.index));
-        let children: Vec<_> =
-            readers.map(|reader| (&reader.link.taps, reader.shape, reader.advance(1).1)).collect();
+        let mut children = Vec::new();
+        for reader in readers.iter_mut().filter(|reader| has_exit(reader.link)) {
+            let child = plan.child_by(id, reader.link).expect("a reader has a group to read");
+            children.push((
+                &plan.links.outer[reader.link].taps,
+                plan.shape(child),
+                reader.advance(),
+            ));
+        }
 
         let mut sum = 0u64;
         for row in shape.rows(reversed) {

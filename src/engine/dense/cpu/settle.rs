@@ -1,15 +1,15 @@
-//! What the fast kernel does to a sheet, which has a vector of eight slabs for each word: for two
+//! What the fast kernel does to a sheet, which has a vector of sixteen slabs for each word: for two
 //! players, and for the planes of any contest.
 
-use super::simd::{LANES, Simd, Sums, Vector, zip};
+use super::{
+    lookahead::Requests,
+    simd::{Lanes, Simd, Sums, Vector, ZERO},
+};
 use crate::engine::dense::plan::{
     links::Tap,
-    planes::{Planes, settle},
+    planes::{Bits, Planes, settle},
     program::{Source, Word},
 };
-use std::array::from_fn;
-
-const ZERO: Vector = [0; LANES];
 
 pub trait Settler: Copy {
     fn planes(self) -> usize;
@@ -17,18 +17,27 @@ pub trait Settler: Copy {
     /// Whether its bits are losing positions, with a fingerprint.
     fn has_tally(self) -> bool;
 
-    /// ORs in what a tap reads of the child's sheet. `own` starts at the slab's first word.
-    fn or_tap(self, tap: &Tap, sources: &[Source], child: &[Vector], own: &mut [Vector]);
+    /// ORs in what the taps of a link read of the child's sheet. `own` starts at the slab's first word.
+    fn or_taps(
+        self,
+        simd: impl Simd,
+        taps: &[Tap],
+        sources: &[Vec<Source>],
+        child: &[Vector],
+        own: &mut [Vector],
+    );
 
-    /// Turns a sheet of wins by outer moves into a sheet of labels. Returns each slab's
-    /// fingerprint, but for the factor of its prefix.
+    /// Turns a sheet of wins by outer moves into a sheet of labels. `lengths` has the words of each slab.
+    /// Returns each slab's fingerprint, but for the factor of its prefix.
     fn sweep<'a>(
         self,
         simd: impl Simd,
+        ahead: &mut Requests<'_>,
         words: impl Iterator<Item = (usize, &'a Word)>,
         inner: &[Tap],
+        lengths: Vector,
         sheet: &mut [Vector],
-    ) -> [u64; LANES];
+    ) -> Sums;
 }
 
 /// The losing positions of a word, given those that no move but combine 1 can win.
@@ -36,20 +45,15 @@ pub trait Settler: Copy {
 /// Combine 1 leads one bit down, so in each run of open bits the lowest loses, the next wins, and
 /// so on. One subtraction finds them all; simdjson finds escaped characters the same way.
 #[inline(always)]
-fn alternate(open: u32) -> u32 {
+fn alternate<S: Simd>(open: Lanes<S>) -> Lanes<S> {
     const ODD: u32 = 0xaaaa_aaaa;
-    ((open << 1 | ODD).wrapping_sub(open) ^ ODD) & open
+    (((open << 1 | ODD) - open) ^ ODD) & open
 }
 
+/// [`Tap::join`], of two words of a sheet.
 #[inline(always)]
-fn or(a: Vector, b: Vector) -> Vector {
-    zip(a, b, |a, b| a | b)
-}
-
-/// [`Tap::join`], for a shift that is not zero.
-#[inline(always)]
-fn join(shift: u32, left: Vector, right: Vector) -> Vector {
-    zip(left, right, |left, right| left << shift | right >> (32 - shift))
+fn join<S: Simd>(simd: S, shift: u32, sheet: &[Vector], left: usize, right: usize) -> Lanes<S> {
+    simd.lanes(sheet[left]) << shift | simd.lanes(sheet[right]) >> (32 - shift)
 }
 
 #[derive(Clone, Copy)]
@@ -67,15 +71,27 @@ impl Settler for TwoPlayers {
     }
 
     #[inline(always)]
-    fn or_tap(self, tap: &Tap, sources: &[Source], child: &[Vector], own: &mut [Vector]) {
-        let words = own.iter_mut().zip(sources);
-        if tap.shift == 0 {
-            for (wins, &[left, _]) in words {
-                *wins = or(*wins, child[left as usize]);
+    fn or_taps(
+        self,
+        simd: impl Simd,
+        taps: &[Tap],
+        sources: &[Vec<Source>],
+        child: &[Vector],
+        own: &mut [Vector],
+    ) {
+        let (pairs, odd) = taps.as_chunks::<2>();
+        for (taps, sources) in pairs.iter().zip(sources.as_chunks::<2>().0) {
+            let shifts = [taps[0].shift, taps[1].shift];
+            for ((wins, first), second) in own.iter_mut().zip(&sources[0]).zip(&sources[1]) {
+                let first = join(simd, shifts[0], child, first[0] as usize, first[1] as usize);
+                let second = join(simd, shifts[1], child, second[0] as usize, second[1] as usize);
+                *wins = (simd.lanes(*wins) | first | second).words;
             }
-        } else {
-            for (wins, &[left, right]) in words {
-                *wins = or(*wins, join(tap.shift, child[left as usize], child[right as usize]));
+        }
+        for (&Tap { shift, .. }, sources) in odd.iter().zip(sources.last()) {
+            for (wins, &[left, right]) in own.iter_mut().zip(sources) {
+                let children = join(simd, shift, child, left as usize, right as usize);
+                *wins = (simd.lanes(*wins) | children).words;
             }
         }
     }
@@ -84,29 +100,47 @@ impl Settler for TwoPlayers {
     fn sweep<'a>(
         self,
         simd: impl Simd,
+        ahead: &mut Requests<'_>,
         words: impl Iterator<Item = (usize, &'a Word)>,
         inner: &[Tap],
+        lengths: Vector,
         sheet: &mut [Vector],
-    ) -> [u64; LANES] {
+    ) -> Sums {
         let combine = inner[0].shift;
         let split = inner[1].shift;
-        let mut losing = ZERO;
+
+        // What lies past the end of a shorter slab counts as won, so that its label is zero.
+        let shortest = lengths.into_iter().fold(u32::MAX, u32::min) as usize;
+        for (index, wins) in (shortest..lengths[0] as usize).zip(&mut sheet[1 + shortest..]) {
+            *wins = (simd.lanes(*wins) | !simd.lanes(lengths).above(index)).words;
+        }
+
+        let mut losing = simd.splat(0);
         let mut sums = Sums::default();
         for (index, word) in words {
+            ahead.make(simd);
+
             // Combine 2 and split 2 read the row above, which is already settled.
-            let left = sheet[word.inner[0] as usize];
-            let right = sheet[word.inner[1] as usize];
-            let wins =
-                or(sheet[1 + index], or(join(combine, left, right), join(split, left, right)));
+            let left = word.inner[0] as usize;
+            let right = word.inner[1] as usize;
+            let wins = simd.lanes(sheet[1 + index])
+                | join(simd, combine, sheet, left, right)
+                | join(simd, split, sheet, left, right);
+            let open = !wins & word.mask;
 
             // Combine 1 reads the bit below, which for the lowest bit is in the word before.
-            losing = zip(wins, losing, |wins, before| {
-                alternate(!(wins | before >> 31 & word.continues) & word.mask)
-            });
-            sheet[1 + index] = losing;
-            sums = simd.add_products(sums, losing, word.factor);
+            losing = alternate(open & !(losing >> 31 & word.continues));
+            sheet[1 + index] = losing.words;
+            sums = simd.add_products(sums, losing.words, word.factor);
         }
-        from_fn(|lane| sums[lane % 2][lane / 2])
+        sums
+    }
+}
+
+impl<S: Simd> Bits for Lanes<S> {
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self + other
     }
 }
 
@@ -123,14 +157,24 @@ impl Settler for &Planes {
     }
 
     #[inline(always)]
-    fn or_tap(self, tap: &Tap, sources: &[Source], child: &[Vector], own: &mut [Vector]) {
-        let turned = self.turned(self.turn(tap.second) + self.contest.seats as usize - 1);
-        for (own, source) in own.chunks_exact_mut(self.count).zip(sources) {
-            let [left, right] = source.map(|word| word as usize * self.count);
-            for (wins, &plane) in own.iter_mut().zip(turned) {
-                let left = child[left + usize::from(plane)];
-                let right = child[right + usize::from(plane)];
-                *wins = or(*wins, zip(left, right, |left, right| tap.join(left, right)));
+    fn or_taps(
+        self,
+        simd: impl Simd,
+        taps: &[Tap],
+        sources: &[Vec<Source>],
+        child: &[Vector],
+        own: &mut [Vector],
+    ) {
+        for (tap, sources) in taps.iter().zip(sources) {
+            let turned = self.turned(self.turn(tap.second) + self.contest.seats as usize - 1);
+            for (own, source) in own.chunks_exact_mut(self.count).zip(sources) {
+                let left = source[0] as usize * self.count;
+                let right = source[1] as usize * self.count;
+                for (wins, &plane) in own.iter_mut().zip(turned) {
+                    let plane = usize::from(plane);
+                    let children = join(simd, tap.shift, child, left + plane, right + plane);
+                    *wins = (simd.lanes(*wins) | children).words;
+                }
             }
         }
     }
@@ -138,11 +182,13 @@ impl Settler for &Planes {
     #[inline(always)]
     fn sweep<'a>(
         self,
-        _: impl Simd,
+        simd: impl Simd,
+        ahead: &mut Requests<'_>,
         words: impl Iterator<Item = (usize, &'a Word)>,
         inner: &[Tap],
+        lengths: Vector,
         sheet: &mut [Vector],
-    ) -> [u64; LANES] {
+    ) -> Sums {
         let planes = self.count;
         let waiting = self.turned(1);
         let [combine, split] = [0, 1].map(|nth| self.turned(self.turn(inner[nth].second)));
@@ -151,22 +197,23 @@ impl Settler for &Planes {
         for (index, word) in words {
             let own = (1 + index) * planes;
             let parities = self.parities(word.column);
-            let [left, right] = word.inner.map(|word| word as usize * planes);
+            let left = word.inner[0] as usize * planes;
+            let right = word.inner[1] as usize * planes;
+            let is_within = simd.lanes(lengths).above(index * planes);
+
             for plane in 0..planes {
+                ahead.make(simd);
                 let combine = usize::from(combine[plane]);
                 let split = usize::from(split[plane]);
-                let inner = or(
-                    join(shifts[0], sheet[left + combine], sheet[right + combine]),
-                    join(shifts[1], sheet[left + split], sheet[right + split]),
-                );
-                let wins = or(sheet[own + usize::from(waiting[plane])], inner);
-                let parities = parities[plane];
-                labels[plane] = zip(wins, labels[plane], |wins, before| {
-                    settle(wins, parities, word.mask, before >> 31 & word.continues)
-                });
+                let wins = simd.lanes(sheet[own + usize::from(waiting[plane])])
+                    | join(simd, shifts[0], sheet, left + combine, right + combine)
+                    | join(simd, shifts[1], sheet, left + split, right + split);
+
+                let carry = simd.lanes(labels[plane]) >> 31 & word.continues;
+                labels[plane] = (settle(wins, parities[plane], word.mask, carry) & is_within).words;
             }
             sheet[own..][..planes].copy_from_slice(labels);
         }
-        [0; LANES]
+        Sums::default()
     }
 }

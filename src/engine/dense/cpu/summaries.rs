@@ -15,9 +15,6 @@ use crate::{
 use itertools::Itertools;
 use std::{array::from_fn, hint::select_unpredictable, mem};
 
-/// The nodes in a cache line.
-const LINE: NodeId = (64 / size_of::<Node>()) as NodeId;
-
 /// A prefix, or some of its terms.
 #[derive(Clone, Copy, Default)]
 pub struct Summary {
@@ -92,10 +89,10 @@ impl<'a> Summaries<'a> {
     }
 
     /// The bit of [`Summary::holds`] that tells whether a prefix has this pile.
-    pub fn bit(&self, pile: Pile) -> u8 {
+    pub fn bit(&self, pile: Pile) -> usize {
         let mut counts = [1].into_iter().chain(self.terms[pile.term].piles);
         let nth = counts.position(|count| u64::from(count) == pile.count);
-        (BITS_PER_TERM * (pile.term - FIRST) + nth.expect("every move's piles are listed")) as u8
+        BITS_PER_TERM * (pile.term - FIRST) + nth.expect("every move's piles are listed")
     }
 
     /// The part of a branch that holds its node's term.
@@ -154,7 +151,6 @@ impl<'a> Summaries<'a> {
         while waiting > 0 {
             for &rank in &now[..mem::take(&mut waiting)] {
                 let branch = &mut branches[rank as usize];
-                let id = branch.node;
                 let node = self.nodes[branch.node as usize];
                 let holding = self.take(*branch, node);
 
@@ -167,8 +163,7 @@ impl<'a> Summaries<'a> {
                 next[waiting] = rank + node.skipped;
                 waiting += usize::from(is_open(node.take));
 
-                // The groups on either side will want the nodes on either side.
-                for soon in [node.skip, node.take, id.wrapping_sub(LINE), id + LINE] {
+                for soon in [node.skip, node.take] {
                     simd.prefetch(self.nodes.as_ptr().wrapping_add(soon as usize).cast());
                 }
             }

@@ -5,9 +5,8 @@
 //! of each, and so on. Neighbouring invocations thus read and write neighbouring units. With several
 //! planes, a unit lies in one of them, and the same unit of the next plane follows it.
 
-use super::Cuts;
+use super::{Cuts, records::LANES};
 use crate::engine::dense::plan::{GroupId, Part, Plan};
-use itertools::Itertools;
 use std::ops::Range;
 
 pub const UNIT: usize = 8;
@@ -33,17 +32,19 @@ pub struct Blocks {
 impl Blocks {
     /// The widest that the cuts allow. Small games and a large c have few slabs to a group.
     pub fn new(plan: &Plan, cuts: &Cuts) -> Self {
-        let sizes = plan
-            .all_groups()
-            .map(|id| (plan.group(id).slabs, units_in_all_planes(plan, id)))
-            .collect_vec();
-        let stored = |width: u32| -> f64 {
-            let padded =
-                |slabs: u32| (u64::from(slabs) + u64::from(width - 1)) & !u64::from(width - 1);
-            sizes.iter().map(|&(slabs, units)| padded(slabs) * u64::from(units)).sum::<u64>() as f64
-        };
+        // By the width's logarithm.
+        let mut all_units = [0; LANES.ilog2() as usize + 1];
+        let mut longest = 1;
+        for id in plan.all_groups() {
+            let slabs = u64::from(plan.group(id).slabs);
+            let units = u64::from(units_in_all_planes(plan, id));
+            longest = units.max(longest);
+            for (bits, all) in all_units.iter_mut().enumerate() {
+                *all += slabs.next_multiple_of(1 << bits) * units;
+            }
+        }
 
-        let longest = sizes.iter().map(|&(_, units)| u64::from(units)).max().unwrap_or(1);
+        let stored = |width: u32| all_units[width.ilog2() as usize] as f64;
         let allowed = stored(1) * (1.0 + cuts.padding);
         let suits = |&width: &u32| {
             u64::from(width) * longest * UNIT_BYTES <= cuts.limits.binding

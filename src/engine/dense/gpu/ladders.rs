@@ -31,9 +31,10 @@ impl Ladders {
         prefixes.nodes.len() + prefixes.nodes.iter().filter(is_lowest).count() + PADDING
     }
 
-    /// The most host memory that [`Ladders::new`] takes, given the bytes of the rungs.
-    pub fn host_bytes(rungs: u64) -> u64 {
-        3 * rungs
+    /// The most host memory that they take while they are made, and then until they are uploaded, given the
+    /// bytes of the rungs.
+    pub fn host_bytes(rungs: u64) -> [u64; 2] {
+        [3 * rungs, rungs + rungs / 2]
     }
 
     pub fn new(prefixes: &Prefixes) -> Self {
@@ -41,30 +42,22 @@ impl Ladders {
         let mut ladders = Self { rungs: vec![Rung::default()], sets: vec![0; nodes.len()] };
         ladders.rungs.reserve_exact(Self::rung_count(prefixes) - 1);
 
-        // A node comes after those that it leads to.
         let mut sizes = vec![1; nodes.len()];
-        let mut places = vec![Place::default(); nodes.len()];
-        for (id, &node) in nodes.iter().enumerate().skip(1) {
-            let below = match is_above_foot(prefixes, node) {
-                true => Place { foot: node.take, height: 0 },
-                false => places[node.take as usize],
-            };
-            places[id] = Place { height: below.height + node.copies(), ..below };
-            sizes[id] = node.skipped + sizes[node.take as usize];
-        }
+        for term in (FIRST..).take_while(|&term| (prefixes.first_node(term) as usize) < nodes.len())
+        {
+            let ids = prefixes.first_node(term) as usize..prefixes.first_node(term + 1) as usize;
+            let places = places(&nodes[ids.clone()], ids.start);
+            let feet = ladders.add_ladders(&places, ids.start);
 
-        let firsts = (FIRST..).map(|term| prefixes.first_node(term) as usize);
-        let firsts: Vec<_> = firsts.take_while(|&first| first < nodes.len()).collect();
-        for (term, &first) in firsts.iter().enumerate() {
-            let ids = first..firsts.get(term + 1).copied().unwrap_or(nodes.len());
-            let feet = ladders.add_ladders(&places[ids.clone()], first);
-            for id in ids {
+            // A node comes after those that it leads to.
+            for (id, place) in ids.zip(places) {
                 let node = nodes[id];
-                let index = feet[places[id].foot as usize] - places[id].height;
+                let index = feet[place.foot as usize] - place.height;
                 let lacking = ladders.sets[node.skip as usize];
                 let rest = if node.skipped > 0 { lacking } else { GAP | node.copies() };
                 ladders.rungs[index as usize] = Rung { after: sizes[node.take as usize], rest };
-                ladders.sets[id] = index << TERM_BITS | term as u32;
+                sizes[id] = node.skipped + sizes[node.take as usize];
+                ladders.sets[id] = index << TERM_BITS | (term - FIRST) as u32;
             }
         }
         ladders.rungs.extend([Rung::default(); PADDING]);
@@ -93,7 +86,7 @@ impl Ladders {
 }
 
 /// Where on its ladder a node is.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Place {
     /// The set that is left when every copy is taken.
     foot: NodeId,
@@ -101,12 +94,25 @@ struct Place {
     height: u32,
 }
 
+/// Those of one term's nodes, which come after so many others.
+fn places(nodes: &[Node], lower: usize) -> Vec<Place> {
+    let mut places = Vec::<Place>::with_capacity(nodes.len());
+    for node in nodes {
+        let below = match (node.take as usize).checked_sub(lower) {
+            None => Place { foot: node.take, height: 0 },
+            Some(own) => places[own],
+        };
+        places.push(Place { height: below.height + node.copies(), ..below });
+    }
+    places
+}
+
 #[cfg(test)]
 #[test]
 fn the_rungs_of_a_prefix_add_up_to_its_distance_from_the_end_of_its_set() {
     use crate::{Variant::Standard, engine::dense::plan::Plan, testing::problem};
     for (c, k, n) in [(1, 1, 4), (1, 1, 200), (1, 2, 300), (2, 1, 900), (9, 1, 30_000)] {
-        let plan = Plan::new(&problem(c, k, Standard, n).rules).unwrap();
+        let plan = Plan::plain(&problem(c, k, Standard, n).rules).unwrap();
         let ladders = Ladders::new(&plan.prefixes);
         assert_eq!(ladders.rungs.len(), Ladders::rung_count(&plan.prefixes));
 

@@ -170,11 +170,10 @@ impl Layout {
 
     /// On the host: the lists, the ladders, the programs, and what is on its way to or from the device.
     pub fn host_bytes(&self) -> u64 {
-        self.lists.bytes().iter().sum::<u64>()
-            + Ladders::host_bytes(self.tables[0])
-            + self.tables[1]
-            + self.tables[2]
-            + Stream::mapped_bytes(self.cuts.piece)
+        let [making, uploading] = Ladders::host_bytes(self.tables[0]);
+        let running =
+            self.lists.bytes().iter().sum::<u64>() + Stream::mapped_bytes(self.cuts.piece);
+        making.max(uploading + running) + self.tables[1] + self.tables[2]
     }
 
     /// Whether the kernel can reach all the arenas at once. If not, fewer labels must be held.

@@ -7,7 +7,7 @@
 use super::{
     blocks::{Blocks, UNIT_BYTES},
     layout::{Layout, Pages},
-    records::{Address, Extent, Page},
+    records::{Address, Extent, Group, Page},
 };
 use crate::{
     engine::dense::plan::{GroupId, Part, Plan, Window},
@@ -19,9 +19,16 @@ use std::{cell::Cell, collections::VecDeque, mem, ops::Range};
 
 pub struct Home {
     /// By falling first slab. The last ones may have expired.
-    pub extents: SmallVec<[Extent; 8]>,
-    /// The last submission that listed the group, and its index there.
-    pub listed: Cell<Option<(u64, u32)>>,
+    pub extents: SmallVec<[Extent; 4]>,
+    pub listed: Cell<Option<Listing>>,
+}
+
+/// How a group was last listed.
+#[derive(Clone, Copy)]
+pub struct Listing {
+    pub submission: u64,
+    pub index: u32,
+    pub record: Group,
 }
 
 pub struct Pool<'a> {

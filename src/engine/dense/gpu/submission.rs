@@ -5,7 +5,7 @@ use super::{
     blocks::UNIT,
     ladders::Ladders,
     layout::{GROUPS_PER_JOB, Layout},
-    pool::{Home, Pool},
+    pool::{Home, Listing, Pool},
     records::{Extent, Group, GroupJob, LANES, MAX_LINKS},
 };
 use crate::{
@@ -122,25 +122,35 @@ impl<'a> Submission<'a> {
     }
 
     /// A group's index in this submission, which gets one if need be.
+    #[inline]
     fn list(&mut self, id: GroupId, home: &Home) -> u32 {
-        if let Some((_, index)) = home.listed.get().filter(|&(number, _)| number == self.number) {
-            return index;
-        }
+        let record = match home.listed.get() {
+            Some(listing) if listing.submission == self.number => return listing.index,
+            Some(listing) => listing.record,
+            None => self.record(id),
+        };
 
-        let plan = self.plan;
         let index = self.groups.len() as u32;
+        self.groups.push(Group { first_extent: self.extents.len() as u32, ..record });
+        for &extent in &home.extents {
+            self.extents.push(extent);
+        }
+        home.listed.set(Some(Listing { submission: self.number, index, record }));
+        index
+    }
+
+    /// But for where its extents are listed.
+    fn record(&self, id: GroupId) -> Group {
+        let plan = self.plan;
         let group = plan.group(id);
-        self.groups.push(Group {
+        Group {
             root: self.ladders.set(group.root),
             slabs: group.slabs,
             words: plan.shape(id).words() as u32,
             remainder: group.remainder,
             shape: self.layout.rows.shape(plan, id),
-            first_extent: self.extents.len() as u32,
-        });
-        self.extents.extend(&home.extents);
-        home.listed.set(Some((self.number, index)));
-        index
+            first_extent: 0,
+        }
     }
 
     pub fn launches(&self) -> impl Iterator<Item = Launch> {

@@ -85,9 +85,6 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
         *weight = own as u32;
     }
 
-    let shortens = |link: &links::Link| links.hops[link.hop].remainder < 0;
-    let shorter = links.outer[..links.aligned].iter().positions(shortens).at_most_one();
-    let shorter = shorter.expect("any other such link counts as not aligned");
     let params = Params {
         reversed: rules.is_reversed().into(),
         second_term: shapes.second,
@@ -96,7 +93,7 @@ pub fn moves(plan: &Plan) -> (Tables, Params) {
         demand_count: demands.len() as u32,
         tap_count: taps.len() as u32,
         aligned_links: ((1u64 << links.aligned) - 1) as u32,
-        shorter_link: shorter.map_or(0, |link| 1 << link),
+        shorter_link: links.shorter().map_or(0, |link| 1 << link),
         planes: plan.planes.count as u32,
         seats: plan.planes.contest.seats,
         has_depths: depths.is_some().into(),

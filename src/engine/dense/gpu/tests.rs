@@ -113,7 +113,7 @@ fn record_runs_keep_within_the_limits_of_every_backend() {
     let metal = Limits { binding: MAX_BINDING, storage_buffers: 29, array_elements: 0 };
     let dx12 = Limits { storage_buffers: 16, ..metal };
     for (n, limits, gibibytes) in [(1000, dx12, 4.6), (1200, metal, 19.0), (1500, CARD, 125.0)] {
-        let plan = &Plan::new(&problem(1, 1, Standard, n).rules).unwrap();
+        let plan = &Plan::plain(&problem(1, 1, Standard, n).rules).unwrap();
         let layout = layout(plan, Cuts::for_card(limits, u64::MAX));
         assert!(layout.bytes() as f64 <= gibibytes * GIB, "n = {n}");
         let dispatches = dry_run(plan, layout);
@@ -121,7 +121,7 @@ fn record_runs_keep_within_the_limits_of_every_backend() {
     }
 
     for (c, k, n) in [(1, 1, 900), (1, 2, 1500), (2, 1, 6000), (3, 2, 30_000)] {
-        let plan = &Plan::new(&problem(c, k, Reversed, n).rules).unwrap();
+        let plan = &Plan::plain(&problem(c, k, Reversed, n).rules).unwrap();
         assert!(dry_run(plan, layout(plan, Cuts::for_card(metal, 24 << 30))) > 0);
     }
 }
@@ -132,7 +132,7 @@ fn a_run_takes_no_more_memory_than_its_estimate() {
     for (c, n, budget) in [(1, 3, 1 << 30), (1, 260, 1 << 30), (1, 260, 1 << 22), (2, 900, 1 << 24)]
     {
         *gpu.traffic() = Default::default();
-        let plan = &Plan::new(&problem(c, 1, Standard, n).rules).unwrap();
+        let plan = &Plan::plain(&problem(c, 1, Standard, n).rules).unwrap();
         let layout = layout(plan, Cuts::new(&gpu, budget));
         let labeller: &mut dyn Labeller =
             &mut GpuLabeller::alone(plan, &gpu, layout).block_on().unwrap();

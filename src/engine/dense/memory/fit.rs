@@ -65,6 +65,8 @@ pub struct Fit {
     /// One for each GPU of the budget.
     pub layouts: Vec<Layout>,
     pub spill: Option<Spill>,
+    /// The steps in a pass of the CPU, if it gains by passes and has room for them.
+    pub passes: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -79,10 +81,9 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
     (budget.gpus.iter().map(|gpu| gpu.bytes).fold(budget.host, u64::min) / 64).min(64 << 20)
 }
 
-/// What labels take on the CPU, with the pages that are part full. Those count for less in a large
-/// window, where pages have reached their greatest size.
+/// What labels take on the CPU, with the pages that wait in the pool and what the allocator loses.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 16 + (bytes / 24).min(128 << 20)
+    bytes + bytes / 64 + cpu::spare_bytes(bytes)
 }
 
 impl Budget {
@@ -152,7 +153,15 @@ impl Budget {
             ..a
         };
         let shares = shares(plan, place, &Stripes::new(plan, self.ranks));
-        self.whole(plan, place, &[shares.into_iter().fold(Share::default(), most)])
+        let fit = self.whole(plan, place, &[shares.into_iter().fold(Share::default(), most)]);
+
+        // Within a pass, the window has grown on one side before it shrinks on the other.
+        let host = fit.host + fit.held / 20;
+        let may_pass = place == Place::Cpu && self.ranks == 1 && host <= self.host;
+        match may_pass.then(|| cpu::pass_height(plan)).flatten() {
+            Some(height) => Fit { host, passes: Some(height), ..fit },
+            None => fit,
+        }
     }
 
     pub fn holds(&self, fit: &Fit) -> bool {
@@ -180,19 +189,30 @@ impl Budget {
         (self.gpus.is_empty() && all <= SMALL && host <= self.host).then_some(fit)
     }
 
-    /// `None` if the budget allows no run.
-    pub fn fit(&self, plan: &Plan) -> Option<Fit> {
-        if let Some(fit) = self.quick_fit(plan) {
-            return Some(fit);
-        }
-        let whole = self.unspilled(plan);
-        let can_spill = self.ranks == 1
-            && self.gpus.len() <= 1
-            && (self.disk.is_some() || !self.gpus.is_empty() && whole.held / 2 < self.host);
-        if self.holds(&whole) { Some(whole) } else { can_spill.then(|| self.spilled(plan))? }
+    /// A run that spills nothing, even if the budget does not hold it.
+    pub fn in_memory(&self, plan: &Plan) -> Fit {
+        self.quick_fit(plan).unwrap_or_else(|| self.unspilled(plan))
     }
 
-    fn spilled(&self, plan: &Plan) -> Option<Fit> {
+    /// `None` if the budget allows no run.
+    pub fn fit(&self, plan: &Plan) -> Option<Fit> {
+        let whole = self.in_memory(plan);
+        if self.holds(&whole) { Some(whole) } else { self.spilled(plan, whole.held) }
+    }
+
+    /// Whether there is anywhere to spill a window of so many bytes.
+    pub fn can_spill(&self, window: u64) -> bool {
+        self.ranks == 1
+            && self.gpus.len() <= 1
+            && (self.disk.is_some() || !self.gpus.is_empty() && window / 2 < self.host)
+    }
+
+    /// For a window of so many bytes.
+    pub fn spilled(&self, plan: &Plan, window: u64) -> Option<Fit> {
+        if !self.can_spill(window) {
+            return None;
+        }
+
         // A transfer is copied once on its way. With a GPU, a second is under way meanwhile.
         let copies = if self.gpus.is_empty() { 2 } else { 4 };
         let fixed = self.overhead(plan) + copies * transfer_bytes(self);
@@ -202,7 +222,7 @@ impl Budget {
         let mut fit = match (&self.gpus[..], place) {
             ([gpu], Place::Gpu(blocks)) => largest_tiles(plan, gpu, blocks, room)?,
             _ => {
-                // A tile also imports at every step, which leaves more pages part full than usual.
+                // Each tile has groups of other sizes than the last, which leaves the allocator more gaps.
                 let held = room / 16 * 13;
                 Fit { held, host: with_waste(held), ..Fit::default() }
             }

@@ -1,7 +1,7 @@
 //! Cuts a sweep whose window does not fit into tiles that do.
 //!
 //! A *pass* is a run of steps, cut into tiles by remainder. Each tile goes through all the steps of
-//! its pass before the next tile starts. Its bounds slide to lower remainders at every step, just
+//! its pass before the next tile starts. Its bounds slide back towards the earlier tiles, just
 //! fast enough that it never reads what a later tile will label. Only what crosses a tile's edge
 //! goes to the spill store, where an untiled sweep would read the whole window back at every step.
 
@@ -9,28 +9,69 @@ use super::sizes::{Place, Timeline};
 use crate::engine::dense::plan::{GroupId, Part, Plan, links::Hop};
 use itertools::Itertools;
 use rayon::prelude::*;
-use std::{iter::successors, ops::Range};
+use std::{cmp, iter::successors, ops::Range};
+
+/// The direction in which tiles follow each other, and how fast their bounds slide back.
+#[derive(Clone, Copy, Debug)]
+struct Slant {
+    /// 1 for rising remainders, and -1 for falling ones. A remainder times this is a *place*.
+    sign: i64,
+    /// So many places in so many steps.
+    places: i64,
+    steps: i64,
+}
+
+impl Slant {
+    /// The gentler of the two.
+    fn new(plan: &Plan) -> Self {
+        let by_slope = |a: &Self, b: &Self| (a.places * b.steps).cmp(&(b.places * a.steps));
+        let steepest = |sign| {
+            let hops = plan.links.hops.iter();
+            let slants =
+                hops.map(|hop| Self { sign, places: sign * hop.remainder, steps: hop.age as i64 });
+            slants.fold(Self { sign, places: 0, steps: 1 }, |a, b| cmp::max_by(a, b, by_slope))
+        };
+        cmp::min_by(steepest(1), steepest(-1), by_slope)
+    }
+
+    fn slide(self, steps: i64) -> i64 {
+        (self.places * steps).div_euclid(self.steps)
+    }
+
+    /// The groups of a step at these places.
+    fn groups(
+        self,
+        plan: &Plan,
+        step: usize,
+        places: Range<i64>,
+    ) -> impl Iterator<Item = GroupId> + use<> {
+        plan.groups_within(
+            step,
+            if self.sign > 0 { places } else { 1 - places.end..1 - places.start },
+        )
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Tile {
     pub steps: Range<usize>,
-    /// The remainders at the first step.
-    remainders: Range<i64>,
-    skew: i64,
+    /// At the first step.
+    places: Range<i64>,
+    slant: Slant,
 }
 
 impl Tile {
-    fn remainders_at(&self, step: usize) -> Range<i64> {
-        let slid = self.skew * (step as i64 - self.steps.start as i64);
-        self.remainders.start - slid..self.remainders.end - slid
+    fn places_at(&self, step: usize) -> Range<i64> {
+        let slid = self.slant.slide(step as i64 - self.steps.start as i64);
+        self.places.start - slid..self.places.end - slid
     }
 
     fn contains(&self, step: usize, remainder: i64) -> bool {
-        self.steps.contains(&step) && self.remainders_at(step).contains(&remainder)
+        self.steps.contains(&step) && self.places_at(step).contains(&(self.slant.sign * remainder))
     }
 
     pub fn groups(&self, plan: &Plan, step: usize) -> impl Iterator<Item = GroupId> + use<> {
-        plan.groups_within(step, self.remainders_at(step))
+        self.slant.groups(plan, step, self.places_at(step))
     }
 
     /// The least age at which a group is read from a step and remainder that pass the test.
@@ -46,15 +87,15 @@ impl Tile {
         let hops = &plan.links.hops;
         let margin = hops
             .iter()
-            .map(|hop| self.skew * hop.age as i64 + hop.remainder.abs())
+            .map(|hop| self.slant.slide(hop.age as i64) + 1 + hop.remainder.abs())
             .max()
             .unwrap_or(0);
 
         let near = (self.steps.start.saturating_sub(plan.links.depth())..self.steps.end).flat_map(
             move |step| {
-                let own = self.remainders_at(step);
+                let own = self.places_at(step);
                 let end = if step < self.steps.start { own.end } else { own.start };
-                plan.groups_within(step, own.start - margin..end)
+                self.slant.groups(plan, step, own.start - margin..end)
             },
         );
 
@@ -76,7 +117,8 @@ impl Tile {
     pub fn is_outlived_by(&self, plan: &Plan, id: GroupId) -> bool {
         let later = |step, remainder| {
             step >= self.steps.end
-                || (step >= self.steps.start && remainder >= self.remainders_at(step).end)
+                || (step >= self.steps.start
+                    && self.slant.sign * remainder >= self.places_at(step).end)
         };
         Self::first_read(plan, id, later).is_some()
     }
@@ -144,23 +186,21 @@ impl Tiling {
     }
 
     fn try_pass(self, plan: &Plan, first: usize) -> Option<Vec<Tile>> {
-        let slopes = plan
-            .links
-            .hops
-            .iter()
-            .map(|hop| (hop.remainder.max(0) as u64).div_ceil(hop.age as u64));
-        let skew = slopes.max().unwrap_or(0) as i64;
+        let slant = Slant::new(plan);
         let steps = first..plan.steps().min(first + self.height);
-        let end = plan.rules.n as i64 + 1 + skew * (self.height + plan.links.depth()) as i64;
+        let n = plan.rules.n as i64;
+        let lowest = (slant.sign * n).min(0);
+        let beyond = n + 1 + slant.slide((self.height + plan.links.depth()) as i64);
+        let end = lowest + beyond;
 
-        // Starting below zero takes in the readers that a move would have, if they existed.
+        // Starting below the lowest place takes in the readers that a move would have, if they existed.
         let mut pass = Vec::new();
-        let mut from = -end;
+        let mut from = lowest - beyond;
         while from < end {
-            let tile = |to| Tile { steps: steps.clone(), remainders: from..to, skew };
+            let tile = |to| Tile { steps: steps.clone(), places: from..to, slant };
             let fits = |to| tile(to).peak(plan, self.place) <= self.capacity;
-            let to =
-                widest(from.max(0), end, fits).or((self.height == 1).then_some(from.max(0) + 1))?;
+            let to = widest(from.max(lowest), end, fits)
+                .or((self.height == 1).then_some(from.max(lowest) + 1))?;
             pass.push(tile(to));
             from = to;
         }

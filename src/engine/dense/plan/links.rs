@@ -134,6 +134,17 @@ impl Links {
         self.lifetimes[highest_term]
     }
 
+    /// The aligned link that leads to a shorter slab, if one does.
+    #[inline]
+    pub fn shorter(&self) -> Option<usize> {
+        self.aligned.checked_sub(1).filter(|&last| self.hops[self.outer[last].hop].remainder < 0)
+    }
+
+    /// The most that a move changes the remainder, and at least 1.
+    pub fn reach(&self) -> u64 {
+        self.hops.iter().map(|hop| hop.remainder.unsigned_abs()).fold(1, u64::max)
+    }
+
     /// How many earlier steps a step reads.
     pub fn depth(&self) -> usize {
         self.lifetimes.last().copied().unwrap_or(0)

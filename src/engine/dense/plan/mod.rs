@@ -7,23 +7,27 @@ pub mod positions;
 pub mod prefixes;
 pub mod program;
 pub mod shapes;
+mod steps;
+pub mod table_order;
 pub mod unlabelled;
 mod window;
 
+pub use steps::Group;
 pub use window::Window;
 
 use crate::{
     error::{Result, bail},
-    game::{Rules, Variant, contest::Contest, count},
+    game::{Rules, Variant, Weights, contest::Contest, count},
     runtime::Work,
 };
 use census::{Counting, Gauge};
 use links::{Hop, Links, MAX_OUTER_MOVES};
 use planes::Planes;
-use prefixes::{Diagram, FIRST, NodeId, Prefixes};
+use prefixes::{Diagram, FIRST, Prefixes};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shapes::{RowShape, Shape, ShapeId, Shapes};
+use shapes::{RowShape, Shape, Shapes};
 use std::{ops::Range, sync::Arc};
+use steps::Step;
 
 /// Keeps remainders within an `i32`, and counts of edges within a `u64`.
 const MAX_N: u64 = 2_000_000_000;
@@ -37,14 +41,6 @@ pub struct GroupId {
     pub step: u32,
     /// Among the step's groups, which are sorted by remainder.
     pub index: u32,
-}
-
-#[derive(Clone, Copy)]
-pub struct Group {
-    pub remainder: u32,
-    pub slabs: u32,
-    pub root: NodeId,
-    pub shape: ShapeId,
 }
 
 /// The slabs of a group from `first` on. What a later step can still read has this form.
@@ -78,7 +74,7 @@ thread_local!(pub static PLANS_MADE: std::cell::Cell<usize> = const { std::cell:
 #[derive(Clone)]
 pub struct Plan {
     pub rules: Rules,
-    pub weights: Vec<i128>,
+    pub weights: Weights,
     pub prefixes: Arc<Prefixes>,
     pub shapes: Shapes,
     pub links: Links,
@@ -89,41 +85,6 @@ pub struct Plan {
     /// See [`Plan::has_special_end`].
     special_ends: FxHashSet<GroupId>,
     steps: Vec<Step>,
-}
-
-#[derive(Clone)]
-struct Step {
-    /// By rising remainder.
-    groups: Vec<Group>,
-    /// For each remainder from the first group's on, the index of its group, or `u16::MAX`.
-    /// Empty where the remainders are too sparse for that.
-    indices: Vec<u16>,
-}
-
-impl Step {
-    fn new(groups: Vec<Group>) -> Self {
-        let mut indices = Vec::new();
-        if let (Some(first), Some(last)) = (groups.first(), groups.last())
-            && (last.remainder - first.remainder) as usize
-                <= (8 * groups.len()).min(u16::MAX as usize - 1)
-        {
-            indices = vec![u16::MAX; (last.remainder - first.remainder) as usize + 1];
-            for (index, group) in (0..).zip(&groups) {
-                indices[(group.remainder - first.remainder) as usize] = index;
-            }
-        }
-        Self { groups, indices }
-    }
-
-    #[inline(always)]
-    fn find(&self, remainder: u32) -> Option<u32> {
-        if self.indices.is_empty() {
-            let index = self.groups.binary_search_by_key(&remainder, |group| group.remainder);
-            return index.ok().map(|index| index as u32);
-        }
-        let index = *self.indices.get(remainder.checked_sub(self.groups[0].remainder)? as usize)?;
-        (index != u16::MAX).then_some(index.into())
-    }
 }
 
 impl Plan {
@@ -153,41 +114,33 @@ impl Plan {
         rules.moves.iter().filter(|one| one.top() >= FIRST).count() <= MAX_OUTER_MOVES
     }
 
-    pub fn new(rules: &Rules) -> Result<Self> {
-        Self::with(rules, Purpose::WINNER)
+    pub fn new(rules: &Rules, weights: Weights, purpose: Purpose) -> Result<Self> {
+        Self::from_diagram(rules, purpose, &Self::diagram(rules, weights)?)
     }
 
-    pub fn with(rules: &Rules, purpose: Purpose) -> Result<Self> {
-        Self::from_diagram(rules, purpose, &Self::diagram(rules)?)
+    /// For who wins, in the order of a table.
+    pub fn plain(rules: &Rules) -> Result<Self> {
+        Self::new(rules, Weights::least(rules), Purpose::WINNER)
     }
 
-    pub fn diagram(rules: &Rules) -> Result<Diagram> {
+    pub fn diagram(rules: &Rules, weights: Weights) -> Result<Diagram> {
         Self::check_limits(rules)?;
-        Diagram::new(rules)
+        Diagram::new(rules, weights)
     }
 
     pub fn from_diagram(rules: &Rules, purpose: Purpose, diagram: &Diagram) -> Result<Self> {
-        assert!(rules.variant != Variant::Accelerated && diagram.serves(rules));
+        let weights = diagram.weights.within(rules);
+        assert!(rules.variant != Variant::Accelerated && diagram.serves(rules, &weights));
         #[cfg(test)]
         PLANS_MADE.set(PLANS_MADE.get() + 1);
 
         let n = rules.n as u32;
-        let mut levels = diagram.levels(n);
+        let shapes = Shapes::new(rules, diagram.sets(n).map(|set| n - set.value))?;
+        let mut steps = Step::by_level(n, diagram.sets(n), &shapes);
         if !rules.is_reversed() {
-            levels.reverse();
+            steps.reverse();
         }
 
-        let shapes = Shapes::new(rules, levels.iter().copied().flatten().map(|set| n - set.value))?;
-        let steps = levels.into_iter().map(|sets| {
-            let groups = sets.iter().rev().map(|set| {
-                let remainder = n - set.value;
-                Group { remainder, slabs: set.size, root: set.root, shape: shapes.id(remainder) }
-            });
-            Step::new(groups.collect())
-        });
-        let steps = steps.collect();
-
-        let weights = rules.weights(FIRST);
         let mut plan = Self {
             rules: rules.clone(),
             links: Links::new(rules, &weights),
@@ -280,9 +233,8 @@ impl Plan {
         step: usize,
         remainders: Range<i64>,
     ) -> impl ExactSizeIterator<Item = GroupId> + use<> {
-        let below =
-            |r| self.steps[step].groups.partition_point(|group| i64::from(group.remainder) < r);
-        (below(remainders.start) as u32..below(remainders.end) as u32)
+        let below = |remainder| self.steps[step].count_below(remainder);
+        (below(remainders.start)..below(remainders.end))
             .map(move |index| GroupId { step: step as u32, index })
     }
 
@@ -300,6 +252,11 @@ impl Plan {
     pub fn child(&self, id: GroupId, hop: Hop) -> Option<GroupId> {
         let step = (id.step as usize).checked_sub(hop.age)?;
         self.find(step, i64::from(self.group(id).remainder) + hop.remainder)
+    }
+
+    #[inline(always)]
+    pub fn child_by(&self, id: GroupId, link: usize) -> Option<GroupId> {
+        self.child(id, self.links.hops[self.links.outer[link].hop])
     }
 
     /// The step that labels a level, and equally the level that a step labels.
@@ -401,11 +358,7 @@ impl Plan {
 
     /// The memory that the plan itself takes.
     pub fn bytes(&self) -> u64 {
-        let groups = self
-            .steps
-            .iter()
-            .map(|step| size_of_val(&step.groups[..]) + 2 * step.indices.len() + 64)
-            .sum::<usize>();
+        let groups = self.steps.iter().map(Step::bytes).sum::<usize>();
         (size_of_val(&self.prefixes.nodes[..]) + groups) as u64 + self.shapes.bytes()
     }
 }

@@ -8,6 +8,7 @@
 
 use crate::game::{contest::Contest, fingerprint::bit};
 use itertools::{Itertools, iproduct};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone)]
 pub struct Planes {
@@ -27,11 +28,31 @@ pub struct Planes {
 /// the changes taken out, a win sets or clears a bit and any other bit copies the one below, which
 /// is what a carry does.
 #[inline(always)]
-pub fn settle(wins: u32, parities: u32, mask: u32, carry: u32) -> u32 {
-    let sets = wins & !(parities << 1) & mask | parities & !mask;
+pub fn settle<W: Bits>(wins: W, parities: u32, mask: u32, carry: W) -> W {
+    let sets = wins & (!(parities << 1) & mask) | parities & !mask;
     let copies = !wins & mask;
     let sum = (sets | copies).wrapping_add(sets).wrapping_add(carry);
     ((sets | copies & !sum) ^ parities) & mask
+}
+
+/// A word, or a vector of them.
+pub trait Bits:
+    Copy
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitAnd<u32, Output = Self>
+    + BitOr<u32, Output = Self>
+    + BitXor<u32, Output = Self>
+{
+    fn wrapping_add(self, other: Self) -> Self;
+}
+
+impl Bits for u32 {
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
 }
 
 impl Planes {

@@ -72,37 +72,6 @@ impl AllLabels {
     }
 }
 
-/// Where each group starts in a saved table, in words: by rising level, then rising remainder.
-pub struct Offsets {
-    levels: Vec<Vec<u64>>,
-    total: u64,
-}
-
-impl Offsets {
-    pub fn new(plan: &Plan) -> Self {
-        let mut total = 0;
-        let mut level = |level| {
-            let sizes = plan.groups(plan.step_of(level)).map(|id| plan.words(id));
-            sizes
-                .map(|words| {
-                    total += words;
-                    total - words
-                })
-                .collect()
-        };
-        let levels = (0..plan.steps()).map(&mut level).collect();
-        Self { levels, total }
-    }
-
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
-    pub fn of(&self, plan: &Plan, id: GroupId) -> u64 {
-        self.levels[plan.step_of(id.step as usize)][id.index as usize]
-    }
-}
-
 /// One row of one slab. Its position t has t copies of the second term.
 pub struct SlabRow<'a> {
     /// The counts at t = 0.

@@ -8,15 +8,13 @@
 
 use crate::{
     error::{Result, bail},
-    game::{Rules, slabs},
+    game::{Rules, Weights, slabs},
 };
-use itertools::{EitherOrBoth, Itertools};
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 /// The first term that belongs to the prefix. The three below it belong to the slab.
 pub const FIRST: usize = slabs::LOW;
-const MAX_LEVELS: i128 = 1 << 20;
-const MAX_NODES: usize = 1 << 25;
+const MAX_NODES: usize = 1 << 26;
 
 pub type NodeId = u32;
 
@@ -41,16 +39,17 @@ impl Node {
     }
 }
 
-/// The prefixes of one level that have one value.
+/// The prefixes that have one value and one level.
 #[derive(Clone, Copy)]
 pub struct Set {
     pub value: u32,
+    pub level: u32,
     pub root: NodeId,
     pub size: u32,
 }
 
 pub struct Prefixes {
-    /// By rising term. Node 0 is the set that holds only the empty prefix.
+    /// By term, then by level, then by value. Node 0 is the set that holds only the empty prefix.
     pub nodes: Vec<Node>,
     firsts: Vec<NodeId>,
 }
@@ -59,84 +58,92 @@ pub struct Prefixes {
 /// share one.
 pub struct Diagram {
     pub prefixes: Arc<Prefixes>,
-    levels: Vec<Vec<Set>>,
+    /// By level, then by value.
+    sets: Vec<Set>,
     n: u64,
     terms: Vec<u64>,
-    weights: Vec<i128>,
+    pub weights: Weights,
 }
 
 impl Diagram {
     /// `rules` must be within the engine's limits.
-    pub fn new(rules: &Rules) -> Result<Self> {
-        let weights = rules.weights(FIRST);
-        let (prefixes, levels) = Prefixes::new(rules, &weights)?;
+    pub fn new(rules: &Rules, weights: Weights) -> Result<Self> {
+        weights.check(rules)?;
+        let (prefixes, sets) = Prefixes::new(rules, &weights)?;
         let n = rules.n;
         let terms = rules.terms.clone();
-        Ok(Self { prefixes: prefixes.into(), levels, n, terms, weights })
+        Ok(Self { prefixes: prefixes.into(), sets, n, terms, weights })
     }
 
     /// A smaller n may lack a move on its last term, and then weighs that term less.
-    pub fn serves(&self, rules: &Rules) -> bool {
+    pub fn serves(&self, rules: &Rules, weights: &Weights) -> bool {
         let terms = &self.terms[..self.terms.partition_point(|&term| term <= rules.n)];
-        rules.n <= self.n && terms == rules.terms && self.weights.starts_with(&rules.weights(FIRST))
+        rules.n <= self.n && terms == rules.terms && self.weights.within(rules) == *weights
     }
 
-    /// For each level of a total that it serves, the sets by rising value.
-    pub fn levels(&self, n: u32) -> Vec<&[Set]> {
-        let within = self.levels.iter().map(|sets| &sets[..sets.partition_point(|s| s.value <= n)]);
-        let mut levels = within.collect_vec();
-        while levels.pop_if(|sets| sets.is_empty()).is_some() {}
-        levels
+    /// The sets of a total that it serves.
+    pub fn sets(&self, n: u32) -> impl Iterator<Item = &Set> {
+        self.sets.iter().filter(move |set| set.value <= n)
     }
 }
 
 impl Prefixes {
-    /// Builds the diagram, and lists for each level its sets by rising value.
-    fn new(rules: &Rules, weights: &[i128]) -> Result<(Self, Vec<Vec<Set>>)> {
-        let reach = |i: usize| weights[i] * i128::from(rules.n) / i128::from(rules.terms[i]);
-        let top = (0..weights.len()).map(reach).max().unwrap_or(0);
-        if top >= MAX_LEVELS {
-            bail!(
-                TooLarge,
-                "n = {} has over {MAX_LEVELS} levels, the dense engine's limit",
-                rules.n
-            );
-        }
-
+    /// Builds the diagram a term at a time, and lists its sets.
+    fn new(rules: &Rules, weights: &Weights) -> Result<(Self, Vec<Set>)> {
         let mut prefixes = Self { nodes: vec![Node::default()], firsts: vec![1; FIRST] };
-        let mut levels = vec![Vec::new(); top as usize + 1];
-        levels[0].push(Set { value: 0, root: 0, size: 1 });
-        for (term, (&value, &weight)) in rules.terms.iter().zip(weights).enumerate().skip(FIRST) {
-            prefixes.firsts.push(prefixes.nodes.len() as NodeId);
-            for level in weight as usize..levels.len() {
-                let holding = levels[level - weight as usize]
-                    .iter()
-                    .take_while(|set| u64::from(set.value) + value <= rules.n)
-                    .map(|set| Set { value: set.value + value as u32, ..*set });
-                let lacking = levels[level].iter().copied();
-                let merged = lacking.merge_join_by(holding, |a, b| a.value.cmp(&b.value));
-
-                levels[level] = merged.map(|parts| prefixes.union(term, parts)).collect();
-                if prefixes.nodes.len() > MAX_NODES
-                    || levels[level].iter().any(|set| set.size == u32::MAX)
-                {
-                    bail!(
-                        TooLarge,
-                        "the plan for n = {} passes the dense engine's limits",
-                        rules.n
-                    );
-                }
-            }
+        let mut sets = vec![Set { value: 0, level: 0, root: 0, size: 1 }];
+        let mut lower = Vec::new();
+        for term in FIRST..rules.terms.len() {
+            mem::swap(&mut sets, &mut lower);
+            sets.clear();
+            prefixes.add_term(rules, term, weights[term] as u32, &lower, &mut sets)?;
         }
-        Ok((prefixes, levels))
+        Ok((prefixes, sets))
     }
 
-    fn union(&mut self, term: usize, parts: EitherOrBoth<Set>) -> Set {
-        let (lacking, holding) = match parts {
-            EitherOrBoth::Left(lacking) => return lacking,
-            EitherOrBoth::Right(holding) => (Set { size: 0, ..holding }, holding),
-            EitherOrBoth::Both(lacking, holding) => (lacking, holding),
-        };
+    /// A prefix lacks the term, and is in `lower`, or it is one more copy on top of a prefix that is in
+    /// `sets` already. Both lists are in order, so they are merged as `sets` grows.
+    fn add_term(
+        &mut self,
+        rules: &Rules,
+        term: usize,
+        weight: u32,
+        lower: &[Set],
+        sets: &mut Vec<Set>,
+    ) -> Result<()> {
+        self.firsts.push(self.nodes.len() as NodeId);
+        let worth = rules.terms[term] as u32;
+        let with_copy =
+            |set: Set| Set { value: set.value + worth, level: set.level + weight, ..set };
+        let place = |set: &Set| u64::from(set.level) << 32 | u64::from(set.value);
+
+        let mut lacking = lower.iter().copied().peekable();
+        for nth in 0.. {
+            if nth == sets.len() {
+                let Some(set) = lacking.next() else { break };
+                sets.push(set);
+            }
+            let holding = with_copy(sets[nth]);
+            if u64::from(holding.value) > rules.n {
+                continue;
+            }
+
+            while let Some(set) = lacking.next_if(|set| place(set) < place(&holding)) {
+                sets.push(set);
+            }
+            let same = lacking.next_if(|set| place(set) == place(&holding));
+            let set = self.union(term, same, holding);
+            sets.push(set);
+
+            if self.nodes.len() > MAX_NODES || set.size == u32::MAX {
+                bail!(TooLarge, "the plan for n = {} passes the dense engine's limits", rules.n);
+            }
+        }
+        Ok(())
+    }
+
+    fn union(&mut self, term: usize, lacking: Option<Set>, holding: Set) -> Set {
+        let lacking = lacking.unwrap_or(Set { size: 0, ..holding });
 
         // Copies that leave no choice are taken in one stride.
         let next = self.nodes[holding.root as usize];
@@ -146,7 +153,7 @@ impl Prefixes {
         let root = self.nodes.len() as NodeId;
         let pile = copies << 8 | term as u32;
         self.nodes.push(Node { skipped: lacking.size, skip: lacking.root, take, pile });
-        Set { value: holding.value, root, size: lacking.size.saturating_add(holding.size) }
+        Set { root, size: lacking.size.saturating_add(holding.size), ..holding }
     }
 
     /// Visits a set's prefixes in order, each added to `counts`.

@@ -1,6 +1,7 @@
 //! A place for records that are needed for as long as their groups are.
 
 use super::{GroupId, Plan};
+use std::ops::Range;
 
 /// A value for each group of the latest steps.
 pub struct Window<T> {
@@ -23,6 +24,10 @@ impl<T> Window<T> {
             step.resize_with(index + 1, || None);
         }
         step[index] = Some(value);
+    }
+
+    pub fn values_mut(&mut self, steps: Range<usize>) -> impl Iterator<Item = &mut T> {
+        self.steps[steps].iter_mut().flatten().flatten()
     }
 
     pub fn into_values(self) -> impl Iterator<Item = T> {

@@ -26,13 +26,14 @@ impl Stripes {
 
     /// Each rank gets about such a part of the whole.
     pub fn weighted(plan: &Plan, weights: &[u64]) -> Self {
-        let reach =
-            plan.links.hops.iter().map(|hop| hop.remainder.unsigned_abs()).fold(1, u64::max);
+        let reach = plan.links.reach();
+        // Under narrow weights, the work of a step lies in as much narrower a range of remainders.
+        let rounds = (ROUNDS as f64 / plan.weights.breadth(&plan.rules).min(1.0)).round() as u64;
         let count = weights.len() as u64;
         let total: u128 = weights.iter().map(|&weight| u128::from(weight.max(1))).sum();
         let width = |&weight: &u64| {
             let own = u128::from(plan.rules.n) * u128::from(weight.max(1)) / total;
-            (own as u64 / ROUNDS).max(reach)
+            (own as u64 / rounds).max(reach)
         };
 
         // The work starts abruptly at remainder 0 and thins out from there, so whoever is dealt

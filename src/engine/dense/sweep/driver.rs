@@ -117,6 +117,7 @@ fn checkpoint(
 ) -> Result<()> {
     block_on(sweep.settle())?;
     let midway = Midway {
+        weights: Some(sweep.plan.weights.clone()),
         step: sweep.step,
         tally: block_on(sweep.totals())?,
         with_table: table.is_some(),

@@ -59,6 +59,10 @@ impl Run<'_> {
     /// A sweep that goes on from here, once it has [loaded](Sweep::load) the window.
     pub async fn prepare(&self, midway: Midway) -> Result<Sweep<'_>> {
         let Self { plan, peers, monitor, .. } = *self;
+        assert!(
+            midway.step == 0 || midway.weights(&plan.rules) == plan.weights,
+            "a route takes its checkpoint's weights"
+        );
         let Midway { step, tally, mut counts, .. } = midway;
         counts.resize(plan.slots(), 0);
         if step >= plan.steps() {
@@ -99,6 +103,7 @@ impl Run<'_> {
             spilling: spilling.transpose()?,
             spot_checks: is_on_gpu.then(|| Pace::thrifty(self.spot_checks)),
             audits: is_on_gpu.then(|| Pace::thrifty(AUDITS)),
+            height: self.fit.passes.unwrap_or(1),
             step,
             tally: if peers.rank() == 0 { tally } else { Tally::default() },
             counts: if peers.rank() == 0 { counts } else { vec![0; plan.slots()] },

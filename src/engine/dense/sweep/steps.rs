@@ -25,6 +25,7 @@ use crate::{
     store::spill::SpillStore,
 };
 use itertools::Itertools;
+use std::ops::Range;
 use web_time::Instant;
 
 pub struct Spilling {
@@ -47,6 +48,8 @@ pub struct Sweep<'a> {
     pub audits: Option<Pace>,
     /// The most bytes in one transfer of labels.
     pub transfer: u64,
+    /// The most steps that it takes at once, if its labeller has passes and nothing else wants each step.
+    pub height: usize,
     /// Whether a spot check has failed.
     pub has_miscomputed: bool,
     /// The transfer that is under way.
@@ -76,6 +79,7 @@ impl<'a> Sweep<'a> {
             spot_checks: None,
             audits: None,
             transfer,
+            height: 1,
             has_miscomputed: false,
             pending: None,
             step: 0,
@@ -92,7 +96,10 @@ impl<'a> Sweep<'a> {
     /// Moves on to the next point at which the window can be saved, once it is settled.
     pub async fn advance(&mut self) -> Result<()> {
         match &self.spilling {
-            None => self.advance_step().await?,
+            None => match self.next_pass() {
+                Some(steps) => self.advance_pass(steps).await?,
+                None => self.advance_step().await?,
+            },
             Some(Spilling { tiling, .. }) => {
                 for tile in tiling.pass(self.plan, self.step) {
                     self.run_tile(&tile).await?;
@@ -110,6 +117,26 @@ impl<'a> Sweep<'a> {
             self.labeller.audit().await?;
             pace.spent(began.elapsed());
         }
+        Ok(())
+    }
+
+    /// The last step goes alone, since the start's slab is read from it.
+    fn next_pass(&mut self) -> Option<Range<usize>> {
+        let steps = self.step..(self.step + self.height).min(self.plan.steps() - 1);
+        let is_alone = self.peers.ranks() == 1 && self.sink.is_none();
+        (steps.len() > 1 && is_alone && self.labeller.passes().is_some()).then_some(steps)
+    }
+
+    async fn advance_pass(&mut self, steps: Range<usize>) -> Result<()> {
+        #[cfg(test)]
+        self.suffer_mishap().await;
+
+        self.labeller.passes().expect("it was just asked").label_pass(steps.clone())?;
+        self.labeller.retire(steps.end - 1)?;
+
+        let groups = steps.clone().flat_map(|step| self.plan.groups(step));
+        self.monitor.advance_by(groups.map(|id| self.plan.work(id)).sum());
+        self.step = steps.end;
         Ok(())
     }
 
@@ -216,13 +243,7 @@ impl<'a> Sweep<'a> {
         }
 
         #[cfg(test)]
-        match (self.monitor.mishap.strikes(), &mut self.spilling) {
-            (Some(place), Some(Spilling { store, .. })) if place >> 58 & 1 == 1 => {
-                store.flip(place)
-            }
-            (Some(place), _) => self.labeller.flip(place).await,
-            (None, _) => {}
-        }
+        self.suffer_mishap().await;
 
         let plan = self.plan;
         let (ends, others): (Vec<_>, Vec<_>) =
@@ -252,6 +273,17 @@ impl<'a> Sweep<'a> {
             self.send(Errand::SpotCheck(pace), parts).await?;
         }
         Ok(())
+    }
+
+    #[cfg(test)]
+    async fn suffer_mishap(&mut self) {
+        match (self.monitor.mishap.strikes(), &mut self.spilling) {
+            (Some(place), Some(Spilling { store, .. })) if place >> 58 & 1 == 1 => {
+                store.flip(place)
+            }
+            (Some(place), _) => self.labeller.flip(place).await,
+            (None, _) => {}
+        }
     }
 
     /// Labels a group on the CPU, from the children that the device holds, and hands it over.

@@ -3,7 +3,7 @@
 use super::{Run, driver::Keeping};
 use crate::{
     engine::{
-        dense::plan::positions,
+        dense::plan::{positions, table_order::TableOrder},
         journal::{Journal, Midway},
     },
     error::{Result, bail},
@@ -16,9 +16,9 @@ impl Run<'_> {
     /// Fails unless the unfinished table holds just what was labelled before a checkpoint.
     pub fn check_table(&self, midway: &Midway, target: &Target) -> Result<()> {
         let plan = &**self.plan;
-        let offsets = positions::Offsets::new(plan);
+        let order = TableOrder::new(plan)?;
         let name = target.partial.display();
-        let Some(mut table) = TableWriter::resume(target, offsets.total()) else {
+        let Some(mut table) = TableWriter::resume(target, self.table_words()) else {
             bail!(
                 Input,
                 "this checkpoint's run was writing a table, but {name} is not that one. Name the same file, or start over with `force`"
@@ -28,7 +28,7 @@ impl Run<'_> {
         self.monitor.begin(self.problem, Some(midway.tally.states));
         let mut tally = Tally::default();
         for id in (0..midway.step.min(plan.steps())).flat_map(|step| plan.groups(step)) {
-            let labels = table.read(offsets.of(plan, id), plan.words(id))?;
+            let labels = table.gather(&order.places(id), plan.words(id) as usize)?;
             tally = tally + positions::tally(plan, id, &labels);
             self.monitor.tick(plan.positions(id))?;
         }
@@ -42,27 +42,32 @@ impl Run<'_> {
         Ok(())
     }
 
+    fn table_words(&self) -> u64 {
+        self.plan.all_groups().map(|id| self.plan.words(id)).sum()
+    }
+
     pub fn table_bytes(&self) -> u64 {
-        table::file_length(positions::Offsets::new(self.plan).total())
+        table::file_length(self.table_words())
     }
 
     /// Solves, and writes every label to a table that is then ready to be published.
     pub fn save(&self, journal: Option<&mut Journal>, target: &Target) -> Result<Solution> {
         Header::check_room(self.problem.game())?;
-        let offsets = positions::Offsets::new(self.plan);
+        let order = TableOrder::new(self.plan)?;
+        let words = self.table_words();
         let mut midway = journal.as_ref().and_then(|journal| journal.midway());
-        let resumed = midway.as_ref().and_then(|_| TableWriter::resume(target, offsets.total()));
+        let resumed = midway.as_ref().and_then(|_| TableWriter::resume(target, words));
         if resumed.is_none() && midway.take().is_some() {
             self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
         }
 
         let table = RefCell::new(match resumed {
             Some(mut table) => table.claim(target).map(|()| table)?,
-            None => TableWriter::create(target, offsets.total())?,
+            None => TableWriter::create(target, words)?,
         });
 
         let mut write =
-            |id, labels: Vec<u32>| table.borrow_mut().write(offsets.of(self.plan, id), &labels);
+            |id, labels: Vec<u32>| table.borrow_mut().scatter(&order.places(id), &labels);
         let resumable = journal.is_some();
         let keeping = Keeping { journal, midway, earlier: &[], table: Some(&table) };
         let swept = self.sweep(keeping, Some(&mut write));

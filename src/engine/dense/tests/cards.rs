@@ -69,7 +69,7 @@ proptest! {
 
 #[test]
 fn two_cards_hold_what_one_cannot_and_a_larger_card_takes_more() {
-    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 800).rules).unwrap();
+    let plan = &Plan::plain(&problem(1, 1, Variant::Standard, 800).rules).unwrap();
     let card = |bytes| (bytes, Cuts::for_card(CARD, bytes));
     let alone = on_cards(&[card(AMPLE)]).unspilled(plan).layouts[0].bytes();
 
@@ -81,7 +81,7 @@ fn two_cards_hold_what_one_cannot_and_a_larger_card_takes_more() {
 
 #[test]
 fn cards_do_not_stand_idle_for_their_halos() {
-    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 300).rules).unwrap();
+    let plan = &Plan::plain(&problem(1, 1, Variant::Standard, 300).rules).unwrap();
     let gpus = [(); 2].map(|()| open_gpu(|limits| limits));
     let budget = on_cards(&[(AMPLE, usual_cuts()); 2]);
     let layouts = budget.unspilled(plan).layouts;

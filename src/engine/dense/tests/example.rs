@@ -42,7 +42,7 @@ fn column(problem: &Problem, plan: &Plan, id: GroupId, labels: &[u32]) -> Vec<St
 #[test]
 fn the_manual_shows_the_real_sweep_of_sixteen() {
     let problem = &problem(1, 1, Standard, 16);
-    let plan = &Plan::new(&problem.rules).unwrap();
+    let plan = &Plan::plain(&problem.rules).unwrap();
     let threes = (0..=5).rev().map(|count| format!("threes: {count}"));
     let mut columns = vec![HEADS.map(String::from).into_iter().chain(threes).collect_vec()];
     let mut totals = String::new();

@@ -39,7 +39,7 @@ fn with_flips(options: Options, job: &Job, moments: usize, runs: usize) -> (usiz
 }
 
 fn steps(job_n: u64, variant: crate::Variant) -> usize {
-    Plan::new(&problem(1, 1, variant, job_n).rules).unwrap().steps()
+    Plan::plain(&problem(1, 1, variant, job_n).rules).unwrap().steps()
 }
 
 #[test]

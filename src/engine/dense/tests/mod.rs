@@ -6,6 +6,7 @@ mod flips;
 mod purposes;
 mod ranks;
 mod steps;
+mod weights;
 
 use super::{
     cpu::CpuLabeller,
@@ -21,7 +22,7 @@ use super::{
 use crate::{
     Device, Error, Job, Options, Outcome, Problem, Result, Solution, Variant,
     engine::baseline::ranked,
-    game::fingerprint::Tally,
+    game::{Rules, Weights, fingerprint::Tally},
     gpu::{Form, Gpu, Limits, Sabotage},
     runtime::{SILENT, peers::Alone},
     testing::{
@@ -48,7 +49,7 @@ fn usual_cuts() -> Cuts {
 }
 
 fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solution> {
-    let plan = &Arc::new(Plan::new(&problem.rules)?);
+    let plan = &Arc::new(Plan::plain(&problem.rules)?);
     let scratch = tempfile::tempdir().unwrap();
     let scratch = budget.disk.map(|_| scratch.path());
     let spot_checks = Duration::from_millis(100);
@@ -132,8 +133,8 @@ proptest! {
     #[test]
     fn kernels_follow_the_definition_on_planted_labels(problem in dense_problems(3e5), cuts in random_cuts(), seed: u64) {
         let rules = &problem.rules;
-        let plan = &Plan::new(rules)?;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let plan = &Plan::new(rules, weights::random(rules, &mut random), Purpose::WINNER)?;
         let step = random.random_range(0..plan.steps());
         let earlier = (step.saturating_sub(plan.links.depth())..step).flat_map(|step| plan.groups(step));
         let planted = earlier.map(|id| (Part::from(id), plant(plan, id, &mut random))).collect_vec();
@@ -167,7 +168,7 @@ proptest! {
 
     #[test]
     fn tiles_change_nothing(problem in dense_problems(3e7), share in 0.15..0.9f64) {
-        let plan = Plan::new(&problem.rules)?;
+        let plan = Plan::plain(&problem.rules)?;
         let whole = ON_CPU.unspilled(&plan);
         let host = whole.host - (whole.held as f64 * (1.0 - share)) as u64 - 1;
         let tight = Budget { host, disk: Some(AMPLE), ..ON_CPU };
@@ -195,7 +196,7 @@ fn the_smallest_games_are_solved() {
 fn a_slab_of_over_65535_words_is_swept_whole() {
     for variant in [Variant::Standard, Variant::Reversed] {
         let problem = problem(100, 1, variant, 2_100_000);
-        let plan = Plan::new(&problem.rules).unwrap();
+        let plan = Plan::plain(&problem.rules).unwrap();
         assert!(plan.all_groups().any(|id| plan.shape(id).words() > 65_535));
         let expected = ranked::solve(&problem);
         assert_eq!(solve(&problem, ON_CPU, None).unwrap(), expected);
@@ -223,7 +224,7 @@ fn solve_within(limits: Limits, problem: &Problem) -> (Form, bool) {
         solve(problem, budget.clone(), Some(&gpu)).unwrap(),
         solve(problem, ON_CPU, None).unwrap()
     );
-    let fit = budget.fit(&Plan::new(&problem.rules).unwrap()).unwrap();
+    let fit = budget.fit(&Plan::plain(&problem.rules).unwrap()).unwrap();
     (fit.layouts[0].kernels().form, fit.spill.is_some())
 }
 
@@ -254,7 +255,7 @@ fn binding_arrays_give_the_same_result() {
 #[test]
 fn a_window_too_large_for_the_gpu_streams_from_the_host_and_the_disk() {
     let problem = problem(2, 2, Variant::Reversed, 2600);
-    let plan = Plan::new(&problem.rules).unwrap();
+    let plan = Plan::plain(&problem.rules).unwrap();
     let cuts = Cuts { programs: AMPLE, ..Cuts::new(&GPU, 0) };
     let whole = on_gpu(cuts).unspilled(&plan);
     let gpu = GpuBudget { bytes: whole.layouts[0].bytes() - whole.held / 3, cuts, shared: false };
@@ -324,13 +325,14 @@ fn a_plan_from_a_larger_games_diagram_is_the_same_plan() {
     };
     for (c, k) in [(1, 1), (1, 2), (2, 1)] {
         let rules = |n| problem(c, k, Variant::Reversed, n).rules;
-        let diagram = Plan::diagram(&rules(100)).unwrap();
-        let served = (1..=101).map(rules).filter(|rules| diagram.serves(rules)).collect_vec();
+        let diagram = Plan::diagram(&rules(100), Weights::least(&rules(100))).unwrap();
+        let serves = |rules: &Rules| diagram.serves(rules, &Weights::least(rules));
+        let served = (1..=101).map(rules).filter(serves).collect_vec();
         assert!(served.len() > 50 && served[served.len() - 1].n == 100);
         for rules in &served {
             let shared = Plan::from_diagram(rules, Purpose::WINNER, &diagram).unwrap();
-            assert_eq!(groups(&shared), groups(&Plan::new(rules).unwrap()));
+            assert_eq!(groups(&shared), groups(&Plan::plain(rules).unwrap()));
         }
-        assert!(!diagram.serves(&problem(3, 1, Variant::Reversed, 50).rules));
+        assert!(!serves(&problem(3, 1, Variant::Reversed, 50).rules));
     }
 }

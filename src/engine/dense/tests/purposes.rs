@@ -11,6 +11,7 @@ use crate::{
         },
         frontier::{self, Resources, explore},
     },
+    game::Weights,
     game::contest::Tournament,
     runtime::{SILENT, peers::Alone},
     testing::{GPU, dense_problems, problem, seeded},
@@ -25,7 +26,8 @@ pub fn with_run<T>(
     budget: Budget,
     work: impl FnOnce(Run<'_>) -> T,
 ) -> T {
-    let plan = &Arc::new(Plan::with(&problem.rules, purpose).unwrap());
+    let plan =
+        &Arc::new(Plan::new(&problem.rules, Weights::least(&problem.rules), purpose).unwrap());
     let folder = tempfile::tempdir().unwrap();
     let fit = &budget.fit(plan).unwrap();
     let scratch = Some(folder.path());
@@ -121,7 +123,9 @@ fn planes_and_censuses_spill() {
     ];
     for (purpose, variant) in iproduct!(purposes, [Variant::Standard, Variant::Reversed]) {
         let problem = &problem(1, 1, variant, 260);
-        let whole = ON_CPU.unspilled(&Plan::with(&problem.rules, purpose).unwrap());
+        let whole = ON_CPU.unspilled(
+            &Plan::new(&problem.rules, Weights::least(&problem.rules), purpose).unwrap(),
+        );
         let tight = Budget { host: whole.host - whole.held / 3, disk: Some(AMPLE), ..ON_CPU };
         let found = |run: Run<'_>| {
             let Swept { start, counts, .. } = run.sweep_after(&[], None).unwrap();

@@ -49,7 +49,7 @@ fn share(
     steps: usize,
     folder: &Path,
 ) -> Vec<Result<Solution>> {
-    let plan = &Arc::new(Plan::new(&problem.rules).unwrap());
+    let plan = &Arc::new(Plan::plain(&problem.rules).unwrap());
     on_ranks(ranks.len(), |peers| {
         let peers = &peers;
         let monitor = &countdown(steps);
@@ -68,7 +68,7 @@ fn share(
 pub fn hand_over(problem: &Problem, first: &[Budget], part: f64, second: &[Budget]) {
     let expected = solve(problem, ON_CPU, None).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let steps = Plan::new(&problem.rules).unwrap().steps();
+    let steps = Plan::plain(&problem.rules).unwrap().steps();
     if steps > 1 {
         let stop = 1 + ((steps - 1) as f64 * part) as usize;
         for outcome in share(problem, first, stop, folder.path()) {
@@ -101,7 +101,7 @@ proptest! {
 fn a_large_halo_goes_in_deliveries_on_which_all_ranks_agree() {
     for variant in [Variant::Standard, Variant::Reversed] {
         let problem = problem(1, 1, variant, 450);
-        let plan = &Plan::new(&problem.rules).unwrap();
+        let plan = &Plan::plain(&problem.rules).unwrap();
         let halo = Stripes::new(plan, 3).halo(plan, plan.steps() / 2).collect_vec();
         let all = in_rounds(plan, halo.clone());
         assert!(all.len() > 1);
@@ -118,7 +118,7 @@ fn a_large_halo_goes_in_deliveries_on_which_all_ranks_agree() {
 
 #[test]
 fn stripes_share_out_the_slabs_evenly() {
-    let plan = &Plan::new(&problem(1, 1, Variant::Standard, 600).rules).unwrap();
+    let plan = &Plan::plain(&problem(1, 1, Variant::Standard, 600).rules).unwrap();
     for ranks in 2..=4 {
         let stripes = Stripes::new(plan, ranks);
         let mut slabs = vec![0.0; ranks];

@@ -35,7 +35,7 @@ fn sweep_on<'a>(gpu: &'a Gpu, plan: &'a Plan) -> Sweep<'a> {
 #[test]
 fn one_thread_turns_two_sweeps_while_each_waits_for_the_gpu() {
     let problems = [Standard, Reversed].map(|variant| problem(1, 1, variant, 90));
-    let plans = problems.each_ref().map(|problem| Plan::new(&problem.rules).unwrap());
+    let plans = problems.each_ref().map(|problem| Plan::plain(&problem.rules).unwrap());
     let mut runs = plans.each_ref().map(|plan| {
         Box::pin(async move {
             let mut sweep = sweep_on(&GPU, plan);
@@ -114,7 +114,7 @@ impl Labeller for Liar<'_> {
 #[test]
 fn a_spot_check_catches_a_wrong_label() {
     let problem = problem(1, 1, Standard, 50);
-    let plan = &Plan::new(&problem.rules).unwrap();
+    let plan = &Plan::plain(&problem.rules).unwrap();
     assert_eq!(address(plan, &problem.start).0, plan.start());
 
     let liar = Box::new(Liar(plan, Box::new(CpuLabeller::new(plan, 0))));
@@ -125,7 +125,7 @@ fn a_spot_check_catches_a_wrong_label() {
 
 #[test]
 fn a_spot_check_of_a_gpu_is_finished_by_a_later_step() {
-    let plan = &Plan::new(&problem(1, 1, Standard, 50).rules).unwrap();
+    let plan = &Plan::plain(&problem(1, 1, Standard, 50).rules).unwrap();
     let misreading = Sabotage::Plant(|text| text.replace("| inner.x |", "|"));
     let gpu = card(DiscreteGpu, Some(misreading)).unwrap();
     let mut sweep = sweep_on(&gpu, plan);

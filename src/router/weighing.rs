@@ -1,0 +1,194 @@
+//! Picks the weights of a dense plan: the usual ones for the game and the device, or narrower ones if
+//! only those fit.
+
+use super::{Route, route::Refusal};
+use crate::{
+    engine::dense::{
+        memory::{
+            fit::{Budget, Fit},
+            narrowing,
+        },
+        plan::Plan,
+    },
+    error::{Error, Result},
+    game::Weights,
+};
+use itertools::Itertools;
+use std::sync::Arc;
+
+/// In the games tried, a window shrinks by no more than this power of what its breadth predicts.
+const LUCK: f64 = 1.25;
+
+/// Where the choice of weights starts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Preference {
+    #[default]
+    Usual,
+    /// The least weights write a table from one end to the other, and any others all over it.
+    TableOrder,
+}
+
+/// A plan, and how it uses a budget.
+pub struct Placement {
+    pub plan: Option<Arc<Plan>>,
+    pub fit: Result<Fit, Refusal>,
+}
+
+/// A plan, and what it would take to spill nothing.
+struct Candidate {
+    plan: Arc<Plan>,
+    whole: Fit,
+}
+
+impl Route {
+    /// The best plan for a budget. It is the one that the route has, if that fits without spilling. Every
+    /// rank must call this, and all get the same weights.
+    pub(super) fn weigh(&self, budget: &Budget) -> Result<Placement> {
+        match self.search(budget) {
+            Err(Error::TooLarge(why)) => {
+                Ok(Placement { plan: None, fit: Err(Refusal::PastLimit(why)) })
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn search(&self, budget: &Budget) -> Result<Placement> {
+        let rules = &self.problem.rules;
+        Plan::check_limits(rules)?;
+        let first = self.first_candidate(budget)?;
+        if self.all_ranks(budget.holds(&first.whole)) {
+            return self.settle_on(first, budget);
+        }
+
+        // The window is what narrower weights can shrink.
+        let breadth = first.plan.weights.breadth(rules);
+        let window = |m| first.whole.held as f64 * narrowing::breadth(rules, m) / breadth;
+        let on_host = if budget.gpus.is_empty() { 1.0 } else { 0.0 };
+        let least_bytes = |m| {
+            let least_window =
+                window(m) * (narrowing::breadth(rules, m) / breadth).powf(LUCK - 1.0);
+            least_window + on_host * narrowing::plan_bytes(rules, m) / 2.0
+        };
+        let narrower =
+            self.choices(budget).into_iter().filter(|&m| narrowing::breadth(rules, m) < breadth);
+        let narrower = narrower.collect_vec();
+
+        let mut needed = budget.needed(&first.whole) as f64;
+        for &m in &narrower {
+            let others =
+                budget.needed(&first.whole).saturating_sub(first.whole.held + first.plan.bytes());
+            let is_promising = least_bytes(m) <= budget.for_labels() as f64;
+            if !self.all_ranks(is_promising) {
+                needed = needed.min(least_bytes(m) + others as f64);
+            } else if let Some(next) = self.candidate(m, budget)? {
+                if self.all_ranks(budget.holds(&next.whole)) {
+                    return self.settle_on(next, budget);
+                }
+                needed = needed.min(budget.needed(&next.whole) as f64);
+            }
+        }
+
+        // Less is spilled of a narrow window too, if it is large beside its plan.
+        let is_worthwhile = |&&m: &&u32| {
+            m <= narrowing::FOR_SPILLING
+                && window(m) >= 16.0 * narrowing::plan_bytes(rules, m)
+                && budget.can_spill(window(m) as u64)
+        };
+        if let Some(&m) = narrower.iter().rfind(is_worthwhile)
+            && let Some(next) = self.candidate(m, budget)?
+            && let placement @ Placement { fit: Ok(_), .. } = self.settle_on(next, budget)?
+        {
+            return Ok(placement);
+        }
+
+        let mut placement = self.settle_on(first, budget)?;
+        if let Err(Refusal::Needs(bytes)) = &mut placement.fit {
+            *bytes = needed;
+        }
+        Ok(placement)
+    }
+
+    fn first_candidate(&self, budget: &Budget) -> Result<Candidate> {
+        if let Some(plan) = &self.plan {
+            return Ok(self.sized(plan.clone(), budget));
+        }
+
+        let rules = &self.problem.rules;
+        let usual = match self.router.preference {
+            Preference::Usual => narrowing::usual(rules, budget),
+            Preference::TableOrder => 0,
+        };
+        if usual > 0 {
+            for m in self.choices(budget).into_iter().rev().filter(|m| (1..=usual).contains(m)) {
+                if let Some(candidate) = self.candidate(m, budget)? {
+                    return Ok(candidate);
+                }
+            }
+        }
+        Ok(self.sized(self.plan_by(Weights::least(rules))?, budget))
+    }
+
+    /// Those that every rank has room to plan.
+    fn choices(&self, budget: &Budget) -> Vec<u32> {
+        let peers = &self.router.peers;
+        let own = narrowing::choices(&self.problem.rules, budget).collect_vec();
+        let mut counts = vec![0; peers.ranks()];
+        counts[peers.rank()] = own.len() as u64;
+        peers.sum(&mut counts);
+        own.into_iter().take(counts.into_iter().min().unwrap_or(0) as usize).collect()
+    }
+
+    /// `None` if these weights pass the engine's limits.
+    fn candidate(&self, m: u32, budget: &Budget) -> Result<Option<Candidate>> {
+        match self.plan_by(Weights::narrow(&self.problem.rules, m)) {
+            Ok(plan) => Ok(Some(self.sized(plan, budget))),
+            Err(Error::TooLarge(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn sized(&self, plan: Arc<Plan>, budget: &Budget) -> Candidate {
+        Candidate { whole: self.holding.in_memory(&plan, budget), plan }
+    }
+
+    pub(super) fn plan_by(&self, weights: Weights) -> Result<Arc<Plan>> {
+        let rules = &self.problem.rules;
+        let purpose = self.holding.purpose();
+        let plan = match &self.router.diagram {
+            Some(diagram) if !self.is_on_gpu() && diagram.serves(rules, &weights) => {
+                Plan::from_diagram(rules, purpose, diagram)
+            }
+            _ => Plan::new(rules, weights, purpose),
+        };
+        plan.map(Arc::new)
+    }
+
+    fn all_ranks(&self, holds: bool) -> bool {
+        let mut objections = [u64::from(!holds)];
+        self.router.peers.sum(&mut objections);
+        objections == [0]
+    }
+
+    /// How the route's own plan uses a budget.
+    pub(super) fn keep_weights(&self, budget: &Budget) -> Result<Placement> {
+        let plan = self.plan.clone().expect("only a plan has weights to keep");
+        self.settle_on(self.sized(plan, budget), budget)
+    }
+
+    fn settle_on(
+        &self,
+        Candidate { plan, whole }: Candidate,
+        budget: &Budget,
+    ) -> Result<Placement> {
+        let needs = Refusal::Needs(budget.needed(&whole) as f64);
+        let fit = match self.holding.fit(&plan, budget, whole) {
+            None => Err(needs),
+            Some(fit) => match fit.layouts.iter().try_for_each(|layout| layout.check(&plan)) {
+                Ok(()) => Ok(fit),
+                Err(Error::TooLarge(why)) => Err(Refusal::PastLimit(why)),
+                Err(error) => return Err(error),
+            },
+        };
+        Ok(Placement { plan: Some(plan), fit })
+    }
+}
