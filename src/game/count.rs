@@ -49,8 +49,8 @@ pub fn volume(terms: &[u64], n: u64) -> f64 {
 
 /// The largest n, up to `most`, for which `fits` holds, if it holds for all below. The trials do not
 /// depend on `most`, so neither does an answer below it.
-pub fn largest_n(rules: &Rules, most: u64, fits: impl Fn(&Rules) -> bool) -> Option<u64> {
-    let fits = |n| (1..=most).contains(&n) && fits(&rules.at(n));
+pub fn largest_n(rules: &Rules, most: u64, mut fits: impl FnMut(&Rules) -> bool) -> Option<u64> {
+    let mut fits = |n| (1..=most).contains(&n) && fits(&rules.at(n));
     // Doubling first keeps the trials near the answer, where they are cheap.
     let mut good = 0;
     let mut bad = 1;

@@ -18,7 +18,7 @@ use crate::{
     error::{Error, Result, bail},
     game::{Game, Problem, Rules, Variant, count::largest_n},
     gpu::{Gpu, KernelTimes, Traffic},
-    router::{Device, Engine, Options, Question, Router, Trial, Verdict, describe_cpu},
+    router::{Device, Engine, Options, Question, Route, Router, Trial, Verdict, describe_cpu},
     solver::Solver,
 };
 use itertools::Itertools;
@@ -104,20 +104,16 @@ fn fibonacci(n: u64) -> Result<Problem> {
     Problem::new(Game::FIBONACCI, Variant::Standard, n)
 }
 
-fn holds(budget: &Budget, rules: &Rules) -> bool {
+/// A narrow plan takes seconds, so it is made only where a plain one leaves the matter in doubt.
+fn holds(route: &mut Route, rules: &Rules) -> bool {
+    let budget = &route.budget;
     let Some(plain) = budget.may_hold(rules).then(|| Plan::plain(rules).ok()).flatten() else {
         return false;
     };
-    let whole = budget.unspilled(&plain);
-    let m = narrowing::usual(rules, budget);
-    if m == 0 {
-        return budget.holds(&whole);
-    }
-
-    // A narrow plan takes seconds, so it is not made for a window that is plainly too large.
-    let load = whole.held as f64 * narrowing::breadth(rules, m) / budget.for_labels() as f64;
-    let exactly = |plan| budget.holds(&budget.unspilled(&plan));
-    load < 1.15 && narrowing::usual_plan(rules, budget).is_ok_and(exactly)
+    let load = budget.unspilled(&plain).held as f64 / budget.for_labels() as f64;
+    let is_hopeless =
+        narrowing::choices(rules, budget).all(|m| load * narrowing::breadth(rules, m) > 1.2);
+    !is_hopeless && fibonacci(rules.n).is_ok_and(|problem| route.hold_whole(&problem).is_some())
 }
 
 fn take_times(gpu: &Gpu) -> KernelTimes {
@@ -147,24 +143,24 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     let router = &solver.router;
     let gpu = router.gpu()?;
     let beyond = fibonacci(BEYOND_REACH)?;
-    let budget = router.draft(&beyond, &Question::Winner)?.budget;
-    let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&budget, rules));
+    let mut route = router.draft(&beyond, &Question::Winner)?;
+    let budget = route.budget.clone();
+    let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&mut route, rules));
 
     out.budget_bytes = budget.gpus.first().map(|gpu| gpu.bytes);
     out.largest_n = largest;
     let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
     let problem = &fibonacci(n.unwrap_or(largest))?;
-    if !holds(&budget, &problem.rules) {
+    let whole = budget.may_hold(&problem.rules).then(|| route.hold_whole(problem)).flatten();
+    let Some((plan, fit)) = &whole else {
         bail!(TooLarge, "n = {} does not fit on this GPU; n = {largest} does", problem.n());
-    }
+    };
 
     out.timestamps = gpu.time_kernels();
     test_all(solver, &gpu, &mut out.selftest)?;
     let bandwidth = *out.bandwidth_bytes_per_second.insert(gpu.bandwidth()?);
 
-    let plan = &narrowing::usual_plan(&problem.rules, &budget)?;
-    let layout = budget.unspilled(plan).layouts[0];
-    layout.check(plan)?;
+    let layout = fit.layouts[0];
     out.job = Some(Workload {
         n: problem.n(),
         states: plan.states(),

@@ -2,6 +2,7 @@
 
 use super::{Engine, Holding, Options, Question, Route, Router, refusal, route::Refusal};
 use crate::{
+    bytes::Bytes,
     engine::{
         dense::{
             memory::fit::{Budget, Fit},
@@ -9,7 +10,7 @@ use crate::{
         },
         journal::Midway,
     },
-    error::{Error, Result},
+    error::{Error, Result, bail},
     game::{Problem, contest::Contest},
 };
 use std::sync::Arc;
@@ -107,6 +108,16 @@ impl Route {
         self.plan = None;
         self.plan = Some(self.plan_by(weights)?);
         self.place(Self::keep_weights)?;
+
+        // Some narrower weights may well fit, so the usual refusal would mislead.
+        if let Err(Refusal::Needs(bytes)) = self.fit {
+            bail!(
+                TooLarge,
+                "n = {} needs {} of memory to go on under the weights of its checkpoint. Raise the budget, spill to a disk with `scratch`, or start over in another folder",
+                self.problem.n(),
+                Bytes(bytes as u64)
+            );
+        }
         self.check()
     }
 

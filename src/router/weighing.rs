@@ -11,7 +11,7 @@ use crate::{
         plan::Plan,
     },
     error::{Error, Result},
-    game::Weights,
+    game::{Problem, Weights},
 };
 use itertools::Itertools;
 use std::sync::Arc;
@@ -52,34 +52,52 @@ impl Route {
         }
     }
 
+    /// The plan of another problem on this route's devices, if they can hold it without spilling.
+    pub fn hold_whole(&mut self, problem: &Problem) -> Option<(Arc<Plan>, Fit)> {
+        self.problem = problem.clone();
+        let Placement { plan, fit } = self.weigh(&self.budget).ok()?;
+        plan.zip(fit.ok().filter(|fit| fit.spill.is_none()))
+    }
+
     fn search(&self, budget: &Budget) -> Result<Placement> {
         let rules = &self.problem.rules;
         Plan::check_limits(rules)?;
         let first = self.first_candidate(budget)?;
-        if self.all_ranks(budget.holds(&first.whole)) {
-            return self.settle_on(first, budget);
-        }
-
-        // The window is what narrower weights can shrink.
-        let breadth = first.plan.weights.breadth(rules);
-        let window = |m| first.whole.held as f64 * narrowing::breadth(rules, m) / breadth;
-        let on_host = if budget.gpus.is_empty() { 1.0 } else { 0.0 };
-        let least_bytes = |m| {
-            let least_window =
-                window(m) * (narrowing::breadth(rules, m) / breadth).powf(LUCK - 1.0);
-            least_window + on_host * narrowing::plan_bytes(rules, m) / 2.0
+        let placement = match self.all_ranks(budget.holds(&first.whole)) {
+            true => self.settle_on(first, budget)?,
+            false => self.narrow_down(first, budget)?,
         };
-        let narrower =
-            self.choices(budget).into_iter().filter(|&m| narrowing::breadth(rules, m) < breadth);
-        let narrower = narrower.collect_vec();
 
+        // A narrow plan can be too large for one buffer of a GPU.
+        if let Err(Refusal::PastLimit(_)) = placement.fit
+            && budget.ranks == 1
+            && placement.plan.as_ref().is_some_and(|plan| plan.weights != Weights::least(rules))
+        {
+            drop(placement);
+            return self
+                .settle_on(self.sized(self.plan_by(Weights::least(rules))?, budget), budget);
+        }
+        Ok(placement)
+    }
+
+    /// For a first plan that does not fit.
+    fn narrow_down(&self, first: Candidate, budget: &Budget) -> Result<Placement> {
+        let rules = &self.problem.rules;
+        let breadth = first.plan.weights.breadth(rules);
+        let shrinking = |m| narrowing::breadth(rules, m) / breadth;
+        let window = |m| first.whole.held as f64 * shrinking(m);
+        let narrower =
+            self.choices(budget).into_iter().filter(|&m| shrinking(m) < 1.0).collect_vec();
+
+        // Planning takes seconds, so it is tried only where it may succeed.
         let mut needed = budget.needed(&first.whole) as f64;
         for &m in &narrower {
-            let others =
-                budget.needed(&first.whole).saturating_sub(first.whole.held + first.plan.bytes());
-            let is_promising = least_bytes(m) <= budget.for_labels() as f64;
-            if !self.all_ranks(is_promising) {
-                needed = needed.min(least_bytes(m) + others as f64);
+            let least_window = first.whole.held as f64 * shrinking(m).powf(LUCK);
+            let least_plan = first.plan.bytes() as f64;
+            let on_device = least_window + if budget.gpus.is_empty() { least_plan } else { 0.0 };
+
+            if !self.all_ranks(on_device <= budget.for_labels() as f64) {
+                needed = needed.min(least_window + least_plan);
             } else if let Some(next) = self.candidate(m, budget)? {
                 if self.all_ranks(budget.holds(&next.whole)) {
                     return self.settle_on(next, budget);
@@ -88,7 +106,7 @@ impl Route {
             }
         }
 
-        // Less is spilled of a narrow window too, if it is large beside its plan.
+        // Less is spilled of a narrow window too, which counts if it is large beside its plan.
         let is_worthwhile = |&&m: &&u32| {
             m <= narrowing::FOR_SPILLING
                 && window(m) >= 16.0 * narrowing::plan_bytes(rules, m)

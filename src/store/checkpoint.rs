@@ -11,6 +11,7 @@ use std::{
     io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write},
     ops::Range,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 const MAGIC: [u8; 8] = *b"ZECKCKPT";
@@ -19,6 +20,8 @@ const VERSION: u32 = 3;
 /// The magic, the version and the header's length.
 const PREAMBLE: u64 = 16;
 const DIGEST: u64 = blake3::OUT_LEN as u64;
+
+type Digest = [u8; blake3::OUT_LEN];
 
 const LATEST: &str = "latest.ckpt";
 const PREVIOUS: &str = "previous.ckpt";
@@ -33,6 +36,10 @@ pub struct Saved {
     pub header: String,
     path: PathBuf,
     payload: Range<u64>,
+    digest: Digest,
+    /// The very file that was checked. Where there are no locks, its name may pass to another run's save.
+    #[serde(skip)]
+    file: Option<Arc<File>>,
 }
 
 pub struct Folder {
@@ -117,7 +124,8 @@ impl Folder {
         let [writing, latest, previous] =
             [WRITING, LATEST, PREVIOUS].map(|name| self.path.join(name));
         self.lock.check()?;
-        let length = replace::write_draft(&writing, |file| write(file, &writing, header, payload))?;
+        let (length, digest) =
+            replace::write_draft(&writing, |file| write(file, &writing, header, payload))?;
         self.lock.check()?;
 
         if self.latest_is_sound {
@@ -130,6 +138,8 @@ impl Folder {
             header: header.into(),
             path: latest,
             payload: PREAMBLE + header.len() as u64..length,
+            digest,
+            file: None,
         })
     }
 }
@@ -142,13 +152,13 @@ pub fn mark_suspect(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Returns the length without the digest.
+/// Returns the length without the digest, and the digest.
 fn write(
     file: &File,
     path: &Path,
     header: &str,
     payload: impl FnOnce(&mut PayloadWriter) -> Result<()>,
-) -> Result<u64> {
+) -> Result<(u64, Digest)> {
     let Ok(length) = u32::try_from(header.len()) else {
         bail!(TooLarge, "too many rows for one checkpoint")
     };
@@ -164,8 +174,9 @@ fn write(
 
     let Hashing(mut file, hasher) =
         out.file.into_inner().map_err(|error| error.into_error()).at(path)?;
-    file.write_all(hasher.finalize().as_bytes()).at(path)?;
-    Ok(hasher.count())
+    let digest = Digest::from(hasher.finalize());
+    file.write_all(&digest).at(path)?;
+    Ok((hasher.count(), digest))
 }
 
 struct Hashing(File, blake3::Hasher);
@@ -202,7 +213,7 @@ impl Saved {
         }
 
         let mut hasher = blake3::Hasher::new();
-        let mut digest = [0; DIGEST as usize];
+        let mut digest = Digest::default();
         hasher
             .update_reader((&file).take(length))
             .and_then(|_| file.read_exact(&mut digest))
@@ -228,17 +239,34 @@ impl Saved {
             );
         }
 
-        let header = io::read_to_string(file.take(header_end - PREAMBLE))
+        let header = io::read_to_string((&file).take(header_end - PREAMBLE))
             .map_err(|_| damaged("its header is not text"))?;
-        Ok(Self { header, path: path.into(), payload: header_end..length })
+        Ok(Self {
+            header,
+            path: path.into(),
+            payload: header_end..length,
+            digest,
+            file: Some(file.into()),
+        })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// The window that goes with this header, and never another.
     pub fn payload(&self) -> Result<Payload> {
-        let mut file = BufReader::new(File::open(&self.path).at(&self.path)?);
+        let file = self.file.as_deref().map_or_else(|| File::open(&self.path), File::try_clone);
+        let mut file = BufReader::new(file.at(&self.path)?);
+
+        let mut digest = Digest::default();
+        file.seek(SeekFrom::End(-(DIGEST as i64)))
+            .and_then(|_| file.read_exact(&mut digest))
+            .at(&self.path)?;
+        if digest != self.digest {
+            bail!(Input, "another run has replaced {}; start this one again", self.path.display());
+        }
+
         file.seek(SeekFrom::Start(self.payload.start)).at(&self.path)?;
         Ok(Payload { path: self.path.clone(), file, bytes: self.payload.end - self.payload.start })
     }

@@ -1,7 +1,7 @@
 //! The file readers, given damaged bytes.
 
 use super::{
-    checkpoint::Folder,
+    checkpoint::{Folder, Saved},
     game::StoredGame,
     table::{Header, Table, verify},
 };
@@ -70,4 +70,16 @@ proptest! {
 #[test]
 fn the_undamaged_table_verifies() {
     assert_eq!(verify_bytes(TABLE).unwrap(), 1489);
+}
+
+#[test]
+fn a_header_never_gets_the_window_of_a_later_save() {
+    let place = tempfile::tempdir().unwrap();
+    let (mut folder, _) = Folder::open(place.path(), |_| ()).unwrap();
+    let by_name = folder.save("first", |out| out.write(&[1, 2])).unwrap();
+    let checked = Saved::check(by_name.path()).unwrap();
+
+    folder.save("later", |out| out.write(&[3, 4])).unwrap();
+    assert_eq!(checked.payload().unwrap().read(2).unwrap(), [1, 2]);
+    assert!(matches!(by_name.payload(), Err(Error::Input(why)) if why.contains("another run")));
 }

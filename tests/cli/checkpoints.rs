@@ -277,7 +277,9 @@ fn a_range_of_teams_resumes_after_its_finished_rows() {
 
 #[test]
 fn a_checkpoint_of_every_format_still_resumes() {
-    for (version, job) in [(1, "solve 20,150"), (2, "layers 20,150")] {
+    for (version, job) in
+        [(1, "solve 20,150"), (2, "layers 20,150"), (3, "solve 20,150 --variant reversed")]
+    {
         for device in ["cpu", "gpu"] {
             let desk = Desk::new();
             let frozen = source(&format!("tests/data/checkpoint-v{version}.bin"));

@@ -144,7 +144,7 @@ fn estimates_count_without_solving() {
     assert_eq!(column(&sizes, "window"), ["host memory", "too large", "too large"]);
     assert_eq!(rows("estimate 600 --memory 48M --scratch . --device cpu")[0]["window"], "scratch");
     assert_eq!(
-        rows("estimate 600 --device gpu --gpu-memory 64M")[0]["window"],
+        rows("estimate 600 --device gpu --gpu-memory 32M")[0]["window"],
         "host memory, streamed to the GPU"
     );
 

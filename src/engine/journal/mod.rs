@@ -59,11 +59,11 @@ impl Journal {
         let opened =
             (peers.rank() == 0).then(|| Folder::open(path, |warning| monitor.warn(warning)));
         let (folder, saved) = opened.transpose()?.unzip();
-        let found = (saved.flatten(), folder.as_ref().is_some_and(Folder::is_suspect));
-        let shared = serde_json::to_vec(&found).map_err(|error| Error::Input(error.to_string()))?;
-        let (saved, is_suspect): (Option<Saved>, bool) =
-            serde_json::from_slice(&peers.broadcast(shared))
-                .expect("the first rank has just written this");
+        let own = (saved.flatten(), folder.as_ref().is_some_and(Folder::is_suspect));
+        let shared = serde_json::to_vec(&own).map_err(|error| Error::Input(error.to_string()))?;
+        let told = serde_json::from_slice(&peers.broadcast(shared))
+            .expect("the first rank has just written this");
+        let (saved, is_suspect): (Option<Saved>, bool) = if folder.is_some() { own } else { told };
 
         let mut ledger =
             Ledger { program: crate::PROGRAM.into(), job, finished: Vec::new(), midway: None };

@@ -27,12 +27,12 @@ fn a_window_is_shared_by_the_cards_or_else_streamed_to_the_largest() {
         let (solver, transcript) = solver(Options::default(), sizes);
         (solver.estimate(problem, &Question::Winner).unwrap().home, transcript.take())
     };
-    assert_eq!(home(&[700]).0, Home::HostToGpu);
-    assert_eq!(home(&[700, 700]), (Home::Gpu, String::new()));
+    assert_eq!(home(&[300]).0, Home::HostToGpu);
+    assert_eq!(home(&[300, 300]), (Home::Gpu, String::new()));
 
-    let (found, notes) = home(&[200, 400]);
+    let (found, notes) = home(&[100, 200]);
     assert_eq!(found, Home::HostToGpu);
-    assert!(notes.starts_with("using only card 400"), "{notes}");
+    assert!(notes.starts_with("using only card 200"), "{notes}");
 }
 
 #[test]

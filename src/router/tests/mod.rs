@@ -3,6 +3,7 @@
 mod cards;
 mod once;
 mod trials;
+mod weights;
 
 use super::budget::granted;
 use crate::{

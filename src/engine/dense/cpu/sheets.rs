@@ -38,8 +38,8 @@ pub fn from_slabs(
     let squares: &mut [Squares] = cast_slice_mut(&mut sheet[..longest.next_multiple_of(HALF)]);
     let (whole, ragged) = squares.split_at_mut(common);
     let mut rows: [&[Half]; LANES] = [&[]; LANES];
-    for lane in 0..LANES {
-        rows[lane] = &slabs.labels[lane].as_chunks().0[..common];
+    for (row, labels) in rows.iter_mut().zip(&slabs.labels) {
+        *row = &labels.as_chunks().0[..common];
     }
     for i in 0..common {
         ahead.make(simd);
@@ -82,14 +82,13 @@ fn transpose_in<'a>(
     lanes: usize,
     squares: &mut Squares,
 ) {
-    for half in 0..2 {
+    for half in [0, 1] {
         let mut pieces = [&[0; HALF]; HALF];
-        for lane in 0..HALF {
-            pieces[lane] = piece(half * HALF + lane);
+        for (lane, place) in pieces.iter_mut().enumerate() {
+            *place = piece(half * HALF + lane);
         }
-        let words = simd.transpose(pieces);
-        for word in 0..HALF {
-            squares[word][half] = words[word];
+        for (vector, word) in squares.iter_mut().zip(&simd.transpose(pieces)) {
+            vector[half] = *word;
         }
         if lanes <= HALF {
             break;

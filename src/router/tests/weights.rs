@@ -1,0 +1,137 @@
+//! Which weights a job gets.
+
+use crate::{
+    Bytes, Device, Error, Event, Home, Job, Options, Outcome, Problem, Question, Solver,
+    Variant::{Reversed, Standard},
+    engine::dense::{
+        gpu::{CARD, Cuts},
+        memory::{
+            fit::{Budget, GpuBudget},
+            narrowing,
+        },
+    },
+    game::Weights,
+    gpu::Limits,
+    router::{Preference, Router},
+    runtime::peers::Peers,
+    testing::{open_gpu, outcomes, problem, solver_with, wires::on_ranks},
+};
+use std::{ops::ControlFlow, sync::Arc};
+
+const GIB: f64 = (1u64 << 30) as f64;
+
+fn on_cpu(memory: u64) -> Options {
+    Options {
+        device: Device::Cpu,
+        memory: Some(Bytes(memory)),
+        threads: Some(2),
+        ..Options::default()
+    }
+}
+
+fn m_of(router: &Router, problem: &Problem, question: &Question) -> u32 {
+    let plan = router.route(problem, question).unwrap().plan.unwrap();
+    (0..=64).find(|&m| Weights::narrow(&problem.rules, m) == plan.weights).unwrap()
+}
+
+/// A budget that the usual weights miss by a byte.
+fn too_little(problem: &Problem, question: &Question) -> u64 {
+    // A generous budget would get a rough estimate.
+    let solver = Solver::new(on_cpu(64 << 20)).unwrap();
+    solver.estimate(problem, question).unwrap().bytes as u64 - 1
+}
+
+#[test]
+fn large_games_get_narrow_weights_under_any_budget() {
+    let router = Solver::new(on_cpu(1 << 50)).unwrap().router;
+    let m = |router, n| m_of(router, &problem(1, 1, Standard, n), &Question::Winner);
+    assert_eq!([500, 600, 800].map(|n| m(&router, n)), [0, 2, 8]);
+    assert_eq!(m(&Router { preference: Preference::TableOrder, ..router.clone() }, 800), 0);
+}
+
+#[test]
+fn the_largest_games_fit_workstation_cards() {
+    let card = GpuBudget { bytes: 1 << 40, cuts: Cuts::for_card(CARD, 1 << 40), shared: false };
+    let budget = &Budget { gpus: vec![card], ..Budget::on_host(1 << 40, 16) };
+    assert_eq!(narrowing::usual(&problem(1, 1, Standard, 700).rules, budget), 0);
+
+    for (n, gibibytes) in [(1000, 2.1), (1300, 15.0), (1500, 46.0)] {
+        let plan = narrowing::usual_plan(&problem(1, 1, Standard, n).rules, budget).unwrap();
+        let needed = budget.needed(&budget.unspilled(&plan)) as f64 / GIB;
+        assert!(needed <= gibibytes, "n = {n} needs {needed} GiB");
+    }
+}
+
+#[test]
+fn a_short_budget_gets_narrower_weights_for_any_game_and_question() {
+    for (problem, question) in [
+        (problem(1, 1, Reversed, 450), Question::Winner),
+        (problem(2, 1, Standard, 4000), Question::Winner),
+        (problem(1, 2, Standard, 600), Question::Teams("AAB".parse().unwrap())),
+        (problem(1, 1, Standard, 450), Question::Layers),
+        (problem(1, 1, Standard, 280), Question::LayersByGrundy),
+    ] {
+        let memory = too_little(&problem, &question);
+        let solver = Solver::new(on_cpu(memory)).unwrap();
+        assert!(m_of(&solver.router, &problem, &question) > 0, "{problem}");
+
+        let estimate = solver.estimate(&problem, &question).unwrap();
+        assert!(estimate.home == Home::Host && estimate.bytes <= memory.into(), "{estimate:?}");
+    }
+}
+
+#[test]
+fn cells_do_not_depend_on_the_weights() {
+    let problem = &problem(1, 1, Standard, 230);
+    let short = Solver::new(on_cpu(too_little(problem, &Question::LayersByGrundy))).unwrap();
+    assert!(m_of(&short.router, problem, &Question::LayersByGrundy) > 0);
+
+    let ample = Solver::new(on_cpu(1 << 30)).unwrap();
+    assert_eq!(short.layers_by_grundy(problem).unwrap(), ample.layers_by_grundy(problem).unwrap());
+}
+
+#[test]
+fn ranks_agree_on_the_weights_that_the_poorest_needs() {
+    let problem = &problem(1, 1, Standard, 500);
+    let ample = Solver::new(on_cpu(1 << 30)).unwrap().router;
+    let needed = ample.estimate_ranks(problem, 2).unwrap().iter().map(|rank| rank.bytes).max();
+
+    let found = on_ranks(2, |peers| {
+        let peers: Arc<dyn Peers> = Arc::new(peers);
+        let memory = if peers.rank() == 0 { 1 << 30 } else { needed.unwrap() - 1 };
+        m_of(&Router::new(on_cpu(memory), peers).unwrap(), problem, &Question::Winner)
+    });
+    assert!(found[0] > 0 && found[0] == found[1], "{found:?}");
+}
+
+#[test]
+fn a_gpu_that_cannot_bind_a_narrow_plan_gets_a_wider_one() {
+    let options =
+        Options { device: Device::Gpu, memory: Some(Bytes(8 << 30)), ..Options::default() };
+    let (solver, _) =
+        solver_with(options, |_| Ok(open_gpu(|limits| Limits { binding: 20 << 20, ..limits })));
+    assert!(m_of(&solver.router, &problem(1, 1, Standard, 800), &Question::Winner) < 8);
+}
+
+#[test]
+fn a_run_goes_on_under_the_weights_of_its_checkpoint() {
+    let problem = problem(1, 1, Standard, 450);
+    let short = too_little(&problem, &Question::Winner);
+    let solution = Solver::new(on_cpu(1 << 30)).unwrap().solve(&problem).unwrap();
+
+    let stop_and_go_on = |first, second| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut job = Job::winners(problem.clone());
+        job.checkpoint = Some(folder.path().into());
+        let stopping = Solver::new(on_cpu(first)).unwrap().with_callback(|event| match event {
+            Event::Progress(progress) if progress.done > 100_000_000 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        });
+        assert!(matches!(outcomes(&stopping, &job), Err(Error::Interrupted)));
+        outcomes(&Solver::new(on_cpu(second)).unwrap(), &job)
+    };
+
+    assert_eq!(stop_and_go_on(short, 1 << 30).unwrap(), [Outcome::Solution(solution)]);
+    let refusal = stop_and_go_on(1 << 30, short).unwrap_err().to_string();
+    assert!(refusal.contains("the weights of its checkpoint"), "{refusal}");
+}
