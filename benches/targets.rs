@@ -55,6 +55,7 @@ mod unix {
         "zeckgame simulate 10000 --games 10000",
         "zeckgame claims",
         "zeckgame solve 500 --device gpu",
+        "zeckgame solve 800 --device cpu",
         "zeckgame solve 1000 --device cpu",
         #[cfg(feature = "mpi")]
         "mpirun -n 1 zeckgame solve 600 --device cpu --threads 1",
