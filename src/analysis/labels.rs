@@ -213,7 +213,7 @@ fn keep_cells(run: &Run<'_>) -> Attempt<Window<Vec<Cell>>> {
     let groups = Mutex::new(Window::new(run.plan));
     values::sweep(run, |id, cells| {
         let cells = cells.to_vec();
-        groups.lock().unwrap_or_else(PoisonError::into_inner).insert(id, cells);
+        groups.lock().unwrap_or_else(PoisonError::into_inner).insert(run.plan, id, cells);
     })?;
     Ok(groups.into_inner().unwrap_or_else(PoisonError::into_inner))
 }

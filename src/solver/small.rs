@@ -19,14 +19,15 @@ pub fn is_small(problem: &Problem) -> bool {
 
 /// How many may run side by side, in a job whose largest n takes this engine.
 pub fn at_once(router: &Router, job: &Job, engine: Engine) -> usize {
-    let at_once = 4 * router.threads();
+    // Threads stand idle at the end of each round, so a round is long if the memory allows.
+    let at_once = (router.memory / BYTES).min(16 * router.threads() as u64) as usize;
     let is_plain_list = job.task == Task::Winners
         && job.cross_check.is_none()
         && job.checkpoint.is_none()
         && !job.problems.is_single();
     let has_cpu_to_itself = !router.options.insists_on_gpu()
         && router.peers.ranks() == 1
-        && router.memory >= at_once as u64 * BYTES;
+        && at_once >= 4 * router.threads();
     if is_plain_list && has_cpu_to_itself && engine == Engine::Dense { at_once } else { 0 }
 }
 

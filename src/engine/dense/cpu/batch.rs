@@ -21,12 +21,13 @@ pub struct Batch<'a> {
     pub factors: [u64; LANES],
     /// The links that leave some slab.
     pub links: u32,
-    /// By link. A last one has no children at all.
+    /// By link.
     pub children: Vec<Slabs<'a>>,
+    /// Stands in for the child of a lane that has none.
+    zeros: &'a [u32],
 }
 
 impl<'a> Batch<'a> {
-    /// `zeros` stands in for the child of a lane that has none.
     #[inline(always)]
     pub fn new(links: usize, zeros: &'a [u32]) -> Self {
         Self {
@@ -35,7 +36,8 @@ impl<'a> Batch<'a> {
             lengths: ZERO,
             factors: [0; LANES],
             links: 0,
-            children: vec![Slabs { labels: [zeros; LANES], lengths: ZERO }; links + 1],
+            children: vec![Slabs { labels: [zeros; LANES], lengths: ZERO }; links],
+            zeros,
         }
     }
 
@@ -69,10 +71,9 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        let (none, children) =
-            self.children.split_last_mut().expect("there is one more than links");
         for link in ones(self.links) {
-            children[link] = *none;
+            self.children[link].labels.fill(self.zeros);
+            self.children[link].lengths = ZERO;
         }
         self.links = 0;
         self.lanes = 0;

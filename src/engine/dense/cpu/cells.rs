@@ -65,7 +65,7 @@ pub fn sweep<F: Fold>(
 
         let Some(filled) = filled.collect::<Option<Vec<_>>>() else { return Ok(None) };
         for (id, group) in filled {
-            window.insert(id, group);
+            window.insert(plan, id, group);
         }
         monitor.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
     }

@@ -37,6 +37,17 @@ use bytemuck::{Pod, Zeroable};
 /// The bytes of scratch for each word of a slab.
 pub const SCRATCH_PER_WORD: u64 = 4 * (2 * LANES + 1) as u64;
 
+/// From so many words in a row, on average, the plain kernel fills its vectors along the row.
+const LONG_ROW: usize = 24;
+
+/// Whether this kernel is the one to take. Where slabs are few and rows long, most lanes would be empty.
+pub fn suits(plan: &Plan) -> bool {
+    let largest = plan.shape(plan.start());
+    let has_long_rows = largest.words() >= LONG_ROW * largest.row_count() as usize;
+    let has_few_slabs = || plan.all_groups().all(|id| plan.group(id).slabs as usize <= LANES);
+    Programs::suit(plan) && !(has_long_rows && has_few_slabs())
+}
+
 /// Keeps vectors from straddling cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]

@@ -86,7 +86,7 @@ pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     let each =
         u64::from(slabs) * pairing::SCRATCH_PER_SLAB + plan.gauges.len() as u64 * census::BYTES;
     let planes = plan.planes.count as u64;
-    if Programs::suit(plan) {
+    if lanes::suits(plan) {
         (
             each + largest * planes * lanes::SCRATCH_PER_WORD,
             largest * Programs::bytes_per_word(plan),
@@ -99,7 +99,7 @@ pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
 impl<'a> CpuLabeller<'a> {
     /// `window` is about the most bytes of labels that it will hold.
     pub fn new(plan: &'a Plan, window: u64) -> Self {
-        Self::with(plan, window, Isa::detect(), Programs::suit(plan))
+        Self::with(plan, window, Isa::detect(), lanes::suits(plan))
     }
 
     fn with(plan: &'a Plan, window: u64, isa: Isa, has_programs: bool) -> Self {
@@ -123,7 +123,7 @@ impl<'a> CpuLabeller<'a> {
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
     #[cfg(test)]
     pub fn every_kernel(plan: &'a Plan) -> impl Iterator<Item = Self> {
-        let chosen = Isa::all().map(move |isa| Self::with(plan, 0, isa, Programs::suit(plan)));
+        let chosen = Isa::all().map(move |isa| Self::with(plan, 0, isa, lanes::suits(plan)));
         chosen.chain([Self::with(plan, 0, Isa::detect(), false)])
     }
 
@@ -149,7 +149,7 @@ impl<'a> CpuLabeller<'a> {
                 work(&self.shop, worker, step, remainders)
             })
         };
-        let all = || (0..self.workers.len()).into_par_iter().try_for_each(join);
+        let all = || (0..wavefront.width()).into_par_iter().try_for_each(join);
 
         panic::catch_unwind(AssertUnwindSafe(all)).unwrap_or_else(|panic| {
             // A flipped bit among a group's entries can send a reader past the end of that group.

@@ -96,9 +96,27 @@ fn read(
     labels: &[u32],
     wins: &mut [u32],
 ) {
-    let labels = &labels[planes.turned(planes.turn(tap.second))[plane].into()..];
-    let word = |column| child.word(column).map_or(0, |word| labels[word * planes.count]);
-    for (column, wins) in (0..).zip(wins) {
-        *wins |= tap.join(word(column + tap.left), word(column + tap.right));
+    let plane = usize::from(planes.turned(planes.turn(tap.second))[plane]);
+    let row = &labels[child.words.start * planes.count..child.words.end * planes.count];
+
+    // Columns are stored falling. With one plane they lie side by side, and are read in vectors.
+    if planes.count == 1 {
+        or_columns(tap, row.iter().rev().copied(), wins);
+    } else {
+        or_columns(tap, row.rchunks_exact(planes.count).map(|word| word[plane]), wins);
     }
+}
+
+/// A column of `wins` takes bits from two of the child's, where those exist.
+#[inline(always)]
+fn or_columns(tap: Tap, child: impl Iterator<Item = u32> + Clone, wins: &mut [u32]) {
+    let mut or_side = |offset: i64, shifted: fn(Tap, u32) -> u32| {
+        let first = wins.len().min((-offset).max(0) as usize);
+        for (wins, word) in wins[first..].iter_mut().zip(child.clone().skip(offset.max(0) as usize))
+        {
+            *wins |= shifted(tap, word);
+        }
+    };
+    or_side(tap.left, |tap, word| tap.join(word, 0));
+    or_side(tap.right, |tap, word| tap.join(0, word));
 }

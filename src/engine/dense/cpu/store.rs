@@ -50,7 +50,7 @@ impl<'a> Store<'a> {
             true => step..step + 1,
             false => self.steps.start.min(step)..self.steps.end.max(step + 1),
         };
-        self.groups.insert(id, RwLock::default());
+        self.groups.insert(self.plan, id, RwLock::default());
     }
 
     pub fn put(&self, id: GroupId, held: Held) {

@@ -27,8 +27,9 @@ use std::{
 /// A column is closed once it has this much work in each step. With less, too few groups would share
 /// the lanes of a vector.
 const ENOUGH_WORK: u64 = 1 << 15;
-/// A small pass is cut finer, into so many columns for each thread.
+/// A small pass is cut finer, into so many columns for each thread, but none with less work than this.
 const COLUMNS_PER_THREAD: u64 = 4;
+const LEAST_WORK: u64 = 1 << 14;
 
 /// How far a hop leads towards the columns that are taken first.
 fn lead(plan: &Plan, hop: Hop) -> i64 {
@@ -73,7 +74,7 @@ impl Wavefront {
     pub fn new(plan: &Plan, steps: Range<usize>, sample: &[GroupId], threads: usize) -> Self {
         let work = |id| plan.work(id).time;
         let total: u64 = sample.iter().map(|&id| work(id)).sum();
-        let enough = ENOUGH_WORK.min(total / (COLUMNS_PER_THREAD * threads as u64));
+        let enough = (total / (COLUMNS_PER_THREAD * threads as u64)).clamp(LEAST_WORK, ENOUGH_WORK);
 
         let mut edges = vec![i64::MIN];
         let mut gathered = 0;
@@ -106,6 +107,11 @@ impl Wavefront {
             board: board.into(),
             progress: Condvar::new(),
         }
+    }
+
+    /// The most threads that can have work at once.
+    pub fn width(&self) -> usize {
+        self.columns.len().min(self.threads)
     }
 
     /// Each thread calls this. `work` gets a step and a range of remainders, once the columns just before

@@ -18,6 +18,7 @@ use crate::{
     game::fingerprint::Tally,
     gpu::{Arenas, Buffer, Dispatch, Download, Gpu, Stream},
 };
+use bytemuck::Pod;
 use itertools::Itertools;
 use std::{cmp::Reverse, mem, num::Wrapping};
 
@@ -126,8 +127,8 @@ impl<'a> Card<'a> {
         let Self { stream, queued, .. } = self;
         let Buffers { tables, jobs, groups, extents, rows, counts, .. } = &self.buffers;
         stream.write(jobs, 0, &queued.jobs).await?;
-        stream.write(groups, 0, &queued.groups).await?;
-        stream.write(extents, 0, &queued.extents).await?;
+        write_rest(stream, groups, &queued.groups, queued.sent_groups).await?;
+        write_rest(stream, extents, &queued.extents, queued.sent_extents).await?;
 
         let mut serial = 0;
         for launch in queued.launches() {
@@ -257,4 +258,14 @@ impl<'a> Card<'a> {
         }
         Ok(())
     }
+}
+
+/// Adds to a buffer that has the first so many of these items.
+async fn write_rest<T: Pod>(
+    stream: &mut Stream<'_>,
+    buffer: &Buffer,
+    items: &[T],
+    sent: usize,
+) -> Result<()> {
+    stream.write(buffer, size_of_val(&items[..sent]) as u64, &items[sent..]).await
 }

@@ -8,7 +8,13 @@
 //! the sum of those numbers over its terms.
 
 use super::records::{GAP, Rung, SetId, TERM_BITS};
-use crate::engine::dense::plan::prefixes::{FIRST, Node, NodeId, Prefixes};
+use crate::engine::dense::plan::{
+    MAX_TERMS,
+    prefixes::{FIRST, Node, NodeId, Prefixes},
+};
+use itertools::{Itertools, izip};
+use rayon::prelude::*;
+use std::mem;
 
 /// The kernel reads four rungs at once, and may start at the last.
 const PADDING: usize = 3;
@@ -19,16 +25,9 @@ pub struct Ladders {
     sets: Vec<SetId>,
 }
 
-/// Whether a node's `take` has none of its term, and so is the foot of its ladder.
-fn is_above_foot(prefixes: &Prefixes, node: Node) -> bool {
-    node.take < prefixes.first_node(node.term())
-}
-
 impl Ladders {
-    /// One for each node, and one for the foot of each ladder.
     pub fn rung_count(prefixes: &Prefixes) -> usize {
-        let is_lowest = |&&node: &&Node| node.copies() == 1 && is_above_foot(prefixes, node);
-        prefixes.nodes.len() + prefixes.nodes.iter().filter(is_lowest).count() + PADDING
+        1 + terms(prefixes).par_iter().map(Term::rung_count).sum::<usize>() + PADDING
     }
 
     /// The most host memory that they take while they are made, and then until they are uploaded, given the
@@ -38,51 +37,72 @@ impl Ladders {
     }
 
     pub fn new(prefixes: &Prefixes) -> Self {
-        let nodes = &prefixes.nodes;
-        let mut ladders = Self { rungs: vec![Rung::default()], sets: vec![0; nodes.len()] };
-        ladders.rungs.reserve_exact(Self::rung_count(prefixes) - 1);
+        let terms = terms(prefixes);
+        let counts: Vec<usize> = terms.par_iter().map(Term::rung_count).collect();
+        let firsts = counts.iter().scan(1, |next, count| Some(mem::replace(next, *next + count)));
+        let firsts = firsts.collect_vec();
 
-        let mut sizes = vec![1; nodes.len()];
-        for term in (FIRST..).take_while(|&term| (prefixes.first_node(term) as usize) < nodes.len())
-        {
-            let ids = prefixes.first_node(term) as usize..prefixes.first_node(term + 1) as usize;
-            let places = places(&nodes[ids.clone()], ids.start);
-            let feet = ladders.add_ladders(&places, ids.start);
-
-            // A node comes after those that it leads to.
-            for (id, place) in ids.zip(places) {
-                let node = nodes[id];
-                let index = feet[place.foot as usize] - place.height;
-                let lacking = ladders.sets[node.skip as usize];
-                let rest = if node.skipped > 0 { lacking } else { GAP | node.copies() };
-                ladders.rungs[index as usize] = Rung { after: sizes[node.take as usize], rest };
-                sizes[id] = node.skipped + sizes[node.take as usize];
-                ladders.sets[id] = index << TERM_BITS | (term - FIRST) as u32;
-            }
-        }
-        ladders.rungs.extend([Rung::default(); PADDING]);
-        ladders
-    }
-
-    /// Makes room for the nodes of one term, and fills in the last rung of each ladder. Returns the
-    /// index of that rung by the ladder's foot, which is one of the `lower` nodes before them.
-    fn add_ladders(&mut self, places: &[Place], lower: usize) -> Vec<u32> {
-        let mut by_foot = vec![0; lower];
-        for &Place { foot, height } in places {
-            by_foot[foot as usize] = height.max(by_foot[foot as usize]);
-        }
-        for (foot, height) in by_foot.iter_mut().enumerate().filter(|(_, height)| **height > 0) {
-            let last = self.rungs.len() + *height as usize;
-            self.rungs.resize(last, Rung::default());
-            self.rungs.push(Rung { after: 0, rest: self.sets[foot] });
-            *height = last as u32;
-        }
-        by_foot
+        // Each node gets its place, and then the rungs can name each other.
+        let (sets, sizes) = rayon::join(|| places(&terms, &firsts), || sizes(&prefixes.nodes));
+        let mut rungs = bytemuck::zeroed_vec(1 + counts.iter().sum::<usize>() + PADDING);
+        let slices = cut(&mut rungs[1..], counts.into_iter());
+        (&terms, firsts, slices).into_par_iter().with_max_len(1).for_each(
+            |(term, first, rungs)| {
+                term.fill(&sets, &sizes, first, rungs);
+            },
+        );
+        Self { rungs, sets }
     }
 
     pub fn set(&self, root: NodeId) -> SetId {
         self.sets[root as usize]
     }
+}
+
+/// The first slices of these lengths.
+fn cut<T>(mut all: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
+    lengths.map(|length| all.split_off_mut(..length).expect("the lengths were added up")).collect()
+}
+
+/// Where each node lies, if the rungs of each term start at these indices.
+fn places(terms: &[Term<'_>], firsts: &[usize]) -> Vec<SetId> {
+    let lengths = terms.iter().map(|term| term.nodes.len());
+    let mut sets = vec![0; 1 + lengths.clone().sum::<usize>()];
+
+    // A term takes much scratch memory, so only two threads share them.
+    let work = izip!(terms, firsts, cut(&mut sets[1..], lengths));
+    let (even, odd): (Vec<_>, Vec<_>) = work.partition(|(term, ..)| term.term % 2 == 0);
+    [even, odd].into_par_iter().for_each(|work| {
+        for (term, &first, sets) in work {
+            term.place(first, sets);
+        }
+    });
+    sets
+}
+
+/// How many prefixes each node has. A node comes after those that it leads to.
+fn sizes(nodes: &[Node]) -> Vec<u32> {
+    let mut sizes = vec![1; nodes.len()];
+    for (id, node) in nodes.iter().enumerate().skip(1) {
+        sizes[id] = node.skipped + sizes[node.take as usize];
+    }
+    sizes
+}
+
+/// The nodes with one highest term.
+struct Term<'a> {
+    term: usize,
+    /// How many nodes come before them.
+    lower: usize,
+    nodes: &'a [Node],
+}
+
+fn terms(prefixes: &Prefixes) -> Vec<Term<'_>> {
+    let term = |term| {
+        let ids = prefixes.first_node(term) as usize..prefixes.first_node(term + 1) as usize;
+        Term { term, lower: ids.start, nodes: &prefixes.nodes[ids] }
+    };
+    (FIRST..MAX_TERMS).map(term).collect()
 }
 
 /// Where on its ladder a node is.
@@ -94,17 +114,56 @@ struct Place {
     height: u32,
 }
 
-/// Those of one term's nodes, which come after so many others.
-fn places(nodes: &[Node], lower: usize) -> Vec<Place> {
-    let mut places = Vec::<Place>::with_capacity(nodes.len());
-    for node in nodes {
-        let below = match (node.take as usize).checked_sub(lower) {
-            None => Place { foot: node.take, height: 0 },
-            Some(own) => places[own],
-        };
-        places.push(Place { height: below.height + node.copies(), ..below });
+impl Term<'_> {
+    /// Whether one copy leads from a node to the foot of its ladder.
+    fn is_lowest(&self, node: &Node) -> bool {
+        node.copies() == 1 && (node.take as usize) < self.lower
     }
-    places
+
+    /// One for each node, and one for the foot of each ladder.
+    fn rung_count(&self) -> usize {
+        self.nodes.len() + self.nodes.iter().filter(|node| self.is_lowest(node)).count()
+    }
+
+    /// Lays the ladders end to end from the rung `first` on, and notes where each node comes to lie.
+    fn place(&self, first: usize, sets: &mut [SetId]) {
+        let mut places = Vec::<Place>::with_capacity(self.nodes.len());
+        let mut by_foot = vec![0; self.lower];
+        for node in self.nodes {
+            let below = match (node.take as usize).checked_sub(self.lower) {
+                None => Place { foot: node.take, height: 0 },
+                Some(own) => places[own],
+            };
+            // A ladder's nodes come by rising height.
+            let height = below.height + node.copies();
+            by_foot[below.foot as usize] = height;
+            places.push(Place { height, ..below });
+        }
+
+        // Each ladder's height gives way to the index of its last rung.
+        let mut next = first as u32;
+        for node in self.nodes.iter().filter(|node| self.is_lowest(node)) {
+            by_foot[node.take as usize] += next;
+            next = by_foot[node.take as usize] + 1;
+        }
+
+        for (set, Place { foot, height }) in sets.iter_mut().zip(places) {
+            *set = (by_foot[foot as usize] - height) << TERM_BITS | (self.term - FIRST) as u32;
+        }
+    }
+
+    /// Writes this term's rungs, which start at `first`.
+    fn fill(&self, sets: &[SetId], sizes: &[u32], first: usize, rungs: &mut [Rung]) {
+        for (node, set) in self.nodes.iter().zip(&sets[self.lower..]) {
+            let index = (set >> TERM_BITS) as usize - first;
+            let rest =
+                if node.skipped > 0 { sets[node.skip as usize] } else { GAP | node.copies() };
+            rungs[index] = Rung { after: sizes[node.take as usize], rest };
+            if self.is_lowest(node) {
+                rungs[index + 1] = Rung { after: 0, rest: sets[node.take as usize] };
+            }
+        }
+    }
 }
 
 #[cfg(test)]

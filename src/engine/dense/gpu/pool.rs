@@ -7,7 +7,7 @@
 use super::{
     blocks::{Blocks, UNIT_BYTES},
     layout::{Layout, Pages},
-    records::{Address, Extent, Group, Page},
+    records::{Address, Extent, Page},
 };
 use crate::{
     engine::dense::plan::{GroupId, Part, Plan, Window},
@@ -19,16 +19,15 @@ use std::{cell::Cell, collections::VecDeque, mem, ops::Range};
 
 pub struct Home {
     /// By falling first slab. The last ones may have expired.
-    pub extents: SmallVec<[Extent; 4]>,
+    pub extents: SmallVec<[Extent; 8]>,
     pub listed: Cell<Option<Listing>>,
 }
 
-/// How a group was last listed.
+/// Where a `Submission` last listed a group.
 #[derive(Clone, Copy)]
 pub struct Listing {
-    pub submission: u64,
+    pub edition: u64,
     pub index: u32,
-    pub record: Group,
 }
 
 pub struct Pool<'a> {
@@ -79,7 +78,7 @@ impl<'a> Pool<'a> {
                 extents.push(Extent { first_slab: run.end * self.blocks.width, address });
             }
         }
-        self.homes.insert(part.group, Home { extents, listed: Cell::new(None) });
+        self.homes.insert(self.plan, part.group, Home { extents, listed: Cell::new(None) });
         Ok(())
     }
 

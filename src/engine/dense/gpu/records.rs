@@ -81,7 +81,6 @@ mirror! {
     }
 
     /// One count of the highest term of a set; see `ladders`.
-    #[derive(Default)]
     pub struct Rung {
         /// The prefixes with more copies.
         pub after: u32,

@@ -15,16 +15,21 @@ use crate::{
 use itertools::Itertools;
 use std::ops::Range;
 
-/// The jobs of some steps, with all the groups that they write or read.
+/// The jobs of some steps, with all the groups that they write or read. A group is read for many steps, so
+/// it stays listed for later submissions, until the list is half full and starts again.
 pub struct Submission<'a> {
     plan: &'a Plan,
     layout: Layout,
     /// Without its rungs, which only the device needs.
     ladders: Ladders,
-    number: u64,
+    /// How often the list has started again.
+    edition: u64,
     pub jobs: Vec<GroupJob>,
     pub groups: Vec<Group>,
     pub extents: Vec<Extent>,
+    /// So many of those are on the device already.
+    pub sent_groups: usize,
+    pub sent_extents: usize,
     /// Runs of jobs that do not depend on each other, each with its longest slabs first.
     batches: Vec<Range<usize>>,
     words: u64,
@@ -50,32 +55,45 @@ impl<'a> Submission<'a> {
             plan,
             layout,
             ladders,
-            number: 0,
+            edition: 0,
             jobs: Vec::new(),
             groups: Vec::new(),
             extents: Vec::new(),
+            sent_groups: 0,
+            sent_extents: 0,
             batches: Vec::new(),
             words: 0,
         }
     }
 
+    /// Once it has been sent.
     pub fn clear(&mut self) {
         self.jobs.clear();
-        self.groups.clear();
-        self.extents.clear();
         self.batches.clear();
-        self.number += 1;
         self.words = 0;
+
+        if !self.lists_hold(2 * self.groups.len(), 2 * self.extents.len()) {
+            self.groups.clear();
+            self.extents.clear();
+            self.edition += 1;
+        }
+        self.sent_groups = self.groups.len();
+        self.sent_extents = self.extents.len();
+    }
+
+    /// Whether so many leave room for those of one more job.
+    fn lists_hold(&self, groups: usize, extents: usize) -> bool {
+        let lists = self.layout.lists;
+        groups + GROUPS_PER_JOB <= lists.groups
+            && extents + GROUPS_PER_JOB * lists.extents_per_group <= lists.extents
     }
 
     fn has_room(&self, groups: &[GroupId]) -> bool {
-        let lists = self.layout.lists;
         let words = groups.iter().map(|&id| self.plan.words(id));
         self.jobs.is_empty()
             || self.words + words.sum::<u64>() <= self.layout.cuts.words
-                && self.jobs.len() + groups.len() <= lists.jobs
-                && self.groups.len() + GROUPS_PER_JOB <= lists.groups
-                && self.extents.len() + GROUPS_PER_JOB * lists.extents_per_group <= lists.extents
+                && self.jobs.len() + groups.len() <= self.layout.lists.jobs
+                && self.lists_hold(self.groups.len(), self.extents.len())
     }
 
     /// Adds a batch of one step's groups, which must be placed and sorted by falling remainder.
@@ -121,36 +139,30 @@ impl<'a> Submission<'a> {
         job
     }
 
-    /// A group's index in this submission, which gets one if need be.
-    #[inline]
+    /// A group's index in the list, which gets one if need be.
+    #[inline(always)]
     fn list(&mut self, id: GroupId, home: &Home) -> u32 {
-        let record = match home.listed.get() {
-            Some(listing) if listing.submission == self.number => return listing.index,
-            Some(listing) => listing.record,
-            None => self.record(id),
-        };
-
-        let index = self.groups.len() as u32;
-        self.groups.push(Group { first_extent: self.extents.len() as u32, ..record });
-        for &extent in &home.extents {
-            self.extents.push(extent);
+        match home.listed.get() {
+            Some(Listing { edition, index }) if edition == self.edition => index,
+            _ => self.list_anew(id, home),
         }
-        home.listed.set(Some(Listing { submission: self.number, index, record }));
-        index
     }
 
-    /// But for where its extents are listed.
-    fn record(&self, id: GroupId) -> Group {
+    fn list_anew(&mut self, id: GroupId, home: &Home) -> u32 {
         let plan = self.plan;
         let group = plan.group(id);
-        Group {
+        let index = self.groups.len() as u32;
+        self.groups.push(Group {
             root: self.ladders.set(group.root),
             slabs: group.slabs,
             words: plan.shape(id).words() as u32,
             remainder: group.remainder,
             shape: self.layout.rows.shape(plan, id),
-            first_extent: 0,
-        }
+            first_extent: self.extents.len() as u32,
+        });
+        self.extents.extend_from_slice(&home.extents);
+        home.listed.set(Some(Listing { edition: self.edition, index }));
+        index
     }
 
     pub fn launches(&self) -> impl Iterator<Item = Launch> {

@@ -14,8 +14,9 @@ use crate::{
     engine::dense::{
         labeller::Labeller,
         memory::sizes::{Place, Timeline},
-        plan::{Plan, prefixes::FIRST},
+        plan::{Plan, Purpose, prefixes::FIRST},
     },
+    game::Weights,
     gpu::{Form, Limits, MAX_BINDING, MAX_WORKGROUPS},
     testing::{open_gpu, problem, shaders},
 };
@@ -119,6 +120,10 @@ fn record_runs_keep_within_the_limits_of_every_backend() {
         let dispatches = dry_run(plan, layout);
         assert!(n > 1000 || dispatches <= 2500);
     }
+
+    let rules = &problem(1, 1, Standard, 1000).rules;
+    let narrow = &Plan::new(rules, Weights::narrow(rules, 16), Purpose::WINNER).unwrap();
+    assert!(dry_run(narrow, layout(narrow, Cuts::for_card(dx12, u64::MAX))) <= 2 * narrow.steps());
 
     for (c, k, n) in [(1, 1, 900), (1, 2, 1500), (2, 1, 6000), (3, 2, 30_000)] {
         let plan = &Plan::plain(&problem(c, k, Reversed, n).rules).unwrap();

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 /// A value for each group of the latest steps.
 pub struct Window<T> {
+    /// Empty until a step gets its first value.
     steps: Vec<Vec<Option<T>>>,
 }
 
@@ -17,13 +18,12 @@ impl<T> Window<T> {
         self.steps[id.step as usize].get(id.index as usize)?.as_ref()
     }
 
-    pub fn insert(&mut self, id: GroupId, value: T) {
+    pub fn insert(&mut self, plan: &Plan, id: GroupId, value: T) {
         let step = &mut self.steps[id.step as usize];
-        let index = id.index as usize;
-        if step.len() <= index {
-            step.resize_with(index + 1, || None);
+        if step.is_empty() {
+            *step = plan.groups(id.step as usize).map(|_| None).collect();
         }
-        step[index] = Some(value);
+        step[id.index as usize] = Some(value);
     }
 
     pub fn values_mut(&mut self, steps: Range<usize>) -> impl Iterator<Item = &mut T> {

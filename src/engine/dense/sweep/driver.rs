@@ -30,7 +30,7 @@ impl Run<'_> {
     pub fn keep(&self) -> Result<AllLabels> {
         let mut groups = Window::new(self.plan);
         let mut keep = |id, labels| {
-            groups.insert(id, labels);
+            groups.insert(self.plan, id, labels);
             Ok(())
         };
         self.solve(None, Some(&mut keep))?;
