@@ -29,7 +29,8 @@ use std::{
 const ENOUGH_WORK: u64 = 1 << 15;
 /// A small pass is cut finer, into so many columns for each thread, but none with less work than this.
 const COLUMNS_PER_THREAD: u64 = 4;
-const LEAST_WORK: u64 = 1 << 14;
+// The games of the unit tests are tiny, and must still have many columns.
+const LEAST_WORK: u64 = if cfg!(test) { 0 } else { 1 << 14 };
 
 /// How far a hop leads towards the columns that are taken first.
 fn lead(plan: &Plan, hop: Hop) -> i64 {
