@@ -36,8 +36,7 @@ fn m_of(router: &Router, problem: &Problem, question: &Question) -> u32 {
 
 /// A budget that the usual weights miss by a byte.
 fn too_little(problem: &Problem, question: &Question) -> u64 {
-    // A generous budget would get a rough estimate.
-    let solver = Solver::new(on_cpu(64 << 20)).unwrap();
+    let solver = Solver::new(on_cpu(1 << 30)).unwrap();
     solver.estimate(problem, question).unwrap().bytes as u64 - 1
 }
 
@@ -65,10 +64,10 @@ fn the_largest_games_fit_workstation_cards() {
 #[test]
 fn a_short_budget_gets_narrower_weights_for_any_game_and_question() {
     for (problem, question) in [
-        (problem(1, 1, Reversed, 450), Question::Winner),
+        (problem(1, 1, Reversed, 520), Question::Winner),
         (problem(2, 1, Standard, 4000), Question::Winner),
-        (problem(1, 2, Standard, 600), Question::Teams("AAB".parse().unwrap())),
-        (problem(1, 1, Standard, 450), Question::Layers),
+        (problem(1, 2, Standard, 1000), Question::Teams("AAB".parse().unwrap())),
+        (problem(1, 1, Standard, 500), Question::Layers),
         (problem(1, 1, Standard, 280), Question::LayersByGrundy),
     ] {
         let memory = too_little(&problem, &question);
@@ -92,7 +91,7 @@ fn cells_do_not_depend_on_the_weights() {
 
 #[test]
 fn ranks_agree_on_the_weights_that_the_poorest_needs() {
-    let problem = &problem(1, 1, Standard, 500);
+    let problem = &problem(1, 1, Standard, 580);
     let ample = Solver::new(on_cpu(1 << 30)).unwrap().router;
     let needed = ample.estimate_ranks(problem, 2).unwrap().iter().map(|rank| rank.bytes).max();
 
@@ -115,7 +114,7 @@ fn a_gpu_that_cannot_bind_a_narrow_plan_gets_a_wider_one() {
 
 #[test]
 fn a_run_goes_on_under_the_weights_of_its_checkpoint() {
-    let problem = problem(1, 1, Standard, 450);
+    let problem = problem(1, 1, Standard, 500);
     let short = too_little(&problem, &Question::Winner);
     let solution = Solver::new(on_cpu(1 << 30)).unwrap().solve(&problem).unwrap();
 

@@ -5,10 +5,12 @@
 //! of each, and so on. Neighbouring invocations thus read and write neighbouring units. With several
 //! planes, a unit lies in one of them, and the same unit of the next plane follows it.
 
-use super::{Cuts, records::LANES};
+use super::Cuts;
 use crate::engine::dense::plan::{GroupId, Part, Plan};
 use std::ops::Range;
 
+/// The most slabs in a block.
+pub const MAX_WIDTH: u32 = 32;
 pub const UNIT: usize = 8;
 pub const UNIT_BYTES: u64 = size_of::<Unit>() as u64;
 
@@ -33,7 +35,7 @@ impl Blocks {
     /// The widest that the cuts allow. Small games and a large c have few slabs to a group.
     pub fn new(plan: &Plan, cuts: &Cuts) -> Self {
         // By the width's logarithm.
-        let mut all_units = [0; LANES.ilog2() as usize + 1];
+        let mut all_units = [0; MAX_WIDTH.ilog2() as usize + 1];
         let mut longest = 1;
         for id in plan.all_groups() {
             let slabs = u64::from(plan.group(id).slabs);

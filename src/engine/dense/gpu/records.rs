@@ -1,6 +1,6 @@
 //! The structs of `shaders/dense_*.wgsl`. Negative numbers wrap, here and in the shaders' sums.
 
-use super::blocks::Unit;
+use super::blocks::{MAX_WIDTH, Unit};
 use crate::{
     engine::dense::plan::{MAX_TERMS, links::MAX_OUTER_MOVES, prefixes::FIRST},
     game::slabs::MAX_PILES,
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The invocations in a workgroup, and so the slabs.
-pub const LANES: u32 = 32;
+pub const LANES: u32 = MAX_WIDTH;
 pub const PREFIX_TERMS: usize = MAX_TERMS - FIRST;
 pub const MAX_TAPS: usize = MAX_OUTER_MOVES;
 pub const MAX_LINKS: usize = MAX_OUTER_MOVES;

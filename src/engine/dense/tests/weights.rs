@@ -163,14 +163,15 @@ fn stop_and_go_on(
 ) -> Vec<Solution> {
     let folder = tempfile::tempdir().unwrap();
     let solve = |run: Run<'_>| run.solve(Some(&mut open_journal(&run, folder.path())?), None);
-    let first =
-        machines[0].run(problem, &random_plan(problem, Purpose::WINNER, seed), Some(stop), solve);
+    let plan = &random_plan(problem, Purpose::WINNER, seed);
+    let first = machines[0].run(problem, plan, Some(stop), solve);
 
     let job = JobId::new(&problem.clone().into());
     let Some(midway) = Journal::open(folder.path(), job, None, &Alone, &SILENT).unwrap().midway()
     else {
-        // A pass of tiles can reach from before the stop to the end.
-        assert!(matches!(machines[0], Machine::Tiles(_)));
+        // The last step, or a pass of tiles, can reach from before the stop to the end.
+        let last_share = plan.positions(plan.start()) as f64 / plan.states() as f64;
+        assert!(stop > 1.0 - last_share || matches!(machines[0], Machine::Tiles(_)));
         return first.into_iter().map(Result::unwrap).collect();
     };
     assert!(first.iter().all(|outcome| matches!(outcome, Err(Error::Interrupted))));
