@@ -144,8 +144,18 @@ impl Pool {
         if used.is_some() && capacity < FULL {
             self.room.fetch_add(capacity, Relaxed);
         }
-        let words = used.unwrap_or_else(|| vec![0; capacity].into());
+        let words = used.unwrap_or_else(|| self.allocate(capacity));
         Page { words, used: 0, checksum: Wrapping(0) }
+    }
+
+    /// The sizes in demand drift over a sweep. Full pages that lie unused make way for a new one, so that
+    /// they never add to the peak.
+    fn allocate(&self, capacity: usize) -> Box<[u32]> {
+        for _ in 0..(capacity + FULL / 2) / FULL {
+            let unused = self.shelf(FULL).pop();
+            drop(unused);
+        }
+        vec![0; capacity].into()
     }
 
     #[inline]
@@ -156,5 +166,20 @@ impl Pool {
         if capacity == FULL || capacity < FULL && take_room().is_ok() {
             self.shelf(capacity).push(words);
         }
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn unused_full_pages_make_way_for_other_sizes() {
+    let pool = Pool::new(0);
+    let full: Vec<_> = (0..10).map(|_| pool.take(FULL - LANES)).collect();
+    for page in full {
+        pool.give_back(page);
+    }
+
+    for (words, left) in [(100, 10), (FULL * 3 / 4, 9), (3 * FULL, 6)] {
+        assert!(pool.take(words).words().len() >= words + LANES);
+        assert_eq!(pool.shelf(FULL).len(), left);
     }
 }
