@@ -3,7 +3,7 @@
 
 use crate::{
     engine::dense::{
-        gpu::{CARD, Cuts, bytes_moved, chains, loads_per_tap},
+        gpu::{bytes_moved, chains, loads_per_tap},
         memory::{
             fit::{Budget, GpuBudget},
             narrowing,
@@ -46,8 +46,7 @@ pub struct Rehearsal {
 
 /// A machine with all the host memory that could be wanted, and a card of so many bytes.
 fn with_card(bytes: u64) -> Budget {
-    let card = GpuBudget { bytes, cuts: Cuts::for_card(CARD, bytes), shared: false };
-    Budget { gpus: vec![card], ..Budget::on_host(u64::MAX, 1) }
+    Budget { gpus: vec![GpuBudget::of_card(bytes)], ..Budget::on_host(u64::MAX, 1) }
 }
 
 /// Goes through a dense run as it would be cut for a large card, but submits no dispatch. Any

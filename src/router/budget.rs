@@ -90,7 +90,7 @@ impl Route {
         };
 
         match self.router.gpu_budgets(&self.gpus, enough) {
-            Ok(budgets) => self.budget.gpus = budgets,
+            Ok(budgets) => self.budget.gpus.extend(budgets),
             Err(error) if self.fall_back_on_cpu(&error) => {}
             Err(error) => return Err(error),
         }

@@ -1,7 +1,10 @@
 //! Picks the devices.
 
 use super::{Device, Engine, Holding, Route};
-use crate::error::{Error, Result, bail};
+use crate::{
+    engine::dense::memory::fit::GpuBudget,
+    error::{Error, Result, bail},
+};
 
 /// With fewer positions the CPU is done by the time that a GPU is set up and busy.
 pub const WORTH_A_GPU: f64 = 1e10;
@@ -11,14 +14,20 @@ const LARGEST_THIRD_TERM: u64 = 16;
 impl Route {
     pub(super) fn take_gpus(&mut self) -> Result<()> {
         let router = &self.router;
-        let opened = if router.options.insists_on_gpu() {
-            router.open_gpus()
-        } else if router.options.device == Device::Auto && self.is_worth_a_gpu() {
-            router.gpus.open_if_real(&router.monitor)
-        } else {
+        let insists = router.options.insists_on_gpu();
+        if !(insists || router.options.device == Device::Auto && self.is_worth_a_gpu()) {
             return Ok(());
-        };
+        }
+        if let Some(bytes) = router.assumed_card {
+            self.budget.gpus = vec![GpuBudget::of_card(bytes.0)];
+            self.notes.push(format!(
+                "assuming a graphics card with a budget of {bytes}; name an `adapter` to ask about one that is here"
+            ));
+            return Ok(());
+        }
 
+        let opened =
+            if insists { router.open_gpus() } else { router.gpus.open_if_real(&router.monitor) };
         match opened {
             Ok(gpus) => self.gpus = gpus,
             Err(Error::Interrupted) => return Err(Error::Interrupted),

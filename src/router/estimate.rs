@@ -88,9 +88,15 @@ impl fmt::Display for Home {
 }
 
 impl Router {
+    /// A budget of video memory, with no adapter named, describes a card that need not be here.
+    fn as_described(&self) -> Self {
+        let assumed_card = self.options.gpu_memory.filter(|_| self.options.adapter.is_none());
+        Self { assumed_card, ..self.clone() }
+    }
+
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
         let rules = &problem.rules;
-        let mut route = self.survey(problem, question, None)?;
+        let mut route = self.as_described().survey(problem, question, None)?;
         if !rules.keeps_value() || rules.unmade_term().is_some() {
             bail!(
                 Input,
@@ -115,7 +121,7 @@ impl Router {
             bail!(Input, "the number of ranks must be from 1 to {MAX_RANKS}");
         }
 
-        let route = self.draft(problem, &Question::Winner)?;
+        let mut route = self.as_described().draft(problem, &Question::Winner)?;
         Plan::check_limits(&problem.rules)?;
         if route.engine() != Engine::Dense {
             bail!(Input, "only the dense engine runs on several ranks");
@@ -124,6 +130,7 @@ impl Router {
             bail!(Input, "a rank takes one GPU, but `adapter` names {}", route.gpus.len());
         }
 
+        route.tell_notes();
         let budget = Budget { ranks, ..route.budget.clone() };
         let Placement { plan, fit } = route.weigh(&budget)?;
         let Some(plan) = plan else { return Route { fit, ..route }.check().map(|()| Vec::new()) };

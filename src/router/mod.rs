@@ -42,6 +42,7 @@ pub use weighing::Preference;
 pub use witness::CrossCheck;
 
 use crate::{
+    bytes::Bytes,
     engine::dense::plan::{Plan, prefixes::Diagram},
     error::{Result, bail},
     game::{Rules, Weights},
@@ -68,6 +69,8 @@ pub struct Router {
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
     pub preference: Preference,
+    /// The budget of a card that stands in for this machine's GPUs. Such a route cannot be carried out.
+    pub assumed_card: Option<Bytes>,
     /// What the CPU's plans start from, where it serves them.
     pub diagram: Option<Arc<Diagram>>,
 }
@@ -97,6 +100,7 @@ impl Router {
             peers,
             monitor: Monitor::silent().into(),
             preference: Preference::default(),
+            assumed_card: None,
             diagram: None,
         })
     }

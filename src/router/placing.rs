@@ -19,7 +19,8 @@ impl Route {
         }
 
         if let [only] = self.budget.gpus[..] {
-            let adapter = &self.gpus[0].adapter;
+            let adapter =
+                self.gpus.first().map_or("that card".into(), |gpu| gpu.adapter.to_string());
             let bytes = Bytes(only.bytes);
             if self
                 .fall_back_on_cpu(format!("{adapter} cannot hold n = {n} in its budget of {bytes}"))

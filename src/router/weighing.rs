@@ -67,15 +67,21 @@ impl Route {
             true => self.settle_on(first, budget)?,
             false => self.narrow_down(first, budget)?,
         };
+        if budget.ranks == 1 { self.widen_to_bind(placement, budget) } else { Ok(placement) }
+    }
 
-        // A narrow plan can be too large for one buffer of a GPU.
-        if let Err(Refusal::PastLimit(_)) = placement.fit
-            && budget.ranks == 1
-            && placement.plan.as_ref().is_some_and(|plan| plan.weights != Weights::least(rules))
-        {
-            drop(placement);
-            return self
-                .settle_on(self.sized(self.plan_by(Weights::least(rules))?, budget), budget);
+    /// A narrow plan can be too large for one buffer of a GPU. It gives way to the narrowest that is not.
+    fn widen_to_bind(&self, mut placement: Placement, budget: &Budget) -> Result<Placement> {
+        let rules = &self.problem.rules;
+        for m in self.choices(budget).into_iter().rev() {
+            let Placement { plan: Some(plan), fit: Err(Refusal::PastLimit(_)) } = &placement else {
+                break;
+            };
+            let weights = Weights::narrow(rules, m);
+            if weights.top_level(rules) < plan.weights.top_level(rules) {
+                placement.plan = None;
+                placement = self.settle_on(self.sized(self.plan_by(weights)?, budget), budget)?;
+            }
         }
         Ok(placement)
     }

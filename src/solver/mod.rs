@@ -251,7 +251,8 @@ impl Solver {
         self.ask(problem, question.clone(), |_| Ok(()))
     }
 
-    /// The size of a job, and where it would live.
+    /// The size of a job, and where it would live. With [`Options::gpu_memory`] and no
+    /// [`Options::adapter`], it answers for a graphics card of that size, whatever this machine has.
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
         self.router.call(|router| router.estimate(problem, question))
     }

@@ -37,7 +37,7 @@ fn a_profile_runs_the_largest_n_that_fits_on_both_devices() {
     let ran = run("profile --gpu-memory 2M --time-limit 3000").ok();
     let found: Value = serde_json::from_str(&ran.out).unwrap();
     let n = found["largest_n"].as_u64().unwrap();
-    let homes = rows(&format!("estimate {n},{} --device gpu --gpu-memory 2M", n + 1));
+    let homes = rows(&format!("estimate {n},{} --adapter 0 --gpu-memory 2M", n + 1));
     assert_eq!(column(&homes, "window"), ["GPU memory", "host memory, streamed to the GPU"]);
 
     let solved = &rows(&format!("solve {n}"))[0];

@@ -3,13 +3,6 @@
 use crate::{
     Bytes, Device, Error, Event, Home, Job, Options, Outcome, Problem, Question, Solver,
     Variant::{Reversed, Standard},
-    engine::dense::{
-        gpu::{CARD, Cuts},
-        memory::{
-            fit::{Budget, GpuBudget},
-            narrowing,
-        },
-    },
     game::Weights,
     gpu::Limits,
     router::{Preference, Router},
@@ -50,15 +43,16 @@ fn large_games_get_narrow_weights_under_any_budget() {
 
 #[test]
 fn the_largest_games_fit_workstation_cards() {
-    let card = GpuBudget { bytes: 1 << 40, cuts: Cuts::for_card(CARD, 1 << 40), shared: false };
-    let budget = &Budget { gpus: vec![card], ..Budget::on_host(1 << 40, 16) };
-    assert_eq!(narrowing::usual(&problem(1, 1, Standard, 700).rules, budget), 0);
+    let ample = Some(Bytes(1 << 40));
+    let options = Options { memory: ample, gpu_memory: ample, ..Options::default() };
+    let (solver, transcript) = solver_with(options, |_| panic!("the card is only described"));
 
     for (n, gibibytes) in [(1000, 2.1), (1300, 15.0), (1500, 46.0)] {
-        let plan = narrowing::usual_plan(&problem(1, 1, Standard, n).rules, budget).unwrap();
-        let needed = budget.needed(&budget.unspilled(&plan)) as f64 / GIB;
-        assert!(needed <= gibibytes, "n = {n} needs {needed} GiB");
+        let estimate = solver.estimate(&problem(1, 1, Standard, n), &Question::Winner).unwrap();
+        assert_eq!(estimate.home, Home::Gpu);
+        assert!(estimate.bytes as f64 <= gibibytes * GIB, "{estimate:?}");
     }
+    assert!(transcript.take().starts_with("assuming a graphics card"));
 }
 
 #[test]
@@ -109,7 +103,9 @@ fn a_gpu_that_cannot_bind_a_narrow_plan_gets_a_wider_one() {
         Options { device: Device::Gpu, memory: Some(Bytes(8 << 30)), ..Options::default() };
     let (solver, _) =
         solver_with(options, |_| Ok(open_gpu(|limits| Limits { binding: 20 << 20, ..limits })));
-    assert!(m_of(&solver.router, &problem(1, 1, Standard, 800), &Question::Winner) < 8);
+    let m = |n| m_of(&solver.router, &problem(1, 1, Standard, n), &Question::Winner);
+    assert_eq!(m(700), 0);
+    assert!((1..8).contains(&m(800)));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     engine::dense::{
         cpu,
-        gpu::{Blocks, Cuts, Layout},
+        gpu::{Blocks, CARD, Cuts, Layout},
         plan::Plan,
         ranks::stripes::Stripes,
     },
@@ -40,6 +40,11 @@ pub struct GpuBudget {
 }
 
 impl GpuBudget {
+    /// That of a discrete card, with the limits that Vulkan offers there.
+    pub fn of_card(bytes: u64) -> Self {
+        Self { bytes, cuts: Cuts::for_card(CARD, bytes), shared: false }
+    }
+
     fn holds(&self, layout: &Layout) -> bool {
         layout.bytes() <= self.bytes && layout.can_be_bound()
     }
