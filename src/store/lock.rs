@@ -1,4 +1,4 @@
-//! Keeps two runs from writing to one folder.
+//! Keeps two runs from writing to one folder, or to one file.
 //!
 //! Where the file system has locks, the second run is refused. Elsewhere a live run cannot be told
 //! from one that was killed, so the second takes over: it writes a name of its own to the lock's file,
@@ -8,13 +8,13 @@ use crate::error::{At, Result, bail};
 use std::{
     fs::{self, File, TryLockError},
     hash::{BuildHasher, RandomState},
+    ops::{Deref, DerefMut},
     path::{Path, PathBuf},
 };
 
 pub struct Lock {
     folder: PathBuf,
-    /// The system lets go of a lock when the process ends, however it ends.
-    _file: File,
+    _file: LockedFile,
     /// Only where there are no locks.
     name: Option<String>,
 }
@@ -25,14 +25,10 @@ impl Lock {
     pub fn new(folder: &Path) -> Result<Self> {
         // Windows locks no file that is open only for appending.
         let file = File::options().create(true).write(true).truncate(false).open(folder.join(FILE));
-        let file = file.at(folder)?;
-        let name = match file.try_lock() {
-            Ok(()) => None,
-            Err(TryLockError::Error(_)) => Some(RandomState::new().hash_one(()).to_string()),
-            Err(TryLockError::WouldBlock) => {
-                bail!(Input, "{}: another run is using this folder", folder.display())
-            }
+        let Some(file) = LockedFile::new(file.at(folder)?) else {
+            bail!(Input, "{}: another run is using this folder", folder.display())
         };
+        let name = (!file.has_lock).then(|| RandomState::new().hash_one(()).to_string());
         Ok(Self { folder: folder.into(), _file: file, name })
     }
 
@@ -50,4 +46,55 @@ impl Lock {
         }
         Ok(())
     }
+}
+
+/// The system lets go of its lock when the process ends, however it ends.
+pub struct LockedFile {
+    file: File,
+    /// False on a file system without locks.
+    pub has_lock: bool,
+}
+
+impl LockedFile {
+    /// `None` if another run has the lock.
+    pub fn new(file: File) -> Option<Self> {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => None,
+            outcome => Some(Self { file, has_lock: outcome.is_ok() }),
+        }
+    }
+}
+
+impl Drop for LockedFile {
+    /// Closing is not enough. A process that some other thread has forked has the file open too.
+    fn drop(&mut self) {
+        drop(self.file.unlock());
+    }
+}
+
+impl Deref for LockedFile {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.file
+    }
+}
+
+impl DerefMut for LockedFile {
+    fn deref_mut(&mut self) -> &mut File {
+        &mut self.file
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_copy_of_the_handle_does_not_keep_a_lock() {
+    let folder = tempfile::tempdir().unwrap();
+    let lock = || LockedFile::new(File::create(folder.path().join(FILE)).unwrap());
+    let first = lock().unwrap();
+    let _as_in_a_forked_process = first.try_clone().unwrap();
+    assert!(lock().is_none());
+
+    drop(first);
+    assert!(lock().is_some());
 }

@@ -155,7 +155,8 @@ fn the_readme_has_the_shares_of_the_reversed_games() {
         format!("{:.2}", won as f64 / games.len() as f64)
     };
 
-    let ends = [0, 100, 200, 300, 400, 500, 600, 700, 800, 850];
+    let largest = winners[winners.len() - 1].0;
+    let ends = (0..largest).step_by(100).chain([largest]).collect_vec();
     let stretches = ends.windows(2).map(|pair| share(pair[0], pair[1])).join(" | ");
     let running = ends[1..].iter().map(|&last| share(0, last)).join(" | ");
     let readme = read("../README.md");

@@ -7,11 +7,11 @@ use super::{Header, header};
 use crate::{
     error::{At, Result},
     game::{Problem, Variant},
-    store::{game::StoredGame, replace, space},
+    store::{game::StoredGame, lock::LockedFile, replace, space},
 };
 use serde::{Deserialize, Serialize};
 use std::{
-    fs::{File, TryLockError},
+    fs::File,
     io::{self, Read},
     path::{self, Path, PathBuf},
 };
@@ -93,10 +93,9 @@ impl Target {
             return Ok(());
         }
         replace::check(&self.partial, |file| {
-            let lock = file.try_lock();
-            if let Err(TryLockError::WouldBlock) = lock {
+            let Some(file) = LockedFile::new(file) else {
                 return Ok(Some("another run is writing it".into()));
-            }
+            };
 
             let head = head_of(&file)?;
             Ok(match Claim::decode(&head) {
@@ -105,7 +104,7 @@ impl Target {
                     "is the unfinished table of the run whose checkpoint is in {folder}"
                 )),
                 // Its run has ended, and nothing can resume it.
-                Some(_) if lock.is_ok() => None,
+                Some(_) if file.has_lock => None,
                 None if !head.starts_with(&[0; 8]) => self.objection_to_whole(&head),
                 _ => Some("may be the unfinished table of another run".into()),
             })

@@ -3,7 +3,7 @@
 use super::{BLOCK, Header, Target, checksum, file_length, header};
 use crate::{
     error::{At, Result, bail},
-    store::{read_words, write_words},
+    store::{lock::LockedFile, read_words, write_words},
 };
 use itertools::Itertools;
 use std::{
@@ -18,7 +18,7 @@ const NEAR: u64 = 4096;
 
 pub struct TableWriter {
     partial: PathBuf,
-    file: File,
+    file: LockedFile,
     words: u64,
 }
 
@@ -27,10 +27,9 @@ impl TableWriter {
         let Target { path, partial, .. } = target;
         let file =
             File::options().read(true).write(true).create(create).truncate(false).open(partial);
-        let file = file.at(path)?;
-        if file.try_lock().is_err_and(|error| matches!(error, fs::TryLockError::WouldBlock)) {
+        let Some(file) = LockedFile::new(file.at(path)?) else {
             bail!(Input, "{}: another run is writing this table", path.display());
-        }
+        };
         Ok(Self { partial: partial.clone(), file, words })
     }
 
@@ -96,14 +95,14 @@ impl TableWriter {
 
     fn write(&mut self, at: u64, words: &[u32]) -> Result<()> {
         let start = SeekFrom::Start(header::SIZE as u64 + 4 * at);
-        self.file.seek(start).and_then(|_| write_words(&mut self.file, words)).at(&self.partial)
+        self.file.seek(start).and_then(|_| write_words(&mut *self.file, words)).at(&self.partial)
     }
 
     fn read(&mut self, at: u64, words: u64) -> Result<Vec<u32>> {
         let start = SeekFrom::Start(header::SIZE as u64 + 4 * at);
         self.file
             .seek(start)
-            .and_then(|_| read_words(&mut self.file, words as usize))
+            .and_then(|_| read_words(&mut *self.file, words as usize))
             .at(&self.partial)
     }
 
@@ -133,7 +132,7 @@ impl TableWriter {
     /// Returns the number of bits set, as they come back from the file.
     fn append_checksums(&mut self) -> io::Result<u64> {
         let mut sums = Vec::new();
-        let mut labels = BufReader::with_capacity(1 << 20, &self.file);
+        let mut labels = BufReader::with_capacity(1 << 20, &*self.file);
         labels.seek(SeekFrom::Start(header::SIZE as u64))?;
 
         let mut buffer = vec![0; 4 * BLOCK as usize];
@@ -146,7 +145,7 @@ impl TableWriter {
             sums.push(checksum(block, bytes));
         }
         self.file.seek(SeekFrom::Start(header::SIZE as u64 + 4 * self.words))?;
-        write_words(&mut self.file, &sums).map(|()| set)
+        write_words(&mut *self.file, &sums).map(|()| set)
     }
 }
 

@@ -123,7 +123,7 @@ impl<'a> CpuLabeller<'a> {
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
     #[cfg(test)]
     pub fn every_kernel(plan: &'a Plan) -> impl Iterator<Item = Self> {
-        let chosen = Isa::all().map(move |isa| Self::with(plan, 0, isa, lanes::suits(plan)));
+        let chosen = Isa::all().map(move |isa| Self::with(plan, 0, isa, Programs::suit(plan)));
         chosen.chain([Self::with(plan, 0, Isa::detect(), false)])
     }
 

@@ -105,7 +105,7 @@ impl Kernel for Labelling<'_> {
 
     #[inline(always)]
     fn run(self, simd: impl Simd) {
-        let Workshop { plan, pairer, programs, store, distant, .. } = self.shop;
+        let &Workshop { plan, ref pairer, ref programs, ref store, distant, .. } = self.shop;
         let Worker { pairings, builders, listing, scratch, tally, .. } = self.worker;
         let groups = self.groups;
         pairings.resize_with(pairings.len().max(groups.len()), Pairing::default);
@@ -115,13 +115,8 @@ impl Kernel for Labelling<'_> {
         let mut counts = Vec::with_capacity(groups.len());
         for (&id, pairing) in groups.iter().zip(pairings.iter_mut()) {
             pairer.pair(simd, id, listing, pairing);
-            builders.push(Builder::new(Held::new(
-                plan,
-                &store.pool,
-                id.into(),
-                &pairing.entries,
-                usize::MAX,
-            )));
+            let held = Held::new(plan, &store.pool, id.into(), &pairing.entries, usize::MAX);
+            builders.push(Builder::new(held));
 
             let before = children.len();
             for link in ones(pairing.links) {
@@ -146,20 +141,14 @@ impl Kernel for Labelling<'_> {
 
         let (fast, plain) = tasks.split_at_mut(self.fast);
         if let Some(programs) = programs {
-            let kernel =
-                FastKernel { simd, settler: TwoPlayers, plan, programs, distant: *distant };
-            *tally = *tally
-                + match plan.planes.are_two_players() {
-                    true => kernel.label(fast, scratch),
-                    false => FastKernel {
-                        simd,
-                        settler: &plan.planes,
-                        plan,
-                        programs,
-                        distant: *distant,
-                    }
-                    .label(fast, scratch),
-                };
+            let labelled = if plan.planes.are_two_players() {
+                FastKernel { simd, settler: TwoPlayers, plan, programs, distant }
+                    .label(fast, scratch)
+            } else {
+                FastKernel { simd, settler: &plan.planes, plan, programs, distant }
+                    .label(fast, scratch)
+            };
+            *tally = *tally + labelled;
         }
         for task in plain {
             *tally = *tally + rows::label(plan, task);
