@@ -149,7 +149,7 @@ fn estimates_count_without_solving() {
     );
 
     let bytes = |more| {
-        rows(&format!("estimate 600 --device cpu {more}"))[0]["bytes"].parse::<f64>().unwrap()
+        rows(&format!("estimate 680 --device cpu {more}"))[0]["bytes"].parse::<f64>().unwrap()
     };
     assert!((1.0..1.2).contains(&(bytes("--layers depth") / bytes(""))));
     assert!((4.0..6.5).contains(&(bytes("--seats AAAABB") / bytes(""))));

@@ -88,7 +88,12 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
 
 /// What labels take on the CPU, with the pages that wait in the pool and what the allocator loses.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 64 + cpu::spare_bytes(bytes)
+    bytes + bytes / 64 + cpu::spare_bytes(bytes) + gaps(bytes)
+}
+
+/// Small pages of many sizes leave gaps. Only a small window is mostly made of them.
+fn gaps(bytes: u64) -> u64 {
+    (bytes / 3).min(12 << 20)
 }
 
 impl Budget {
@@ -228,7 +233,7 @@ impl Budget {
             ([gpu], Place::Gpu(blocks)) => largest_tiles(plan, gpu, blocks, room)?,
             _ => {
                 // Each tile has groups of other sizes than the last, which leaves the allocator more gaps.
-                let held = room / 16 * 13;
+                let held = (room - gaps(room)) / 16 * 13;
                 Fit { held, host: with_waste(held), ..Fit::default() }
             }
         };
