@@ -27,12 +27,13 @@
 //! | Define a game | [`Game::from_rules`], [`read_rules`], [`Game::misere`] |
 //! | List and play moves | [`Position::moves`], [`Position::play`] |
 //! | Learn who wins | [`Solver::solve`], [`Solver::teams`] |
+//! | Prove it for every n | [`Solver::prove`], [`explain`], [`Certificate`], [`dimacs`] |
 //! | Ask about single positions | [`Solver::labels`], [`Solver::values`], [`Solver::query`], [`Labels::open`] |
 //! | Hunt a strategy | [`Solver::check_strategy`], [`Solver::check_choices`], [`Solver::map`] |
 //! | Count | [`Solver::layers`], [`Solver::lengths`], [`Solver::extremes`], [`Solver::simulate`] |
 //! | Run for long, with checkpoints | [`Solver::estimate`], [`Solver::run`], [`Ranks`] |
 //! | Watch or cancel | [`Solver::with_callback`] |
-//! | Check | [`Solver::verify`], [`claims`], [`hardware`] |
+//! | Check | [`Solver::verify`], [`Solver::verify_certificate`], [`claims`], [`hardware`] |
 //!
 //! The default feature `cli` builds the program, and implies `plot`. The feature `mpi` lets
 //! [`Ranks`] share a run. The library installs no signal handler and no panic hook.
@@ -57,6 +58,8 @@ mod engine;
 mod router;
 
 mod analysis;
+
+mod proof;
 
 mod solver;
 
@@ -94,10 +97,12 @@ pub use game::{
     Problems, Seating, Seatings, Solution, Strategy, Variant,
 };
 pub use num_bigint::BigUint;
+pub use proof::{Certificate, CertificateFile, Proof, ProofSearch};
 #[cfg(feature = "plot")]
 pub use report::{convert, file::FigureFile, plot};
 pub use report::{
-    drawing, escape,
+    dimacs::{DimacsFile, dimacs},
+    drawing, escape, explain,
     figure::{Figure, Notation, Size},
     grid,
 };

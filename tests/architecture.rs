@@ -9,9 +9,9 @@ use std::{
 use syn::{Item, UseTree, visit::Visit};
 
 /// Each imports only from those before it.
-const FOLDERS: [&str; 14] = [
-    "error", "bytes", "game", "runtime", "gpu", "store", "engine", "router", "analysis", "solver",
-    "claims", "hardware", "report", "cli",
+const FOLDERS: [&str; 15] = [
+    "error", "bytes", "game", "runtime", "gpu", "store", "engine", "router", "analysis", "proof",
+    "solver", "claims", "hardware", "report", "cli",
 ];
 
 /// From the crate's root.

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod columns;
+mod proof;
 mod settings;
 mod subject;
 mod table;

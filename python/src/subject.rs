@@ -2,6 +2,7 @@
 
 use crate::{
     columns::{Columns, check_room, names, terms},
+    proof::ProofRow,
     settings::{Looks, Settings, named},
     table::Table,
     worker::{self, Caller, raise},
@@ -10,7 +11,8 @@ use pyo3::{prelude::*, types::PyDict};
 use std::sync::Arc;
 use zeckgame::{
     Error, Move, Numbers, Options, Playbook, Player, Position, Problem, Result, Seatings, Solver,
-    drawing, grid,
+    drawing::{self, Sketch},
+    grid,
 };
 
 #[pyclass(frozen, module = "zeckgame._native")]
@@ -169,6 +171,35 @@ impl Subject {
                 &solver.tree(problem, seating.as_ref(), depth.unwrap_or(usize::MAX))?,
                 &figure,
             ))
+        })
+    }
+
+    /// Of the problem, this and `prove` take only its game and variant.
+    fn draw_first_rows(&self, py: Python<'_>, depth: usize, looks: Looks) -> PyResult<String> {
+        self.run(py, move |_, problem, _| {
+            problem.variant().check_for_every_n()?;
+            Ok(Sketch::of_first_rows(&problem.game(), depth)?.svg(&looks.figure()?))
+        })
+    }
+
+    fn prove(
+        &self,
+        py: Python<'_>,
+        seats: Option<String>,
+        max_depth: Option<usize>,
+        looks: Looks,
+    ) -> PyResult<ProofRow> {
+        self.run(py, move |solver, problem, _| {
+            problem.variant().check_for_every_n()?;
+            let seatings: Option<Seatings> = seats.as_deref().map(str::parse).transpose()?;
+            if seatings.as_ref().is_some_and(|all| all.len() > 1) {
+                return Err(Error::Input("`seats` must be a single seating, such as AAB".into()));
+            }
+            let figure = looks.figure()?;
+
+            let game = problem.game();
+            let search = solver.prove(&game, seatings.as_ref().map(|all| &all[0]), max_depth)?;
+            Ok(ProofRow::new(&game, &search, &figure))
         })
     }
 

@@ -10,6 +10,7 @@ large raises `MemoryError`.
 
 from ._native import VERSION as __version__
 from ._pictures import Picture, draw, map
+from ._proof import ProofRow, prove
 from ._questions import Solution, layers, lengths, positions, solve, teams
 from ._strategy import StrategyRow, check_strategy
 from ._subject import Options
@@ -19,6 +20,7 @@ __all__ = [
     "MoveRow",
     "Options",
     "Picture",
+    "ProofRow",
     "Solution",
     "StrategyRow",
     "Table",
@@ -29,6 +31,7 @@ __all__ = [
     "lengths",
     "map",
     "positions",
+    "prove",
     "solve",
     "teams",
 ]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
-from ._subject import Options, subject, text
+from ._subject import Options, check_depth, every_n, subject, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -42,7 +42,7 @@ def looks(
 
 
 def draw(
-    n: SupportsIndex | None = None,
+    n: SupportsIndex | Literal["n"] | None = None,
     *,
     depth: int | None = None,
     seats: str | None = None,
@@ -54,13 +54,23 @@ def draw(
 ) -> Picture:
     """A row for each depth, coloured by who wins. `size` is such as "12x8cm".
 
+    With the letter "n" and a `depth`, it draws the first rows for every large n.
+
     >>> "Player 2 wins" in draw(9, notation="wedge").svg
     True
+    >>> "for every n ≥ 6" in draw("n", depth=3).svg
+    True
     """
-    if depth is not None and not (str(depth).isdecimal() and depth < 2**32):
-        raise ValueError(f"`depth` must be a whole number from 0, not {depth!r}")
-    with subject(n, options) as work:
-        return Picture(work.draw(text(seats), depth, looks(title, size, notation, move_names)))
+    check_depth("depth", depth)
+    style = looks(title, size, notation, move_names)
+    if text(n) != "n":
+        with subject(n, options) as work:
+            return Picture(work.draw(text(seats), depth, style))
+
+    if depth is None or seats is not None:
+        raise ValueError("the rows for every n need a `depth`, and have no colours for `seats`")
+    with every_n(options) as work:
+        return Picture(work.draw_first_rows(depth, style))
 
 
 def map(

@@ -75,6 +75,11 @@ def listed(value: object) -> str | None:
     return text(value)
 
 
+def check_depth(name: str, depth: int | None) -> None:
+    if depth is not None and not (str(depth).isdecimal() and int(depth) < 2**32):
+        raise ValueError(f"`{name}` must be a whole number from 0, not {depth!r}")
+
+
 @contextmanager
 def subject(n: object, options: Options) -> Iterator[_native.Subject]:
     unknown = options.keys() - Options.__annotations__.keys()
@@ -97,3 +102,12 @@ def subject(n: object, options: Options) -> Iterator[_native.Subject]:
         yield _native.Subject(settings, watcher)
     finally:
         watcher.clear()
+
+
+@contextmanager
+def every_n(options: Options) -> Iterator[_native.Subject]:
+    """For a question about the game itself, which any n will carry."""
+    if options.get("start") is not None:
+        raise ValueError("what holds for every n is about play from n ones; leave out `start`")
+    with subject(1, options) as work:
+        yield work

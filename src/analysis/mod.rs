@@ -16,5 +16,6 @@ pub mod simulate;
 pub mod strategy;
 pub mod teams;
 pub mod tree;
+pub mod unfolding;
 pub mod values;
 pub mod winner;

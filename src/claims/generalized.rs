@@ -1,6 +1,6 @@
 //! "The Generalized Zeckendorf Game" by Baird-Smith, Epstein, Flint and Miller (arXiv:1809.04883).
 
-use super::{Case, Claim, Finding, Status, cite, small_games, standard, summands, unless_won_by};
+use super::{Case, Claim, Finding, cite, small_games, standard, summands};
 use crate::{
     analysis::attempts::carry_out,
     analysis::{among, moments::Distribution, simulate::Simulation},
@@ -44,9 +44,8 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 250,
         known_false: false,
         check: |solver, max_n| {
-            Finding::single(3, max_n, |n| {
-                unless_won_by(solver, &standard(&Game::FIBONACCI, n)?, Player::Two)
-            })
+            let case = Case::won_by(solver, "", &Game::FIBONACCI, Player::Two, 3, max_n)?;
+            Ok(Finding::judge("", max_n, &[case]))
         },
     },
     Claim {
@@ -177,9 +176,7 @@ pub static CLAIMS: [Claim; 14] = [
         default_max_n: 300,
         known_false: false,
         check: |solver, max_n| {
-            let case = Case::check("", 1, max_n, |n| {
-                unless_won_by(solver, &standard(&Game::TRIBONACCI, n)?, Player::Two)
-            })?;
+            let case = Case::won_by(solver, "", &Game::TRIBONACCI, Player::Two, 1, max_n)?;
             let detail = format!("Player 1 wins at {} of these n", case.exceptions.len());
             Ok(Finding::measure("", max_n, &[case], detail))
         },
@@ -267,7 +264,7 @@ fn random_play(
         lengths.into_iter().map(|(length, games)| (length, games as f64)),
     ));
     let range = format!("n = {n}; {RANDOM_GAMES} games");
-    Ok(Finding { status: Status::Measured, range, exceptions: String::new(), detail })
+    Ok(Finding { range, ..Finding::measure("", n, &[], detail) })
 }
 
 fn positions_where(

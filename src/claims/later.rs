@@ -75,9 +75,7 @@ pub static CLAIMS: [Claim; 10] = [
         check: |solver, max_n| {
             let case = |(label, game): (String, Game)| {
                 let winner = Player::winning(game.c().is_some_and(|c| c % 2 == 1));
-                Case::check(&label, 1, max_n, |n| {
-                    unless_won_by(solver, &standard(&game, n)?, winner)
-                })
+                Case::won_by(solver, &label, &game, winner, 1, max_n)
             };
 
             let cases: Vec<Case> = small_games().map(case).try_collect()?;

@@ -1,4 +1,4 @@
-//! A machine check of the published claims. Each is computed; none is taken from its proof.
+//! A machine check of the published claims. Each is computed or proved here; none is taken from its paper.
 
 mod generalized;
 mod later;
@@ -7,7 +7,8 @@ mod positions;
 
 use crate::{
     error::{Result, bail},
-    game::{Game, Move, Player, Problem, Rules, Variant},
+    game::{Game, Move, Player, Problem, Rules, Seating, Variant},
+    proof::prover::wins_past,
     solver::Solver,
 };
 use itertools::Itertools;
@@ -65,6 +66,9 @@ pub struct Finding {
     pub exceptions: String,
     /// The smallest counterexample, or the measured figure.
     pub detail: String,
+    /// The n for which [strategy stealing](Solver::prove) proves it, with the published threshold where ours
+    /// is lower. It is `open` where no proof was found, and empty for a claim that is not about a winner.
+    pub proved: String,
 }
 
 /// Every claim, in the order of the papers.
@@ -110,6 +114,8 @@ struct Case {
     threshold: u64,
     /// Each n at which the statement is untrue, with the reason.
     exceptions: Vec<(u64, String)>,
+    /// Whether it is proved for every n past those that were checked, if a proof was sought.
+    is_proved: Option<bool>,
 }
 
 impl Case {
@@ -122,7 +128,41 @@ impl Case {
     ) -> Result<Self> {
         let exceptions =
             each_n(max_n, test)?.into_iter().filter_map(|(n, reason)| Some((n, reason?)));
-        Ok(Self { label: label.into(), threshold, exceptions: exceptions.collect() })
+        Ok(Self {
+            label: label.into(),
+            threshold,
+            exceptions: exceptions.collect(),
+            is_proved: None,
+        })
+    }
+
+    /// That a player wins the two-player game, checked and if possible proved.
+    fn won_by(
+        solver: &Solver,
+        label: &str,
+        game: &Game,
+        player: Player,
+        threshold: u64,
+        max_n: u64,
+    ) -> Result<Self> {
+        let test = |n| unless_won_by(solver, &standard(game, n)?, player);
+        let case = Self::check(label, threshold, max_n, test)?;
+        let winner = player.number().to_string();
+        let is_proved =
+            wins_past(&solver.router, game, &[Seating::two_players()], Some(&winner), max_n)?;
+        Ok(Self { is_proved: Some(is_proved), ..case })
+    }
+
+    fn proved(&self) -> String {
+        let ours = self.last_exception().map_or(1, |last| last + 1);
+        match self.is_proved {
+            None => String::new(),
+            Some(false) => "open".into(),
+            Some(true) if ours < self.threshold => {
+                format!("n >= {ours} (published: {})", self.threshold)
+            }
+            Some(true) => format!("n >= {ours}"),
+        }
     }
 
     fn last_exception(&self) -> Option<u64> {
@@ -160,16 +200,19 @@ impl Finding {
     }
 
     fn measure(parameters: &str, max_n: u64, cases: &[Case], detail: String) -> Self {
-        let last = |case: &Case| case.last_exception().map_or("none".into(), |n| n.to_string());
-        let exceptions = match cases.iter().map(last).all_equal_value() {
+        let for_each_case = |say: fn(&Case) -> String| match cases.iter().map(say).all_equal_value()
+        {
             Ok(same) => same,
-            _ => cases.iter().map(|case| format!("{}: {}", case.label, last(case))).join("; "),
+            _ => cases.iter().map(|case| format!("{}: {}", case.label, say(case))).join("; "),
         };
+        let exceptions =
+            for_each_case(|case| case.last_exception().map_or("none".into(), |n| n.to_string()));
+        let proved = for_each_case(Case::proved);
         let range = [&format!("n = 1..{max_n}"), parameters]
             .into_iter()
             .filter(|part| !part.is_empty())
             .join("; ");
-        Self { status: Status::Measured, range, exceptions, detail }
+        Self { status: Status::Measured, range, exceptions, detail, proved }
     }
 
     /// For a claim with no parameters.
@@ -218,10 +261,8 @@ mod tests {
 
     fn player_two_wins(game: &Game, threshold: u64, max_n: u64) -> Finding {
         let solver = Solver::new(Options::default()).unwrap();
-        Finding::single(threshold, max_n, |n| {
-            unless_won_by(&solver, &standard(game, n)?, Player::Two)
-        })
-        .unwrap()
+        let case = Case::won_by(&solver, "", game, Player::Two, threshold, max_n).unwrap();
+        Finding::judge("", max_n, &[case])
     }
 
     #[test]
@@ -231,6 +272,14 @@ mod tests {
         assert_eq!(finding.detail, "n=2: Player 1 wins");
         assert_eq!(player_two_wins(&Game::TRIBONACCI, 6, 30).detail, "n=6: Player 1 wins");
         assert_eq!(player_two_wins(&Game::TRIBONACCI, 7, 30).status, Status::Holds);
+    }
+
+    #[test]
+    fn a_claim_is_proved_only_if_it_is_true_and_the_range_reaches_the_proof() {
+        assert_eq!(player_two_wins(&Game::FIBONACCI, 3, 11).proved, "n >= 3");
+        assert_eq!(player_two_wins(&Game::FIBONACCI, 9, 11).proved, "n >= 3 (published: 9)");
+        assert_eq!(player_two_wins(&Game::FIBONACCI, 3, 10).proved, "open");
+        assert_eq!(player_two_wins(&Game::new(2, 1).unwrap(), 1, 60).proved, "open");
     }
 
     #[test]

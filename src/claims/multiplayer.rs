@@ -6,6 +6,7 @@ use super::{Case, Claim, Finding, each_n, standard};
 use crate::{
     error::Result,
     game::{Game, Seating},
+    proof::prover::wins_past,
     solver::Solver,
 };
 use itertools::Itertools;
@@ -155,7 +156,8 @@ fn check(
     ))
 }
 
-/// Compares the winner of every seating with `winner`. All families share the passes over each n.
+/// Compares the winner of every seating with `winner`, and tries to prove it for all larger n. All families
+/// share the passes over each n.
 pub fn cases(
     solver: &Solver,
     game: &Game,
@@ -168,6 +170,7 @@ pub fn cases(
         label: family.label.clone(),
         threshold: family.threshold,
         exceptions: vec![],
+        is_proved: None,
     };
 
     let mut cases = families.iter().map(case).collect_vec();
@@ -184,6 +187,10 @@ pub fn cases(
                 ));
             }
         }
+    }
+
+    for (family, case) in families.iter().zip(&mut cases) {
+        case.is_proved = Some(wins_past(&solver.router, game, &family.seatings, winner, max_n)?);
     }
     Ok(cases)
 }

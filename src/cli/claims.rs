@@ -16,7 +16,7 @@ use crate::{
 use clap::{Args, builder::PossibleValuesParser};
 use itertools::Itertools;
 
-/// Check the published claims by computation
+/// Check the published claims by computation, and prove those that strategy stealing can
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame claims
@@ -44,7 +44,7 @@ impl Claims {
             Column::new("claim", Kind::one_of(claims::all().map(|claim| claim.name))),
             Column::new("status", Kind::one_of(statuses)),
         ];
-        let prose = ["range", "exceptions", "threshold", "statement", "source", "detail"];
+        let prose = ["range", "exceptions", "threshold", "statement", "source", "detail", "proved"];
 
         columns.extend(prose.map(Column::text));
         self.output.open_as(Style::Paragraphs, session, &columns, None)?;
@@ -58,7 +58,7 @@ impl Claims {
         });
         let mut failed = Vec::new();
         for claim @ Claim { name, threshold, statement, source, .. } in chosen {
-            let Finding { status, range, exceptions, mut detail } =
+            let Finding { status, range, exceptions, mut detail, proved } =
                 claim.check(&solver, self.max_n)?;
             match status {
                 Status::Fails if claim.known_false => detail += " (known to be false)",
@@ -75,6 +75,7 @@ impl Claims {
                 statement,
                 source,
                 &detail,
+                &proved,
             ]
             .map(Cell::text);
             session.rows(&[row.to_vec()])?;

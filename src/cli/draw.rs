@@ -1,10 +1,10 @@
 //! `draw`: a picture of a game's layers.
 
 use super::{
-    args::{FigureArgs, Machine, Subject, Teams},
+    args::{DrawingArgs, GameArgs, Machine, Subject, Teams},
     session::Session,
 };
-use crate::{Figure, Notation, Result, drawing};
+use crate::{Notation, Numbers, Result, drawing::Sketch, error::bail};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -14,8 +14,12 @@ use std::path::PathBuf;
   zeckgame draw 9 --output nine.svg
   zeckgame draw 14 --output fourteen.pdf --notation wedge --size 16x22cm
   zeckgame draw 7 --seats AAB --move-names --output teams.tex
-  zeckgame draw 200 --depth 7 --output opening.dot")]
+  zeckgame draw 200 --depth 7 --output opening.dot
+  zeckgame draw n --depth 6 --output every-n.svg")]
 pub struct Draw {
+    /// A number, or the letter n for the first rows of every large n
+    #[arg(required_unless_present = "from", allow_negative_numbers = true, value_parser = Ones::parse)]
+    n: Option<Ones>,
     /// Ends in .svg, .pdf, .png, .dot, .tex (a whole document) or .tikz (a picture to \input)
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -23,51 +27,83 @@ pub struct Draw {
     #[arg(long)]
     depth: Option<usize>,
     #[command(flatten)]
-    subject: Subject,
+    rules: GameArgs,
+    /// Start here instead, such as 1^3+2^2+5; N is then left out
+    #[arg(long, value_name = "POSITION", conflicts_with = "n", help_heading = "Game")]
+    from: Option<String>,
     #[command(flatten)]
     teams: Teams,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
-    looks: FigureArgs,
+    drawing: DrawingArgs,
     /// What stands between the pieces of a position
     #[arg(long, value_enum, default_value_t)]
     notation: Notation,
-    /// Put the name of each move on its edge
-    #[arg(long)]
-    move_names: bool,
+}
+
+/// How many there are at the start.
+#[derive(Clone)]
+enum Ones {
+    Given(Numbers),
+    AnyLargeNumber,
+}
+
+impl Ones {
+    fn parse(text: &str) -> Result<Self> {
+        match text.trim() {
+            "n" | "N" => Ok(Self::AnyLargeNumber),
+            _ => text.parse().map(Self::Given),
+        }
+    }
 }
 
 impl Draw {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.subject.require_single("draw")?;
-        let endings = ["svg", "pdf", "png", "dot", "tex", "tikz"];
-        let file = self.looks.file(&self.output, &endings, &self.subject.rules.title())?;
-        let render = match file.ending() {
-            "dot" => drawing::dot,
-            "tex" => drawing::tex,
-            "tikz" => drawing::tikz,
-            _ => drawing::svg,
+        let file = self.drawing.file(&self.output, &self.rules.title())?;
+        let sketch = match &self.n {
+            Some(Ones::AnyLargeNumber) => self.first_rows(session)?,
+            Some(Ones::Given(n)) => self.tree(session, Some(n.clone()))?,
+            None => self.tree(session, None)?,
         };
+        self.drawing.write(&file, &sketch, self.notation)?;
 
-        let solver = session.solver(self.machine.options())?;
-        let seating = self.teams.single("draw")?;
-        self.subject.echo(session)?;
-
-        let tree = solver.tree(
-            &self.subject.largest()?,
-            seating.as_ref(),
-            self.depth.unwrap_or(usize::MAX),
-        )?;
-        let Self { notation, move_names, .. } = self;
-
-        file.write(render(&tree, &Figure { notation, move_names, ..self.looks.figure() }))?;
-        let nodes: usize = tree.rows.iter().map(Vec::len).sum();
+        let rows = sketch.row_lengths();
         session.console.say(&format!(
-            "drew {nodes} nodes in {} rows to {}",
-            tree.rows.len(),
+            "drew {} nodes in {} rows to {}",
+            rows.iter().sum::<usize>(),
+            rows.len(),
             self.output.display()
         ));
         Ok(())
+    }
+
+    fn tree(&self, session: &Session, n: Option<Numbers>) -> Result<Sketch> {
+        let subject = Subject { n, rules: self.rules.clone(), from: self.from.clone() };
+        subject.require_single("draw")?;
+        let solver = session.solver(self.machine.options())?;
+        let seating = self.teams.single("draw")?;
+        subject.echo(session)?;
+
+        let depth = self.depth.unwrap_or(usize::MAX);
+        Ok(Sketch::of_tree(&solver.tree(&subject.largest()?, seating.as_ref(), depth)?))
+    }
+
+    fn first_rows(&self, session: &Session) -> Result<Sketch> {
+        self.rules.variant().check_for_every_n()?;
+        let Some(depth) = self.depth else {
+            bail!(
+                Input,
+                "the rows for every n have no end; say how many to draw, as with --depth 6"
+            );
+        };
+        if self.teams.seatings()?.is_some() {
+            bail!(
+                Input,
+                "the rows for every n have no colours for seats; `prove` with --output has"
+            );
+        }
+        self.rules.echo(session, "every large n");
+        Sketch::of_first_rows(&self.rules.game(), depth)
     }
 }

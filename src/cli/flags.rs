@@ -17,6 +17,7 @@ const SETTINGS: &[&str] = &[
     "from",
     "game",
     "gpu_memory",
+    "max_depth",
     "max_n",
     "memory",
     "misere",

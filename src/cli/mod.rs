@@ -17,6 +17,8 @@ mod play;
 mod position;
 mod positions;
 mod profile;
+mod proofs;
+mod prove;
 mod rules;
 mod selftest;
 mod session;
@@ -42,6 +44,7 @@ use std::{ffi::OsString, io, panic, process::ExitCode, thread, time::Duration};
     after_help = "Examples:
   zeckgame solve 600
   zeckgame solve 2..250 --variant reversed --format csv
+  zeckgame prove --game quilt --explain
   zeckgame position '1^3+2^2+5'
   zeckgame help solve"
 )]
@@ -68,6 +71,7 @@ impl Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
+    Prove(prove::Prove),
     Estimate(estimate::Estimate),
     Layers(layers::Layers),
     Lengths(lengths::Lengths),
@@ -102,6 +106,7 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(session),
             _ if session.ranks.count() > 1 => bail!(Input, "only `solve` runs on several ranks"),
+            Self::Prove(command) => command.run(session),
             Self::Estimate(command) => command.run(session),
             Self::Layers(command) => command.run(session),
             Self::Lengths(command) => command.run(session),

@@ -169,6 +169,12 @@ impl Session {
         self.with_report(|report| report.iter_mut().try_for_each(|report| report.summary(lines)))
     }
 
+    /// Ends the report, and prints something after it.
+    pub fn append(&self, text: &str) -> Result<()> {
+        self.close()?;
+        self.with_report(|_| print(text.as_bytes()))
+    }
+
     pub fn close(&self) -> Result<()> {
         self.with_report(|report| {
             if let Some(warning) = report.as_ref().and_then(Report::warning) {

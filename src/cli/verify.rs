@@ -1,9 +1,10 @@
-//! `verify`: checks a saved table.
+//! `verify`: checks a saved table, or a certificate.
 
-use super::{args::Output, session::Session};
+use super::{args::Output, proofs::ProofRows, session::Session};
 use crate::{
-    Error, Options, Result, Sample, Table,
+    Certificate, Error, Options, Result, Sample, Solver, Table,
     cli::table::row::{Cell, Column},
+    error::bail,
 };
 use clap::Args;
 use std::{
@@ -13,13 +14,14 @@ use std::{
 
 const USUAL_SHARE: &str = "1%";
 
-/// Check a table's checksums, and then every label against its successors
+/// Check every label of a table against its successors, or every step of a certificate
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame verify n300.table
-  zeckgame verify n600.table --sample 0.1%")]
+  zeckgame verify n600.table --sample 0.1%
+  zeckgame verify quilt.json")]
 pub struct Verify {
-    /// A table from `solve --save`
+    /// A table from `solve --save`, or a certificate from `prove`
     #[arg(required_unless_present = "sample")]
     file: Option<PathBuf>,
     /// Check only a random share of the labels, such as 0.05 or 5%; all checksums are still checked
@@ -55,10 +57,44 @@ impl Verify {
             (None, Some(file)) if file.exists() || share(file).is_err() => {
                 (file, Some(share(USUAL_SHARE.as_ref())?))
             }
-            _ => return Err(Error::Input("name the table to verify".into())),
+            _ => return Err(Error::Input("name the table or the certificate to verify".into())),
         };
 
         let solver = session.solver(Options { threads: self.threads, ..Options::default() })?;
+        match share {
+            _ if !Certificate::is_at(file) => self.table(session, &solver, file, share),
+            Some(_) => bail!(Input, "--sample is for a table; a certificate is checked whole"),
+            None => self.certificate(session, &solver, file),
+        }
+    }
+
+    fn certificate(&self, session: &Session, solver: &Solver, file: &Path) -> Result<()> {
+        let certificate = Certificate::open(file)?;
+        let game = certificate.game();
+        session.console.say(&format!("{game} game; made by {:?}", certificate.program()));
+        if let Some(rules) = game.rules() {
+            // Any rules may bear any name.
+            session.console.say(&format!("its rules are:\n{}", rules.trim_end()));
+        }
+
+        let searches = solver.verify_certificate(&certificate)?;
+        let seatings: Vec<_> = searches.iter().map(|search| search.seating.clone()).collect();
+        let rows = ProofRows::new(&seatings);
+        self.output.open(session, &rows.columns(), None)?;
+        session.rows(&searches.iter().map(|search| rows.row(search)).collect::<Vec<_>>())?;
+        session.summary(&[match searches.iter().any(|search| search.proof.is_some()) {
+            true => "Every step follows, and the small cases were solved again.".into(),
+            false => "The certificate proves nothing.".into(),
+        }])
+    }
+
+    fn table(
+        &self,
+        session: &Session,
+        solver: &Solver,
+        file: &Path,
+        share: Option<f64>,
+    ) -> Result<()> {
         let [n, states, losing, checked] = ["n", "states", "losing", "checked"].map(Column::whole);
         let columns = [n, Column::winner(), states, losing, checked, Column::fingerprint()];
         self.output.open(session, &columns, Some("n"))?;

@@ -3,6 +3,7 @@
 pub mod contest;
 pub mod count;
 pub mod depths;
+mod early;
 mod family;
 mod file;
 pub mod fingerprint;
@@ -22,6 +23,7 @@ mod strategy;
 mod terms;
 mod weights;
 
+pub use early::EarlyPosition;
 pub use file::MAX_BYTES as MAX_RULES_BYTES;
 pub use fingerprint::Fingerprint;
 pub use numbers::Numbers;

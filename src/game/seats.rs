@@ -36,6 +36,21 @@ impl Seating {
         Self::new((0..players as u8).collect(), false)
     }
 
+    pub(crate) fn two_players() -> Self {
+        Self { teams: vec![0, 1], lettered: false }
+    }
+
+    /// Whether each plays alone, and goes by the number of their seat.
+    pub(crate) fn is_of_players(&self) -> bool {
+        !self.lettered && self.teams.iter().all_unique()
+    }
+
+    /// The one that displays as this text. Parsing would give letters to the players of `1|2|3`.
+    pub(crate) fn from_printed(text: &str) -> Result<Self> {
+        let seating: Self = text.parse()?;
+        Ok(Self { lettered: !text.contains('|'), ..seating })
+    }
+
     /// Every seating of teams A, B, … with the given sizes, in alphabetical order.
     pub fn all_with_sizes(sizes: &[usize]) -> Result<Vec<Self>> {
         if sizes.contains(&0) || sizes.len() > LETTERS {
@@ -73,6 +88,12 @@ impl Seating {
     /// The team of each seat.
     pub(crate) fn teams(&self) -> &[u8] {
         &self.teams
+    }
+
+    /// Whether each seat belongs to the team of this name, if there is one.
+    pub(crate) fn members(&self, name: &str) -> Option<Vec<bool>> {
+        let team = self.teams.iter().find(|&&team| self.name(team) == name)?;
+        Some(self.teams.iter().map(|own| own == team).collect())
     }
 
     /// What `team` is called: a letter, or the number of its first seat.

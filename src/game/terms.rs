@@ -98,9 +98,23 @@ impl Game {
         !self.misere
     }
 
+    /// The largest total that a position may have.
+    pub(crate) fn max_total(&self) -> u64 {
+        self.file().map_or(MAX_TOTAL, |file| file.max_total)
+    }
+
+    /// Pieces worth up to this, beside any number of ones, have no move that is cut off by that limit.
+    pub(crate) fn max_early_total(&self) -> u64 {
+        let most_taken = match &self.definition {
+            Definition::Family { c, .. } => u64::from(*c) + 1,
+            Definition::File(file) => file.most_taken,
+        };
+        self.max_total().saturating_sub(most_taken)
+    }
+
     /// Refuses a total that no position of this game may have.
     pub(crate) fn check_total(&self, total: u64) -> Result<()> {
-        match self.file().map_or(MAX_TOTAL, |file| file.max_total) {
+        match self.max_total() {
             most if (1..=most).contains(&total) => Ok(()),
             MAX_TOTAL => bail!(Input, "n must be from 1 to 10^18"),
             most => bail!(
@@ -183,6 +197,18 @@ pub enum Variant {
     Reversed,
     /// A turn plays one move any number of times in a row
     Accelerated,
+}
+
+impl Variant {
+    /// Refuses a variant whose first rows depend on n, so that nothing can be proved or drawn for every n.
+    pub fn check_for_every_n(self) -> Result<()> {
+        let why = match self {
+            Self::Standard => return Ok(()),
+            Self::Reversed => "it starts from the decomposition of n",
+            Self::Accelerated => "a turn may take any number of the n ones",
+        };
+        bail!(Input, "the first rows of the {self} game are not the same for every large n: {why}")
+    }
 }
 
 impl fmt::Display for Variant {

@@ -25,23 +25,24 @@ pub fn latex(text: &str) -> String {
         '|' => Some("\\textbar{}".into()),
         '<' => Some("\\textless{}".into()),
         '>' => Some("\\textgreater{}".into()),
+        '≥' => Some("$\\ge$".into()),
         // At the start of a row, the line break before it would take these as its arguments.
         '[' | '*' => Some(format!("{{{c}}}")),
         _ => None,
     })
 }
 
-/// A position or a move's equation, as this crate writes it, as LaTeX's mathematics.
+/// A position, a move's equation or a bound on n, as this crate writes it, as LaTeX's mathematics.
 pub fn mathematics(text: &str) -> String {
     let raise = |part: &str| {
-        let (count, rest) =
-            part.split_at(part.find(|c: char| !c.is_ascii_digit()).unwrap_or(part.len()));
-        format!("^{{{count}}}{rest}")
+        let (count, rest) = part.split_at(part.find(['+', '∧', '=']).unwrap_or(part.len()));
+        format!("^{{{}}}{rest}", count.trim_matches(['(', ')']))
     };
     let mut parts = text.split('^');
     let raised =
         parts.next().unwrap_or_default().to_owned() + &parts.map(raise).collect::<String>();
-    format!("${}$", raised.replace('∧', r"\wedge ").replace("nothing", r"\emptyset"))
+    let symbols = [("∧", r"\wedge "), ("nothing", r"\emptyset"), ("−", "-"), ("≥", r"\ge")];
+    format!("${}$", symbols.iter().fold(raised, |text, (plain, set)| text.replace(plain, set)))
 }
 
 /// For a cell of a Markdown table.
@@ -81,6 +82,7 @@ mod tests {
     fn markup_is_disarmed() {
         assert_eq!(latex("a_1|\\x{%}\n"), r"a\_1\textbar{}\textbackslash{}x\{\%\} ");
         assert_eq!(mathematics("1^12∧2=nothing"), r"$1^{12}\wedge 2=\emptyset$");
+        assert_eq!(mathematics("1^(n−4)+2^2"), "$1^{n-4}+2^{2}$");
         assert_eq!(xml("<a&b>"), "&#60;a&#38;b&#62;");
         assert_eq!(dot(r#"a"\N&lt;"#), r#"a\"\\N&amp;lt;"#);
         assert_eq!(markdown("1|2"), r"1\|2");

@@ -2,26 +2,18 @@
 
 use super::{convert, stamp::Comment};
 use crate::{
-    error::{At, Result, bail},
-    store::{folder_of, replace},
+    error::{Result, bail},
+    store::replace::OutputFile,
 };
 use itertools::Itertools;
-use std::{
-    fs::{self, File},
-    io::{Read, Write},
-    path::{Path, PathBuf},
-};
-
-/// No figure of this program is larger.
-const MAX_BYTES: u64 = 256 << 20;
+use std::path::Path;
 
 /// A place for a figure. Unless forced, it replaces only an empty file, or a figure that this crate
 /// made and nobody has changed.
 #[derive(Debug)]
 pub struct FigureFile {
-    path: PathBuf,
+    output: OutputFile,
     ending: String,
-    force: bool,
 }
 
 impl FigureFile {
@@ -42,11 +34,7 @@ impl FigureFile {
             bail!(Input, "{}: the name must end in one of .{endings}", name.display());
         }
 
-        let file = Self { path: replace::destination(name)?, ending, force };
-        if file.path.is_file() {
-            File::options().append(true).open(&file.path).at(name)?;
-        }
-        tempfile::tempfile_in(folder_of(&file.path)).at(name)?;
+        let file = Self { output: OutputFile::new(name, force)?, ending };
         file.check_replaceable().map(|()| file)
     }
 
@@ -56,21 +44,13 @@ impl FigureFile {
     }
 
     fn check_replaceable(&self) -> Result<()> {
-        if self.force {
-            return Ok(());
-        }
         let comment = match &*self.ending {
             "svg" => Comment::Xml,
             "dot" => Comment::Dot,
             "png" => Comment::PngChunk,
             _ => Comment::Percent,
         };
-        replace::check(&self.path, |file| {
-            let mut bytes = Vec::new();
-            file.take(MAX_BYTES).read_to_end(&mut bytes)?;
-            let objection = "is not a figure as this program made it";
-            Ok((!comment.is_intact(&bytes)).then(|| objection.into()))
-        })
+        self.output.check_replaceable(|file| comment.objection(file, "a figure"))
     }
 
     /// Fails if the figure could not show this text.
@@ -87,9 +67,6 @@ impl FigureFile {
         };
         // Something else may have come there during the work.
         self.check_replaceable()?;
-
-        let draft = self.path.with_added_extension(format!("{}.partial", std::process::id()));
-        replace::write_draft(&draft, |file| file.write_all(&bytes).at(&self.path))?;
-        replace::publish(&draft, &self.path).inspect_err(|_| drop(fs::remove_file(&draft)))
+        self.output.write(&bytes)
     }
 }

@@ -1,15 +1,19 @@
-//! What is shown: plots and drawings, and the files that they go to.
+//! What is shown: plots, drawings and proofs in words, and the files that they go to.
 
 #[cfg(feature = "plot")]
 pub mod convert;
+pub mod dimacs;
 pub mod drawing;
 pub mod escape;
+pub mod explain;
 pub mod figure;
 #[cfg(feature = "plot")]
 pub mod file;
 pub mod grid;
+mod outline;
 #[cfg(feature = "plot")]
 pub mod plot;
+mod sides;
 mod stamp;
 
 /// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.

@@ -1,15 +1,23 @@
-//! Marks a figure as this program's own, so that it may be replaced.
+//! Marks a figure or a DIMACS file as this program's own, so that it may be replaced.
 //!
 //! The stamp is a comment near the end of the file, and holds a digest of all the rest. A figure that
 //! someone has edited is therefore no longer ours.
 
+use std::{
+    fs::File,
+    io::{self, Read},
+};
+
 const WORDS: &str = "made by zeckgame ";
+/// No file that this program stamps is larger.
+const MAX_BYTES: u64 = 256 << 20;
 
 /// How a format sets a comment apart.
 #[derive(Clone, Copy)]
 pub enum Comment {
     Xml,
     Dot,
+    Dimacs,
     /// LaTeX and PDF.
     Percent,
     #[cfg(feature = "plot")]
@@ -23,6 +31,7 @@ impl Comment {
         match self {
             Self::Xml => format!("<!-- {text} -->\n").into(),
             Self::Dot => format!("// {text}\n").into(),
+            Self::Dimacs => format!("c {text}\n").into(),
             Self::Percent => format!("% {text}\n").into(),
             #[cfg(feature = "plot")]
             Self::PngChunk => {
@@ -33,13 +42,15 @@ impl Comment {
         }
     }
 
-    /// Where the stamp ends: before the last line, or in a PNG before the last chunk.
+    /// Where the stamp ends: before the last line, unless the format has no room there.
     fn place(self, file: &[u8]) -> usize {
         let last =
             |text: &[u8]| file.trim_ascii_end().windows(text.len()).rposition(|some| some == text);
         let place = match self {
             #[cfg(feature = "plot")]
             Self::PngChunk => file.len().checked_sub(12),
+            // Some solvers take comments only before the clauses.
+            Self::Dimacs => last(b"\np cnf").map(|end| end + 1),
             // The last three lines of a PDF belong together.
             _ if file.starts_with(b"%PDF") => last(b"startxref"),
             _ => last(b"\n").map(|end| end + 1),
@@ -57,10 +68,16 @@ impl Comment {
     }
 
     /// Whether a file is just as this program made it.
-    #[cfg(feature = "plot")]
-    pub fn is_intact(self, file: &[u8]) -> bool {
+    fn is_intact(self, file: &[u8]) -> bool {
         let (before, after) = file.split_at(self.place(file));
         let start = before.len().saturating_sub(self.stamp(&[]).len());
         self.apply(&[&before[..start], after].concat()) == file
+    }
+
+    /// Why a file may not be replaced by another of this kind, as a phrase to follow its name.
+    pub fn objection(self, file: File, kind: &str) -> io::Result<Option<String>> {
+        let mut bytes = Vec::new();
+        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        Ok((!self.is_intact(&bytes)).then(|| format!("is not {kind} as this program made it")))
     }
 }

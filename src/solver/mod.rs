@@ -32,8 +32,10 @@ use crate::{
     engine::journal::Finished,
     error::Result,
     game::{
-        Layer, LayersBy, Move, Playbook, Player, Position, Problem, Seating, Solution, Variant,
+        Game, Layer, LayersBy, Move, Playbook, Player, Position, Problem, Seating, Solution,
+        Variant,
     },
+    proof::{Certificate, ProofSearch, prover},
     router::{Estimate, Options, Question, RankEstimate, Route, Router},
     runtime::{Event, Monitor, Ranks},
     store::table::{self, Sample, Table},
@@ -238,6 +240,48 @@ impl Solver {
         fixed: Option<&Position>,
     ) -> Result<Map> {
         self.router.call(|router| map::map(router, problem, axes, fixed))
+    }
+
+    /// Looks for a proof of who wins from n ones for every large n, for two players or for a seating, and
+    /// solves each smaller n. It gives up at `max_depth`, or by default after about a second.
+    ///
+    /// ```
+    /// use zeckgame::{Certificate, Options, Solver};
+    ///
+    /// let solver = Solver::new(Options::default())?;
+    /// let quilt = "quilt".parse()?;
+    /// let search = solver.prove(&quilt, None, None)?;
+    /// let proof = search.proof.as_ref().expect("strategy stealing settles the quilt");
+    /// assert_eq!(proof.winner.as_deref(), Some("2"));
+    /// assert_eq!(proof.exceptions, [2, 4]);
+    ///
+    /// let json = Certificate::new(&quilt, &[search]).to_string();
+    /// solver.verify_certificate(&json.parse()?)?;
+    /// # Ok::<(), zeckgame::Error>(())
+    /// ```
+    pub fn prove(
+        &self,
+        game: &Game,
+        seating: Option<&Seating>,
+        max_depth: Option<usize>,
+    ) -> Result<ProofSearch> {
+        Ok(self.prove_each(game, &[seating.cloned()], max_depth)?.remove(0))
+    }
+
+    /// The same for many seatings, side by side. `None` stands for two players.
+    pub fn prove_each(
+        &self,
+        game: &Game,
+        seatings: &[Option<Seating>],
+        max_depth: Option<usize>,
+    ) -> Result<Vec<ProofSearch>> {
+        self.router.call(|router| prover::prove(router, game, seatings, max_depth))
+    }
+
+    /// Checks every step of a certificate, with no SAT solver, and solves its small cases again. Returns
+    /// what it states, if all of that is true.
+    pub fn verify_certificate(&self, certificate: &Certificate) -> Result<Vec<ProofSearch>> {
+        self.router.call(|router| certificate.verify(router))
     }
 
     /// Checks a table's checksums, and then every label, or a sample, against its successors.

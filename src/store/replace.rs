@@ -1,13 +1,47 @@
 //! Keeps an output from destroying what is there. It is written as a draft, and gets its name only
 //! once it is whole and on the disk.
 
-use super::sync_folder_of;
+use super::{folder_of, sync_folder_of};
 use crate::error::{At, Result, bail};
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Write},
     path::{self, Path, PathBuf},
 };
+
+/// A file that is written in one go, after some work.
+#[derive(Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    force: bool,
+}
+
+impl OutputFile {
+    /// Fails if it could not be written, and changes nothing.
+    pub fn new(name: &Path, force: bool) -> Result<Self> {
+        let path = destination(name)?;
+        if path.is_file() {
+            File::options().append(true).open(&path).at(name)?;
+        }
+        tempfile::tempfile_in(folder_of(&path)).at(name)?;
+        Ok(Self { path, force })
+    }
+
+    /// As [`check`], unless it is forced.
+    pub fn check_replaceable(
+        &self,
+        objection: impl FnOnce(File) -> io::Result<Option<String>>,
+    ) -> Result<()> {
+        if self.force { Ok(()) } else { check(&self.path, objection) }
+    }
+
+    /// If this fails, the file is as it was.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let draft = self.path.with_added_extension(format!("{}.partial", std::process::id()));
+        write_draft(&draft, |file| file.write_all(bytes).at(&self.path))?;
+        publish(&draft, &self.path).inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+}
 
 /// The file that an output of this name goes to. A link stays a link, so it is followed, even to a
 /// file that is yet to be made.

@@ -1,7 +1,10 @@
 //! The flags of a plot, a drawing or a map.
 
 use super::Subject;
-use crate::{Error, Figure, FigureFile, Result, Size, cli::session::Session, error::bail};
+use crate::{
+    Error, Figure, FigureFile, Notation, Result, Size, cli::session::Session, drawing::Sketch,
+    error::bail,
+};
 use clap::Args;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +17,8 @@ pub struct FigureArgs {
     /// Such as 900x520 in pixels, or 12x8cm
     #[arg(long)]
     size: Option<Size>,
-    /// Replace a file that is not this program's figure or this job's table; give up an unfinished table
+    /// Replace a file that is not this program's figure, or this job's table or certificate; give up an
+    /// unfinished table
     #[arg(long)]
     pub force: bool,
 }
@@ -26,11 +30,46 @@ impl FigureArgs {
 
     /// Finds out before the work whether its figure can be written, with the title that it would have.
     pub fn file(&self, path: &Path, endings: &[&str], own_title: &str) -> Result<FigureFile> {
-        let file = FigureFile::new(path, endings, self.force).map_err(|fault| match fault {
-            Error::Io { .. } => Error::Input(format!("cannot write {fault}")),
-            other => other,
-        })?;
+        let file = FigureFile::new(path, endings, self.force).map_err(unwritable)?;
         file.check_text(self.title.as_deref().unwrap_or(own_title)).map(|()| file)
+    }
+}
+
+/// Before the work, a file that cannot be written is the user's mistake.
+pub fn unwritable(fault: Error) -> Error {
+    match fault {
+        Error::Io { .. } => Error::Input(format!("cannot write {fault}")),
+        other => other,
+    }
+}
+
+/// The flags of a tree or a proof that is drawn.
+#[derive(Args)]
+pub struct DrawingArgs {
+    #[command(flatten)]
+    pub looks: FigureArgs,
+    /// Put the name of each move on its edge
+    #[arg(long, help_heading = "Figure")]
+    move_names: bool,
+}
+
+impl DrawingArgs {
+    pub fn are_given(&self) -> bool {
+        self.looks.title.is_some() || self.looks.size.is_some() || self.move_names
+    }
+
+    pub fn file(&self, path: &Path, own_title: &str) -> Result<FigureFile> {
+        self.looks.file(path, &["svg", "pdf", "png", "dot", "tex", "tikz"], own_title)
+    }
+
+    pub fn write(&self, file: &FigureFile, sketch: &Sketch, notation: Notation) -> Result<()> {
+        let figure = Figure { notation, move_names: self.move_names, ..self.looks.figure() };
+        file.write(match file.ending() {
+            "dot" => sketch.dot(&figure),
+            "tex" => sketch.tex(&figure),
+            "tikz" => sketch.tikz(&figure),
+            _ => sketch.svg(&figure),
+        })
     }
 }
 

@@ -7,7 +7,7 @@ mod machine;
 mod output;
 mod teams;
 
-pub use figure::{FigureArgs, Plot};
+pub use figure::{DrawingArgs, FigureArgs, Plot, unwritable};
 pub use game::{GameArgs, RulesFile, Subject, describe_start, note_other_reading};
 pub use keeping::Keeping;
 pub use machine::Machine;

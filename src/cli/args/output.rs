@@ -28,7 +28,7 @@ pub struct Output {
     digits: Option<u8>,
     /// What stands between the pieces of a position
     #[arg(long, value_enum, default_value_t)]
-    notation: Notation,
+    pub notation: Notation,
     /// For bfile: the value to list [default with --where: the index]
     #[arg(long)]
     column: Option<String>,

@@ -85,6 +85,8 @@ pub struct RulesFile {
     pub terms: Vec<u64>,
     /// Beyond it there would be too many terms.
     pub max_total: u64,
+    /// No move takes more pieces, even at a larger total.
+    pub most_taken: u64,
     pub moves: Vec<Rule>,
     /// Their sum over the pieces rises with every move.
     pub weights: Vec<i128>,
@@ -121,16 +123,18 @@ impl RulesFile {
         }
 
         let mut moves = Vec::new();
-        for (is_last_resort, patterns) in [(false, &written.moves), (true, &written.last_resort)] {
-            for pattern in patterns {
-                let instances = syntax::parse(pattern.get_ref())
-                    .and_then(|parsed| {
-                        expand::instances(&parsed, &terms, max_total, written.loses_value)
-                    })
-                    .map_err(|fault| {
-                        at(pattern.span().start, format!("in {:?}: {fault}", pattern.get_ref()))
-                    })?;
+        let mut most_taken = 0;
+        for (is_last_resort, lines) in [(false, &written.moves), (true, &written.last_resort)] {
+            for line in lines {
+                let in_line =
+                    |fault| at(line.span().start, format!("in {:?}: {fault}", line.get_ref()));
+                let pattern = syntax::parse(line.get_ref()).map_err(in_line)?;
+                let instances = expand::instances(&pattern, &terms, max_total, written.loses_value)
+                    .map_err(in_line)?;
                 moves.extend(instances.into_iter().map(|one| Rule { is_last_resort, ..one }));
+
+                let taken = pattern.takes.iter().map(|piece| u64::from(piece.count)).sum();
+                most_taken = most_taken.max(taken);
             }
         }
 
@@ -159,6 +163,7 @@ impl RulesFile {
             text: written.standard_form(),
             terms,
             max_total,
+            most_taken,
             moves,
             weights,
         })

@@ -1,55 +1,78 @@
 //! A drawing for Graphviz.
 
-use super::layout::{Edge, Look, edges, legend};
-use crate::{
-    analysis::tree::Tree,
-    report::{escape, figure::Figure, stamp::Comment},
-};
+use super::sketch::{Edge, Look, Pen, Place, Sketch, Stripe};
+use crate::report::{escape, figure::Figure, stamp::Comment};
 use itertools::Itertools;
 
 const OPENING: &str = "digraph game {\n  graph [label=";
 
-fn node(name: &str, label: &str, look: Look) -> String {
-    let style = if look.radius() > 0.0 { "filled,rounded" } else { "filled" };
-    let fill = look.fill();
+fn node(name: &str, label: &str, look: &Look) -> String {
+    let style = match look.stripes.len() {
+        1 if look.is_round => "filled,rounded",
+        1 => "filled",
+        _ => "striped",
+    };
+    let notes = match look.has_notes() {
+        true => format!("\\n{}", look.stripes.iter().map(Stripe::note).join(" | ")),
+        false => String::new(),
+    };
+    let fill = look.stripes.iter().map(Stripe::fill).join(":#");
     let stroke = look.stroke();
-    let borders = 1 + u8::from(look.terminal);
+    let borders = 1 + u8::from(look.has_two_borders);
     format!(
-        r##"    {name} [label="{label}", style="{style}", fillcolor="#{fill}", penwidth={stroke}, peripheries={borders}];"##
+        r##"    {name} [label="{label}{notes}", style="{style}", fillcolor="#{fill}", penwidth={stroke}, peripheries={borders}];"##
     )
 }
 
-/// A graph for Graphviz, which does its own layout.
-pub fn dot(tree: &Tree, figure: &Figure) -> String {
-    let size = figure
-        .size
-        .map(|size| format!(r#", size="{:.2},{:.2}""#, size.width / 96.0, size.height / 96.0));
-    let title = escape::dot(figure.title(&tree.title));
-    let size = size.unwrap_or_default();
-    let legend = legend(tree);
-    let mut lines = vec![
-        format!(r#"{OPENING}"{title}", labelloc=t, fontname=monospace{size}];"#),
-        "  node [shape=box, fontname=monospace, height=0.3];".into(),
-        "  edge [color=gray55, arrowsize=0.5, fontname=monospace, fontsize=10];".into(),
-        "  subgraph cluster_legend {\n    label=legend;".into(),
-    ];
+impl Sketch {
+    /// A graph for Graphviz, which does its own layout.
+    pub fn dot(&self, figure: &Figure) -> String {
+        let size = figure
+            .size
+            .map(|size| format!(r#", size="{:.2},{:.2}""#, size.width / 96.0, size.height / 96.0));
+        let size = size.unwrap_or_default();
+        let heading =
+            [figure.title(&self.title)].into_iter().chain(self.caption.iter().map(|line| &**line));
+        let heading = heading.map(escape::dot).join("\\n");
+        let mut lines = vec![
+            format!(r#"{OPENING}"{heading}", labelloc=t, fontname=monospace{size}];"#),
+            "  node [shape=box, fontname=monospace, height=0.3];".into(),
+            "  edge [color=gray55, arrowsize=0.5, fontname=monospace, fontsize=10];".into(),
+        ];
 
-    let names = (0..legend.len()).map(|nth| format!("legend{nth}")).collect_vec();
-    lines.extend(names.iter().zip(&legend).map(|(name, (text, look))| node(name, text, *look)));
-    lines.push(format!("    {} [style=invis];\n  }}", names.join(" -> ")));
-    for (depth, row) in tree.rows.iter().enumerate() {
-        lines.push("  {\n    rank=same;".into());
-        lines.extend(row.iter().enumerate().map(|(index, at)| {
-            let label = figure.notation.apply(&at.position.to_string());
-            node(&format!("d{depth}_{index}"), &label, Look::of(tree, depth, index))
-        }));
-        lines.push("  }".into());
-    }
+        if !self.legend.is_empty() {
+            lines.push("  subgraph cluster_legend {\n    label=legend;".into());
+            let names = (0..self.legend.len()).map(|nth| format!("legend{nth}")).collect_vec();
+            for (name, entry) in names.iter().zip(&self.legend) {
+                lines.push(node(name, &entry.text, &entry.look));
+            }
+            lines.push(format!("    {} [style=invis];\n  }}", names.join(" -> ")));
+        }
 
-    for Edge { depth, parent, child, by, on_line } in edges(tree) {
-        let pen = if on_line { " [color=black, penwidth=3]" } else { "" };
-        let name = if figure.move_names { format!(r#" [label="{by}"]"#) } else { String::new() };
-        lines.push(format!("  d{depth}_{parent} -> d{}_{child}{pen}{name};", depth + 1));
+        for (depth, row) in self.rows.iter().enumerate() {
+            lines.push("  {\n    rank=same;".into());
+            for (index, at) in row.iter().enumerate() {
+                let name = Place { depth, index }.name();
+                lines.push(node(&name, &figure.notation.apply(&at.text), &at.look));
+            }
+            lines.push("  }".into());
+        }
+
+        for Edge { from, to, by, pen } in &self.edges {
+            let pen = match pen {
+                Pen::Thin => "",
+                Pen::Dashed => " [color=black, style=dashed, dir=none, constraint=false]",
+                Pen::Bold => " [color=black, penwidth=3]",
+            };
+            let name =
+                by.as_ref().filter(|_| figure.move_names).map(|by| format!(r#" [label="{by}"]"#));
+            lines.push(format!(
+                "  {} -> {}{pen}{};",
+                from.name(),
+                to.name(),
+                name.unwrap_or_default()
+            ));
+        }
+        Comment::Dot.apply_to_text(&(lines.join("\n") + "\n}\n"))
     }
-    Comment::Dot.apply_to_text(&(lines.join("\n") + "\n}\n"))
 }

@@ -1,59 +1,85 @@
 //! A drawing as SVG.
 
-use super::layout::{Layout, Shape, edges, parts};
-use crate::{
-    analysis::tree::Tree,
-    report::{escape, figure::Figure, stamp::Comment},
+use super::{
+    layout::{Layout, Shape, parts},
+    sketch::{Pen, Sketch},
 };
+use crate::report::{escape, figure::Figure, stamp::Comment};
 use itertools::Itertools;
 
 const STYLE: &str = r#"font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="12" text-anchor="middle""#;
 
-/// A whole SVG file.
-pub fn svg(tree: &Tree, figure: &Figure) -> String {
-    let layout = Layout::new(tree, figure);
-    let edges = edges(tree);
-    let margin =
-        |y: f64, text: &str| format!(r##"<text x="22" y="{y}" fill="#555">{text}</text>"##);
-    let title = escape::xml(figure.title(&tree.title));
-    let mut lines = vec![
-        figure.svg_head(layout.width, layout.height, STYLE),
-        format!(r#"<text x="{}" y="22" font-size="15">{title}</text>"#, layout.width / 2.0),
-        margin(layout.rows[0][0].y - 16.0, "depth"),
-    ];
+impl Sketch {
+    /// A whole SVG file.
+    pub fn svg(&self, figure: &Figure) -> String {
+        let layout = Layout::new(self, figure);
+        let middle = layout.width / 2.0;
+        let margin =
+            |y: f64, text: &str| format!(r##"<text x="22" y="{y}" fill="#555">{text}</text>"##);
+        let title = escape::xml(figure.title(&self.title));
+        let mut lines = vec![
+            figure.svg_head(layout.width, layout.height, STYLE),
+            format!(r#"<text x="{middle}" y="22" font-size="15">{title}</text>"#),
+            margin(layout.rows[0][0].y - 16.0, "depth"),
+        ];
+        for (depth, row) in layout.rows.iter().enumerate() {
+            lines.push(margin(row[0].y + 4.0, &depth.to_string()));
+        }
 
-    lines.extend(
-        layout
-            .rows
-            .iter()
-            .enumerate()
-            .map(|(depth, row)| margin(row[0].y + 4.0, &depth.to_string())),
-    );
-    for edge in &edges {
-        let [x1, y1, x2, y2] = layout.ends(edge);
-        let (ink, stroke) = if edge.on_line { ("#000", 3.0) } else { ("#999", 0.7) };
-        lines.push(format!(r#"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="{ink}" stroke-width="{stroke}"/>"#));
-    }
+        for edge in &self.edges {
+            let [x1, y1, x2, y2] = layout.ends(edge);
+            let pen = match edge.pen {
+                Pen::Thin => r##"stroke="#999" stroke-width="0.7""##,
+                Pen::Dashed => r##"stroke="#000" stroke-width="1.2" stroke-dasharray="4 3""##,
+                Pen::Bold => r##"stroke="#000" stroke-width="3""##,
+            };
+            lines.push(format!(r#"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" {pen}/>"#));
+        }
+        for edge in self.edges.iter().filter(|_| figure.move_names) {
+            let Some(name) = &edge.by else { continue };
+            let [x, y] = layout.name_at(edge);
+            lines.push(format!(r#"<text x="{x}" y="{y}" dy="3" font-size="9" stroke="white" stroke-width="3" paint-order="stroke">{name}</text>"#));
+        }
 
-    for edge in edges.iter().filter(|_| figure.move_names) {
-        let [x, y] = layout.name_at(edge);
-        let name = edge.by;
-        lines.push(format!(r#"<text x="{x}" y="{y}" dy="3" font-size="9" stroke="white" stroke-width="3" paint-order="stroke">{name}</text>"#));
+        lines.extend(layout.nodes().map(|(_, node)| shape("node", node)));
+        lines.extend(layout.legend.iter().map(|entry| shape("legend", entry)));
+        for (y, line) in layout.caption.iter().zip(&self.caption) {
+            lines.push(format!(
+                r#"<text x="{middle}" y="{y}" font-size="9">{}</text>"#,
+                escape::xml(line)
+            ));
+        }
+        Comment::Xml.apply_to_text(&(lines.join("\n") + "\n</svg>\n"))
     }
-    lines.extend(layout.rows.iter().flatten().map(|node| shape("node", node)));
-    lines.extend(layout.legend.iter().map(|entry| shape("legend", entry)));
-    Comment::Xml.apply_to_text(&(lines.join("\n") + "\n</svg>\n"))
 }
 
 fn shape(class: &str, shape: &Shape) -> String {
-    let fill = shape.look.fill();
     let radius = shape.look.radius();
     let stroke = shape.look.stroke();
-    let border = |[x, y, width, height]: [f64; 4]| {
-        format!(
-            r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="#{fill}" stroke="#000" stroke-width="{stroke}"/>"##
-        )
+    let mut paint = String::new();
+    let fill = match &shape.look.stripes[..] {
+        [only] => format!("#{}", only.fill()),
+        _ => {
+            for (stripe, [x, y, width, height]) in shape.stripes() {
+                let fill = stripe.fill();
+                paint += &format!(
+                    r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="#{fill}"/>"##
+                );
+            }
+            "none".into()
+        }
     };
+    for [x, y, width, height] in shape.borders() {
+        paint += &format!(
+            r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}" stroke="#000" stroke-width="{stroke}"/>"##
+        );
+    }
+
+    let mut notes = String::new();
+    for (stripe, [x, y, width, height]) in shape.stripes().filter(|(it, _)| !it.steps.is_empty()) {
+        let [x, y] = [x + width / 2.0, y + height - 3.0];
+        notes += &format!(r#"<text x="{x}" y="{y}" font-size="8">{}</text>"#, stripe.note());
+    }
 
     let line = |(y, line): (f64, &String)| {
         let mut spans = String::new();
@@ -68,9 +94,5 @@ fn shape(class: &str, shape: &Shape) -> String {
         format!(r#"<text x="{}" y="{}">{spans}</text>"#, shape.x, y + 5.0)
     };
 
-    format!(
-        r#"<g class="{class}">{}{}</g>"#,
-        shape.borders().map(border).join(""),
-        shape.lines().map(line).join("")
-    )
+    format!(r#"<g class="{class}">{paint}{}{notes}</g>"#, shape.lines().map(line).join(""))
 }

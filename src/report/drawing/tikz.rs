@@ -1,11 +1,12 @@
 //! A drawing for LaTeX.
 
-use super::layout::{Layout, Shape, edges};
-use crate::{
-    analysis::tree::Tree,
-    report::{escape, figure::Figure, stamp::Comment},
+use super::{
+    layout::{Layout, Shape},
+    sketch::{Pen, Sketch},
 };
+use crate::report::{escape, figure::Figure, stamp::Comment};
 use itertools::Itertools;
+use std::collections::HashSet;
 
 const PICTURE: &str = r"\begin{tikzpicture}[x=1pt, y=-1pt";
 const DOCUMENT: &str = "\\documentclass{article}\n\\usepackage[paperwidth=";
@@ -15,79 +16,122 @@ fn scale(layout: &Layout, figure: &Figure) -> f64 {
     figure.size.map_or(1.0, |_| figure.scale(layout.width, layout.height) * 0.75)
 }
 
-/// A `tikzpicture`, which needs only the `tikz` package.
-pub fn tikz(tree: &Tree, figure: &Figure) -> String {
-    Comment::Percent.apply_to_text(&picture(tree, figure))
+impl Sketch {
+    /// A `tikzpicture`, which needs only the `tikz` package. The third node of row 5 is named `d5_2`, and in
+    /// a proof the node of step 7 is `step7` too.
+    pub fn tikz(&self, figure: &Figure) -> String {
+        Comment::Percent.apply_to_text(&self.picture(&Layout::new(self, figure), figure))
+    }
+
+    /// A whole LaTeX document, on a page that fits the picture.
+    pub fn tex(&self, figure: &Figure) -> String {
+        let layout = Layout::new(self, figure);
+        let [width, height] =
+            [layout.width, layout.height].map(|side| (side * scale(&layout, figure)).ceil() + 30.0);
+        let document = format!(
+            "{DOCUMENT}{width}pt, paperheight={height}pt, margin=10pt]{{geometry}}\n\\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\
+             \\begin{{document}}\n\\noindent\n{}\\end{{document}}\n",
+            self.picture(&layout, figure)
+        );
+        Comment::Percent.apply_to_text(&document)
+    }
+
+    fn picture(&self, layout: &Layout, figure: &Figure) -> String {
+        let scale = scale(layout, figure);
+        let middle = layout.width / 2.0;
+        let mut lines = vec![
+            format!(r"{PICTURE}, scale={scale:.4}, transform shape, font=\large]"),
+            r"\medmuskip=0mu".into(),
+        ];
+        let looks = self.legend.iter().chain(self.rows.iter().flatten()).map(|it| &it.look);
+        for fill in looks.flat_map(|look| &look.stripes).map(|stripe| stripe.fill()).unique() {
+            lines.push(format!(r"\definecolor{{fill{fill}}}{{HTML}}{{{fill}}}"));
+        }
+
+        let title = escape::latex(figure.title(&self.title));
+        lines.push(format!(r"\node at ({middle}, 18) {{{title}}};"));
+        lines.push(format!(r"\node[gray] at (22, {}) {{depth}};", layout.rows[0][0].y - 20.0));
+        for (depth, row) in layout.rows.iter().enumerate() {
+            lines.push(format!(r"\node[gray] at (22, {}) {{{depth}}};", row[0].y));
+        }
+        for (y, line) in layout.caption.iter().zip(&self.caption) {
+            let line = escape::latex(line);
+            lines.push(format!(r"\node[anchor=base, font=\small] at ({middle}, {y}) {{{line}}};"));
+        }
+
+        for edge in &self.edges {
+            let [x1, y1, x2, y2] = layout.ends(edge);
+            let (ink, width) = match edge.pen {
+                Pen::Thin => ("gray", 0.4),
+                Pen::Dashed => ("black, dashed", 1.0),
+                Pen::Bold => ("black", 3.0),
+            };
+            let width = width * scale;
+            lines.push(format!(
+                r"\draw[{ink}, line width={width:.2}pt] ({x1}, {y1}) -- ({x2}, {y2});"
+            ));
+        }
+        for edge in self.edges.iter().filter(|_| figure.move_names) {
+            let Some(name) = &edge.by else { continue };
+            let [x, y] = layout.name_at(edge);
+            lines.push(format!(
+                r"\node[fill=white, inner sep=0.5pt, font=\footnotesize] at ({x}, {y}) {{{name}}};"
+            ));
+        }
+
+        // A step's name goes to the first copy of its node, which is the one with moves.
+        let mut named_steps = HashSet::new();
+        for (place, node) in layout.nodes() {
+            lines.extend(draw(node, escape::mathematics, scale));
+            let steps = node.look.stripes.iter().flat_map(|stripe| &stripe.steps);
+            let aliases = steps.filter(|&&step| named_steps.insert(step));
+            let aliases = aliases.map(|step| format!(", alias=step{step}")).join("");
+            if let Some([_, _, width, height]) = node.borders().next() {
+                lines.push(format!(
+                    r"\node[inner sep=0pt, minimum width={width}pt, minimum height={height}pt{aliases}] ({}) at ({}, {}) {{}};",
+                    place.name(),
+                    node.x,
+                    node.y
+                ));
+            }
+        }
+        for entry in &layout.legend {
+            lines.extend(draw(entry, escape::latex, scale));
+        }
+        lines.join("\n") + "\n\\end{tikzpicture}\n"
+    }
 }
 
-fn picture(tree: &Tree, figure: &Figure) -> String {
-    let layout = Layout::new(tree, figure);
-    let edges = edges(tree);
-    let scale = scale(&layout, figure);
-    let mut lines = vec![
-        format!(r"{PICTURE}, scale={scale:.4}, transform shape, font=\large]"),
-        r"\medmuskip=0mu".into(),
-    ];
-    let fills = layout.legend.iter().map(|entry| entry.look.fill()).unique();
-
-    lines.extend(fills.map(|fill| format!(r"\definecolor{{fill{fill}}}{{HTML}}{{{fill}}}")));
-    let title = escape::latex(figure.title(&tree.title));
-    lines.push(format!(r"\node at ({}, 18) {{{title}}};", layout.width / 2.0));
-    lines.push(format!(r"\node[gray] at (22, {}) {{depth}};", layout.rows[0][0].y - 20.0));
-    lines.extend(
-        layout
-            .rows
-            .iter()
-            .enumerate()
-            .map(|(depth, row)| format!(r"\node[gray] at (22, {}) {{{depth}}};", row[0].y)),
-    );
-    for edge in &edges {
-        let [x1, y1, x2, y2] = layout.ends(edge);
-        let (ink, width) = if edge.on_line { ("black", 3.0) } else { ("gray", 0.4) };
-        lines.push(format!(
-            r"\draw[{ink}, line width={:.2}pt] ({x1}, {y1}) -- ({x2}, {y2});",
-            width * scale
-        ));
-    }
-
-    for edge in edges.iter().filter(|_| figure.move_names) {
-        let [x, y] = layout.name_at(edge);
-        lines.push(format!(
-            r"\node[fill=white, inner sep=0.5pt, font=\footnotesize] at ({x}, {y}) {{{}}};",
-            edge.by
-        ));
-    }
-
-    let mut draw = |shape: &Shape, set: fn(&str) -> String| {
-        let fill = shape.look.fill();
-        let radius = shape.look.radius() * scale;
-        let stroke = shape.look.stroke() * scale;
-        lines.extend(shape.borders().map(|[x, y, width, height]| {
-            format!(r"\draw[fill=fill{fill}, rounded corners={radius:.2}pt, line width={stroke:.2}pt] ({x}, {y}) rectangle +({width}, {height});")
-        }));
-        lines.extend(shape.lines().map(|(y, line)| {
-            format!(r"\node[anchor=base] at ({}, {}) {{{}}};", shape.x, y + 4.5, set(line))
-        }));
+/// `set` makes LaTeX of a line of its label.
+fn draw(shape: &Shape, set: fn(&str) -> String, scale: f64) -> Vec<String> {
+    let mut lines = Vec::new();
+    let fill = match &shape.look.stripes[..] {
+        [only] => format!("fill{}", only.fill()),
+        _ => {
+            for (stripe, [x, y, width, height]) in shape.stripes() {
+                let fill = stripe.fill();
+                lines
+                    .push(format!(r"\fill[fill{fill}] ({x}, {y}) rectangle +({width}, {height});"));
+            }
+            "none".into()
+        }
     };
 
-    for node in layout.rows.iter().flatten() {
-        draw(node, escape::mathematics);
+    let radius = shape.look.radius() * scale;
+    let stroke = shape.look.stroke() * scale;
+    for [x, y, width, height] in shape.borders() {
+        lines.push(format!(r"\draw[fill={fill}, rounded corners={radius:.2}pt, line width={stroke:.2}pt] ({x}, {y}) rectangle +({width}, {height});"));
     }
-    for entry in &layout.legend {
-        draw(entry, escape::latex);
-    }
-    lines.join("\n") + "\n\\end{tikzpicture}\n"
-}
 
-/// A whole LaTeX document, on a page that fits the picture.
-pub fn tex(tree: &Tree, figure: &Figure) -> String {
-    let layout = Layout::new(tree, figure);
-    let [width, height] =
-        [layout.width, layout.height].map(|side| (side * scale(&layout, figure)).ceil() + 30.0);
-    let document = format!(
-        "{DOCUMENT}{width}pt, paperheight={height}pt, margin=10pt]{{geometry}}\n\\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\
-         \\begin{{document}}\n\\noindent\n{}\\end{{document}}\n",
-        picture(tree, figure)
-    );
-    Comment::Percent.apply_to_text(&document)
+    for (y, line) in shape.lines() {
+        lines.push(format!(r"\node[anchor=base] at ({}, {}) {{{}}};", shape.x, y + 4.5, set(line)));
+    }
+    for (stripe, [x, y, width, height]) in shape.stripes().filter(|(it, _)| !it.steps.is_empty()) {
+        let [x, y] = [x + width / 2.0, y + height - 3.0];
+        lines.push(format!(
+            r"\node[anchor=base, font=\scriptsize] at ({x}, {y}) {{{}}};",
+            stripe.note()
+        ));
+    }
+    lines
 }

@@ -1,0 +1,223 @@
+//! Proofs as JSON, and how they are verified. docs/formats.md has the format.
+
+use super::{
+    argument::Argument,
+    opening::{Opening, Reach},
+    search::Found,
+    theorem::{ProofSearch, check_seatings, conclude, describe},
+};
+use crate::{
+    error::{Error, Result, bail},
+    game::{Game, Seating},
+    router::Router,
+    store::game::StoredGame,
+};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::{fmt, str::FromStr};
+
+const FORMAT: &str = "zeckgame certificate";
+const VERSION: u32 = 1;
+
+/// The proofs for one game, as they are stored. It displays as JSON, and parses from that.
+///
+/// Nothing in it is to be trusted before [`Solver::verify_certificate`](crate::Solver::verify_certificate).
+#[derive(Clone, Debug)]
+pub struct Certificate {
+    game: Game,
+    document: Document,
+}
+
+/// What every version starts with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Heading {
+    format: String,
+    version: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Document {
+    #[serde(flatten)]
+    heading: Heading,
+    program: String,
+    game: StoredGame,
+    proofs: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    statement: Statement,
+    argument: Option<Argument>,
+}
+
+/// A row of `prove`, and its small cases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Statement {
+    seats: Option<String>,
+    status: String,
+    winner: Value,
+    threshold: Option<u64>,
+    exceptions: Option<Vec<u64>>,
+    proved_from: Option<u64>,
+    depth: usize,
+    positions: usize,
+    small_cases: Option<Vec<Value>>,
+}
+
+impl Statement {
+    fn new(search: &ProofSearch) -> Self {
+        // As in a row: a number for two players, and else a name.
+        let winner = |name: &Option<String>| match (name.as_deref(), &search.seating) {
+            (Some(player), None) => player.parse::<u64>().ok().into(),
+            (team, _) => team.unwrap_or("none").into(),
+        };
+        let proof = search.proof.as_ref();
+        Self {
+            seats: search.seating.as_ref().map(Seating::to_string),
+            status: search.status().into(),
+            winner: proof.map_or(Value::Null, |proof| winner(&proof.winner)),
+            threshold: proof.map(|proof| proof.threshold),
+            exceptions: proof.map(|proof| proof.exceptions.clone()),
+            proved_from: proof.map(|proof| proof.proved_from),
+            depth: search.depth,
+            positions: search.positions,
+            small_cases: proof.map(|proof| proof.small_cases.iter().map(winner).collect()),
+        }
+    }
+
+    /// The first key that does not have its true value, as a phrase.
+    fn discrepancy(&self, truth: &Self) -> Option<String> {
+        let [stated, truth] = [self, truth].map(json);
+        let (key, value) = truth.as_object()?.iter().find(|&(key, value)| stated[key] != *value)?;
+        Some(format!("it gives {key} as {}, which should be {value}", stated[key]))
+    }
+}
+
+impl Entry {
+    fn seating(&self) -> Result<Option<Seating>> {
+        self.statement.seats.as_deref().map(Seating::from_printed).transpose()
+    }
+
+    fn found(&self) -> Result<Found> {
+        match self.argument.clone().zip(self.statement.proved_from) {
+            Some((_, proved_from)) if proved_from > Reach::LIMIT.n => {
+                bail!(Check, "a proof may leave no more than {} n to be solved", Reach::LIMIT.n)
+            }
+            Some((argument, proved_from)) => Ok(Found::Argument { argument, proved_from }),
+            None => Ok(Found::Nothing { depth: self.statement.depth }),
+        }
+    }
+}
+
+impl Certificate {
+    /// Holds what [`Solver::prove`](crate::Solver::prove) found for this game, open questions too.
+    pub fn new(game: &Game, searches: &[ProofSearch]) -> Self {
+        let entry = |search: &ProofSearch| Entry {
+            statement: Statement::new(search),
+            argument: search.proof.as_ref().map(|proof| proof.argument.clone()),
+        };
+        let document = Document {
+            heading: Heading { format: FORMAT.into(), version: VERSION },
+            program: crate::PROGRAM.into(),
+            game: StoredGame::new(game),
+            proofs: searches.iter().map(entry).collect(),
+        };
+        Self { game: game.clone(), document }
+    }
+
+    /// The game that it speaks of.
+    pub fn game(&self) -> Game {
+        self.game.clone()
+    }
+
+    /// The name and version of the program that wrote it.
+    pub fn program(&self) -> &str {
+        &self.document.program
+    }
+
+    /// The seatings that it has a proof for, as they are printed.
+    pub(super) fn proved(&self) -> impl Iterator<Item = Option<String>> {
+        let proved = self.document.proofs.iter().filter(|entry| entry.argument.is_some());
+        proved.map(|entry| entry.statement.seats.clone())
+    }
+
+    /// Takes only the arguments and their bounds from the file, works out all else again, and compares.
+    pub(crate) fn verify(&self, router: &Router) -> Result<Vec<ProofSearch>> {
+        let entries = &self.document.proofs;
+        let Some(depth) = entries.iter().map(|entry| entry.statement.depth).max() else {
+            bail!(Check, "the certificate has no proofs");
+        };
+        let malformed =
+            |fault: Error| Error::Check(format!("the certificate is malformed: {fault}"));
+        let seatings: Vec<_> =
+            entries.iter().map(Entry::seating).try_collect().map_err(malformed)?;
+        let found = entries.iter().map(Entry::found).try_collect().map_err(malformed)?;
+        check_seatings(router, &self.game, &seatings)?;
+
+        let opening = Opening::new(&self.game, Reach { depth, ..Reach::LIMIT });
+        let searches = conclude(router, &opening, &seatings, found)?;
+        for (entry, search) in entries.iter().zip(&searches) {
+            if let Some(flaw) = entry.statement.discrepancy(&Statement::new(search)) {
+                bail!(
+                    Check,
+                    "the proof for {} is unsound: {flaw}",
+                    describe(search.seating.as_ref())
+                );
+            }
+        }
+        Ok(searches)
+    }
+}
+
+impl FromStr for Certificate {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed = |fault| Error::Check(format!("not a whole certificate: {fault}"));
+        match serde_json::from_str(text).map_err(malformed)? {
+            Heading { format, .. } if format != FORMAT => {
+                bail!(Check, "not a certificate: its format is {format:?}")
+            }
+            Heading { version: VERSION, .. } => {}
+            Heading { version, .. } => {
+                bail!(Check, "a certificate of format version {version} needs a newer zeckgame")
+            }
+        }
+
+        let document: Document = serde_json::from_str(text).map_err(malformed)?;
+        let game = document.game.game();
+        let game = game.map_err(|fault| Error::Check(format!("its rules are no game: {fault}")))?;
+        Ok(Self { game, document })
+    }
+}
+
+impl fmt::Display for Certificate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", lay_out(&json(&self.document), ""))
+    }
+}
+
+fn json(data: &impl Serialize) -> Value {
+    serde_json::to_value(data).expect("it is plain data")
+}
+
+/// Gives each position and each step a line. serde_json would give a line to each of their numbers.
+fn lay_out(value: &Value, indent: &str) -> String {
+    let deeper = format!("{indent} ");
+    let block = |open: char, lines: Vec<String>, close: char| {
+        format!("{open}\n{deeper}{}\n{indent}{close}", lines.join(&format!(",\n{deeper}")))
+    };
+    let is_one_line = value.get("counts").or(value.get("by")).is_some();
+    match value {
+        Value::Object(fields) if !is_one_line => {
+            let field = |(key, value)| format!("\"{key}\": {}", lay_out(value, &deeper));
+            block('{', fields.iter().map(field).collect(), '}')
+        }
+        Value::Array(items) if items.iter().any(Value::is_object) => {
+            block('[', items.iter().map(|item| lay_out(item, &deeper)).collect(), ']')
+        }
+        _ => value.to_string(),
+    }
+}

@@ -1,0 +1,77 @@
+//! A proof's constraints, for any SAT solver.
+
+use super::{sides, stamp::Comment};
+use crate::{
+    error::Result,
+    proof::{
+        Proof,
+        constraints::{Constraints, Literal},
+    },
+    store::replace::OutputFile,
+};
+use itertools::Itertools;
+use std::path::Path;
+
+/// The laws of moves and of stealing at the proof's positions, and what it refutes, as DIMACS CNF. They
+/// cannot all be met. A comment says what each variable means.
+pub fn dimacs(proof: &Proof) -> String {
+    let Proof { game, seating, argument, proved_from, .. } = proof;
+    let mut meanings = Vec::new();
+    let mut clauses = Vec::new();
+    let mut suppositions = Vec::new();
+    for refutation in &argument.refutations {
+        let members = seating.members(&refutation.team).expect("the checker has found the team");
+        let constraints = Constraints::new(game, members, &argument.named, |_| true);
+        let earlier = meanings.len();
+        let signed = |&Literal { unknown, wins }: &Literal| {
+            format!("{}{}", if wins { "" } else { "-" }, earlier + unknown + 1)
+        };
+
+        for (variable, node) in (earlier + 1..).zip(&constraints.nodes) {
+            let outcome = sides::outcome(Some(&refutation.team));
+            let position = argument.named[node.position].counts.text(game).replace('−', "-");
+            let mover = sides::mover(seating, node.turn);
+            meanings.push(format!("c {variable}: {outcome} {position} with {mover} to move\n"));
+        }
+        for clause in &constraints.clauses {
+            clauses.push(clause.literals.iter().map(signed).join(" "));
+        }
+        suppositions.push(signed(&Literal::at_start(refutation.steps[0].wins)));
+    }
+    clauses.push(suppositions.join(" "));
+
+    Comment::Dimacs.apply_to_text(&format!(
+        "c The {}, for n >= {proved_from}.\n\
+         c The last clause denies that {}. All others are true of the game.\n\
+         {}p cnf {} {}\n{} 0\n",
+        sides::contest(game, seating),
+        sides::outcome(proof.winner.as_deref()),
+        meanings.concat(),
+        meanings.len(),
+        clauses.len(),
+        clauses.join(" 0\n")
+    ))
+}
+
+/// A place for such constraints. Unless forced, it replaces only an empty file, or constraints that this
+/// crate wrote and nobody has changed.
+#[derive(Debug)]
+pub struct DimacsFile(OutputFile);
+
+impl DimacsFile {
+    /// Fails if it cannot be written, and changes nothing.
+    pub fn new(name: &Path, force: bool) -> Result<Self> {
+        let file = Self(OutputFile::new(name, force)?);
+        file.check_replaceable().map(|()| file)
+    }
+
+    fn check_replaceable(&self) -> Result<()> {
+        self.0.check_replaceable(|file| Comment::Dimacs.objection(file, "a DIMACS file"))
+    }
+
+    /// If this fails, the file is as it was.
+    pub fn write(&self, proof: &Proof) -> Result<()> {
+        self.check_replaceable()?;
+        self.0.write(dimacs(proof).as_bytes())
+    }
+}

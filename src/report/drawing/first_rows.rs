@@ -1,0 +1,44 @@
+//! The sketch of a game's first rows, for every large n.
+
+use super::sketch::{Edge, Labelled, Look, Place, Sketch, WHITE};
+use crate::{
+    analysis::unfolding::{MAX_ROWS, TooLarge, unfold},
+    error::{Result, bail},
+    game::Game,
+    proof::opening::{Opening, Reach},
+};
+
+impl Sketch {
+    /// The rows up to a depth, with positions such as 1^(n−4)+2^2. They have no colours, since who wins may
+    /// depend on n. The title says from which n on they are exact.
+    pub fn of_first_rows(game: &Game, depth: usize) -> Result<Self> {
+        let reach = Reach { depth: depth.min(MAX_ROWS), n: u64::MAX, ..Reach::USUAL };
+        let opening = Opening::new(game, reach);
+        let links = |position: usize| opening.positions[position].moves.iter().flatten();
+        let children = |&position: &usize| links(position).filter_map(|link| link.to);
+        let buds = unfold(0, opening.depth(), children).map_err(TooLarge::with_advice)?;
+        if opening.depth() < depth && !opening.is_whole() {
+            let most = opening.depth();
+            bail!(TooLarge, "the rows of this game can be drawn only up to `depth = {most}`");
+        }
+
+        let title = format!("{game} game, for every n ≥ {}", opening.least_n_of_all());
+        let mut sketch = Self { title, ..Self::default() };
+        for (depth, buds) in buds.iter().enumerate() {
+            let mut row = Vec::new();
+            for (index, bud) in buds.iter().enumerate() {
+                let text = opening.positions[bud.at].counts.text(game);
+                row.push(Labelled { text, look: Look::plain(WHITE) });
+                for (link, &child) in links(bud.at).zip(&bud.children) {
+                    sketch.edges.push(Edge::of_move(
+                        Place { depth, index },
+                        child,
+                        link.name.clone(),
+                    ));
+                }
+            }
+            sketch.rows.push(row);
+        }
+        Ok(sketch)
+    }
+}

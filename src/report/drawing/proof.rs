@@ -1,0 +1,206 @@
+//! The sketch of a proof, in the colours of arXiv:1809.04883: red where Player 1 wins, and blue where
+//! Player 2 does. A node whose colour depends on the case has a stripe for each.
+
+use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, Stripe, WHITE};
+use crate::{
+    analysis::unfolding::unfold,
+    error::{Error, Result},
+    proof::{Proof, argument::Node},
+    report::{
+        outline::{Case, Chapter, Ground, outline},
+        sides,
+    },
+};
+use itertools::Itertools;
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    iter,
+};
+
+/// These differ in lightness too, for print and for the colour-blind.
+const RED: [u8; 3] = [238, 118, 98];
+const BLUE: [u8; 3] = [160, 205, 245];
+const BOTH: [u8; 3] = [250, 235, 110];
+/// A proof with more cases has a stripe only for the last of each team's.
+const MAX_STRIPES: usize = 8;
+const CAPTION_WIDTH: usize = 80;
+
+impl Sketch {
+    /// The nodes that the steps colour, each with its step's number as [`explain`](crate::explain) has it.
+    /// Fails if they are too many to draw.
+    pub fn of_proof(proof: &Proof) -> Result<Self> {
+        let chapters = outline(proof);
+        let palette = Palette::new(proof, &chapters);
+        let shown = on_the_way(proof, &chapters);
+        let shown_moves =
+            |node: Node| moves(proof, node).filter(|(_, child)| shown.contains(child));
+
+        // A node that comes again in a later row is drawn again, but not its moves.
+        let mut expanded = HashSet::new();
+        let children = |&node: &Node| {
+            let is_first = expanded.insert(node);
+            shown_moves(node).filter(move |_| is_first).map(|(_, child)| child)
+        };
+        let buds = unfold(Node::START, usize::MAX, children)
+            .map_err(|fault| Error::TooLarge(fault.to_string()))?;
+
+        let mut sketch = Self {
+            title: title(proof, &chapters),
+            legend: palette.legend(),
+            caption: palette.caption(),
+            ..Self::default()
+        };
+        let mut places: HashMap<Node, Vec<Place>> = HashMap::new();
+        for (depth, buds) in buds.iter().enumerate() {
+            let mut row = Vec::new();
+            for (index, bud) in buds.iter().enumerate() {
+                let place = Place { depth, index };
+                places.entry(bud.at).or_default().push(place);
+                let text = proof.argument.named[bud.at.position].counts.text(&proof.game);
+                row.push(Labelled { text, look: palette.look(bud.at) });
+                for ((by, _), &child) in shown_moves(bud.at).zip(&bud.children) {
+                    sketch.edges.push(Edge::of_move(place, child, by.clone()));
+                }
+            }
+            sketch.rows.push(row);
+        }
+
+        sketch.edges.extend(thefts(&chapters, &places));
+        Ok(sketch)
+    }
+}
+
+fn title(proof: &Proof, chapters: &[Chapter]) -> String {
+    let supposition = match chapters {
+        [only] => sides::verdict(&proof.seating, &only.team, only.lines[0].wins),
+        _ => "one side wins".into(),
+    };
+    let contest = sides::contest(&proof.game, &proof.seating);
+    format!("{contest}, n ≥ {}: suppose that {supposition}", proof.proved_from)
+}
+
+fn moves(proof: &Proof, from: Node) -> impl Iterator<Item = (&String, Node)> {
+    proof.argument.moves(from, proof.seating.teams().len())
+}
+
+/// The nodes of the steps, and a shortest way to each from the start.
+fn on_the_way(proof: &Proof, chapters: &[Chapter]) -> HashSet<Node> {
+    let mut parents = HashMap::new();
+    let mut queue = VecDeque::from([Node::START]);
+    while let Some(node) = queue.pop_front() {
+        for (_, child) in moves(proof, node) {
+            parents.entry(child).or_insert_with(|| {
+                queue.push_back(child);
+                node
+            });
+        }
+    }
+
+    let coloured = chapters.iter().flat_map(|chapter| &chapter.lines).map(|line| line.node);
+    coloured.flat_map(|node| iter::successors(Some(node), |at| parents.get(at).copied())).collect()
+}
+
+/// A dashed line for each theft, between the nearest copies of its two nodes.
+fn thefts(chapters: &[Chapter], places: &HashMap<Node, Vec<Place>>) -> Vec<Edge> {
+    let mut pairs = Vec::new();
+    for chapter in chapters {
+        for line in &chapter.lines {
+            let Ground::Stolen(twin) = line.ground else { continue };
+            let [thief, victim] = [line.node, chapter.line(twin).node]
+                .map(|node| places.get(&node).into_iter().flatten());
+            let copies = thief.cartesian_product(victim);
+            if let Some((&one, &other)) = copies.min_by_key(|(a, b)| a.depth.abs_diff(b.depth)) {
+                pairs.push(if one.depth < other.depth { [one, other] } else { [other, one] });
+            }
+        }
+    }
+    let edge = |[from, to]: [Place; 2]| Edge { from, to, by: None, pen: Pen::Dashed };
+    pairs.into_iter().unique().map(edge).collect()
+}
+
+/// The cases that have a stripe, and their colours.
+struct Palette<'a> {
+    proof: &'a Proof,
+    chapters: &'a [Chapter],
+    cases: Vec<(&'a Chapter, &'a Case)>,
+}
+
+impl<'a> Palette<'a> {
+    fn new(proof: &'a Proof, chapters: &'a [Chapter]) -> Self {
+        let all: usize = chapters.iter().map(|chapter| chapter.cases.len()).sum();
+        let striped = |chapter: &'a Chapter| {
+            let left_out = if all > MAX_STRIPES { chapter.cases.len() - 1 } else { 0 };
+            chapter.cases[left_out..].iter().map(move |case| (chapter, case))
+        };
+        Self { proof, chapters, cases: chapters.iter().flat_map(striped).collect() }
+    }
+
+    /// Red is for the team's win, except that of two teams it is always the first's.
+    fn colour(&self, chapter: &Chapter, wins: bool) -> [u8; 3] {
+        let teams = self.proof.seating.team_names();
+        let is_second_of_two = teams.len() == 2 && chapter.team == teams[1];
+        if wins != is_second_of_two { RED } else { BLUE }
+    }
+
+    fn look(&self, node: Node) -> Look {
+        let stripe = |&(chapter, case): &(&Chapter, &Case)| {
+            let lines = case.lines.iter().map(|&number| chapter.line(number));
+            let lines = lines.filter(|line| line.node == node).collect_vec();
+            let colour = match lines[..] {
+                [] => WHITE,
+                [only] => self.colour(chapter, only.wins),
+                _ => BOTH,
+            };
+            Stripe { colour, steps: lines.iter().map(|line| line.number).collect() }
+        };
+
+        let mut stripes = self.cases.iter().map(stripe).collect_vec();
+        if stripes.iter().all_equal() {
+            stripes.truncate(1);
+        }
+        let is_bold = stripes.iter().any(|stripe| stripe.colour == BOTH);
+        Look { stripes, is_bold, ..Look::plain(WHITE) }
+    }
+
+    fn legend(&self) -> Vec<Labelled> {
+        let entry = |wins: bool| {
+            let text = match self.chapters {
+                [only] => sides::verdict(&self.proof.seating, &only.team, wins),
+                _ if wins => "that side wins".into(),
+                _ => "it has no winning strategy".into(),
+            };
+            Labelled { text, look: Look::plain(self.colour(&self.chapters[0], wins)) }
+        };
+        let is_blue = |entry: &Labelled| entry.look.stripes[0].colour == BLUE;
+        let mut legend = [true, false].map(entry).into_iter().sorted_by_key(is_blue).collect_vec();
+
+        let look = Look { is_bold: true, ..Look::plain(BOTH) };
+        legend.push(Labelled { text: "both: a contradiction".into(), look });
+        legend
+    }
+
+    fn caption(&self) -> Vec<String> {
+        let name = |&(chapter, case): &(&Chapter, &Case)| {
+            let side = (self.chapters.len() > 1).then(|| sides::side(&chapter.team));
+            let case = (!case.name.is_empty()).then(|| format!("case {}", case.name));
+            side.into_iter().chain(case).join(" in ")
+        };
+        let mut text = "Numbers are steps. A strategy is stolen along a dashed line.".to_owned();
+        let names = self.cases.iter().map(name).join(", ");
+        if self.cases.len() > 1 {
+            text += &format!(" Stripes, from the left: {names}.");
+        } else if !names.is_empty() {
+            text += &format!(" The colours are those of {names}.");
+        }
+        if self.chapters.iter().map(|chapter| chapter.cases.len()).sum::<usize>() > self.cases.len()
+        {
+            text += " The other cases are not coloured.";
+        }
+
+        let join = |line: String, word: String| match line.len() + word.len() < CAPTION_WIDTH {
+            true => Ok(format!("{line} {word}")),
+            false => Err((line, word)),
+        };
+        text.split(' ').map(String::from).coalesce(join).collect()
+    }
+}

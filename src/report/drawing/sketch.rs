@@ -1,0 +1,115 @@
+//! What a drawing shows, in no format yet.
+
+use crate::report::{hex, outline::Number};
+use itertools::Itertools;
+
+pub const WHITE: [u8; 3] = [255; 3];
+
+/// Positions in a row for each depth, with their moves: of a tree, of a proof, or for every large n.
+#[derive(Clone, Debug, Default)]
+pub struct Sketch {
+    pub(super) title: String,
+    pub(super) rows: Vec<Vec<Labelled>>,
+    /// Later ones are drawn on top.
+    pub(super) edges: Vec<Edge>,
+    pub(super) legend: Vec<Labelled>,
+    /// Lines that say how to read it.
+    pub(super) caption: Vec<String>,
+}
+
+impl Sketch {
+    /// How many positions each row has.
+    pub fn row_lengths(&self) -> Vec<usize> {
+        self.rows.iter().map(Vec::len).collect()
+    }
+}
+
+/// A position, or an entry of the legend.
+#[derive(Clone, Debug)]
+pub struct Labelled {
+    pub text: String,
+    pub look: Look,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub depth: usize,
+    pub index: usize,
+}
+
+impl Place {
+    /// What DOT and TikZ call its node.
+    pub fn name(self) -> String {
+        format!("d{}_{}", self.depth, self.index)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// In a higher row than `to`.
+    pub from: Place,
+    pub to: Place,
+    /// The name of its move, if it is one.
+    pub by: Option<String>,
+    pub pen: Pen,
+}
+
+impl Edge {
+    /// A move to a place in the next row.
+    pub fn of_move(from: Place, child: usize, by: String) -> Self {
+        let to = Place { depth: from.depth + 1, index: child };
+        Self { from, to, by: Some(by), pen: Pen::Thin }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pen {
+    Thin,
+    Dashed,
+    Bold,
+}
+
+#[derive(Clone, Debug)]
+pub struct Look {
+    /// From left to right. There is at least one.
+    pub stripes: Vec<Stripe>,
+    pub is_round: bool,
+    pub has_two_borders: bool,
+    pub is_bold: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stripe {
+    pub colour: [u8; 3],
+    /// The steps of a proof that gave it.
+    pub steps: Vec<Number>,
+}
+
+impl Stripe {
+    pub fn fill(&self) -> String {
+        hex(self.colour)
+    }
+
+    pub fn note(&self) -> String {
+        self.steps.iter().join(",")
+    }
+}
+
+impl Look {
+    pub fn plain(colour: [u8; 3]) -> Self {
+        let stripes = vec![Stripe { colour, steps: Vec::new() }];
+        Self { stripes, is_round: false, has_two_borders: false, is_bold: false }
+    }
+
+    pub fn has_notes(&self) -> bool {
+        self.stripes.iter().any(|stripe| !stripe.steps.is_empty())
+    }
+
+    pub fn radius(&self) -> f64 {
+        if self.is_round { 8.0 } else { 0.0 }
+    }
+
+    pub fn stroke(&self) -> f64 {
+        if self.is_bold { 2.5 } else { 0.7 }
+    }
+}

@@ -1,0 +1,62 @@
+//! The sketch of a game at one n. Both colour and shape say who wins.
+
+use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, WHITE};
+use crate::{
+    analysis::tree::Tree,
+    report::{side_colour, sides},
+};
+use itertools::Itertools;
+
+fn won_by(winner: Option<usize>) -> Look {
+    let is_round = winner.is_some_and(|side| side % 2 == 1);
+    Look { is_round, ..Look::plain(winner.map_or(WHITE, side_colour)) }
+}
+
+impl Sketch {
+    /// Each node has the colour of its winner, and one winning line is bold.
+    pub fn of_tree(tree: &Tree) -> Self {
+        let is_on_line = |place: Place| tree.line.get(place.depth) == Some(&place.index);
+        let mut sketch =
+            Self { title: tree.title.clone(), legend: legend(tree), ..Self::default() };
+
+        for (depth, nodes) in tree.rows.iter().enumerate() {
+            let mut row = Vec::new();
+            for (index, node) in nodes.iter().enumerate() {
+                let place = Place { depth, index };
+                let look = Look {
+                    has_two_borders: node.terminal,
+                    is_bold: is_on_line(place),
+                    ..won_by(node.winner)
+                };
+                row.push(Labelled { text: node.position.to_string(), look });
+
+                for (by, child) in &node.children {
+                    let edge = Edge::of_move(place, *child, by.to_string());
+                    let is_bold = is_on_line(edge.from) && is_on_line(edge.to);
+                    sketch.edges.push(if is_bold { Edge { pen: Pen::Bold, ..edge } } else { edge });
+                }
+            }
+            sketch.rows.push(row);
+        }
+
+        sketch.edges.sort_by_key(|edge| edge.pen);
+        sketch
+    }
+}
+
+fn legend(tree: &Tree) -> Vec<Labelled> {
+    let winners = tree.rows.iter().flatten().map(|node| node.winner).chain([Some(0), Some(1)]);
+    let entry = |winner: Option<usize>| Labelled {
+        text: sides::outcome(winner.map(|side| &*tree.sides[side])),
+        look: won_by(winner),
+    };
+    let mut legend = winners.sorted().dedup().map(entry).collect_vec();
+
+    let look = Look { has_two_borders: true, ..Look::plain(WHITE) };
+    legend.push(Labelled { text: "end of the game".into(), look });
+    if !tree.line.is_empty() {
+        let look = Look { is_bold: true, ..Look::plain(WHITE) };
+        legend.push(Labelled { text: "a winning line".into(), look });
+    }
+    legend
+}
