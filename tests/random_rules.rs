@@ -1,10 +1,10 @@
-//! Every engine against the definition, on seeded random rules.
+//! Every engine against the definition, and every theorem against the engines, on seeded random rules.
 
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use std::collections::{BTreeSet, HashSet};
-use zeckgame::{Device, Engine, Game, Options, Position, Problem, Solver, Variant};
+use zeckgame::{Device, Engine, Game, Options, Position, Problem, Seating, Solver, Variant};
 
 /// Some pieces from `terms`, which start with 1, that add up to `worth`.
 fn side(random: &mut ChaCha8Rng, terms: &[u64], mut worth: u64) -> String {
@@ -138,4 +138,83 @@ fn compare(is_tame: bool) -> BTreeSet<String> {
         }
     }
     seen
+}
+
+/// Adds moves whose needs are easy to get wrong: some give ones back, and some are last resorts on ones.
+fn with_odd_needs(random: &mut ChaCha8Rng, rules: &str) -> String {
+    let second: u64 = rules.split([',', ']']).nth(1).unwrap().trim().parse().unwrap();
+    let spare = random.random_range(1..7);
+    let odd = format!("'1^{} -> 1^{spare} + {second}', ", second + spare);
+    match random.random_range(0..3) {
+        0 => rules.replace("moves = [", &format!("moves = [{odd}")),
+        1 => rules
+            .replace(
+                &format!("\"{} -> {second}\"", vec!["1"; second as usize].join("+")),
+                "'1 -> 1'",
+            )
+            .replace("last_resort = [", &format!("last_resort = [{odd}")),
+        _ => rules.into(),
+    }
+}
+
+fn seating(random: &mut ChaCha8Rng, teams: &[char]) -> Seating {
+    loop {
+        let seats = random.random_range(2..=7);
+        let letters: String = (0..seats).map(|_| teams.choose(random).unwrap()).collect();
+        if let Ok(seating) = letters.parse() {
+            return seating;
+        }
+    }
+}
+
+#[test]
+fn what_is_proved_agrees_with_solving_well_past_its_bound() {
+    let solver = Solver::new(Options::default()).unwrap();
+    let mut random = ChaCha8Rng::seed_from_u64(26);
+    let mut kinds = Vec::new();
+
+    for case in 0..240 {
+        let text = match case % 8 {
+            0 => recurrence(&mut random),
+            _ => {
+                let plain = rules(&mut random, case % 8 < 3);
+                with_odd_needs(&mut random, &plain)
+            }
+        };
+        let game = match Game::from_rules(&text) {
+            Ok(game) => game.misere(case % 3 == 0),
+            Err(fault) if fault.to_string().contains("circle") => continue,
+            Err(fault) => panic!("{text}: {fault}"),
+        };
+        let teams =
+            if game.is_misere() { &['A', 'B'][..] } else { &['A', 'A', 'A', 'B', 'B', 'C'] };
+        let mut seatings = (0..5).map(|_| Some(seating(&mut random, teams))).collect_vec();
+        seatings.push(Some("AB".parse().unwrap()));
+
+        let searches = solver.prove_each(&game, &seatings, Some(12)).unwrap();
+        let (seatings, proofs): (Vec<_>, Vec<_>) =
+            searches.into_iter().filter_map(|search| search.seating.zip(search.proof)).unzip();
+        let Some(last_bound) = proofs.iter().map(|proof| proof.proved_from).max() else { continue };
+
+        for n in 1..last_bound + 25 {
+            let problem = Problem::new(game.clone(), Variant::Standard, n).unwrap();
+            for (winner, proof) in solver.teams(&problem, &seatings).unwrap().iter().zip(&proofs) {
+                assert_eq!(
+                    *winner != proof.winner,
+                    proof.exceptions.contains(&n),
+                    "n = {n} of {text}"
+                );
+            }
+        }
+
+        // A start with no move would make a poor test.
+        for (seating, proof) in seatings.iter().zip(&proofs).filter(|(_, it)| it.proved_from > 1) {
+            kinds.push((game.is_misere(), seating.team_names().len(), proof.winner.is_some()));
+        }
+    }
+
+    let counts = kinds.into_iter().counts();
+    for kind in [(false, 2, true), (false, 3, true), (false, 3, false), (true, 2, true)] {
+        assert!(counts.get(&kind).is_some_and(|&count| count >= 5), "{counts:?}");
+    }
 }

@@ -136,3 +136,23 @@ def test_the_program_can_start_itself():
 def test_the_examples_in_docstrings(part):
     failed, tried = doctest.testmod(sys.modules["zeckgame" + part])
     assert tried and not failed
+
+
+def test_prove_gives_the_programs_row(tmp_path):
+    for seats, flags in [(None, []), ("ABC", ["--seats", "ABC"])]:
+        found = zeckgame.prove(seats, game="quilt")
+        expected = program("prove", "--game", "quilt", *flags).iloc[0]
+        for name in ("status", "winner", "threshold", "proved_from", "depth", "positions"):
+            assert found[name] == expected[name]
+        assert found["exceptions"] == [int(n) for n in expected["exceptions"].split()]
+        assert found["explanation"].startswith("Theorem.")
+        assert "a contradiction" in found["figure"].svg
+
+        (tmp_path / "proof.json").write_text(found["certificate"])
+        assert program("verify", tmp_path / "proof.json").iloc[0].equals(expected)
+
+
+def test_an_open_question_has_no_theorem():
+    found = zeckgame.prove("AABB", max_depth=6)
+    assert (found["status"], found["depth"], found["positions"]) == ("open", 6, 20)
+    assert found["winner"] is found["exceptions"] is found["figure"] is None

@@ -49,10 +49,12 @@ struct Writer<'a> {
 }
 
 /// `1, 2 and 3`.
-fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
     let items = items.into_iter().map(|item| item.to_string()).collect_vec();
     match &items[..] {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {conjunction} {last}", most.join(", "))
+        }
         _ => items.concat(),
     }
 }
@@ -92,14 +94,14 @@ impl Writer<'_> {
             Some(_) => sides::outcome(winner.as_deref()),
             None => "no side has a winning strategy".into(),
         };
-        let n = (self.mathematics)("n");
         let exceptions = match &exceptions[..] {
             [] => String::new(),
-            [only] => format!(" The only {n} for which that fails is {only}."),
-            all => format!(" The only {n} for which that fails are {}.", list(all)),
+            all => {
+                format!(" This fails just when {} is {}.", (self.mathematics)("n"), list(all, "or"))
+            }
         };
         format!(
-            "Theorem. In the {contest}, {outcome} for every {}.{exceptions}",
+            "Theorem. For every {}, {outcome} in the {contest}.{exceptions}",
             self.n_from(*threshold)
         )
     }
@@ -127,7 +129,7 @@ impl Writer<'_> {
             })
             .collect_vec();
         if !moves.is_empty() {
-            sentences.push(format!("The steps play {}.", list(moves)));
+            sentences.push(format!("The steps play {}.", list(moves, "and")));
         }
         sentences.join(" ")
     }
@@ -164,7 +166,7 @@ impl Writer<'_> {
                 [(by, child)] => format!(": the only move is {by}, which leads to ({child})"),
                 all => {
                     let moves = all.iter().map(|(by, child)| format!("{by} to ({child})"));
-                    format!(": the only moves are {}", list(moves))
+                    format!(": the only moves are {}", list(moves, "and"))
                 }
             },
             Ground::AnyMove { parent, by } => {
@@ -174,7 +176,7 @@ impl Writer<'_> {
                 format!(": {by} is the only move from ({parent})")
             }
             Ground::OnlyMove { parent, by, ruled_out } => {
-                let others = list(ruled_out.iter().map(|line| format!("({line})")));
+                let others = list(ruled_out.iter().map(|line| format!("({line})")), "and");
                 format!(
                     ": some move from ({parent}) keeps that, and by {others} it can only be {by}"
                 )

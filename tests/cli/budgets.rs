@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 /// N stands for a number. Every command that takes a game and a budget is here.
-const ON_A_GAME: [&str; 25] = [
+const ON_A_GAME: [&str; 26] = [
     "solve N",
     "solve 1..N",
     "solve N --cross-check=engine",
@@ -14,6 +14,7 @@ const ON_A_GAME: [&str; 25] = [
     "solve N --save table",
     "solve N --checkpoint saves --scratch spill",
     "solve --from 1^N+2",
+    "prove --max-depth 6",
     "estimate N",
     "estimate N --ranks 3",
     "layers N",

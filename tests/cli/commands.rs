@@ -222,6 +222,8 @@ fn the_last_exceptions_are_those_seen_before() {
         "d=1: 4; d=2: 12; d=3: 12; d=4: 19",
     ];
     assert_eq!(column(&found, "exceptions"), seen);
+    assert_eq!(found[0]["proved"], "n >= 7");
+    assert_eq!(found[2]["proved"], "n >= 13 (published: 30)");
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod machines;
 mod mpi;
 mod pictures;
 mod positions;
+mod proofs;
 mod records;
 mod rules;
 mod strategies;

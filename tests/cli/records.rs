@@ -39,7 +39,10 @@ fn every_file_has_a_command() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         let is_listed = records().iter().any(|(own, _)| *own == name);
         assert!(
-            is_listed || name == "README.md" || readme.contains(&format!("--plot {name}`")),
+            is_listed
+                || name == "README.md"
+                || name.starts_with("atlas") && readme.contains("scripts/atlas.sh")
+                || readme.contains(&format!("--plot {name}`")),
             "{name}"
         );
     }

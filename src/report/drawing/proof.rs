@@ -185,7 +185,10 @@ impl<'a> Palette<'a> {
             let case = (!case.name.is_empty()).then(|| format!("case {}", case.name));
             side.into_iter().chain(case).join(" in ")
         };
-        let mut text = "Numbers are steps. A strategy is stolen along a dashed line.".to_owned();
+        let mut text =
+            "Only the moves that matter are drawn. Numbers are steps, and a strategy is \
+                        stolen along a dashed line."
+                .to_owned();
         let names = self.cases.iter().map(name).join(", ");
         if self.cases.len() > 1 {
             text += &format!(" Stripes, from the left: {names}.");
