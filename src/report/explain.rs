@@ -49,11 +49,11 @@ struct Writer<'a> {
 }
 
 /// `1, 2 and 3`.
-fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items = items.into_iter().map(|item| item.to_string()).collect_vec();
     match &items[..] {
         [most @ .., last] if !most.is_empty() => {
-            format!("{} {conjunction} {last}", most.join(", "))
+            format!("{} and {last}", most.join(", "))
         }
         _ => items.concat(),
     }
@@ -97,7 +97,11 @@ impl Writer<'_> {
         let exceptions = match &exceptions[..] {
             [] => String::new(),
             all => {
-                format!(" This fails just when {} is {}.", (self.mathematics)("n"), list(all, "or"))
+                format!(
+                    " Among smaller {}, that fails only for {}.",
+                    (self.mathematics)("n"),
+                    list(all)
+                )
             }
         };
         format!(
@@ -129,7 +133,7 @@ impl Writer<'_> {
             })
             .collect_vec();
         if !moves.is_empty() {
-            sentences.push(format!("The steps play {}.", list(moves, "and")));
+            sentences.push(format!("The steps play {}.", list(moves)));
         }
         sentences.join(" ")
     }
@@ -166,7 +170,7 @@ impl Writer<'_> {
                 [(by, child)] => format!(": the only move is {by}, which leads to ({child})"),
                 all => {
                     let moves = all.iter().map(|(by, child)| format!("{by} to ({child})"));
-                    format!(": the only moves are {}", list(moves, "and"))
+                    format!(": the only moves are {}", list(moves))
                 }
             },
             Ground::AnyMove { parent, by } => {
@@ -176,7 +180,7 @@ impl Writer<'_> {
                 format!(": {by} is the only move from ({parent})")
             }
             Ground::OnlyMove { parent, by, ruled_out } => {
-                let others = list(ruled_out.iter().map(|line| format!("({line})")), "and");
+                let others = list(ruled_out.iter().map(|line| format!("({line})")));
                 format!(
                     ": some move from ({parent}) keeps that, and by {others} it can only be {by}"
                 )

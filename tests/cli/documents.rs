@@ -33,12 +33,23 @@ fn the_readmes_commands_run() {
     let outputs = run_commands(&readme, &desk);
     assert!(outputs.len() > 10 && outputs[0].lines().count() == 2);
     assert!(readme.contains(&format!("```text\n{}```", outputs[0])));
-    for picture in ["nine.svg", "map.svg"] {
+    for picture in ["nine.svg", "map.svg", "quilt.svg"] {
         assert!(
             desk.text(picture) == read(&format!("docs/{picture}")),
             "docs/{picture} is out of date"
         );
     }
+}
+
+#[test]
+fn the_page_on_proofs_shows_what_the_program_prints() {
+    let page = read("docs/proofs.md");
+    let desk = Desk::new();
+    let outputs = run_commands(&page, &desk);
+    for shown in [&outputs[0], &outputs[2]] {
+        assert!(page.contains(&format!("```text\n{shown}```")), "{shown}");
+    }
+    assert!(desk.text("fibonacci.svg") == read("docs/fibonacci.svg"));
 }
 
 #[test]

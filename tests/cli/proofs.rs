@@ -298,6 +298,11 @@ fn the_atlas_is_what_its_certificates_prove() {
         names.push(name.clone());
     }
 
+    let teams = atlas.iter().filter(|row| row["certificate"].starts_with("seats"));
+    let from_a = |seats: &str| seats.chars().map(|team| seats.starts_with(team)).collect_vec();
+    let statuses = teams.unique_by(|row| from_a(&row["seats"])).counts_by(|row| &*row["status"]);
+    assert_eq!((statuses["proved"], statuses["open"]), (188, 247 - 188));
+
     let files = fs::read_dir(source("results/atlas")).unwrap();
     let files = files.map(|file| file.unwrap().file_name().into_string().unwrap());
     assert_eq!(files.sorted().collect_vec(), names.into_iter().sorted().collect_vec());
