@@ -30,7 +30,7 @@ fn with_odd_needs() -> Game {
 
 #[test]
 fn no_step_can_be_left_out_or_turned_round() {
-    for (game, seats) in [("quilt", "AB"), ("1,1", "ABC"), ("1,1", "AAABB")] {
+    for (game, seats) in [("quilt", "AB"), ("1,1", "ABC"), ("1,1", "AAAABB")] {
         let proof = proof(&game.parse().unwrap(), seats);
         assert!(passes(&proof, &proof.argument));
         for (which, refutation) in proof.argument.refutations.iter().enumerate() {
