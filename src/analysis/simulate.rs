@@ -48,12 +48,32 @@ impl Simulation {
     }
 }
 
-/// How many games had each length.
-pub fn simulate(
+/// How many games had each value of some number.
+pub type Histogram = BTreeMap<u64, u64>;
+
+/// That of the length.
+pub fn lengths(router: &Router, problem: &Problem, simulation: &Simulation) -> Result<Histogram> {
+    Ok(simulate(router, problem, simulation, 1, |length, _| length[0] += 1)?.remove(0))
+}
+
+/// For each of the problem's moves, that of the times that it was played.
+pub fn moves(
     router: &Router,
     problem: &Problem,
     simulation: &Simulation,
-) -> Result<BTreeMap<u64, u64>> {
+) -> Result<Vec<Histogram>> {
+    let count = |plays: &mut [u64], turn: Turn| plays[turn.which] += turn.times;
+    simulate(router, problem, simulation, problem.rules.moves.len(), count)
+}
+
+/// Each game has so many counters, which `count` advances at every turn.
+fn simulate(
+    router: &Router,
+    problem: &Problem,
+    simulation: &Simulation,
+    counters: usize,
+    count: impl Fn(&mut [u64], Turn) + Sync,
+) -> Result<Vec<Histogram>> {
     Simulation::check(problem)?;
     let rules = &problem.rules;
     let monitor = &router.monitor;
@@ -77,23 +97,34 @@ pub fn simulate(
         let counts = starts
             .as_ref()
             .map_or_else(|| problem.start.clone(), |starts| starts.draw(&mut random));
-        let length = match &bars {
-            None => play_plainly(rules, counts, &seats, labels.as_ref(), &mut random)?,
-            Some(bars) if rules.moves.len() <= 64 => bars.play::<1>(rules, counts, &mut random),
-            Some(bars) => bars.play::<WORDS>(rules, counts, &mut random),
-        };
-        monitor.tick(1).map(|()| length)
+        let mut counted = vec![0; counters];
+        let see = |turn| count(&mut counted, turn);
+        match &bars {
+            None => play_plainly(rules, counts, &seats, labels.as_ref(), &mut random, see)?,
+            Some(bars) if rules.moves.len() <= 64 => {
+                bars.play::<1>(rules, counts, &mut random, see)
+            }
+            Some(bars) => bars.play::<WORDS>(rules, counts, &mut random, see),
+        }
+        monitor.tick(1).map(|()| counted)
     };
 
     monitor.begin(problem, Some(simulation.games));
-    let count = |mut all: BTreeMap<u64, u64>, (length, games)| {
-        *all.entry(length).or_default() += games;
-        all
-    };
-    let parts = (0..simulation.games)
-        .into_par_iter()
-        .try_fold(BTreeMap::new, |all, game| Ok(count(all, (play(game)?, 1))));
-    parts.try_reduce(BTreeMap::new, |a, b| Ok(b.into_iter().fold(a, count)))
+    let empty = || vec![Histogram::new(); counters];
+    let parts = (0..simulation.games).into_par_iter().try_fold(empty, |mut all, game| {
+        for (histogram, value) in all.iter_mut().zip(play(game)?) {
+            *histogram.entry(value).or_default() += 1;
+        }
+        Ok(all)
+    });
+    parts.try_reduce(empty, |mut all, part| {
+        for (histogram, more) in all.iter_mut().zip(part) {
+            for (value, games) in more {
+                *histogram.entry(value).or_default() += games;
+            }
+        }
+        Ok(all)
+    })
 }
 
 fn play_plainly(
@@ -102,18 +133,18 @@ fn play_plainly(
     seats: &[Preferences],
     labels: Option<&Labels>,
     random: &mut ChaCha8Rng,
-) -> Result<u64> {
+    mut see: impl FnMut(Turn),
+) -> Result<()> {
     let is_losing = |counts: &[u64]| labels.map_or(Ok(false), |labels| labels.loses_at(counts));
     let mut seats = seats.iter().cycle();
-    let mut length = 0;
     loop {
         let chosen =
             seats.next().map_or(Ok(None), |seat| seat.choose(rules, &counts, is_losing))?;
         let Some(turn) = chosen.or_else(|| draw_turn(rules, &counts, random)) else {
-            return Ok(length);
+            return Ok(());
         };
         rules.moves[turn.which].play(&mut counts, turn.times);
-        length += 1;
+        see(turn);
     }
 }
 
@@ -151,7 +182,8 @@ impl Bars {
         rules: &Rules,
         mut counts: Vec<u64>,
         random: &mut ChaCha8Rng,
-    ) -> u64 {
+        mut see: impl FnMut(Turn),
+    ) {
         let barred_by = |term: usize, count: u64| -> [u64; W] {
             let word = |word: usize| {
                 self.0[term]
@@ -166,7 +198,7 @@ impl Bars {
         });
         let mut barred: Vec<[u64; W]> =
             counts.iter().enumerate().map(|(term, &count)| barred_by(term, count)).collect();
-        for length in 0.. {
+        loop {
             let legal = barred
                 .iter()
                 .fold(all, |legal, barred| std::array::from_fn(|word| legal[word] & !barred[word]));
@@ -181,16 +213,16 @@ impl Bars {
             }
 
             if count == 0 {
-                return length;
+                return;
             }
-            let one =
-                &rules.moves[usize::from(choices[random.random_range(0..count as u32) as usize])];
+            let which = usize::from(choices[random.random_range(0..count as u32) as usize]);
+            let one = &rules.moves[which];
+            see(Turn { which, times: 1 });
             one.play(&mut counts, 1);
             for pile in one.takes.iter().chain(&one.gives) {
                 barred[pile.term] = barred_by(pile.term, counts[pile.term]);
             }
         }
-        unreachable!("every game ends")
     }
 }
 
@@ -258,7 +290,9 @@ mod tests {
         let rules = Rules::new(&Game::new(2, 2).unwrap(), Variant::Standard, 5000);
         let bars = Bars::new(&rules);
         let random = ChaCha8Rng::seed_from_u64(2);
-        let narrow = bars.play::<1>(&rules, rules.ones(), &mut random.clone());
-        assert_eq!(narrow, bars.play::<WORDS>(&rules, rules.ones(), &mut random.clone()));
+        let [mut narrow, mut wide] = [Vec::new(), Vec::new()];
+        bars.play::<1>(&rules, rules.ones(), &mut random.clone(), |turn| narrow.push(turn));
+        bars.play::<WORDS>(&rules, rules.ones(), &mut random.clone(), |turn| wide.push(turn));
+        assert!(narrow.len() > 1000 && narrow == wide);
     }
 }

@@ -6,13 +6,14 @@ use super::{
     session::Session,
 };
 use crate::{
-    Distribution, Options, Playbook, Result, Simulation,
-    cli::table::row::{Cell, Column},
+    Distribution, Options, Playbook, Problem, Result, Simulation, Solver,
+    cli::table::row::{Cell, Column, Kind, Row},
     error::bail,
     plot,
 };
 use clap::Args;
 use itertools::Itertools;
+use std::collections::BTreeMap;
 
 /// Play seeded random games on all cores, or a deterministic one
 ///
@@ -21,6 +22,7 @@ use itertools::Itertools;
 #[command(after_help = "Examples:
   zeckgame simulate 10000 --games 10000 --seed 7 --plot lengths.svg
   zeckgame simulate 1000000 --random-start --games 100
+  zeckgame simulate 1000 --moves
   zeckgame simulate 100..1000:100 --strategy split-smallest
   zeckgame simulate 100 --strategy random --strategy perfect")]
 pub struct Simulate {
@@ -36,6 +38,9 @@ pub struct Simulate {
     /// A list such as S2,C2,split-largest, or perfect, or random: once for all players, or once for each
     #[arg(long, value_name = "LIST")]
     strategy: Vec<Playbook>,
+    /// Print how often a game plays each move, in place of the lengths
+    #[arg(long, conflicts_with_all = ["summary", "plot"])]
+    moves: bool,
     /// CPU threads [default: all cores]
     #[arg(long)]
     threads: Option<usize>,
@@ -75,24 +80,31 @@ impl Simulate {
         let index =
             if games == 1 { Some("n") } else { self.subject.is_single().then_some("length") };
 
-        self.moments.open(
-            session,
-            &self.output,
-            &[n, Column::whole("length"), Column::whole("games")],
-            index,
-            &[DISTRIBUTION],
-        )?;
+        if self.moves {
+            let one = Column::new("move", Kind::Move(largest.game(), largest.variant()));
+            self.output.open(
+                session,
+                &[n, one, Column::real("mean"), Column::real("variance")],
+                None,
+            )?;
+        } else {
+            let columns = [n, Column::whole("length"), Column::whole("games")];
+            self.moments.open(session, &self.output, &columns, index, &[DISTRIBUTION])?;
+        }
         self.subject.echo(session)?;
         Simulation::check(&largest)?;
         session.console.say(&format!("games: {games}; seed: {seed}"));
         for problem in self.subject.problems()?.iter() {
+            if self.moves {
+                session.rows(&move_rows(&solver, &problem, simulation)?)?;
+                continue;
+            }
+
             let lengths = solver.simulate(&problem, simulation)?;
             let row = |(&length, games): (&u64, &u64)| {
                 vec![problem.n().into(), length.into(), Cell::text(games)]
             };
-            let seen = Distribution::from_weights(
-                lengths.iter().map(|(&length, &games)| (length, games as f64)),
-            );
+            let seen = distribution(&lengths);
             let named = [(DISTRIBUTION, &seen)];
 
             self.moments.report(
@@ -111,4 +123,21 @@ impl Simulate {
         }
         Ok(())
     }
+}
+
+fn distribution(histogram: &BTreeMap<u64, u64>) -> Distribution {
+    Distribution::from_weights(histogram.iter().map(|(&value, &games)| (value, games as f64)))
+}
+
+fn move_rows(solver: &Solver, problem: &Problem, simulation: &Simulation) -> Result<Vec<Row>> {
+    let plays = solver.simulate_moves(problem, simulation)?;
+    let row = |(one, plays): (_, Distribution)| {
+        vec![
+            problem.n().into(),
+            Cell::text(one),
+            Cell::number(plays.mean()),
+            Cell::number(plays.variance()),
+        ]
+    };
+    Ok(problem.moves().zip(plays.iter().map(distribution)).map(row).collect())
 }

@@ -80,6 +80,11 @@ impl Seating {
         self.teams.iter().sorted().dedup().map(|&team| self.name(team)).collect()
     }
 
+    /// The name of each seat's team, in the order of play.
+    pub fn team_of_each_seat(&self) -> Vec<String> {
+        self.teams.iter().map(|&team| self.name(team)).collect()
+    }
+
     /// The name of the team that moves first.
     pub fn first_team(&self) -> String {
         self.name(self.teams[0])

@@ -166,7 +166,17 @@ impl Solver {
         problem: &Problem,
         simulation: &Simulation,
     ) -> Result<BTreeMap<u64, u64>> {
-        self.router.call(|router| simulate::simulate(router, problem, simulation))
+        self.router.call(|router| simulate::lengths(router, problem, simulation))
+    }
+
+    /// Plays the same games. For each of the problem's [moves](Problem::moves), it says how many of them
+    /// played it so many times.
+    pub fn simulate_moves(
+        &self,
+        problem: &Problem,
+        simulation: &Simulation,
+    ) -> Result<Vec<BTreeMap<u64, u64>>> {
+        self.router.call(|router| simulate::moves(router, problem, simulation))
     }
 
     /// Solves, and keeps every label in memory to answer queries.

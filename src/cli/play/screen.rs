@@ -1,72 +1,29 @@
-//! `play`: a game in the terminal against perfect play.
+//! The turns of one game, and what the user sees and types.
 
-use super::{
-    args::{Machine, Subject},
-    session::Session,
-};
-use crate::{Labels, Move, Position, Result, error::At};
-use clap::Args;
+use super::adviser::Adviser;
+use crate::{Move, Position, Result, error::At};
 use itertools::Itertools;
 use std::{
     io::{self, BufRead, Write},
     iter, mem,
-    path::PathBuf,
 };
 
 const HELP: &str =
     "Type a move by number (1), by name (C1) or as a sum (1+1=2); or hint, undo, help or quit.";
 
-/// Play against perfect play
-#[derive(Args)]
-#[command(after_help = "Examples:
-  zeckgame play 20
-  zeckgame play 30 --seat 2 --game tribonacci
-  zeckgame play 300 --table n300.table")]
-pub struct Play {
-    /// Your seat; seat 1 moves first
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
-    seat: u8,
-    /// Have the program win as soon, or lose as late, as it can, and hints say how
-    #[arg(long, conflicts_with = "table")]
-    quickest: bool,
-    /// Look the labels up in a table from `solve --save`
-    #[arg(long, value_name = "FILE")]
-    table: Option<PathBuf>,
-    #[command(flatten)]
-    subject: Subject,
-    #[command(flatten)]
-    machine: Machine,
-}
-
-impl Play {
-    pub fn run(mut self, session: &Session) -> Result<()> {
-        self.subject.require_single("play")?;
-        let table = self.subject.adopt(self.table.as_deref())?;
-        let solver = session.solver(self.machine.options())?;
-        let problem = self.subject.largest()?;
-        self.subject.echo(session)?;
-
-        let labels = match table {
-            Some(labels) => labels,
-            None => solver.labels_covering(&problem, self.quickest)?,
-        };
-        session.console.clear();
-        Match {
-            labels: &labels,
-            position: problem.start(),
-            earlier: Vec::new(),
-            out: &mut io::stdout(),
-        }
-        .play(self.seat == 1, io::stdin().lock())
-    }
-}
-
-struct Match<'a> {
-    labels: &'a Labels,
-    position: Position,
-    /// The positions that the user has moved from.
-    earlier: Vec<Position>,
+pub struct Match<'a> {
+    adviser: Adviser<'a>,
+    now: Moment,
+    /// Those at which the user has moved.
+    earlier: Vec<Moment>,
     out: &'a mut dyn Write,
+}
+
+#[derive(Clone)]
+struct Moment {
+    position: Position,
+    /// Whether each seat is the user's, from the one that is to move.
+    is_users: Vec<bool>,
 }
 
 /// Each ends in LF, CR or both. One that is far too long for any move ends the game.
@@ -96,36 +53,55 @@ fn describe(one: &Move) -> String {
     format!("{one} ({})", one.equation())
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
+    pub fn new(
+        adviser: Adviser<'a>,
+        is_users: Vec<bool>,
+        start: Position,
+        out: &'a mut dyn Write,
+    ) -> Self {
+        Self { adviser, now: Moment { position: start, is_users }, earlier: Vec::new(), out }
+    }
+
     fn say(&mut self, text: &str) -> Result<()> {
         self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()).at("standard output")
     }
 
-    fn play(mut self, mut users_turn: bool, input: impl BufRead) -> Result<()> {
+    pub fn play(mut self, input: impl BufRead) -> Result<()> {
         let mut lines = lines_of(input);
-        self.say(&format!(
-            "You are Player {}, and whoever moves last {}.\n{HELP}\n",
-            if users_turn { 1 } else { 2 },
-            if self.position.game().is_misere() { "loses" } else { "wins" }
-        ))?;
-        while let Some(best) = self.best_move()? {
-            let turn = if users_turn { self.ask(&mut lines)? } else { Some(best) };
+        let is_misere = self.now.position.game().is_misere();
+        let seats = self
+            .now
+            .is_users
+            .iter()
+            .positions(|&is_users| is_users)
+            .map(|seat| seat + 1)
+            .join(", ");
+        let role = match self.now.is_users.len() {
+            2 => format!("are Player {seats}"),
+            all => format!("move at turn {seats} of every {all}"),
+        };
+        let ending = if is_misere { "loses" } else { "wins" };
+        self.say(&format!("You {role}, and whoever moves last {ending}.\n{HELP}\n"))?;
+
+        while self.now.position.moves(self.adviser.variant()).next().is_some() {
+            let is_users_turn = self.now.is_users[0];
+            let turn = if is_users_turn { self.ask(&mut lines)? } else { self.best_move()? };
             let Some(turn) = turn else { return self.say("\nGoodbye.\n") };
             self.say(&format!(
                 "{} play {}.\n",
-                if users_turn { "You" } else { "I" },
+                if is_users_turn { "You" } else { "I" },
                 describe(&turn)
             ))?;
-            self.earlier.extend(users_turn.then(|| self.position.clone()));
-            self.position = self.position.play(&turn)?;
-            users_turn = !users_turn;
+
+            self.earlier.extend(is_users_turn.then(|| self.now.clone()));
+            self.now.position = self.now.position.play(&turn)?;
+            self.now.is_users.rotate_left(1);
         }
 
-        self.say(&format!(
-            "\nNo move is left at {}. {} win.\n",
-            self.position,
-            if users_turn == self.labels.is_losing(&self.position)? { "I" } else { "You" }
-        ))
+        let user_moved_last = self.now.is_users.last() == Some(&true);
+        let winner = if user_moved_last != is_misere { "You" } else { "I" };
+        self.say(&format!("\nNo move is left at {}. {winner} win.\n", self.now.position))
     }
 
     /// `None` if the user leaves.
@@ -134,12 +110,12 @@ impl Match<'_> {
         lines: &mut impl Iterator<Item = io::Result<Vec<u8>>>,
     ) -> Result<Option<Move>> {
         loop {
-            let turns = self.position.moves(self.labels.problem().variant()).collect_vec();
+            let turns = self.now.position.moves(self.adviser.variant()).collect_vec();
             let menu = (1..)
                 .zip(&turns)
                 .map(|(number, turn)| format!("  {number}. {}\n", describe(turn)))
                 .join("");
-            self.say(&format!("\n{}\n{menu}> ", self.position))?;
+            self.say(&format!("\n{}\n{menu}> ", self.now.position))?;
             let Some(line) = lines.next().transpose().at("standard input")? else {
                 return Ok(None);
             };
@@ -168,32 +144,30 @@ impl Match<'_> {
     }
 
     fn best_move(&self) -> Result<Option<Move>> {
-        match self.labels.value(&self.position)? {
-            Some(_) => self.labels.quickest_move(&self.position),
-            None => self.labels.best_move(&self.position),
-        }
+        self.adviser.best_move(&self.now.position, &self.now.is_users)
     }
 
     fn hint(&self) -> Result<String> {
-        let (hint, best) = match &self.labels.winning_moves(&self.position)?[..] {
-            [] => ("Every move loses against perfect play.".into(), "slowest loss"),
-            turns => {
-                (format!("You win by {}.", turns.iter().map(describe).join(" or ")), "quickest win")
-            }
-        };
-        Ok(match self.labels.value(&self.position)?.zip(self.best_move()?) {
-            Some((value, first)) => format!(
-                "{hint} The {best} begins with {first}, and comes at turn {} from here.",
-                value.turns_left
-            ),
-            None => hint,
-        })
+        let (hint, best) =
+            match &self.adviser.winning_moves(&self.now.position, &self.now.is_users)?[..] {
+                [] => ("Every move loses against perfect play.".into(), "slowest loss"),
+                turns => (
+                    format!("You win by {}.", turns.iter().map(describe).join(" or ")),
+                    "quickest win",
+                ),
+            };
+        let Some(value) = self.adviser.value(&self.now.position)? else { return Ok(hint) };
+        let Some(first) = self.best_move()? else { return Ok(hint) };
+        Ok(format!(
+            "{hint} The {best} begins with {first}, and comes at turn {} from here.",
+            value.turns_left
+        ))
     }
 
     fn undo(&mut self) -> &'static str {
         let Some(earlier) = self.earlier.pop() else { return "There is nothing to undo." };
-        self.position = earlier;
-        "Your last move and my reply are taken back."
+        self.now = earlier;
+        "Your last move is taken back, with all that came after it."
     }
 
     /// A sum may be in any order, and may leave out its right side.
@@ -219,10 +193,15 @@ mod tests {
     use crate::{Game, Options, Problem, Solver, Variant};
 
     /// Returns the number of games that begin with these moves by the user.
-    fn try_every_reply(labels: &Labels, moves: &str) -> usize {
+    fn try_every_reply(
+        adviser: Adviser<'_>,
+        is_users: &[bool],
+        start: &Position,
+        moves: &str,
+    ) -> usize {
         let mut out = Vec::new();
-        Match { labels, position: labels.problem().start(), earlier: vec![], out: &mut out }
-            .play(true, moves.as_bytes())
+        Match::new(adviser, is_users.into(), start.clone(), &mut out)
+            .play(moves.as_bytes())
             .unwrap();
 
         let screen = String::from_utf8(out).unwrap();
@@ -232,7 +211,9 @@ mod tests {
         }
         let choices =
             screen.lines().rev().skip(2).take_while(|line| line.starts_with("  ")).count();
-        (1..=choices).map(|choice| try_every_reply(labels, &format!("{moves}{choice}\n"))).sum()
+        (1..=choices)
+            .map(|choice| try_every_reply(adviser, is_users, start, &format!("{moves}{choice}\n")))
+            .sum()
     }
 
     #[test]
@@ -240,9 +221,22 @@ mod tests {
         let solver = Solver::new(Options::default()).unwrap();
         let games = (3..=18).map(|n| {
             let problem = Problem::new(Game::FIBONACCI, Variant::Standard, n).unwrap();
-            try_every_reply(&solver.labels(&problem).unwrap(), "")
+            let labels = solver.labels(&problem).unwrap();
+            try_every_reply(Adviser::Labels(&labels), &[true, false], &problem.start(), "")
         });
         let games = games.collect_vec();
         assert!(games.iter().all(|&count| count > 0) && games[15] > 100, "{games:?}");
+    }
+
+    /// Of three players, none can win from n = 5 on.
+    #[test]
+    fn two_seats_beat_every_play_of_the_third() {
+        let solver = Solver::new(Options::default()).unwrap();
+        let adviser = Adviser::Teams(&solver, Variant::Standard);
+        let start = Position::parse(Game::FIBONACCI, "1^11").unwrap();
+        for seat in 0..3 {
+            let is_users = [0, 1, 2].map(|own| own == seat);
+            assert!(try_every_reply(adviser, &is_users, &start, "") > 1);
+        }
     }
 }
