@@ -110,7 +110,7 @@ pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, 
 pub use runtime::{Event, Progress, Ranks, Share};
 pub use solver::{Job, Solver};
 pub use store::{
-    game::read_rules,
+    game::{read_rules, read_rules_to_resume},
     table::{Sample, Table},
 };
 

@@ -1,16 +1,17 @@
-//! A list with a position on each line, as an editor or a spreadsheet saves it.
+//! A list with a position on each line, or a table with a column of them, as an editor or a spreadsheet saves it.
 
 use crate::{
-    Bytes, Result,
+    Bytes, Error, Result,
     error::{At, bail},
 };
+use itertools::Either;
 use std::io::Read;
 
 const MAX_BYTES: Bytes = Bytes(256 << 20);
 const MAX_LINE: Bytes = Bytes(1 << 20);
 const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
-/// With one character at the end of each line.
+/// With LF at the end of each line.
 pub fn read(input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     input.take(MAX_BYTES.0 + 1).read_to_end(&mut bytes).at("standard input")?;
@@ -19,20 +20,46 @@ pub fn read(input: impl Read) -> Result<String> {
     }
 
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-    let text = text.replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n").replace(LINE_ENDS, "\n");
     if is_garbled {
-        let sound =
-            text.split(LINE_ENDS).take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+        let sound = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
         bail!(Input, "line {} is not UTF-8 text; save the list as that", sound.count() + 1);
     }
     Ok(text)
 }
 
 /// The text of each position, with its line's number.
-pub fn entries(text: &str) -> impl Iterator<Item = (usize, Result<&str>)> {
+pub fn entries(text: &str) -> impl Iterator<Item = (usize, Result<String>)> {
+    match [b',', b';', b'\t'].into_iter().find_map(|delimiter| column(text, delimiter)) {
+        Some(cells) => Either::Left(cells),
+        None => Either::Right(lines(text).map(|(number, line)| (number, line.map(String::from)))),
+    }
+}
+
+/// The cells under the head `position`, if the text is a table with that and other heads.
+fn column(text: &str, delimiter: u8) -> Option<impl Iterator<Item = (usize, Result<String>)>> {
+    let mut format = csv::ReaderBuilder::new();
+    format.delimiter(delimiter).comment(Some(b'#')).trim(csv::Trim::All);
+    let mut table = format.from_reader(text.as_bytes());
+    let heads = table.headers().ok()?;
+    let has_others = heads.iter().filter(|head| !head.is_empty()).count() > 1;
+    let index = heads.iter().position(is_head).filter(|_| has_others)?;
+
+    let line = |place: Option<&csv::Position>| place.map_or(0, |place| place.line() as usize);
+    Some(table.into_records().filter_map(move |row| match row {
+        Ok(row) if row.iter().all(str::is_empty) => None,
+        Ok(row) => Some((line(row.position()), one_column(&row[index]).map(String::from))),
+        Err(fault) => {
+            let uneven = Error::Input("it does not have a cell for each column's head".into());
+            Some((line(fault.position()), Err(uneven)))
+        }
+    }))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (usize, Result<&str>)> {
     // A spreadsheet pads a row with empty cells.
     let is_padding = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let lines = text.split(LINE_ENDS).map(move |line| line.trim_matches(is_padding));
+    let lines = text.lines().map(move |line| line.trim_matches(is_padding));
     let is_entry = move |&(_, line): &(usize, &str)| {
         let cell = line.trim_matches(|c| is_padding(c) || c == '"');
         !cell.is_empty() && !cell.starts_with('#') && !is_head(cell)
@@ -58,7 +85,10 @@ fn one_column(line: &str) -> Result<&str> {
         || line.split(',').any(is_head);
 
     if has_more_cells {
-        bail!(Input, "it has more than one column; give the column of positions alone");
+        bail!(
+            Input,
+            "it has more than one column; give the positions alone, or under the head position"
+        );
     }
     Ok(line)
 }

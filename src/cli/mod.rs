@@ -27,13 +27,15 @@ mod simulate;
 mod solve;
 mod strategy;
 mod table;
+mod tally;
 mod verify;
 
 use crate::{Error, Ranks, Result, error::bail, hardware};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use args::RulesFile;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, builder::ValueParser};
 use flags::with_flags;
 use session::Session;
-use std::{ffi::OsString, io, panic, process::ExitCode, thread, time::Duration};
+use std::{ffi::OsString, io, panic, path::PathBuf, process::ExitCode, thread, time::Duration};
 
 /// Solves the Zeckendorf game exhaustively, on the GPU or on every CPU core
 #[derive(Parser)]
@@ -54,17 +56,33 @@ struct Cli {
 }
 
 impl Cli {
-    /// Named values may be in any letter case.
     fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let lenient = |command: clap::Command| {
-            command.mut_args(|arg| {
-                let takes_values = arg.get_action().takes_values();
-                arg.ignore_case(takes_values)
-            })
-        };
-        let mut command = Self::command().mut_subcommands(lenient);
-        let matches = command.try_get_matches_from_mut(words)?;
+        let words: Vec<OsString> = words.into_iter().collect();
+        let reading_rules = |folder| Self::command_with(RulesFile::parser(folder).into());
+        let mut command = reading_rules(None);
+
+        // Whether a rules file is refused may depend on a later flag.
+        let matches = command.try_get_matches_from_mut(&words).or_else(|fault| {
+            let folder = Self::checkpoint_in(&words).ok_or(fault)?;
+            reading_rules(Some(folder)).try_get_matches_from(&words)
+        })?;
         Self::from_arg_matches(&matches).map_err(|error| error.format(&mut command))
+    }
+
+    fn checkpoint_in(words: &[OsString]) -> Option<PathBuf> {
+        let matches =
+            Self::command_with(ValueParser::path_buf()).try_get_matches_from(words).ok()?;
+        matches.subcommand()?.1.try_get_one("checkpoint").ok()?.cloned()
+    }
+
+    /// `--rules` is read by this parser. Named values may be in any letter case.
+    fn command_with(rules: ValueParser) -> clap::Command {
+        let adjust = |arg: clap::Arg| {
+            let takes_values = arg.get_action().takes_values();
+            let arg = arg.ignore_case(takes_values);
+            if arg.get_id() == "rules_file" { arg.value_parser(rules.clone()) } else { arg }
+        };
+        Self::command().mut_subcommands(|command| command.mut_args(adjust))
     }
 }
 

@@ -213,7 +213,7 @@ impl Positions {
         let mut terms = 0;
         for (number, line) in listing::entries(&text) {
             let position = line
-                .and_then(parse)
+                .and_then(|line| parse(&line))
                 .map_err(|fault| Error::Input(format!("line {number}: {fault}")))?;
             let own_terms = self.rules.game().terms().take_while(|&term| term <= position.total());
             terms = own_terms.count().max(terms);

@@ -8,10 +8,7 @@ use crate::{
     Engine, Numbers, Problem, Result, Variant,
     cli::table::row::{Cell, Column, Kind},
 };
-use clap::{
-    Args,
-    builder::{PathBufValueParser, TypedValueParser},
-};
+use clap::Args;
 
 /// List a game's terms and moves, and say which engines can run it
 #[derive(Args)]
@@ -21,7 +18,7 @@ use clap::{
   zeckgame rules --game 2,1 --up-to 1000")]
 pub struct Rules {
     /// A rules file
-    #[arg(id = "path", value_name = "FILE", conflicts_with_all = ["game", "rules_file"], value_parser = PathBufValueParser::new().try_map(RulesFile::read))]
+    #[arg(id = "path", value_name = "FILE", conflicts_with_all = ["game", "rules_file"], value_parser = RulesFile::parser(None))]
     file: Option<RulesFile>,
     /// The n whose terms and moves are listed
     #[arg(long, value_name = "N", default_value = "100", value_parser = Numbers::parse_one, allow_negative_numbers = true)]

@@ -3,6 +3,7 @@
 use super::{
     args::{Keeping, Machine, Output, Plot, Subject, Teams},
     session::{ROWS_AT_ONCE, Session, check_list},
+    tally::Tally,
 };
 use crate::{
     Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver,
@@ -75,14 +76,21 @@ impl Solve {
 
         let mut winners = Vec::new();
         let mut teams = Vec::new();
+        let mut tallies = vec![Tally::default(); seats.as_ref().map_or(1, |seats| seats.len())];
         self.keeping.run(session, &solver, job, |problem, finished| {
             match Some(&finished.outcome).filter(|_| self.plot.is_wanted()) {
                 Some(Outcome::Solution(solution)) => winners.push((solution.n, solution.winner)),
                 Some(Outcome::Teams(winners)) => teams.push((problem.n(), winners.clone())),
                 _ => {}
             }
+            for (tally, side) in tallies.iter_mut().zip(sides(&finished.outcome)) {
+                tally.add(problem.n(), side);
+            }
             session.rows(&self.rows(problem, finished, seats.as_deref().unwrap_or_default()))
         })?;
+        if !self.subject.is_single() {
+            sum_up(session, &tallies, seats.as_ref());
+        }
 
         let title = &self.subject.title()?;
         match (session.ranks.rank(), seats) {
@@ -153,6 +161,28 @@ impl Solve {
         };
         self.keeping.add_witness(finished, &mut rows);
         rows
+    }
+}
+
+/// The winner of each row.
+fn sides(outcome: &Outcome) -> Vec<String> {
+    match outcome {
+        Outcome::Solution(solution) => vec![format!("Player {}", solution.winner.number())],
+        Outcome::Teams(winners) => {
+            winners.iter().map(|team| team.as_deref().unwrap_or("none").into()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn sum_up(session: &Session, tallies: &[Tally], seats: Option<&Seatings>) {
+    const MAX_LINES: usize = 40;
+    if tallies.len() > MAX_LINES {
+        return;
+    }
+    for (nth, line) in tallies.iter().filter_map(Tally::line).enumerate() {
+        let seating = seats.map(|seats| format!("{}: ", seats[nth]));
+        session.console.say(&format!("{}{line}", seating.unwrap_or_default()));
     }
 }
 

@@ -19,10 +19,10 @@ use winnow::{
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Playbook(Vec<Entry>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Entry {
-    /// So many times in a row.
-    Move(Name, u64),
+    /// Its name, perhaps with a count as in `C1x3`. Only the game can tell which, since a name may end so.
+    Move(String),
     Strategy(Strategy),
     Perfect,
 }
@@ -61,28 +61,43 @@ impl Playbook {
     /// Fails for a move that the game has at no n.
     pub(crate) fn under(&self, rules: &Rules) -> Result<Preferences> {
         let mut turns = Vec::new();
-        for &entry in &self.0 {
+        for entry in &self.0 {
             let once = |which| Some(Turn { which, times: 1 });
             match entry {
                 Entry::Perfect => turns.push(None),
                 Entry::Strategy(strategy) => {
                     turns.extend(strategy.order(rules).into_iter().map(once))
                 }
-                Entry::Move(_, 2..) if rules.variant != Variant::Accelerated => {
-                    bail!(Input, "{entry} repeats a move, which takes `variant = accelerated`")
-                }
-                Entry::Move(name, times) => {
-                    let find = |rules: &Rules| rules.moves.iter().position(|one| one.name == name);
-                    match find(rules) {
-                        Some(which) => turns.push(Some(Turn { which, times })),
-                        None if find(&rules.at(MAX_TOTAL)).is_some() => {}
-                        None => bail!(Input, "the {} game has no move {name}", rules.game),
-                    }
-                }
+                Entry::Move(text) => turns.extend(named_turn(rules, text)?.map(Some)),
             }
         }
         Ok(Preferences(turns))
     }
+}
+
+/// `None` for a move that the game has only at a larger n.
+fn named_turn(rules: &Rules, text: &str) -> Result<Option<Turn>> {
+    let repeated =
+        text.rsplit_once('x').and_then(|(name, times)| Some((name, times.parse().ok()?)));
+    for (name, times) in [(text, 1)].into_iter().chain(repeated.filter(|&(_, times)| times > 0)) {
+        let key = Name::key(name);
+        let find =
+            |rules: &Rules| rules.moves.iter().position(|one| Name::key(&one.name(1)) == key);
+        let which = find(rules);
+        if which.is_none() && find(&rules.at(MAX_TOTAL)).is_none() {
+            continue;
+        }
+        if times > 1 && rules.variant != Variant::Accelerated {
+            bail!(Input, "{text} repeats a move, which takes `variant = accelerated`");
+        }
+        return Ok(which.map(|which| Turn { which, times }));
+    }
+    bail!(Input, "the {} game has no move {text}; {}", rules.game, what_an_entry_is())
+}
+
+fn what_an_entry_is() -> String {
+    let names = Strategy::ALL.iter().join(", ");
+    format!("an entry is a move such as C2, or one of {names} and perfect")
 }
 
 impl Preferences {
@@ -119,14 +134,18 @@ impl From<Strategy> for Playbook {
 }
 
 /// Such as `c2`, `s_{3}` or `c1x4`.
-fn named_move(text: &mut &str) -> ModalResult<Entry> {
+fn numbered_move(text: &mut &str) -> ModalResult<Entry> {
     let latex = || take_while(0.., ['_', '{', '}']);
     let letter = one_of(['c', 's', 'm', 'l']).parse_next(text)?;
     let index = delimited(latex(), digit1.parse_to(), latex()).parse_next(text)?;
 
-    let count = digit1.parse_to().verify(|&times| times > 0);
+    let count = digit1.parse_to().verify(|&times: &u64| times > 0);
     let times = opt(preceded(one_of(['x', '×']), count)).parse_next(text)?;
-    Ok(Entry::Move(Name(letter.to_ascii_uppercase(), index), times.unwrap_or(1)))
+    let name = Name::Numbered(letter.to_ascii_uppercase(), index);
+    Ok(Entry::Move(match times {
+        Some(times @ 2u64..) => format!("{name}x{times}"),
+        _ => name.to_string(),
+    }))
 }
 
 impl FromStr for Entry {
@@ -137,11 +156,11 @@ impl FromStr for Entry {
         let mut words = Strategy::ALL.map(Self::Strategy).into_iter().chain([Self::Perfect]);
         let by_word = words.find(|entry| entry.to_string() == word.replace('_', "-"));
 
-        let Some(entry) = by_word.or_else(|| named_move.parse(&word).ok()) else {
-            let names = Strategy::ALL.iter().join(", ");
-            bail!(Input, "{text:?} is neither a move such as C2, nor one of {names} and perfect");
-        };
-        Ok(entry)
+        match by_word.or_else(|| numbered_move.parse(&word).ok()) {
+            Some(entry) => Ok(entry),
+            None if word.chars().all(Name::may_have) => Ok(Self::Move(word)),
+            None => bail!(Input, "cannot read {text:?}; {}", what_an_entry_is()),
+        }
     }
 }
 
@@ -164,8 +183,7 @@ impl FromStr for Playbook {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Move(name, 1) => name.fmt(f),
-            Self::Move(name, times) => write!(f, "{name}x{times}"),
+            Self::Move(text) => f.write_str(text),
             Self::Strategy(strategy) => strategy.fmt(f),
             Self::Perfect => f.write_str("perfect"),
         }

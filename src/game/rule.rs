@@ -3,7 +3,7 @@
 //! Terms are numbered from 0 in code, so `terms[0]` is the papers' S1.
 
 use itertools::Itertools;
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 /// The largest sum that a position may have.
 pub const MAX_TOTAL: u64 = 1_000_000_000_000_000_000;
@@ -22,13 +22,31 @@ pub enum Kind {
     Split,
 }
 
-/// Such as C2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Name(pub char, pub usize);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Name {
+    /// Such as C2.
+    Numbered(char, usize),
+    /// By a rules file.
+    Given(Arc<str>),
+}
+
+impl Name {
+    pub fn may_have(character: char) -> bool {
+        character.is_ascii_alphanumeric() || character == '-' || character == '_'
+    }
+
+    /// What all ways to type a name have in common.
+    pub fn key(text: &str) -> String {
+        text.to_ascii_lowercase().replace('_', "")
+    }
+}
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.0, self.1)
+        match self {
+            Self::Numbered(letter, number) => write!(f, "{letter}{number}"),
+            Self::Given(name) => f.write_str(name),
+        }
     }
 }
 
@@ -56,7 +74,14 @@ impl Rule {
         let index = takes[takes.len() - 1].term + 1;
         let (kind, letter) =
             if takes.len() == 1 && index > 1 { (Kind::Split, 'S') } else { (Kind::Combine, 'C') };
-        Self { name: Name(letter, index), kind, index, is_last_resort: false, takes, gives }
+        Self {
+            name: Name::Numbered(letter, index),
+            kind,
+            index,
+            is_last_resort: false,
+            takes,
+            gives,
+        }
     }
 
     pub fn piles(&self) -> impl Iterator<Item = &Pile> {
@@ -113,6 +138,11 @@ impl Rule {
         self.gain(|other| i128::from(other == term)) as i64
     }
 
+    /// Each term that it takes or gives, with that change.
+    pub fn changes(&self) -> impl Iterator<Item = (usize, i64)> {
+        self.piles().map(|pile| pile.term).unique().map(|term| (term, self.change(term)))
+    }
+
     /// By how much the move changes the sum of `weight` over all pieces.
     pub fn gain(&self, weight: impl Fn(usize) -> i128) -> i128 {
         let weigh = |piles: &[Pile]| -> i128 {
@@ -140,6 +170,11 @@ impl Rule {
     }
 
     pub fn reversed(&self) -> Self {
-        Self { takes: self.gives.clone(), gives: self.takes.clone(), ..*self }
+        Self {
+            name: self.name.clone(),
+            takes: self.gives.clone(),
+            gives: self.takes.clone(),
+            ..*self
+        }
     }
 }

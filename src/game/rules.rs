@@ -1,10 +1,11 @@
 //! The moves of one game and variant that a position of some total can have.
 
 use super::{
-    Game, Variant, family,
+    Game, Variant, family, order,
     rule::{Pile, Rule, worth},
     terms::Definition,
 };
+use crate::error::{Result, bail};
 use itertools::Itertools;
 
 /// A weight that would pass this stays here. No engine takes so many levels.
@@ -164,10 +165,25 @@ impl Rules {
     }
 
     /// Weights whose sum over the pieces rises with every forward move.
-    pub fn order(&self) -> Vec<i128> {
-        self.game
-            .file()
-            .map_or_else(|| self.weights(1), |file| file.weights[..self.terms.len()].to_vec())
+    pub fn order(&self) -> Result<Vec<i128>> {
+        if self.game.file().is_none() {
+            return Ok(self.weights(1));
+        }
+
+        let Self { moves, terms, .. } = Self::new(&self.game, Variant::Standard, self.n);
+        let levels_fit = |weights: &Vec<i128>| {
+            let (low, high) = self.level_bounds(weights);
+            high - low <= i64::MAX.into()
+        };
+        let plain = order::weights(&moves, &terms).filter(levels_fit);
+        match plain.or_else(|| order::smallest_weights(&moves, terms.len())) {
+            Some(weights) => Ok(weights),
+            None => bail!(
+                TooLarge,
+                "the positions of n = {} lie on over 2^63 levels; take a smaller total",
+                self.n
+            ),
+        }
     }
 
     /// The least weights that are zero below `first`, and whose sum over the pieces rises with
@@ -208,7 +224,7 @@ impl Rules {
 
     /// No game from `start` is longer than this, since every move advances the level.
     pub fn length_bound(&self, start: &[u64]) -> u128 {
-        let weights = self.order();
+        let Ok(weights) = self.order() else { return u128::MAX };
         let end = match (self.is_reversed(), self.game.file()) {
             (true, _) => self.level_bounds(&weights).0,
             (false, None) => Self::level(&weights, &self.decomposition()),

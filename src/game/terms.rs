@@ -59,6 +59,15 @@ impl Game {
     /// # Ok::<(), zeckgame::Error>(())
     /// ```
     pub fn from_rules(text: &str) -> Result<Self> {
+        let game = Self::from_stored_rules(text)?;
+        match game.file().and_then(|file| file.slip.clone()) {
+            Some(slip) => Err(Error::Input(slip)),
+            None => Ok(game),
+        }
+    }
+
+    /// The same, but for rules that a result was computed with, which count as meant.
+    pub(crate) fn from_stored_rules(text: &str) -> Result<Self> {
         Ok(Self::normal(Definition::File(RulesFile::parse(text)?.into())))
     }
 

@@ -129,7 +129,11 @@ impl Writer<'_> {
         let moves = turns
             .filter(|&turn| used.contains(&&rules.name(turn)))
             .map(|turn| {
-                format!("{} ({})", rules.name(turn), (self.mathematics)(&rules.equation(turn)))
+                format!(
+                    "{} ({})",
+                    (self.words)(&rules.name(turn)),
+                    (self.mathematics)(&rules.equation(turn))
+                )
             })
             .collect_vec();
         if !moves.is_empty() {
@@ -187,6 +191,7 @@ impl Writer<'_> {
             }
             Ground::Stolen(twin) => format!(", by stealing from ({twin})"),
         };
+        let why = (self.words)(&why);
         let clash = line.contradicts.map(|earlier| format!(" This contradicts ({earlier})."));
         format!("At {place}, {verdict}{why}.{}", clash.unwrap_or_default())
     }

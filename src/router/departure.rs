@@ -1,18 +1,30 @@
 //! What comes between a route and the work: the test of its GPUs, and word of what was chosen.
 
-use super::Route;
-use crate::{engine::method::Method, error::Result};
+use super::{Engine, Question, Route, needs::not_dense};
+use crate::{engine::method::Method, error::Result, game::Variant};
 
 impl Route {
     pub fn begin(&mut self) -> Result<()> {
         self.depart()?;
 
         let monitor = &self.router.monitor;
+        if let Some(what) = self.what_slows_it() {
+            monitor.note(&format!("the faster engine cannot do {what}"));
+        }
         if self.router.options.scratch.is_some() && self.budget.disk.is_none() {
             monitor.note("this job cannot spill, so `scratch` is not used");
         }
         monitor.expect(&self.needs.passes(&self.problem, self.holding));
         Ok(())
+    }
+
+    /// What it is about its rules that keeps a job from the dense engine, if nothing else does.
+    fn what_slows_it(&self) -> Option<String> {
+        let problem = &self.problem;
+        let is_free =
+            self.router.options.engine == Engine::Auto && self.question != Question::Lengths;
+        let is_usual = problem.has_usual_start() && problem.variant() != Variant::Accelerated;
+        (is_free && is_usual && self.engine() == Engine::Frontier).then(|| not_dense(problem))?
     }
 
     /// Every sweep does this, since its kernels may be others than those of the last.

@@ -48,7 +48,7 @@ impl Stored {
     /// of the level at work, but have a long number for each length.
     pub fn likely(self, rules: &Rules) -> f64 {
         let Self::Keys { load: Load::Lengths, .. } = self else { return self.least(rules) as f64 };
-        let weights = rules.order();
+        let Ok(weights) = rules.order() else { return self.least(rules) as f64 };
         let (low, high) = rules.level_bounds(&weights);
         let rise = rules.moves.iter().map(|one| rules.rise(one, &weights)).max().unwrap_or(0);
         let levels = (high - low) as f64;

@@ -144,6 +144,13 @@ impl Folder {
     }
 }
 
+/// That of the save which a run would resume from. This needs no lock.
+pub fn newest_header(folder: &Path) -> Option<String> {
+    let mut saves =
+        [LATEST, PREVIOUS].into_iter().flat_map(|name| Saved::check(&folder.join(name)));
+    saves.next().map(|saved| saved.header)
+}
+
 /// Has the next run find the folder [suspect](Folder::is_suspect). This needs no lock.
 pub fn mark_suspect(folder: &Path) -> Result<()> {
     let mark = folder.join(SPOT_CHECK_FAILED);

@@ -1,5 +1,6 @@
 //! Games in files: a rules file, and how checkpoints and tables name their game.
 
+use super::checkpoint;
 use crate::{
     error::{At, Error, Result, bail},
     game::{Game, MAX_RULES_BYTES},
@@ -9,7 +10,29 @@ use std::{fs::File, io::Read, ops::Not, path::Path};
 
 /// The game of a rules file; see [`Game::from_rules`].
 pub fn read_rules(path: impl AsRef<Path>) -> Result<Game> {
-    let path = path.as_ref();
+    read(path.as_ref(), Game::from_rules)
+}
+
+/// The same, for a job with a checkpoint in this folder. If that was made with these very rules, they
+/// pass even with a move whose index does not exist, or with no move at all.
+pub fn read_rules_to_resume(path: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Game> {
+    #[derive(Deserialize)]
+    struct Header {
+        job: StoredGame,
+    }
+
+    let is_stored = |game: &Game| {
+        let header = checkpoint::newest_header(folder.as_ref());
+        let header = header.and_then(|text| serde_json::from_str::<Header>(&text).ok());
+        header.is_some_and(|header| header.job.rules.as_deref() == game.rules())
+    };
+    read(path.as_ref(), |text| {
+        Game::from_rules(text)
+            .or_else(|fault| Game::from_stored_rules(text).ok().filter(is_stored).ok_or(fault))
+    })
+}
+
+fn read(path: &Path, parse: impl FnOnce(&str) -> Result<Game>) -> Result<Game> {
     let mut bytes = Vec::new();
     // Twice the limit, for UTF-16.
     let most = 2 * MAX_RULES_BYTES as u64 + 4;
@@ -20,7 +43,7 @@ pub fn read_rules(path: impl AsRef<Path>) -> Result<Game> {
     if is_garbled && text.len() <= MAX_RULES_BYTES {
         bail!(Input, "{name} is not UTF-8 text; save it as that");
     }
-    Game::from_rules(&text).map_err(|error| match error {
+    parse(&text).map_err(|error| match error {
         Error::TooLarge(fault) => Error::TooLarge(format!("{name}: {fault}")),
         fault => Error::Input(format!("{name}: {fault}")),
     })
@@ -49,8 +72,10 @@ impl StoredGame {
     }
 
     pub fn game(&self) -> Result<Game> {
-        let game =
-            self.rules.as_deref().map_or_else(|| Game::new(self.c, self.k), Game::from_rules)?;
+        let game = self
+            .rules
+            .as_deref()
+            .map_or_else(|| Game::new(self.c, self.k), Game::from_stored_rules)?;
         Ok(game.misere(self.misere))
     }
 }

@@ -180,8 +180,10 @@ fn a_winning_line_is_a_whole_game_without_a_slip() {
 #[test]
 fn play_takes_moves_in_every_form() {
     let play = |arguments, typed: &[u8]| Desk::new().run_with_input(arguments, typed).ok().out;
-    let screen =
-        play("play 9", b"undo\n7\nS2\n\xff\nhint\nc1\nundo\n1 + 1 = 2\nundo\n1+1\nundo\n1\n");
+    let screen = play(
+        "play 9 --seat 1",
+        b"undo\n7\nS2\n\xff\nhint\nc1\nundo\n1 + 1 = 2\nundo\n1+1\nundo\n1\n",
+    );
     assert_eq!(screen.matches("You play C1 (1+1=2).").count(), 4);
     assert_eq!(screen.matches("not a legal move").count(), 3);
     assert!(
@@ -247,4 +249,49 @@ fn completions_know_the_flags() {
             .iter()
             .all(|shell| run(&format!("completions {shell}")).ok().out.contains("gpu-memory"))
     );
+}
+
+#[test]
+fn a_range_is_summed_up_on_standard_error() {
+    run("solve 3..9").fails(0, "\nPlayer 2 wins all of these n\n");
+    run("solve 1..40 --game tribonacci").fails(0, "\nPlayer 2 wins all of these n but 2, 3, 6\n");
+    run("solve 1..20 --seats AAAABB").fails(0, "\nAAAABB: A wins all of these n but 1, 7\n");
+    run("solve 2..129 --variant reversed")
+        .fails(0, "of these 128 n, Player 1 wins 79 and Player 2 wins 49");
+    assert!(!run("solve 9").ok().err.contains("wins"));
+}
+
+#[test]
+fn play_seats_the_user_on_the_side_that_can_win() {
+    for (game, role) in [
+        ("9", "are Player 2,"),
+        ("2", "are Player 1,"),
+        ("7 --seats AAAABB", "move at turn 5, 6 of every 6,"),
+        ("8 --seats AAAABB", "move at turn 1, 2, 3, 4 of every 6,"),
+    ] {
+        let screen = Desk::new().run_with_input(&format!("play {game}"), "hint\n").ok().out;
+        assert!(screen.contains(role) && screen.contains("You win by"), "{screen}");
+    }
+    run("play 9 --seat 3").fails(2, "there are 2 seats");
+}
+
+#[test]
+fn the_moves_of_random_games_add_up() {
+    let found = rows("simulate 2000 --games 200 --moves");
+    let total = |letter: char| -> f64 {
+        let own = found.iter().filter(|row| row["move"].starts_with(letter));
+        own.map(|row| row["mean"].parse::<f64>().unwrap()).sum()
+    };
+    let length: f64 = rows("simulate 2000 --games 200 --summary")[0]["mean"].parse().unwrap();
+
+    // Each combine removes a piece, and 2000 = 1597 + 377 + 21 + 5. Cheigh et al. find 0.215 n splits.
+    assert!((total('C') - 1996.0).abs() < 1e-6 && (total('C') + total('S') - length).abs() < 1e-6);
+    assert!((total('S') / 2000.0 - 0.215).abs() < 0.01, "{}", total('S'));
+
+    // From four ones, a fair coin decides between C2, and C1 with S2.
+    let four = rows("simulate 4 --moves --digits 1");
+    assert_eq!(column(&four, "mean")[1..], ["0.5", "0.5"]);
+    for row in rows("simulate 4 --moves") {
+        assert!((row["variance"].parse::<f64>().unwrap() - 0.25).abs() < 0.001);
+    }
 }

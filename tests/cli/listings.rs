@@ -1,6 +1,6 @@
 //! `positions -` reads lists as editors and spreadsheets save them.
 
-use crate::support::{Desk, Ran, column, parse};
+use crate::support::{Desk, Ran, column, parse, run};
 
 fn read(input: impl AsRef<[u8]>) -> Ran {
     Desk::new().run_with_input("positions - --format csv", input)
@@ -16,6 +16,8 @@ fn every_way_to_save_a_list_gives_the_same_positions() {
         "\"POSITION\",,\n\"1^3+2\",,\n\"5,2,2\",,\n,,\n",
         "  1^3+2\t\t\n\u{a0}2^2+5;;\n",
         "2,1,1,1\n5,2,2\n",
+        "counts(3,1)\n\"counts(0,2,0,1)\"\n",
+        "winner,Position\n1,1^3+2\n2,\"5,2,2\"\n",
         "2\t1\t1\t1\n5 2 2\n",
     ];
     for input in texts.map(Vec::from).into_iter().chain([utf16]) {
@@ -29,7 +31,18 @@ fn a_second_column_is_not_taken_for_pieces() {
         let refusal = read(format!("1+2\n{line}\n")).fails(2, "line 2: ");
         assert!(refusal.fails(2, "column").out.is_empty());
     }
-    read("position,winner\n3,2\n").fails(2, "line 1: it has more than one column");
+    read("position,winner\n3,2\n5,2,2\n")
+        .fails(2, "line 3: it does not have a cell for each column");
+    read("1+2\nposition,winner\n3,2\n").fails(2, "line 2: it has more than one column");
+}
+
+#[test]
+fn the_programs_own_table_is_read_back() {
+    let table = run("positions 9 --format csv").ok().out;
+    let with_a_remark = format!("# n = 9\r\n{},,,,,,,\r\n", table.replace('\n', "\r\n"));
+    for input in [table.clone(), table.replace(',', ";"), table.replace(',', "\t"), with_a_remark] {
+        assert_eq!(read(input).ok().out, table);
+    }
 }
 
 #[test]

@@ -112,8 +112,29 @@ fn a_fault_in_a_file_is_named() {
         (moves("'1^2 -> 2', '1 + 2 -> 3', '3 -> 1^3'"), "circle"),
         ("terms = [1, 3, 3]\nmoves = []".into(), "must rise"),
         ("terms = [1, 2]\nnext = [1, -1]\nmoves = []".into(), "must rise"),
-        (moves(&"'1^2 -> 2',".repeat(257)), "up to 256 moves"),
-        (moves("") + &"\n# a remark".repeat(9000), "64 KiB"),
+        (moves("'1^2 -> 2', '2^2 -> 1^4'"), "circle, by these moves: 1+1=2 (2 times), 2+2=1^4"),
+        (
+            moves("'1^2 -> 2',\n'a(1) + a(99) -> greedy'"),
+            "line 5: in \"a(1) + a(99) -> greedy\": there is no a(99)",
+        ),
+        (moves(""), "no move of these rules can ever be played"),
+        (moves("'2 -> greedy'"), "no move of these rules can ever be played"),
+        (moves("'1^i -> greedy'"), "no index does"),
+        (moves("'a(i)^(i-3) -> greedy'"), "at i = 1 a multiplicity is -2"),
+        (moves("'a(i)^(i*i) -> greedy'"), "expected ) before \"*i)"),
+        (moves("'m: 1^2 -> 2', 'M: 1 + 2 -> 3'"), "1+1=2 and 1+2=3 are both called"),
+        (moves("'C2: 1^2 -> 2', '1 + 2 -> 3'"), "are both called C2"),
+        (moves("'greedy: 1^2 -> 2'"), "the name of a strategy"),
+        (moves("'<b>: 1^2 -> 2'"), "expected a name"),
+        (
+            moves("'1^2 -> 2'").replace("[1, 1]", "['n-1', 1]"),
+            "line 2: in \"n-1\": expected a number",
+        ),
+        (
+            moves(&(2..400).map(|copies| format!("'a(i)^{copies} -> greedy',")).join("")),
+            "up to 16384 moves",
+        ),
+        (moves("") + &"\n# a remark".repeat(100_000), "1 MiB"),
         (String::new(), "missing field `terms`"),
     ] {
         assert!(desk_with(text).run("solve 9 --rules g").fails(2, words).out.is_empty());
@@ -170,4 +191,114 @@ fn a_name_stays_text() {
         desk.run(&format!("draw 9 --rules g --output {file}")).ok();
         assert!(desk.text(file).contains(escaped), "{file}");
     }
+}
+
+fn assert_engines_agree(desk: &Desk, job: &str) -> String {
+    let reference = desk.run(&format!("{job} --engine reference --format csv")).ok().out;
+    for device in DEVICES {
+        assert_eq!(desk.run(&format!("{job} {device} --format csv")).ok().out, reference, "{job}");
+    }
+    reference
+}
+
+#[test]
+fn a_game_that_ends_is_not_refused() {
+    for rules in [
+        "terms = [1, 2, 3]\nnext = [1, 0, 1]\nmoves = ['a(i)^2 -> greedy']",
+        "terms = [1, 3]\nnext = [2, 1]\nmoves = ['a(i) + a(i+1)^2 -> a(i+2)', '1 + 3^3 + 7 -> 17']",
+        // Each term, and the number of pieces, is raised by one move and lowered by another.
+        "terms = [1, 2, 3, 4]\nmoves = ['1^2 -> 2', '2 + 3 -> 1 + 4', '1^5 + 4 -> 3^3', '2^7 -> 1^6 + 4^2']",
+    ] {
+        let desk = desk_with(rules);
+        assert_engines_agree(&desk, "solve 1..12,40 --rules g");
+    }
+}
+
+#[test]
+fn kayles_to_a_hundred_pins_has_its_grundy_values() {
+    let row = |pins: u64| Some(pins).filter(|&pins| pins > 0);
+    let mut moves = Vec::new();
+    for (pins, felled) in
+        (1..=100).cartesian_product([1, 2]).filter(|(pins, felled)| felled <= pins)
+    {
+        for left in 0..=(pins - felled) / 2 {
+            let rows = row(left).into_iter().chain(row(pins - felled - left)).join(" + ");
+            moves.push(format!("{pins} -> {}", if rows.is_empty() { "nothing" } else { &rows }));
+        }
+    }
+    let desk = desk_with(format!(
+        "terms = {:?}\nloses_value = true\nmoves = {moves:?}",
+        (1..=100).collect_vec()
+    ));
+
+    // OEIS A002186.
+    let found =
+        desk.run_with_input("positions - --rules g --with grundy --format csv", "4\n9\n15\n27\n");
+    assert_eq!(column(&parse(&found.ok().out), "grundy"), ["1", "4", "7", "8"]);
+    assert_engines_agree(&desk, "solve --from 12 --rules g");
+}
+
+#[test]
+fn rules_that_depend_on_i_agree_with_the_same_in_numbers() {
+    let desk = desk_with(
+        "terms = [1, 2, 5, 17, 73]
+        moves = ['1^2 -> 2', '1 + 2^2 -> 5', '2 + 5^3 -> 17', '5 + 17^4 -> 73',
+                 '2^3 -> 1 + 5', '5^4 -> 1 + 2 + 17', '17^5 -> 2 + 5^2 + 73']",
+    );
+    let in_numbers = assert_engines_agree(&desk, "solve 1..20,73,100 --rules g");
+    assert_eq!(
+        assert_engines_agree(&desk, &format!("solve 1..20,73,100 {}", flag("growing"))),
+        in_numbers
+    );
+
+    let respelled =
+        sample("growing").replace("^(i+1)", "^{ 2 + 2*i − 1i - 1 }").replace("i-1\"", "-1 + i\"");
+    fs::write(desk.path("g"), respelled).unwrap();
+    assert_eq!(desk.run("solve 1..20,73,100 --rules g --format csv").ok().out, in_numbers);
+    desk.run("solve 100 --rules g --save t").ok();
+    desk.run("verify t").ok();
+}
+
+#[test]
+fn a_named_move_goes_by_its_name() {
+    let desk = desk_with(
+        "terms = [1, 2]\nnext = [1, 1]\nmoves = ['mix: a(i) + a(i+1) -> a(i+2)', 'two_ones: 1^2 -> 2', 'a(i)^2 -> greedy']",
+    );
+    let moves = |flags: &str| {
+        let ran = desk.run(&format!("position 1^2+2^2+3 --rules g --format csv {flags}")).ok();
+        column(&parse(&ran.out), "move").join(" ")
+    };
+    assert_eq!(moves(""), "two_ones mix1 S2 mix2");
+    assert_eq!(moves("--where move=MIX2"), "mix2");
+
+    let length = |game: &str, list: &str| {
+        desk.run(&format!("simulate 50 {game} --variant accelerated --strategy {list}")).ok().out
+    };
+    assert_eq!(
+        length("--rules g", "mix1x2,Two_Ones,mix9,greedy"),
+        length("", "C2x2,C1,C10,greedy")
+    );
+    desk.run("strategy 9 --rules g --player 2 --strategy C2").fails(2, "no move C2");
+    desk.run("draw 4 --rules g --move-names --output d.tikz").ok();
+    assert!(desk.text("d.tikz").contains(r"two\_ones"));
+}
+
+#[test]
+fn stored_rules_open_even_if_a_file_with_them_is_refused() {
+    let desk = desk_with(fs::read(source("tests/data/missing-index.toml")).unwrap());
+    fs::create_dir(desk.path("saves")).unwrap();
+    fs::copy(source("tests/data/missing-index.ckpt"), desk.path("saves/latest.ckpt")).unwrap();
+    fs::copy(source("tests/data/missing-index.table"), desk.path("t")).unwrap();
+
+    desk.run("solve 20 --rules g").fails(2, "there is no a(9)");
+    desk.run("solve 20 --rules g --checkpoint fresh").fails(2, "there is no a(9)");
+    let resumed = parse(&desk.run("solve 20 --rules g --checkpoint saves --format csv").ok().out);
+    let verified = parse(&desk.run("verify t --format csv").ok().out);
+    assert_columns(&resumed, &verified, "n winner states fingerprint", "the stored job");
+}
+
+#[test]
+fn the_slow_engine_comes_with_its_reason() {
+    run("solve 20 --game quilt").fails(0, "cannot do a last resort, such as 1+5=2+4");
+    assert!(!run("solve 20 --game quilt --engine frontier").ok().err.contains("cannot do"));
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Game, Labels, Numbers, Position, Problem, Problems, Result, Variant, cli::session::Session,
-    error::bail, read_rules,
+    error::bail, read_rules, read_rules_to_resume,
 };
 use clap::{
     Args,
@@ -21,7 +21,7 @@ pub struct GameArgs {
     #[arg(long, allow_hyphen_values = true)]
     game: Option<Game>,
     /// The game in a rules file
-    #[arg(long = "rules", id = "rules_file", value_name = "FILE", conflicts_with = "game", value_parser = PathBufValueParser::new().try_map(RulesFile::read))]
+    #[arg(long = "rules", id = "rules_file", value_name = "FILE", conflicts_with = "game", value_parser = RulesFile::parser(None))]
     file: Option<RulesFile>,
     /// How the moves are used [default: standard]
     #[arg(long)]
@@ -35,8 +35,12 @@ pub struct GameArgs {
 pub struct RulesFile(pub Game);
 
 impl RulesFile {
-    pub fn read(path: PathBuf) -> Result<Self> {
-        read_rules(path).map(Self)
+    /// For a job that may resume from a checkpoint in this folder.
+    pub fn parser(folder: Option<PathBuf>) -> impl TypedValueParser<Value = Self> {
+        PathBufValueParser::new().try_map(move |path| match &folder {
+            Some(folder) => read_rules_to_resume(path, folder).map(Self),
+            None => read_rules(path).map(Self),
+        })
     }
 }
 

@@ -39,7 +39,7 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
     let rules = &problem.rules;
     let packing = Packing::new(problem)?;
     let width = packing.width;
-    let weights = rules.order();
+    let weights = rules.order()?;
     let rises: Vec<u64> = rules.moves.iter().map(|one| rules.rise(one, &weights) as u64).collect();
 
     // Repeating a move reaches nothing new, so single moves serve the accelerated game too.

@@ -1,16 +1,14 @@
 //! From what a rules file says to all its terms and moves.
 
-use super::syntax::{Gives, Pattern, Piece, Term};
-use crate::game::{
-    family,
-    rule::{MAX_TOTAL, Name, Pile, Rule, worth},
-};
+use super::syntax::{Gives, Linear, Pattern, Piece, Term};
+use crate::game::rule::{MAX_TOTAL, Name, Pile, Rule, worth};
 use itertools::Itertools;
+use std::ops::RangeInclusive;
 
 pub const MAX_TERMS: usize = 256;
 
 /// The terms up to the largest total, and that total. An error is a phrase.
-pub fn terms(first: &[u64], next: Option<&[i64]>) -> Result<(Vec<u64>, u64), String> {
+pub fn terms(first: &[u64], next: Option<&[Linear]>) -> Result<(Vec<u64>, u64), String> {
     if first.first() != Some(&1) || first.len() > MAX_TERMS || first[first.len() - 1] > MAX_TOTAL {
         return Err(format!("list from 1 to {MAX_TERMS} terms, starting with 1 and up to 10^18"));
     }
@@ -32,10 +30,11 @@ pub fn terms(first: &[u64], next: Option<&[i64]>) -> Result<(Vec<u64>, u64), Str
     }
 
     loop {
+        let i = terms.len() as i64 + 1;
         let products = next
             .iter()
             .zip(terms.iter().rev())
-            .map(|(&by, &term)| i128::from(by) * i128::from(term));
+            .map(|(by, &term)| by.at(i).saturating_mul(term.into()));
         let term = products.fold(0, i128::saturating_add);
         let before = terms[terms.len() - 1];
 
@@ -50,18 +49,24 @@ pub fn terms(first: &[u64], next: Option<&[i64]>) -> Result<(Vec<u64>, u64), Str
     }
 }
 
-/// `None` if a term does not exist.
-fn piles(pieces: &[Piece], i: i64, terms: &[u64]) -> Option<Vec<Pile>> {
-    let pile = |piece: &Piece| {
-        let term = match piece.term {
+impl Piece {
+    /// `None` if it does not exist.
+    fn term(&self, i: i64, terms: &[u64]) -> Option<usize> {
+        let term = match self.term {
             Term::Value(value) => terms.binary_search(&value).ok()?,
             Term::Index(index) => index as usize - 1,
             Term::Relative(offset) => usize::try_from(i + offset - 1).ok()?,
         };
-        (term < terms.len()).then_some(Pile { term, count: piece.count.into() })
-    };
+        (term < terms.len()).then_some(term)
+    }
+}
 
-    let sorted = pieces.iter().map(pile).collect::<Option<Vec<_>>>()?.into_iter().sorted();
+/// `None` if a term does not exist. A piece with no copies is not there, and needs none.
+fn piles(pieces: &[Piece], i: i64, terms: &[u64]) -> Option<Vec<Pile>> {
+    let pile =
+        |piece: &Piece| Some(Pile { term: piece.term(i, terms)?, count: piece.count.at(i) as u64 });
+    let present = pieces.iter().filter(|piece| piece.count.at(i) != 0);
+    let sorted = present.map(pile).collect::<Option<Vec<_>>>()?.into_iter().sorted();
     let merge = |a: Pile, b: Pile| {
         (a.term == b.term).then_some(Pile { count: a.count + b.count, ..a }).ok_or((a, b))
     };
@@ -79,13 +84,8 @@ fn greedy(mut rest: u64, terms: &[u64]) -> Vec<Pile> {
     piles
 }
 
-/// The moves that a pattern stands for, among positions worth up to `most`. An error is a phrase.
-pub fn instances(
-    pattern: &Pattern,
-    terms: &[u64],
-    most: u64,
-    may_lose: bool,
-) -> Result<Vec<Rule>, String> {
+/// The values of i at which a pattern may stand for a move. An error is a phrase.
+fn indices(pattern: &Pattern, terms: &[u64]) -> Result<RangeInclusive<i64>, String> {
     let mut offsets = Vec::new();
     for piece in pattern.pieces() {
         match piece.term {
@@ -97,23 +97,83 @@ pub fn instances(
         }
     }
 
-    // Only these values of i give the lowest such piece a term.
-    let all_i = match (offsets.into_iter().min(), pattern.least_i) {
-        (None, Some(_)) => return Err("it has a bound on i, but no i".into()),
-        (None, None) => 1..=1,
-        (Some(lowest), least) => {
-            (1 - lowest).max(least.unwrap_or(1).max(1).into())..=terms.len() as i64 - lowest
-        }
+    // The lowest such piece must be a term, unless it has no copies.
+    let Some(lowest) = offsets.into_iter().min() else {
+        return match pattern.least_i {
+            Some(_) => Err("it has a bound on i, but no i".into()),
+            None if pattern.pieces().any(|piece| piece.count.slope != 0) => {
+                Err("a multiplicity depends on i, but no index does".into())
+            }
+            None => Ok(1..=1),
+        };
     };
+    let first = pattern.least_i.unwrap_or(1).max(1).into();
+    Ok((1 - lowest - terms.len() as i64).max(first)..=terms.len() as i64 - lowest)
+}
 
+/// No move of a pattern takes more pieces, whatever it is worth.
+pub fn most_taken(pattern: &Pattern, terms: &[u64]) -> Result<u64, String> {
+    let taken =
+        |i| piles(&pattern.takes, i, terms).into_iter().flatten().map(|pile| pile.count).sum();
+    Ok(valid_indices(pattern, terms)?.into_iter().map(taken).max().unwrap_or(0))
+}
+
+/// Those at which no piece has a term that would come before the first.
+fn valid_indices(pattern: &Pattern, terms: &[u64]) -> Result<Vec<i64>, String> {
+    let mut valid = Vec::new();
+    for i in indices(pattern, terms)? {
+        let present = pattern.pieces().filter(|piece| piece.count.at(i) != 0).collect_vec();
+        if present
+            .iter()
+            .any(|piece| matches!(piece.term, Term::Relative(offset) if i + offset < 1))
+        {
+            continue;
+        }
+        if let Some(count) = present
+            .iter()
+            .map(|piece| piece.count.at(i))
+            .find(|&count| u32::try_from(count).is_err())
+        {
+            let hint =
+                if count < 0 { "; say from which i it holds, as in \"for i >= 3\"" } else { "" };
+            return Err(format!(
+                "at i = {i} a multiplicity is {count}, and must be from 0 to 2^32 - 1{hint}"
+            ));
+        }
+        valid.push(i);
+    }
+    Ok(valid)
+}
+
+/// An index that is written as a number, and that no term has.
+pub fn missing_index(pattern: &Pattern, terms: &[u64]) -> Option<u32> {
+    pattern.pieces().find_map(|piece| match piece.term {
+        Term::Index(index) if index as usize > terms.len() => Some(index),
+        _ => None,
+    })
+}
+
+/// The moves that a pattern stands for, among positions worth up to `most`. An error is a phrase.
+pub fn instances(
+    pattern: &Pattern,
+    terms: &[u64],
+    most: u64,
+    may_lose: bool,
+) -> Result<Vec<Rule>, String> {
+    let has_i = pattern.pieces().any(|piece| matches!(piece.term, Term::Relative(_)));
     let instance = |i| {
-        let takes =
-            piles(&pattern.takes, i, terms).filter(|takes| worth(takes, terms) <= most.into())?;
+        let is_possible = |takes: &Vec<Pile>| (1..=most.into()).contains(&worth(takes, terms));
+        let takes = piles(&pattern.takes, i, terms).filter(is_possible)?;
         let gives = match &pattern.gives {
             Gives::Pieces(pieces) => piles(pieces, i, terms)?,
             Gives::Greedy => greedy(worth(&takes, terms) as u64, terms),
         };
-        (takes != gives).then(|| Rule::new(takes, gives))
+
+        let mut one = (takes != gives).then(|| Rule::new(takes, gives))?;
+        if let Some(name) = &pattern.name {
+            one.name = Name::Given(if has_i { format!("{name}{i}") } else { name.clone() }.into());
+        }
+        Some(one)
     };
 
     let check = |one: Rule| match [&one.takes, &one.gives].map(|side| worth(side, terms)) {
@@ -127,28 +187,5 @@ pub fn instances(
             ))
         }
     };
-    all_i.filter_map(instance).map(check).collect()
-}
-
-/// Sorts the moves, counts equal ones once, and names them. Those of the (c,k) game that shares the
-/// most first terms keep their names. The others are M1, M2, …, and last resorts L1, L2, …
-pub fn named(moves: Vec<Rule>, terms: &[u64]) -> Vec<Rule> {
-    let c = terms.get(1).and_then(|second| u32::try_from(second - 1).ok()).unwrap_or(1);
-    let shared =
-        |k: u32| family::terms(c, k).zip(terms).take_while(|(theirs, own)| theirs == *own).count();
-    let k = (1..=u64::BITS).rev().max_by_key(|&k| shared(k)).unwrap_or(1);
-    let known = family::moves(c, k, shared(k));
-    let order = |one: &Rule| {
-        (one.is_last_resort, one.index, one.kind, one.takes.clone(), one.gives.clone())
-    };
-    let sorted = moves.into_iter().sorted_by_cached_key(order);
-    let mut moves = sorted.unique_by(|one| (one.takes.clone(), one.gives.clone())).collect_vec();
-    let mut counts = [0, 0];
-
-    for one in moves.iter_mut().filter(|one| !known.contains(one)) {
-        let count = &mut counts[usize::from(one.is_last_resort)];
-        *count += 1;
-        one.name = Name(if one.is_last_resort { 'L' } else { 'M' }, *count);
-    }
-    moves
+    valid_indices(pattern, terms)?.into_iter().filter_map(instance).map(check).collect()
 }

@@ -1,24 +1,27 @@
 //! A game from a rules file. docs/own-games.md has the format.
 
 mod expand;
-mod order;
+mod names;
 mod syntax;
 
-use super::rule::Rule;
+use super::{order, rule::Rule};
 use crate::error::{Error, Result, bail};
 use itertools::Itertools;
+use num_bigint::BigInt;
+use num_traits::One;
 use serde::Deserialize;
 use std::{
     fmt,
     hash::{Hash, Hasher},
+    ops::Range,
 };
+use syntax::Linear;
 use toml::Spanned;
 
-pub const MAX_BYTES: usize = 1 << 16;
+pub const MAX_BYTES: usize = 1 << 20;
 const MAX_NAME: usize = 100;
-/// As they are written, and with every instance counted.
-const MAX_PATTERNS: usize = 256;
-const MAX_MOVES: usize = 2048;
+/// With every instance counted.
+const MAX_MOVES: usize = 1 << 14;
 
 pub const QUILT: &str = include_str!("../../../games/quilt.toml");
 
@@ -41,12 +44,39 @@ pub fn black_hole(m: usize) -> String {
 struct Written {
     name: Option<Spanned<String>>,
     terms: Spanned<Vec<u64>>,
-    next: Option<Vec<i64>>,
+    next: Option<Vec<Spanned<Coefficient>>>,
     moves: Vec<Spanned<String>>,
     #[serde(default)]
     last_resort: Vec<Spanned<String>>,
     #[serde(default)]
     loses_value: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a whole number, or an expression in quotes such as \"i-1\""
+)]
+enum Coefficient {
+    Fixed(i64),
+    Expression(String),
+}
+
+impl Coefficient {
+    fn linear(&self) -> Result<Linear, String> {
+        match self {
+            &Self::Fixed(value) => Ok(Linear::fixed(value)),
+            Self::Expression(text) => {
+                syntax::parse_linear(text).map_err(|fault| format!("in {text:?}: {fault}"))
+            }
+        }
+    }
+}
+
+/// In quotes, with no spaces, and with one spelling of each symbol.
+fn tidy(text: &str) -> String {
+    let text = text.split_whitespace().join("");
+    format!("'{}'", text.replace('→', "->").replace('≥', ">=").replace('−', "-"))
 }
 
 impl Written {
@@ -56,17 +86,14 @@ impl Written {
 
     /// The same rules as one line of TOML for each key, with no comments or spacing.
     fn standard_form(&self) -> String {
-        let list = |moves: &[Spanned<String>]| {
-            let tidy = |text: &String| {
-                text.split_whitespace()
-                    .join("")
-                    .replace('→', "->")
-                    .replace('≥', ">=")
-                    .replace('−', "-")
-            };
-            moves.iter().map(|text| format!("'{}'", tidy(text.get_ref()))).join(",")
+        let list =
+            |moves: &[Spanned<String>]| moves.iter().map(|text| tidy(text.get_ref())).join(",");
+        let coefficient = |written: &Spanned<Coefficient>| match written.get_ref() {
+            Coefficient::Fixed(value) => value.to_string(),
+            Coefficient::Expression(text) => tidy(text),
         };
-        let next = self.next.as_ref().map(|next| format!("next={next:?}\n")).unwrap_or_default();
+        let next = self.next.as_ref().map(|next| next.iter().map(coefficient).join(", "));
+        let next = next.map(|next| format!("next=[{next}]\n")).unwrap_or_default();
         format!(
             "name={}\nterms={:?}\n{next}moves=[{}]\nlast_resort=[{}]\nloses_value={}\n",
             serde_json::Value::from(self.name()),
@@ -88,14 +115,14 @@ pub struct RulesFile {
     /// No move takes more pieces, even at a larger total.
     pub most_taken: u64,
     pub moves: Vec<Rule>,
-    /// Their sum over the pieces rises with every move.
-    pub weights: Vec<i128>,
+    /// Why it is unlikely to say what its author meant. Only a table or a checkpoint may hold such rules.
+    pub slip: Option<String>,
 }
 
 impl RulesFile {
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > MAX_BYTES {
-            bail!(TooLarge, "a rules file may have up to {} KiB", MAX_BYTES >> 10);
+            bail!(TooLarge, "a rules file may have up to {} MiB", MAX_BYTES >> 20);
         }
         let written: Written = toml::from_str(text)
             .map_err(|error| Error::Input(error.to_string().trim_end().into()))?;
@@ -103,71 +130,95 @@ impl RulesFile {
     }
 
     fn new(written: &Written, text: &str) -> Result<Self> {
-        let at = |start: usize, fault: String| {
-            Error::Input(format!("line {}: {fault}", 1 + text[..start].matches('\n').count()))
+        let placed = |span: Range<usize>, fault: String| {
+            format!("line {}: {fault}", 1 + text[..span.start].matches('\n').count())
         };
+        let at = |span, fault| Error::Input(placed(span, fault));
         if let Some(name) = &written.name
             && (!(1..=MAX_NAME).contains(&written.name().chars().count())
                 || written.name().contains(char::is_control))
         {
             return Err(at(
-                name.span().start,
+                name.span(),
                 format!("a name is one line of 1 to {MAX_NAME} characters"),
             ));
         }
 
-        let (terms, max_total) = expand::terms(written.terms.get_ref(), written.next.as_deref())
-            .map_err(|fault| at(written.terms.span().start, fault))?;
-        if written.moves.len() + written.last_resort.len() > MAX_PATTERNS {
-            bail!(TooLarge, "a rules file may list up to {MAX_PATTERNS} moves");
-        }
+        let coefficient = |one: &Spanned<Coefficient>| {
+            one.get_ref().linear().map_err(|fault| at(one.span(), fault))
+        };
+        let next: Option<Vec<Linear>> =
+            written.next.as_ref().map(|next| next.iter().map(coefficient).collect()).transpose()?;
+        let (terms, max_total) = expand::terms(written.terms.get_ref(), next.as_deref())
+            .map_err(|fault| at(written.terms.span(), fault))?;
 
         let mut moves = Vec::new();
         let mut most_taken = 0;
+        let mut slip = None;
         for (is_last_resort, lines) in [(false, &written.moves), (true, &written.last_resort)] {
             for line in lines {
-                let in_line =
-                    |fault| at(line.span().start, format!("in {:?}: {fault}", line.get_ref()));
+                let quoted = |fault| format!("in {:?}: {fault}", line.get_ref());
+                let in_line = |fault| at(line.span(), quoted(fault));
                 let pattern = syntax::parse(line.get_ref()).map_err(in_line)?;
                 let instances = expand::instances(&pattern, &terms, max_total, written.loses_value)
                     .map_err(in_line)?;
                 moves.extend(instances.into_iter().map(|one| Rule { is_last_resort, ..one }));
+                most_taken = most_taken.max(expand::most_taken(&pattern, &terms).map_err(in_line)?);
 
-                let taken = pattern.takes.iter().map(|piece| u64::from(piece.count)).sum();
-                most_taken = most_taken.max(taken);
+                if let Some(index) =
+                    expand::missing_index(&pattern, &terms).filter(|_| slip.is_none())
+                {
+                    let fault = format!(
+                        "there is no a({index}), since the terms end at a({})",
+                        terms.len()
+                    );
+                    slip = Some(placed(line.span(), quoted(fault)));
+                }
+                // Equal moves are yet to be counted once, but lines with i could fill the memory first.
+                check_count(moves.len() / 8)?;
             }
         }
 
-        let moves = expand::named(moves, &terms);
-        if moves.len() > MAX_MOVES {
-            bail!(
-                TooLarge,
-                "the moves have {} instances up to 10^18, and the limit is {MAX_MOVES}",
-                moves.len()
-            );
-        }
-
-        let Some(weights) = order::weights(&moves, terms.len()) else {
-            let Some(circle) = order::circle(&moves, terms.len()) else {
-                bail!(
-                    TooLarge,
-                    "no small weights were found that show every game of these rules to end"
-                );
-            };
-            let circle = circle.iter().map(|one| one.equation(&terms, 1)).join(", ");
-            bail!(Input, "play can go round in a circle, by these moves: {circle}");
-        };
+        let moves = names::named(moves, &terms);
+        check_count(moves.len())?;
+        names::check(&moves, &terms).map_err(Error::Input)?;
+        check_end(&moves, &terms)?;
+        let is_stuck =
+            || moves.is_empty().then(|| "no move of these rules can ever be played".into());
 
         Ok(Self {
             name: written.name().into(),
             text: written.standard_form(),
+            slip: slip.or_else(is_stuck),
             terms,
             max_total,
             most_taken,
             moves,
-            weights,
         })
     }
+}
+
+fn check_count(moves: usize) -> Result<()> {
+    if moves > MAX_MOVES {
+        bail!(
+            TooLarge,
+            "a rules file may have up to {MAX_MOVES} moves, counting each i up to a total of 10^18"
+        );
+    }
+    Ok(())
+}
+
+fn check_end(moves: &[Rule], terms: &[u64]) -> Result<()> {
+    let Some(circle) = order::circle(moves, terms) else { return Ok(()) };
+    let write = |(one, times): (&Rule, BigInt)| match one.equation(terms, 1) {
+        equation if times.is_one() => equation,
+        equation => format!("{equation} ({times} times)"),
+    };
+    bail!(
+        Input,
+        "play can go round in a circle, by these moves: {}",
+        circle.into_iter().map(write).join(", ")
+    )
 }
 
 impl PartialEq for RulesFile {

@@ -1,6 +1,7 @@
 //! The ways to write a position, whatever its game.
 //!
 //! ```text
+//! position = list | counts( number , number , … )
 //! list = item (separator? item)*         separator = + , ∧ \wedge \land
 //! item = ( open list close | value | (count times?)? letter _? index ) ( ^ count )?
 //! ```
@@ -8,7 +9,7 @@
 //! A sum has no comma and no loose number, since those would be the next column of some table.
 
 use winnow::{
-    ascii::digit0,
+    ascii::{Caseless, digit0},
     combinator::{alt, eof, not, opt, peek, preceded, repeat},
     error::{ErrMode, ParserError},
     prelude::*,
@@ -102,7 +103,7 @@ fn passes<'a, T>(
 }
 
 fn position<'a>(text: &mut &'a str) -> Parsed<'a, Vec<Pieces<'a>>> {
-    let all = list(text, 0)?;
+    let all = if passes(text, Caseless("counts"))? { counts(text)? } else { list(text, 0)? };
     if let Some(loose) = all.loose.filter(|_| all.is_sum) {
         let what =
             "no + joins this to the sum, so it may be another column; give the position alone";
@@ -115,6 +116,30 @@ fn position<'a>(text: &mut &'a str) -> Parsed<'a, Vec<Pieces<'a>>> {
         (true, _) => refuse(end, "a full stop can only end a position"),
         _ => refuse(end, "this bracket closes nothing"),
     }
+}
+
+/// The copies of the first term, of the second, and so on.
+fn counts<'a>(text: &mut &'a str) -> Parsed<'a, List<'a>> {
+    if !passes(text, '(')? {
+        return refuse(text, "expected (, as in counts(3,1,1)");
+    }
+
+    let mut all = List::default();
+    for index in 1.. {
+        let at = gap(text)?;
+        let count = number(text, "a count")?;
+        all.pieces.extend((count > 0).then_some(Pieces { at, term: Term::Index(index), count }));
+        let goes_on = passes(text, ',')?;
+        match passes(text, ')')? {
+            true => break,
+            false if goes_on => {}
+            false => return refuse(text, "expected a comma or )"),
+        }
+    }
+    if !passes(text, peek(alt((eof, "."))))? {
+        return refuse(text, "counts(…) is a whole position, and nothing can follow it");
+    }
+    Ok(all)
 }
 
 fn list<'a>(text: &mut &'a str, nesting: usize) -> Parsed<'a, List<'a>> {

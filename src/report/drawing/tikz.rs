@@ -72,7 +72,7 @@ impl Sketch {
             ));
         }
         for edge in self.edges.iter().filter(|_| figure.move_names) {
-            let Some(name) = &edge.by else { continue };
+            let Some(name) = edge.by.as_deref().map(escape::latex) else { continue };
             let [x, y] = layout.name_at(edge);
             lines.push(format!(
                 r"\node[fill=white, inner sep=0.5pt, font=\footnotesize] at ({x}, {y}) {{{name}}};"

@@ -1,0 +1,118 @@
+//! Whether every game ends, and weights on the terms whose sum rises with every move.
+//!
+//! Most rules need no search. If no move lowers the count of some term, the moves that raise it are in no
+//! circle, and can be peeled off. The same goes for the total, and for the number of pieces. Whatever
+//! moves are left go to [`farkas`]. All of this is in whole numbers.
+
+use super::{
+    farkas::{self, Alternative},
+    rule::Rule,
+};
+use itertools::Itertools;
+use microlp::{ComparisonOp, OptimizationDirection::Minimize, Problem};
+use num_bigint::BigInt;
+
+/// Small enough that no sum over the pieces overflows.
+const MAX_WEIGHT: i128 = 1 << 60;
+
+/// Moves that raise a measure, which no move that was peeled later changes.
+struct Peel<'a> {
+    /// A weight for each term.
+    measure: Vec<i128>,
+    moves: Vec<&'a Rule>,
+}
+
+/// Returns the moves that are left too.
+fn peel<'a>(moves: &'a [Rule], terms: &[u64]) -> (Vec<Peel<'a>>, Vec<&'a Rule>) {
+    let count_of = |term| (0..terms.len()).map(|other| i128::from(other == term)).collect_vec();
+    let total = terms.iter().map(|&term| term.into()).collect();
+    let pieces = vec![1; terms.len()];
+    let measures = (0..terms.len()).rev().map(count_of).chain([total, pieces]).collect_vec();
+
+    let mut peels = Vec::new();
+    let mut left = moves.iter().collect_vec();
+    loop {
+        let before = left.len();
+        for measure in &measures {
+            let sign = |one: &Rule| one.gain(|term| measure[term]).signum();
+            let signs = left.iter().map(|one| sign(one)).filter(|&sign| sign != 0);
+            if let Ok(common) = signs.into_iter().all_equal_value() {
+                peels.push(Peel {
+                    measure: measure.iter().map(|weight| weight * common).collect(),
+                    moves: left.extract_if(.., |one| sign(one) != 0).collect(),
+                });
+            }
+        }
+        if left.len() == before || left.is_empty() {
+            return (peels, left);
+        }
+    }
+}
+
+/// Some moves that together change nothing, each with how often it is played. They are among the earliest.
+pub fn circle<'a>(moves: &'a [Rule], terms: &[u64]) -> Option<Vec<(&'a Rule, BigInt)>> {
+    let (_, mut left) = peel(moves, terms);
+    left.sort_by_key(|one| one.top());
+
+    let mut tried = 0;
+    while tried < left.len() {
+        tried = (2 * tried + 2).min(left.len());
+        if let Alternative::Circle(times) = farkas::decide(&left[..tried]) {
+            let played = left.into_iter().zip(times).filter(|(_, times)| *times != BigInt::ZERO);
+            return Some(played.collect());
+        }
+    }
+    None
+}
+
+/// For moves with no circle, unless the weights would be huge.
+pub fn weights(moves: &[Rule], terms: &[u64]) -> Option<Vec<i128>> {
+    let (peels, left) = peel(moves, terms);
+    let are_small = |weights: &[i128]| weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT);
+
+    let mut weights = vec![0; terms.len()];
+    let Alternative::Weights(of_the_rest) = farkas::decide(&left) else { return None };
+    for (term, weight) in of_the_rest {
+        weights[term] = i64::try_from(weight).ok()?.into();
+    }
+
+    // Add just enough of each measure, the last first.
+    for Peel { measure, moves } in peels.iter().rev() {
+        let needed = |one: &&Rule| {
+            let short = 1 - one.gain(|term| weights[term]);
+            (short.max(0) as u128).div_ceil(one.gain(|term| measure[term]) as u128) as i128
+        };
+        let times = are_small(&weights).then(|| moves.iter().map(needed).max())??;
+        for (weight, part) in weights.iter_mut().zip(measure) {
+            *weight =
+                weight.checked_add(part.checked_mul(times)?).filter(|&sum| sum > i128::MIN)?;
+        }
+    }
+    are_small(&weights).then_some(weights)
+}
+
+/// Smaller ones, where a linear program can suggest some that whole numbers confirm.
+pub fn smallest_weights(moves: &[Rule], terms: usize) -> Option<Vec<i128>> {
+    // Each weight is the difference of two that are not negative.
+    let mut problem = Problem::new(Minimize);
+    let halves = (0..2 * terms).map(|_| problem.add_var(1.0, (0.0, f64::INFINITY))).collect_vec();
+    for one in moves {
+        let rise = one.changes().flat_map(|(term, by)| {
+            [(halves[2 * term], by as f64), (halves[2 * term + 1], -by as f64)]
+        });
+        problem.add_constraint(rise, ComparisonOp::Ge, 1.0);
+    }
+
+    let solution = problem.solve().ok()?.into_solution().ok()?;
+    let suggested =
+        halves.chunks(2).map(|pair| solution.var_value(pair[0]) - solution.var_value(pair[1]));
+    let scales = (1..64).map(f64::from).chain((6..48).map(|bits| 2f64.powi(bits)));
+    let whole = |scale: f64| {
+        suggested.clone().map(|weight| i128::from((weight * scale).round() as i32)).collect_vec()
+    };
+
+    let rises = |weights: &Vec<i128>, one: &Rule| {
+        (1..=u32::MAX.into()).contains(&one.gain(|term| weights[term]))
+    };
+    scales.map(whole).find(|weights| moves.iter().all(|one| rises(weights, one)))
+}
