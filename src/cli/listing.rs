@@ -39,20 +39,25 @@ pub fn entries(text: &str) -> impl Iterator<Item = (usize, Result<String>)> {
 /// The cells under the head `position`, if the text is a table with that and other heads.
 fn column(text: &str, delimiter: u8) -> Option<impl Iterator<Item = (usize, Result<String>)>> {
     let mut format = csv::ReaderBuilder::new();
-    format.delimiter(delimiter).comment(Some(b'#')).trim(csv::Trim::All);
-    let mut table = format.from_reader(text.as_bytes());
-    let heads = table.headers().ok()?;
+    format.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    let rows = format.from_reader(text.as_bytes()).into_records();
+    let rows = rows.map(|row| row.expect("any text is a table of uneven rows"));
+    let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty()));
+
+    let is_remark =
+        |row: &csv::StringRecord| row[0].starts_with('#') && !row.as_slice().contains('\n');
+    let heads = rows.find(|row| !is_remark(row))?;
     let has_others = heads.iter().filter(|head| !head.is_empty()).count() > 1;
     let index = heads.iter().position(is_head).filter(|_| has_others)?;
 
-    let line = |place: Option<&csv::Position>| place.map_or(0, |place| place.line() as usize);
-    Some(table.into_records().filter_map(move |row| match row {
-        Ok(row) if row.iter().all(str::is_empty) => None,
-        Ok(row) => Some((line(row.position()), one_column(&row[index]).map(String::from))),
-        Err(fault) => {
-            let uneven = Error::Input("it does not have a cell for each column's head".into());
-            Some((line(fault.position()), Err(uneven)))
-        }
+    Some(rows.filter_map(move |row| {
+        // A whole row may start like a remark too, with a spreadsheet's #N/A.
+        let cell = match row.len() == heads.len() {
+            true => one_column(&row[index]).map(String::from),
+            false if is_remark(&row) => return None,
+            false => Err(Error::Input("it does not have a cell for each column's head".into())),
+        };
+        Some((row.position().map_or(0, |place| place.line() as usize), cell))
     }))
 }
 

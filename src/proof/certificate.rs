@@ -175,7 +175,10 @@ impl FromStr for Certificate {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let malformed = |fault| Error::Check(format!("not a whole certificate: {fault}"));
+        // In our messages, backticks mark a setting.
+        let malformed = |fault: serde_json::Error| {
+            Error::Check(format!("not a whole certificate: {fault}").replace('`', "\""))
+        };
         match serde_json::from_str(text).map_err(malformed)? {
             Heading { format, .. } if format != FORMAT => {
                 bail!(Check, "not a certificate: its format is {format:?}")

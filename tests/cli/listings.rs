@@ -17,6 +17,7 @@ fn every_way_to_save_a_list_gives_the_same_positions() {
         "  1^3+2\t\t\n\u{a0}2^2+5;;\n",
         "2,1,1,1\n5,2,2\n",
         "counts(3,1)\n\"counts(0,2,0,1)\"\n",
+        "n,position\n#N/A,1^3+2\n  \n# a remark\n9,2^2+5\n",
         "winner,Position\n1,1^3+2\n2,\"5,2,2\"\n",
         "2\t1\t1\t1\n5 2 2\n",
     ];

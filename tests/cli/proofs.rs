@@ -151,6 +151,7 @@ fn verify_refuses_a_certificate_that_was_changed() {
     refuses("/game/rules", &with_rules("1+3->4", "1+3->5"), "its rules are no game");
     refuses("/game", &|game| *game = json!({"c": 1, "k": 1}), "unsound");
     refuses("/game", &|game| game["misere"] = true.into(), "gives threshold");
+    refuses("", &|all| drop(all.as_object_mut().unwrap().remove("game")), "missing field \"game\"");
     refuses("/version", &|version| *version = 2.into(), "newer zeckgame");
 
     fs::write(desk.path("cut"), &desk.text("c")[..900]).unwrap();
