@@ -1,6 +1,11 @@
 //! From an argument for large n to a theorem with a sharp threshold: check it, and solve every smaller n.
 
-use super::{argument::Argument, check::check, opening::Opening, search::Found};
+use super::{
+    argument::{Argument, Named},
+    check::check,
+    opening::Opening,
+    search::Found,
+};
 use crate::{
     analysis::{teams::teams, winner},
     error::{Error, Result},
@@ -17,7 +22,7 @@ pub struct ProofSearch {
     pub seating: Option<Seating>,
     /// Without one the question is open, which says nothing of its answer.
     pub proof: Option<Proof>,
-    /// The proof's positions lie within so many turns of the start. Without one, how deep the search went.
+    /// The proof's moves lie within so many turns of the start. Without one, how deep the search went.
     pub depth: usize,
     /// How many positions the proof names. Without one, how many the search looked at.
     pub positions: usize,
@@ -116,7 +121,9 @@ fn examine(
 
     let seats = seated(seating.as_ref());
     let winner = check(&opening.game, &seats, proved_from, &argument)?;
-    let depths = argument.named.iter().map(|named| opening.depth_of(&named.counts));
+    let reach =
+        |named: &Named| Some(opening.depth_of(&named.counts)? + usize::from(named.moves.is_some()));
+    let depths = argument.named.iter().map(reach);
     let depth = depths.collect::<Option<Vec<_>>>().and_then(|depths| depths.into_iter().max());
 
     Ok(ProofSearch {

@@ -55,6 +55,7 @@ fn an_open_question_says_how_far_the_search_went() {
     );
     assert!(!desk.path("p.svg").exists());
     assert!(desk.run("verify p.json").ok().out.contains("proves nothing"));
+    assert_eq!(rows("prove --max-depth 6"), rows("prove --where depth=6"));
     assert_eq!(column(&rows("prove --game 4294967295,1"), "status"), ["open"]);
 }
 
