@@ -89,7 +89,7 @@ pub use analysis::{
 pub use bytes::Bytes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{main, main_as};
+pub use cli::{PositionTable, main, main_as};
 pub use engine::journal::{Finished, Outcome};
 pub use error::{Error, Result};
 pub use game::{

@@ -3,7 +3,7 @@
 use crate::worker::Caller;
 use numpy::IntoPyArray;
 use pyo3::{prelude::*, types::PyDict};
-use zeckgame::{Bytes, Error, Labels, Problem, Result};
+use zeckgame::{Bytes, Error, Labels, PositionTable, Problem, Result};
 
 /// Text for each row.
 #[derive(Default)]
@@ -54,20 +54,26 @@ pub fn check_room(rows: u128, terms: usize, memory: Bytes) -> Result<()> {
 impl Columns {
     pub fn new(
         labels: &Labels,
-        terms: usize,
+        table: &PositionTable,
         with_moves: bool,
         memory: Bytes,
         caller: &Caller,
     ) -> Result<Self> {
+        let count_names = table.count_names();
+        let terms = count_names.len();
         let mut counts = vec![Vec::new(); terms];
         let [mut winners, mut grundy, mut turns_left] = <[Vec<i64>; 3]>::default();
         let [mut positions, mut winning] = <[Texts; 2]>::default();
         for position in labels.positions() {
             caller.check().and_then(|()| check_room(winners.len() as u128, terms, memory))?;
+            if !table.keeps(labels, &position)? {
+                continue;
+            }
+
             positions.push(&position.to_string());
             winners.push(labels.winner(&position)?.number() as i64);
-            for (term, column) in counts.iter_mut().enumerate() {
-                column.push(position.counts().get(term).map_or(0, |&count| count as i64));
+            for (column, count) in counts.iter_mut().zip(table.counts(&position)) {
+                column.push(count);
             }
 
             if let Some(value) = labels.value(&position)? {
@@ -79,10 +85,9 @@ impl Columns {
             }
         }
 
-        let n = vec![labels.problem().n() as i64; winners.len()];
-        let named = [("n", n), ("winner", winners), ("grundy", grundy), ("turns_left", turns_left)]
+        let named = [("winner", winners), ("grundy", grundy), ("turns_left", turns_left)]
             .map(|(name, all)| (name.into(), all));
-        let counts = (1..).zip(counts).map(|(index, all)| (format!("a{index}"), all));
+        let counts = count_names.into_iter().zip(counts);
         Ok(Self {
             numbers: named.into_iter().chain(counts).collect(),
             texts: [("position", positions.padded()), ("winning_moves", winning.padded())],

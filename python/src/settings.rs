@@ -3,15 +3,19 @@
 use clap::ValueEnum;
 use pyo3::prelude::*;
 use std::path::PathBuf;
-use zeckgame::{Error, Figure, Game, Numbers, Options, Position, Problem, Result, read_rules};
+use zeckgame::{Error, Figure, Game, Numbers, Options, Position, Problems, Result, read_rules};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Settings {
     n: Option<String>,
+    /// Whether `n` may be a list, as the command line would write it.
+    is_list: bool,
     start: Option<String>,
     game: Option<String>,
     rules: Option<PathBuf>,
+    /// What a rules file would hold.
+    rules_text: Option<String>,
     variant: String,
     misere: bool,
     engine: String,
@@ -38,28 +42,40 @@ pub fn named<T: ValueEnum>(keyword: &str, text: &str) -> Result<T> {
     })
 }
 
+fn as_bad_input(fault: Error) -> Error {
+    match fault {
+        Error::TooLarge(_) | Error::Io { .. } => Error::Input(fault.to_string()),
+        other => other,
+    }
+}
+
 impl Settings {
-    pub fn problem(&self) -> Result<Problem> {
-        let game = match (&self.game, &self.rules) {
-            (Some(_), Some(_)) => {
+    fn game(&self) -> Result<Game> {
+        let game = match (&self.game, &self.rules, &self.rules_text) {
+            (None, None, None) => Game::FIBONACCI,
+            (Some(name), None, None) => name.parse()?,
+            (None, Some(path), _) => read_rules(path).map_err(as_bad_input)?,
+            (None, None, Some(text)) => Game::from_rules(text).map_err(as_bad_input)?,
+            (Some(_), ..) => {
                 return Err(Error::Input("`game` and `rules` do not go together".into()));
             }
-            (Some(name), _) => name.parse()?,
-            (_, Some(path)) => read_rules(path).map_err(|fault| match fault {
-                Error::TooLarge(_) | Error::Io { .. } => Error::Input(fault.to_string()),
-                other => other,
-            })?,
-            _ => Game::FIBONACCI,
         };
+        Ok(game.misere(self.misere))
+    }
 
-        let game = game.misere(self.misere);
+    pub fn problems(&self) -> Result<Problems> {
+        let game = self.game()?;
         let variant = named("variant", &self.variant)?;
+        if let Some(n) = self.n.as_ref().filter(|_| !self.is_list) {
+            Numbers::parse_one(n)?;
+        }
         match (&self.n, &self.start) {
-            (Some(n), None) => Problem::new(game, variant, Numbers::parse_one(n)?),
+            (Some(n), None) => Problems::new(game, variant, n.parse()?),
+            (Some(n), Some(start)) => Problems::family(game, variant, n.parse()?, start),
             (None, Some(start)) => {
-                Ok(Problem::starting_at(&Position::parse(game, start)?, variant))
+                Ok(Problems::starting_at(&Position::parse(game, start)?, variant))
             }
-            _ => Err(Error::Input("give either n or `start`".into())),
+            (None, None) => Err(Error::Input("give either n or `start`".into())),
         }
     }
 

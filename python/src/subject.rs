@@ -1,4 +1,4 @@
-//! A problem with its options, and the questions about it.
+//! Problems with their options, and the questions about them. All but `solve` take the largest.
 
 use crate::{
     columns::{Columns, check_room, names, terms},
@@ -10,17 +10,24 @@ use crate::{
 use pyo3::{prelude::*, types::PyDict};
 use std::sync::Arc;
 use zeckgame::{
-    Error, Move, Numbers, Options, Playbook, Player, Position, Problem, Result, Seatings, Solver,
+    Error, Job, Move, Numbers, Options, Outcome, Playbook, Player, Position, PositionTable,
+    Problem, Problems, Result, Seatings, Solver,
     drawing::{self, Sketch},
     grid,
 };
 
+/// In the accelerated game a position may have billions.
+const MAX_MOVES: usize = 1_000_000;
+
 #[pyclass(frozen, module = "zeckgame._native")]
 pub struct Subject {
-    problem: Problem,
+    problems: Problems,
     options: Options,
     watcher: Py<PyAny>,
 }
+
+/// The parameter, the winner, the states, the edges, the losing positions, the fingerprint and the total.
+type Solved = (u64, u64, u64, u64, u64, String, u64);
 
 type Length = (u64, Vec<u8>, f64, String);
 
@@ -33,7 +40,7 @@ impl Subject {
         py: Python<'_>,
         work: impl FnOnce(&Solver, &Problem, &Caller) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let problem = self.problem.clone();
+        let problem = self.problems.largest().clone();
         worker::run(self.watcher.bind(py), self.options.clone(), move |solver, caller| {
             work(solver, &problem, caller)
         })
@@ -45,7 +52,7 @@ impl Subject {
     #[new]
     fn new(settings: Settings, watcher: Py<PyAny>) -> PyResult<Self> {
         Ok(Self {
-            problem: settings.problem().map_err(raise)?,
+            problems: settings.problems().map_err(raise)?,
             options: settings.options().map_err(raise)?,
             watcher,
         })
@@ -53,18 +60,59 @@ impl Subject {
 
     #[getter]
     fn n(&self) -> u64 {
-        self.problem.n()
+        self.problems.largest().parameter()
     }
 
-    fn solve(&self, py: Python<'_>) -> PyResult<(u64, u64, u64, u64, String)> {
-        let found = self.run(py, |solver, problem, _| solver.solve(problem))?;
-        Ok((
-            found.winner.number(),
-            found.states,
-            found.edges,
-            found.losing,
-            found.fingerprint.to_string(),
-        ))
+    #[getter]
+    fn total(&self) -> u64 {
+        self.problems.largest().n()
+    }
+
+    /// The rules file in its standard form, unless it is a (c,k) game.
+    #[getter]
+    fn rules(&self) -> Option<String> {
+        self.problems.largest().game().rules().map(String::from)
+    }
+
+    fn solve(&self, py: Python<'_>) -> PyResult<Vec<Solved>> {
+        let job = Job::winners(self.problems.clone());
+        self.run(py, move |solver, _, _| {
+            let mut rows = Vec::new();
+            solver.run(&job, |problem, finished| {
+                if let Outcome::Solution(found) = &finished.outcome {
+                    let winner = found.winner.number();
+                    let fingerprint = found.fingerprint.to_string();
+                    rows.push((
+                        problem.parameter(),
+                        winner,
+                        found.states,
+                        found.edges,
+                        found.losing,
+                        fingerprint,
+                        found.n,
+                    ));
+                }
+                Ok(())
+            })?;
+            Ok(rows)
+        })
+    }
+
+    /// The name, the equation and the result of each move from the start.
+    fn moves(&self, py: Python<'_>) -> PyResult<Vec<[String; 3]>> {
+        self.run(py, |_, problem, caller| {
+            // A game may not have this variant.
+            Problem::new(problem.game(), problem.variant(), problem.n())?;
+            let start = problem.start();
+            let describe = |(nth, one): (usize, Move)| {
+                caller.check()?;
+                if nth == MAX_MOVES {
+                    return Err(Error::TooLarge(format!("{start} has over {MAX_MOVES} moves")));
+                }
+                Ok([one.to_string(), one.equation(), start.play(&one)?.to_string()])
+            };
+            start.moves(problem.variant()).enumerate().map(describe).collect()
+        })
     }
 
     fn layers(&self, py: Python<'_>, by: &str) -> PyResult<Vec<[u64; 5]>> {
@@ -97,15 +145,25 @@ impl Subject {
     fn positions<'py>(
         &self,
         py: Python<'py>,
-        with_values: bool,
-        with_moves: bool,
+        extras: Vec<String>,
+        conditions: Vec<String>,
+        largest: u64,
     ) -> PyResult<Bound<'py, PyDict>> {
         let columns = self.run(py, move |solver, problem, caller| {
-            let terms = terms(problem).len();
-            check_room(problem.positions().unwrap_or(0), terms, solver.memory())?;
+            let table = PositionTable::of(problem, largest, &extras, &conditions)?;
+            if conditions.is_empty() {
+                check_room(
+                    problem.positions().unwrap_or(0),
+                    terms(problem).len(),
+                    solver.memory(),
+                )?;
+            }
+
+            let with_moves = extras.iter().any(|extra| extra == "winning_moves");
+            let with_values = extras.iter().any(|extra| extra != "winning_moves");
             let labels =
                 if with_values { solver.values(problem)? } else { solver.labels(problem)? };
-            Columns::new(&labels, terms, with_moves, solver.memory(), caller)
+            Columns::new(&labels, &table, with_moves, solver.memory(), caller)
         })?;
         columns.into_dict(py)
     }
@@ -138,7 +196,7 @@ impl Subject {
                 let choose = choose.clone();
                 let mut counts = position.counts().to_vec();
                 let legal = names(moves);
-                counts.resize(terms, 0);
+                counts.resize(terms.max(counts.len()), 0);
 
                 let asked = (counts, legal.clone());
                 let Some(list) =
@@ -203,13 +261,14 @@ impl Subject {
         })
     }
 
+    /// The picture, and its winners as rows of bytes: 1, 2, or 0 where no game gets.
     fn map(
         &self,
         py: Python<'_>,
         axes: Option<[String; 2]>,
         fixed: Option<String>,
         looks: Looks,
-    ) -> PyResult<String> {
+    ) -> PyResult<(String, Vec<Vec<u8>>)> {
         self.run(py, move |solver, problem, _| {
             let axes = axes
                 .map(|[across, up]| {
@@ -218,7 +277,10 @@ impl Subject {
                 .transpose()?;
             let fixed = fixed.map(|text| Position::parse(problem.game(), &text)).transpose()?;
             let figure = looks.figure()?;
-            Ok(grid::map(&solver.map(problem, axes, fixed.as_ref())?, &figure))
+            let map = solver.map(problem, axes, fixed.as_ref())?;
+            let number = |winner: &Option<Player>| winner.map_or(0, |player| player.number() as u8);
+            let rows = map.rows.iter().map(|row| row.iter().map(number).collect());
+            Ok((grid::map(&map, &figure), rows.collect()))
         })
     }
 }

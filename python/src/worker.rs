@@ -25,6 +25,11 @@ pub fn raise(error: Error) -> PyErr {
         Error::Input(message) => PyValueError::new_err(message),
         Error::TooLarge(message) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
+        // Windows has codes of its own, from which Python finds the `errno` and the class.
+        Error::Io { path, source } if cfg!(windows) => {
+            let code = source.raw_os_error();
+            PyOSError::new_err((None::<i32>, source.to_string(), path.into_os_string(), code))
+        }
         Error::Io { path, source } => {
             PyOSError::new_err((source.raw_os_error(), source.to_string(), path.into_os_string()))
         }

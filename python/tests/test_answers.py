@@ -2,6 +2,8 @@
 
 import doctest
 import io
+import multiprocessing
+import pickle
 import subprocess
 import sys
 from decimal import Decimal
@@ -40,6 +42,15 @@ def test_adapters_are_named_as_on_the_command_line(adapter, caplog):
         (lambda: zeckgame.layers(20, variant="Reversed"), "layers 20 --variant reversed"),
         (lambda: zeckgame.layers(30, "grundy", game=(2, 1)), "layers 30 --by grundy --game 2,1"),
         (lambda: zeckgame.lengths(start="1^9+5"), "lengths --from 1^9+5"),
+        (lambda: zeckgame.solve(range(2, 30, 3)), "solve 2..29:3"),
+        (lambda: zeckgame.solve(np.array([9, 4]), game="bergman"), "solve 9,4 --game bergman"),
+        (lambda: zeckgame.solve([3, 1], start="1^n+2^3"), "solve 3,1 --from 1^n+2^3"),
+        (lambda: zeckgame.lengths(range(4, 1, -1), start="1^n+2"), "lengths 4,3,2 --from 1^n+2"),
+        (lambda: zeckgame.positions(6, game="bergman"), "positions 6 --game bergman"),
+        (
+            lambda: zeckgame.positions([14, 6], where=["winner=1", "a5=0"]),
+            "positions 14,6 --where winner=1 --where a5=0",
+        ),
         (lambda: zeckgame.teams(9, "2v1v1"), "solve 9 --seats 2v1v1"),
         (lambda: zeckgame.positions(14, misere=True), "positions 14 --misere"),
         (
@@ -62,6 +73,44 @@ def test_a_rules_file_gives_the_expected_rows():
     for row in expected.itertuples():
         found = zeckgame.solve(row.n, rules=ROOT / "games/pell.toml", misere=row.play == "misere")
         assert (found.winner, found.losing, found.edges) == (row.winner, row.losing, row.edges)
+
+
+def test_rules_may_be_a_dict():
+    moves = ("a(i) + a(i+1)^2 → a(i+2)", "a(i)^3 -> greedy")
+    keys = {"name": None, "terms": np.array([1, 3]), "next": [np.int8(2), 1], "moves": moves}
+    assert zeckgame.solve(50, rules=keys) == zeckgame.solve(50, rules=ROOT / "games/pell.toml")
+
+
+def test_moves_need_no_solve():
+    listed = pd.DataFrame(zeckgame.moves([3, 2, 0, 1]))
+    assert listed.equals(program("position", "1^3+2^2+5")[listed.columns])
+    assert zeckgame.moves("1^1000000000000", memory="1M")[0]["result"] == "1^999999999998+2"
+
+
+def test_a_map_has_its_winners_as_an_array():
+    low = pd.DataFrame(zeckgame.positions(30)).query("a1 + 2 * a2 + 3 * a3 == 30")
+    winners = zeckgame.map(30).winners
+    assert np.array_equal(winners[low.a3, low.a2], low.winner)
+    assert np.count_nonzero(winners) == len(low)
+
+
+def test_results_can_be_pickled(tmp_path):
+    def copy(result):
+        return pickle.loads(pickle.dumps(result))
+
+    for result in zeckgame.solve(9), zeckgame.draw(4), zeckgame.prove(), zeckgame.moves("1^2"):
+        assert copy(result) == result
+    assert np.array_equal(copy(zeckgame.map(9)).winners, zeckgame.map(9).winners)
+
+    rules = tmp_path / "pell.toml"
+    rules.write_text((ROOT / "games/pell.toml").read_text())
+    solved = zeckgame.Table(40, rules=rules, misere=True)
+    rules.unlink()
+    for table in solved, zeckgame.Table.open(ROOT / "tests/data/table-v1.bin"):
+        assert copy(copy(table)).moves("1^31+3^3") == table.moves("1^31+3^3")
+
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(zeckgame.solve, [9]) == [zeckgame.solve(9)]
 
 
 def test_counts_of_games_are_exact():

@@ -9,14 +9,16 @@ large raises `MemoryError`.
 """
 
 from ._native import VERSION as __version__
-from ._pictures import Picture, draw, map
+from ._pictures import Map, Picture, draw, map
 from ._proof import ProofRow, prove
 from ._questions import Solution, layers, lengths, positions, solve, teams
 from ._strategy import StrategyRow, check_strategy
 from ._subject import Options
-from ._table import MoveRow, Table
+from ._table import LegalMove, MoveRow, Table, moves
 
 __all__ = [
+    "LegalMove",
+    "Map",
     "MoveRow",
     "Options",
     "Picture",
@@ -30,6 +32,7 @@ __all__ = [
     "layers",
     "lengths",
     "map",
+    "moves",
     "positions",
     "prove",
     "solve",

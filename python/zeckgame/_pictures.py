@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _native
 from ._subject import Options, check_depth, every_n, subject, text
 
@@ -28,6 +31,15 @@ class Picture:
         Unless `force` is set, it replaces only a figure that zeckgame made and nobody has changed.
         """
         _native.save_picture(self.svg, path, bool(force))
+
+
+@dataclass(frozen=True)
+class Map(Picture):
+    """A picture of who wins over two counts, with its cells."""
+
+    winners: NDArray[np.int8] = field(repr=False, compare=False)
+    """By the second count and then the first: 1 where the player to move wins, 2 where that player
+    loses, and 0 where no game gets."""
 
 
 def looks(
@@ -81,14 +93,17 @@ def map(
     title: str | None = None,
     size: str | None = None,
     **options: Unpack[Options],
-) -> Picture:
+) -> Map:
     """Who wins over the counts of two terms, with the `fixed` pieces, and ones for the rest of n.
 
     >>> "copies of 5" in map(60, axes=(2, 5), fixed="8^2").svg
     True
+    >>> map(4).winners.tolist()
+    [[2, 1, 1], [2, 0, 0]]
     """
     if axes is not None and not (isinstance(axes, (tuple, list)) and len(axes) == 2):
         raise ValueError(f"`axes` must be two terms such as (2, 3), not {axes!r}")
     terms = None if axes is None else [str(term) for term in axes]
     with subject(n, options) as work:
-        return Picture(work.map(terms, text(fixed), looks(title, size)))
+        svg, rows = work.map(terms, text(fixed), looks(title, size))
+    return Map(svg, np.array([list(row.ljust(len(rows[0]), b"\0")) for row in rows], dtype=np.int8))

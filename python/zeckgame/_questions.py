@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._subject import Options, subject
+from . import _native
+from ._subject import Options, as_list, list_text, subject
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Columns = dict[str, NDArray[Any]]
+Numbers = SupportsIndex | Iterable[SupportsIndex] | None
 
 EXTRAS = ("grundy", "turns_left", "winning_moves")
 
@@ -38,34 +40,72 @@ class Solution:
     """A digest of which those are."""
 
 
-def solve(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Solution:
-    """Labels every position, and says who wins.
+def is_family(n: Numbers, options: Options) -> bool:
+    return n is not None and options.get("start") is not None
+
+
+def for_each(n: Numbers, options: Options, ask: Callable[[_native.Subject], Columns]) -> Columns:
+    """The rows of one n or of each in a list, with the column `n`, and in a family `total`."""
+
+    def table(one: object) -> Columns:
+        with subject(one, options) as work:
+            found = ask(work)
+        rows = len(next(iter(found.values())))
+        total = {"total": np.full(rows, work.total)} if is_family(n, options) else {}
+        return {"n": np.full(rows, work.n), **found, **total}
+
+    numbers = as_list(n)
+    if numbers is None:
+        return table(n)
+
+    # The last is mostly the largest, and so the one that may be refused.
+    tables = [table(one) for one in reversed(numbers)][::-1]
+    return {name: np.concatenate([part[name] for part in tables]) for name in tables[0]}
+
+
+@overload
+def solve(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Solution: ...
+@overload
+def solve(n: Iterable[SupportsIndex], **options: Unpack[Options]) -> Columns: ...
+def solve(n: Numbers = None, **options: Unpack[Options]) -> Solution | Columns:
+    """Labels every position, and says who wins. A range or a list of n gives columns.
 
     >>> solve(100).fingerprint
     'f71e9e487356826a'
     >>> solve(start="1^2+3^4").winner, solve(20, game="quilt", misere=True).states
     (1, 327)
+    >>> solve(range(1, 6))["winner"].tolist()
+    [2, 1, 2, 2, 2]
+    >>> solve([1, 2], start="1^n+2^3")["total"].tolist()
+    [7, 8]
     """
-    with subject(n, options) as work:
-        return Solution(work.n, *work.solve())
+    numbers = as_list(n)
+    if numbers is None:
+        with subject(n, options) as work:
+            return Solution(*work.solve()[0][:-1])
+
+    with subject(list_text(numbers), options, is_list=True) as work:
+        columns = map(np.array, zip(*work.solve(), strict=True))
+    names = ("n", "winner", "states", "edges", "losing", "fingerprint", "total")
+    return dict(zip(names if is_family(n, options) else names[:-1], columns, strict=False))
 
 
-def layers(
-    n: SupportsIndex | None = None, by: str = "depth", **options: Unpack[Options]
-) -> Columns:
+def layers(n: Numbers = None, by: str = "depth", **options: Unpack[Options]) -> Columns:
     """Totals for each "depth", number of "pieces", or "grundy" value.
 
     >>> layers(4)["states"].tolist()
     [1, 1, 2, 1]
     """
     by = str(by).lower()
-    with subject(n, options) as work:
+
+    def ask(work: _native.Subject) -> Columns:
         table = np.array(work.layers(by), dtype=np.int64)
-    names = (by, "states", "edges", "losing", "terminal")
-    return {"n": np.full(len(table), work.n), **dict(zip(names, table.T, strict=True))}
+        return dict(zip((by, "states", "edges", "losing", "terminal"), table.T, strict=True))
+
+    return for_each(n, options, ask)
 
 
-def lengths(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Columns:
+def lengths(n: Numbers = None, **options: Unpack[Options]) -> Columns:
     """The exact number of games of each length, and its chance if each turn is drawn uniformly.
 
     If some chance is too small for a float, all of them are `Decimal` numbers.
@@ -73,49 +113,76 @@ def lengths(n: SupportsIndex | None = None, **options: Unpack[Options]) -> Colum
     >>> lengths(9)["games"].tolist()
     [10, 38, 50, 32, 9]
     """
-    with subject(n, options) as work:
+
+    def ask(work: _native.Subject) -> Columns:
         length, games, probability, digits = zip(*work.lengths(), strict=True)
-    if min(probability) < sys.float_info.min:
-        probability = tuple(map(Decimal, digits))
-    return {
-        "n": np.full(len(length), work.n),
-        "length": np.array(length),
-        "games": np.array([int.from_bytes(count, "little") for count in games], dtype=object),
-        "probability": np.array(probability),
-    }
+        return {
+            "length": np.array(length),
+            "games": np.array([int.from_bytes(count, "little") for count in games], dtype=object),
+            "probability": np.array(probability),
+            "digits": np.array(digits),
+        }
+
+    found = for_each(n, options, ask)
+    digits = found.pop("digits").tolist()
+    if found["probability"].min() < sys.float_info.min:
+        found["probability"] = np.array([Decimal(text) for text in digits])
+    return found
 
 
 def positions(
-    n: SupportsIndex | None = None, with_: str | Iterable[str] = (), **options: Unpack[Options]
+    n: Numbers = None,
+    with_: str | Iterable[str] = (),
+    *,
+    where: str | Iterable[str] = (),
+    **options: Unpack[Options],
 ) -> Columns:
     """Every position with its counts a1, a2, ...; `winner` is 1 where the player to move wins.
 
-    `with_` adds any of the columns "grundy", "turns_left" and "winning_moves".
+    `with_` adds any of the columns "grundy", "turns_left" and "winning_moves". `where` keeps the
+    rows that meet each condition, which is written as for the program's `--where`.
 
     >>> found = positions(4, with_=["winning_moves"])
     >>> found["position"].tolist(), found["winning_moves"].tolist()
     (['1^4', '1^2+2', '2^2', '1+3'], ['', 'C2', 'S2', ''])
+    >>> positions(4, where=["winner=1", "a2>=2"])["position"].tolist()
+    ['2^2']
     """
     extras = with_.replace(",", " ").split() if isinstance(with_, str) else list(with_)
     for name in extras:
         if name not in EXTRAS:
             raise ValueError(f"`with_` takes {', '.join(EXTRAS)}, not {name!r}")
-    with subject(n, options) as work:
-        found = work.positions(bool({*extras} - {"winning_moves"}), "winning_moves" in extras)
-    counts = [name for name in found if name[1:].isdigit()]
-    return {name: found[name] for name in ("n", "position", "winner", *counts, *extras)}
+    if not isinstance(where, Iterable):
+        raise ValueError(f"`where` takes conditions such as 'winner=1', not {where!r}")
+    conditions = [where] if isinstance(where, str) else [str(one) for one in where]
+
+    # Each n of a list has the columns of the largest.
+    numbers = as_list(n)
+    largest = 0
+    if numbers is not None:
+        with subject(list_text(numbers), options, is_list=True) as work:
+            largest = work.total
+
+    def ask(work: _native.Subject) -> Columns:
+        found = work.positions(extras, conditions, largest)
+        counts = [name for name in found if name not in ("position", "winner", *EXTRAS)]
+        return {name: found[name] for name in ("position", "winner", *counts, *extras)}
+
+    return for_each(numbers or n, options, ask)
 
 
-def teams(n: SupportsIndex | None, seats: str, **options: Unpack[Options]) -> Columns:
+def teams(n: Numbers, seats: str, **options: Unpack[Options]) -> Columns:
     """The team that can force the last move, or "none". `seats` is such as "AABBCC" or "4v2".
 
     >>> teams(30, "AAAABB")["winner"].tolist()
     ['A']
     """
-    with subject(n, options) as work:
+
+    def ask(work: _native.Subject) -> Columns:
         seatings, winners = zip(*work.teams(str(seats)), strict=True)
-    return {
-        "n": np.full(len(seatings), work.n),
-        "seats": np.array(seatings),
-        "winner": np.array([winner or "none" for winner in winners]),
-    }
+        return {
+            "seats": np.array(seatings),
+            "winner": np.array([winner or "none" for winner in winners]),
+        }
+
+    return for_each(n, options, ask)

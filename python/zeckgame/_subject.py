@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import logging
+import operator
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from . import _native
 
@@ -17,11 +19,11 @@ class Options(TypedDict, total=False):
     """The keywords of every call. They mirror the program's flags."""
 
     start: str
-    """A position such as "1^3+5", in place of n."""
+    """A position such as "1^3+5", in place of n. Beside n, one such as "1^n+2^3"."""
     game: str | tuple[int, int]
-    """One of "fibonacci", "tribonacci", "quilt", "black-hole:4", or a pair (c, k)."""
-    rules: str | PathLike[str]
-    """A rules file, in place of `game`."""
+    """One of "fibonacci", "tribonacci", "quilt", "bergman", "black-hole:4", or a pair (c, k)."""
+    rules: str | PathLike[str] | Mapping[str, object]
+    """A rules file, or its keys as a dict, in place of `game`."""
     variant: str
     """One of "standard", "reversed" or "accelerated"."""
     misere: bool
@@ -37,6 +39,10 @@ class Options(TypedDict, total=False):
     """Such as "8G", or a number of bytes."""
     progress: bool
     """By default, progress is shown in a terminal and in a notebook."""
+
+
+class RulesText(str):
+    """What a rules file holds, in place of its path."""
 
 
 class Watcher:
@@ -80,18 +86,61 @@ def check_depth(name: str, depth: int | None) -> None:
         raise ValueError(f"`{name}` must be a whole number from 0, not {depth!r}")
 
 
+def as_list(n: Any) -> Sequence[int] | None:
+    """The numbers of a range, a list or an array. None for anything else."""
+    if isinstance(n, (str, bytes)) or not isinstance(n, Iterable) or getattr(n, "ndim", 1) == 0:
+        return None
+    try:
+        numbers = n if isinstance(n, range) else [operator.index(one) for one in n]
+    except TypeError:
+        raise ValueError(f"a list of n must have whole numbers, unlike {n!r}") from None
+    if not numbers:
+        raise ValueError("the list of n is empty")
+    return numbers
+
+
+def list_text(numbers: Sequence[int]) -> str:
+    if isinstance(numbers, range) and numbers.step > 0:
+        return f"{numbers[0]}..{numbers[-1]}:{numbers.step}"
+    return ",".join(map(str, numbers))
+
+
+def rules_text(keys: Mapping[str, object]) -> RulesText:
+    """Numbers, text and lists of those are written in TOML as they are in JSON."""
+
+    def plain(value: Any) -> object:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        return list(value) if isinstance(value, range) else operator.index(value)
+
+    lines = []
+    for key, value in keys.items():
+        try:
+            written = json.dumps(value, default=plain, ensure_ascii=False)
+        except TypeError:
+            raise ValueError(f"the {key!r} of `rules` cannot be {value!r}") from None
+        if value is not None:
+            lines.append(f"{json.dumps(key)} = {written}\n")
+    return RulesText("".join(lines))
+
+
 @contextmanager
-def subject(n: object, options: Options) -> Iterator[_native.Subject]:
+def subject(n: object, options: Options, *, is_list: bool = False) -> Iterator[_native.Subject]:
     unknown = options.keys() - Options.__annotations__.keys()
     if unknown:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     misere = options.get("misere", False)
     if misere not in (False, True):
         raise ValueError(f"`misere` must be True or False, not {misere!r}")
+    rules = options.get("rules")
+    if isinstance(rules, Mapping):
+        rules = rules_text(rules)
     settings = {
         "n": text(n),
+        "is_list": is_list,
         **{name: listed(options.get(name)) for name in ("game", "adapter")},
-        "rules": options.get("rules"),
+        "rules": None if isinstance(rules, RulesText) else rules,
+        "rules_text": rules if isinstance(rules, RulesText) else None,
         "misere": bool(misere),
         "variant": str(options.get("variant", "standard")),
         **{name: str(options.get(name, "auto")) for name in ("engine", "device")},

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict
 
@@ -11,18 +12,23 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._subject import Options, subject
+from ._subject import Options, RulesText, subject
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class MoveRow(TypedDict):
+class LegalMove(TypedDict):
     """A move out of a position."""
 
     move: str
     equation: str
     result: str
+
+
+class MoveRow(LegalMove):
+    """A move, with its outcome."""
+
     outcome: str
     """For the one who plays it: "wins" or "loses"."""
 
@@ -58,6 +64,25 @@ def as_matrix(counts: Any) -> NDArray[np.uint64]:
     return np.array(rows or np.empty((0, 1)), dtype=np.uint64)
 
 
+def moves(position: str | Sequence[SupportsIndex], **options: Unpack[Options]) -> list[LegalMove]:
+    """The legal moves out of a position, which is text or a count for each term. Nothing is solved.
+
+    >>> moves("1^2+5^100")[1]
+    {'move': 'S4', 'equation': '5+5=2+8', 'result': '1^2+2+5^98+8'}
+    """
+    if options.get("start") is not None:
+        raise ValueError("the position is the start; leave out `start`")
+    if not isinstance(position, str):
+        position = f"counts({','.join(map(str, whole_numbers(position)))})"
+    with subject(None, {**options, "start": position}) as work:
+        found = work.moves()
+    return [LegalMove(move=move, equation=equation, result=result) for move, equation, result in found]
+
+
+def solve_again(n: int | None, options: Options) -> Table:
+    return Table(n, **options)
+
+
 class Table:
     """Who wins at every position that play reaches.
 
@@ -66,17 +91,28 @@ class Table:
     [1, 2, 3, 5, 8]
     >>> table.losing([[9, 0, 0, 0, 0], [7, 1, 0, 0, 0]]).tolist()
     [True, False]
+
+    Its pickle holds the question, which is solved again on loading, or else the path of its file.
     """
+
+    _recipe: tuple[Callable[..., Table], tuple[object, ...]]
 
     def __init__(self, n: SupportsIndex | None = None, **options: Unpack[Options]) -> None:
         with subject(n, options) as work:
             self._labels = work.table()
+
+        # A rules file may be gone by the time that the pickle is loaded.
+        kept = options.copy()
+        if work.rules is not None and options.get("rules") is not None:
+            kept["rules"] = RulesText(work.rules)
+        self._recipe = solve_again, (None if n is None else work.n, kept)
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Table:
         """A file from `zeckgame solve --save`. It is read as it is asked."""
         table = cls.__new__(cls)
         table._labels = _native.Table.open(path)
+        table._recipe = cls.open, (os.path.abspath(path),)
         return table
 
     @property
@@ -109,6 +145,9 @@ class Table:
             MoveRow(move=move, equation=equation, result=result, outcome="wins" if won else "loses")
             for move, equation, result, won in found
         ]
+
+    def __reduce__(self) -> tuple[Callable[..., Table], tuple[object, ...]]:
+        return self._recipe
 
     def __repr__(self) -> str:
         return f"<zeckgame.Table of n = {self.n}>"

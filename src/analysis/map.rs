@@ -29,6 +29,9 @@ pub fn map(
     fixed: Option<&Position>,
 ) -> Result<Map> {
     let game = problem.game();
+    if game.is_two_sided() {
+        bail!(Input, "a map shows partitions of n, and the {game} game is two-sided");
+    }
     let n = problem.n();
     let terms = &problem.rules.terms;
     let usual = || game.terms().nth(1).zip(game.terms().nth(2)).map(<[u64; 2]>::from);

@@ -76,6 +76,13 @@ fn simulate(
 ) -> Result<Vec<Histogram>> {
     Simulation::check(problem)?;
     let rules = &problem.rules;
+    if simulation.random_start && rules.game.is_two_sided() {
+        bail!(
+            Input,
+            "a random start is a partition of n, and the {} game is two-sided",
+            rules.game
+        );
+    }
     let monitor = &router.monitor;
     let playbooks = &simulation.playbooks;
     let seats: Vec<Preferences> =
@@ -87,6 +94,7 @@ fn simulate(
     let labels = playbooks.iter().any(Playbook::needs_labels).then(solve).transpose()?;
     let is_plain = !seats.is_empty()
         || rules.variant == Variant::Accelerated
+        || rules.game.is_two_sided()
         || rules.moves.len() > 64 * WORDS
         || rules.moves.iter().any(|one| one.is_last_resort);
     let bars = (!is_plain).then(|| Bars::new(rules));
@@ -141,7 +149,7 @@ fn play_plainly(
         let chosen =
             seats.next().map_or(Ok(None), |seat| seat.choose(rules, &counts, is_losing))?;
         let Some(turn) = chosen.or_else(|| draw_turn(rules, &counts, random)) else {
-            return Ok(());
+            return rules.check_spread(&counts);
         };
         rules.moves[turn.which].play(&mut counts, turn.times);
         see(turn);

@@ -138,6 +138,7 @@ fn shortest_loss(
         };
 
         let child = rules.after(&frame.counts, turn);
+        rules.check_spread(&child)?;
         let is_own = !frame.is_own;
         if let Some(&fate) = fates.get(&key(&child, is_own)) {
             frame.consider(turn, fate);

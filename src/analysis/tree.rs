@@ -33,6 +33,8 @@ pub struct Tree {
     pub title: String,
     /// The players or teams: `1` and `2`, or `A`, `B`, …
     pub sides: Vec<String>,
+    /// The side of each seat. The first moves in row 0, the second in row 1, and so on round the table.
+    pub seats: Vec<String>,
     /// By depth. A position is in every row that some game reaches it in.
     pub rows: Vec<Vec<Node>>,
     /// A node of each row, as far as one game goes in which the winner never slips.
@@ -76,7 +78,7 @@ pub fn tree(
 
     let seated = seating.map(|seating| format!(", seats {seating}")).unwrap_or_default();
     let title = format!("{} game, {}, {problem}{seated}", rules.game, rules.variant);
-    Ok(Tree { title, sides, line: winning_line(&rows), rows })
+    Ok(Tree { title, sides, seats: seats.team_of_each_seat(), line: winning_line(&rows), rows })
 }
 
 fn winning_line(rows: &[Vec<Node>]) -> Vec<usize> {

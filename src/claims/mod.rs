@@ -1,5 +1,6 @@
 //! A machine check of the published claims. Each is computed or proved here; none is taken from its paper.
 
+mod bergman;
 mod generalized;
 mod later;
 mod multiplayer;
@@ -78,6 +79,7 @@ pub fn all() -> impl Iterator<Item = &'static Claim> {
         .chain(&multiplayer::CLAIMS)
         .chain(&later::CLAIMS)
         .chain(&positions::CLAIMS)
+        .chain(&bergman::CLAIMS)
 }
 
 impl Claim {

@@ -116,22 +116,24 @@ impl Layers {
             ),
         };
 
+        let columns = names.iter().map(|name| Column::whole(name));
         let columns =
-            names.iter().map(|name| Column::whole(name)).chain(self.keeping.witness_column());
+            columns.chain(self.subject.total_column()).chain(self.keeping.witness_column());
         self.output.open(session, &columns.collect_vec(), key)?;
         self.subject.echo(session)?;
 
         let job = Job::layers_by(problems, self.by);
         self.keeping.run(session, &solver, job, |problem, finished| {
             let Outcome::Layers(layers) = &finished.outcome else { return Ok(()) };
-            let n = problem.n();
+            let n = problem.parameter();
             let summary = Summary::of(layers, self.by);
             let row = |layer: &Layer| {
                 [n, layer.index].into_iter().chain(counts(layer)).map(Cell::from).collect()
             };
-            let mut rows =
+            let rows =
                 if self.summary { vec![summary.row(n)] } else { layers.iter().map(row).collect() };
 
+            let mut rows = self.subject.with_total(problem, rows);
             self.keeping.add_witness(finished, &mut rows);
             session.rows(&rows)?;
             if !self.summary {

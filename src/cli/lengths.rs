@@ -58,6 +58,7 @@ impl Lengths {
         self.moments.open(
             session,
             &self.output,
+            &self.subject,
             &columns,
             self.subject.is_single().then_some("length"),
             &DISTRIBUTIONS,
@@ -70,7 +71,7 @@ impl Lengths {
             let lengths = solver.lengths(&problem)?;
             let row = |row: &Length| {
                 vec![
-                    problem.n().into(),
+                    problem.parameter().into(),
                     row.length.into(),
                     Cell::text(&row.games),
                     Cell::number(row.probability),
@@ -80,12 +81,8 @@ impl Lengths {
             let moves = Distribution::of_random_moves(&lengths);
             let games = Distribution::of_random_games(&lengths);
             let both = [(DISTRIBUTIONS[0], &moves), (DISTRIBUTIONS[1], &games)];
-            self.moments.report(
-                session,
-                problem.n(),
-                &lengths.iter().map(row).collect_vec(),
-                &both,
-            )?;
+            let rows = self.moments.rows(&problem, lengths.iter().map(row).collect(), &both);
+            session.rows(&self.subject.with_total(&problem, rows))?;
             self.moments.append(session, &both)?;
             self.plot.write(|figure| {
                 plot::lengths(&format!("{}, random moves", self.subject.title()?), &moves, figure)
@@ -103,7 +100,8 @@ impl Lengths {
             Column::new("extreme", Kind::one_of(["shortest", "longest"])),
             Column::new("game", Kind::Line(largest.game(), largest.variant())),
         ];
-        self.output.open(session, &columns, None)?;
+        let columns = columns.into_iter().chain(self.subject.total_column());
+        self.output.open(session, &columns.collect_vec(), None)?;
         self.subject.echo(session)?;
 
         let problems = self.subject.problems()?;
@@ -113,9 +111,10 @@ impl Lengths {
             let row = |(extreme, game): (&str, Vec<Move>)| {
                 let length = Cell::number(game.len());
                 let moves = game.iter().join(" ");
-                vec![problem.n().into(), length, Cell::text(extreme), Cell::text(moves)]
+                vec![problem.parameter().into(), length, Cell::text(extreme), Cell::text(moves)]
             };
-            session.rows(&[("shortest", shortest), ("longest", longest)].map(row))?;
+            let rows = [("shortest", shortest), ("longest", longest)].map(row);
+            session.rows(&self.subject.with_total(&problem, rows.into()))?;
         }
         Ok(())
     }

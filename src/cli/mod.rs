@@ -30,6 +30,8 @@ mod table;
 mod tally;
 mod verify;
 
+pub use table::positions::PositionTable;
+
 use crate::{Error, Ranks, Result, error::bail, hardware};
 use args::RulesFile;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, builder::ValueParser};

@@ -1,8 +1,11 @@
 //! The summary of a distribution of lengths, which `lengths` and `simulate` share.
 
-use super::{args::Output, session::Session};
+use super::{
+    args::{Output, Subject},
+    session::Session,
+};
 use crate::{
-    Distribution, Result,
+    Distribution, Problem, Result,
     cli::table::row::{Cell, Column, Kind, Row},
 };
 use clap::Args;
@@ -26,18 +29,21 @@ impl Moments {
         &self,
         session: &Session,
         output: &Output,
+        subject: &Subject,
         columns: &[Column],
         index: Option<&str>,
         distributions: &'static [&'static str],
     ) -> Result<()> {
         if !self.summary {
-            return output.open(session, columns, index);
+            let columns = columns.iter().cloned().chain(subject.total_column());
+            return output.open(session, &columns.collect_vec(), index);
         }
         let seats = (1..=self.players).map(|seat| &*format!("seat{seat}").leak());
         let mut summary =
             vec![columns[0].clone(), Column::new("distribution", Kind::one_of(distributions))];
         summary.extend(MOMENTS.map(Column::real));
         summary.extend(seats.map(|name| Column::new(name, Kind::Probability)));
+        summary.extend(subject.total_column());
         output.open(session, &summary, None)
     }
 
@@ -52,23 +58,22 @@ impl Moments {
         moments.into_iter().chain(seats).collect()
     }
 
-    /// Prints the rows of one n, or else a summary of its named distributions in their place.
-    pub fn report(
+    /// The rows of one problem, or else a summary of its named distributions in their place.
+    pub fn rows(
         &self,
-        session: &Session,
-        n: u64,
-        rows: &[Row],
+        problem: &Problem,
+        rows: Vec<Row>,
         all: &[(&str, &Distribution)],
-    ) -> Result<()> {
+    ) -> Vec<Row> {
         if !self.summary {
-            return session.rows(rows);
+            return rows;
         }
         let row = |&(name, lengths): &(&str, &Distribution)| {
             let figures =
                 self.figures(lengths).into_iter().map(|figure| figure.map(Cell::number).into());
-            [n.into(), Cell::text(name)].into_iter().chain(figures).collect()
+            [problem.parameter().into(), Cell::text(name)].into_iter().chain(figures).collect()
         };
-        session.rows(&all.iter().map(row).collect_vec())
+        all.iter().map(row).collect()
     }
 
     /// Adds the summary under a table of rows, with a column for each distribution.

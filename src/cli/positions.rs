@@ -7,10 +7,13 @@ use super::{
 };
 use crate::{
     Bytes, Error, Labels, Numbers, Position, Problem, Question, Result, Solver,
-    cli::table::row::{Cell, Column, Kind, Row},
+    cli::table::{
+        positions::{Extra, PositionTable},
+        row::{Cell, Row},
+    },
     error::bail,
 };
-use clap::{Args, ValueEnum};
+use clap::Args;
 use itertools::Itertools;
 use std::{io, path::PathBuf};
 
@@ -57,17 +60,6 @@ fn source(text: &str) -> Result<Source> {
     if text == "-" { Ok(Source::Input) } else { text.parse().map(Source::Totals) }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
-#[value(rename_all = "snake_case")]
-enum Extra {
-    Grundy,
-    /// The length of the game if the winner hurries and the loser delays
-    #[value(alias = "turns-left")]
-    TurnsLeft,
-    #[value(alias = "winning-moves")]
-    WinningMoves,
-}
-
 impl Positions {
     pub fn run(mut self, session: &Session) -> Result<()> {
         self.with = self.with.iter().copied().unique().collect();
@@ -86,54 +78,11 @@ impl Positions {
         self.with.iter().any(|&extra| extra != Extra::WinningMoves)
     }
 
-    /// Returns the number of terms that get a column.
-    fn open(&self, session: &Session, largest: u64) -> Result<usize> {
-        let game = self.rules.game();
-        let terms = game.terms().take_while(|&term| term <= largest).collect_vec();
-        let digits = |number: u64| number.to_string().len();
-        let counts = (1..).zip(&terms).map(|(index, term)| {
-            Column::new(format!("a{index}"), Kind::Whole).wide(digits(largest / term))
-        });
-        let longest =
-            terms.iter().map(|&term| digits(term) + 1 + digits(largest / term) / 2 * 3).sum();
-        let first = [
-            Column::whole("n").wide(digits(largest)),
-            Column::new("position", Kind::Position(game.clone())).wide(longest),
-            Column::winner(),
-        ];
-
-        let extras = self.with.iter().map(|extra| match extra {
-            Extra::Grundy => Column::whole("grundy"),
-            Extra::TurnsLeft => Column::whole("turns_left"),
-            Extra::WinningMoves => {
-                Column::new("winning_moves", Kind::Moves(game.clone(), self.rules.variant()))
-            }
-        });
-
-        self.output.open(
-            session,
-            &first.into_iter().chain(counts).chain(extras).collect_vec(),
-            None,
-        )?;
-        Ok(terms.len())
-    }
-
-    fn row(&self, labels: &Labels, n: u64, position: &Position, terms: usize) -> Result<Row> {
-        let mut row = Vec::with_capacity(3 + terms + self.with.len());
-        row.extend([n.into(), Cell::formula(position), labels.winner(position)?.number().into()]);
-        row.extend(position.counts().iter().copied().pad_using(terms, |_| 0).map(Cell::from));
-        for extra in &self.with {
-            row.push(match extra {
-                Extra::Grundy => {
-                    labels.value(position)?.map(|value| Cell::number(value.grundy)).into()
-                }
-                Extra::TurnsLeft => {
-                    labels.value(position)?.map(|value| Cell::number(value.turns_left)).into()
-                }
-                Extra::WinningMoves => Cell::text(labels.winning_moves(position)?.iter().join(" ")),
-            });
-        }
-        Ok(row)
+    fn open(&self, session: &Session, largest: u64) -> Result<PositionTable> {
+        let layout =
+            PositionTable::new(&self.rules.game(), self.rules.variant(), largest, &self.with);
+        self.output.open(session, &layout.columns(), None)?;
+        Ok(layout)
     }
 
     fn export(&mut self, session: &Session, solver: &Solver, n: Option<Numbers>) -> Result<()> {
@@ -145,7 +94,7 @@ impl Positions {
         let mut table = subject.adopt(self.table.as_deref())?;
         self.rules = subject.rules.clone();
         let problems = subject.problems()?;
-        let terms = self.open(session, problems.largest().n())?;
+        let layout = self.open(session, problems.largest().n())?;
         subject.echo(session)?;
 
         let rows = problems.largest().positions().unwrap_or(0);
@@ -159,8 +108,8 @@ impl Positions {
 
         if rows > MANY {
             // A term takes about as much again in the position as in its column.
-            let bytes =
-                Bytes(rows.saturating_mul(8 + 4 * terms as u128).try_into().unwrap_or(u64::MAX));
+            let terms = layout.count_names().len() as u128;
+            let bytes = Bytes(rows.saturating_mul(8 + 4 * terms).try_into().unwrap_or(u64::MAX));
             session.console.say(&format!("there are {rows} positions, about {bytes} as CSV"));
         }
 
@@ -170,7 +119,7 @@ impl Positions {
         };
         for problem in problems.iter() {
             let labels = table.take().map_or_else(|| solve(&problem), Ok)?;
-            session.stream(labels.positions(), |one| self.row(&labels, problem.n(), one, terms))?;
+            session.stream(labels.positions(), |one| layout.row(&labels, problem.n(), one))?;
         }
         Ok(())
     }
@@ -178,12 +127,12 @@ impl Positions {
     fn answer(&mut self, session: &Session, solver: &Solver) -> Result<()> {
         let table = self.rules.adopt_game(self.table.as_deref())?;
         let positions = self.read(table.as_ref(), solver.memory())?;
-        let terms = self.open(session, positions.iter().map(Position::total).max().unwrap_or(0))?;
+        let layout =
+            self.open(session, positions.iter().map(Position::total).max().unwrap_or(0))?;
         self.rules.echo(session, &format!("{} positions", positions.len()));
 
-        let row = |position: &Position, labels: &Labels| {
-            self.row(labels, position.total(), position, terms)
-        };
+        let row =
+            |position: &Position, labels: &Labels| layout.row(labels, position.total(), position);
         if let Some(labels) = table {
             return session.stream(positions.iter(), |position| row(position, &labels));
         }
@@ -216,7 +165,7 @@ impl Positions {
                 .and_then(|line| parse(&line))
                 .map_err(|fault| Error::Input(format!("line {number}: {fault}")))?;
             let own_terms = self.rules.game().terms().take_while(|&term| term <= position.total());
-            terms = own_terms.count().max(terms);
+            terms = own_terms.count().max(position.counts().len()).max(terms);
             positions.push(position);
 
             // Without a table, every row waits until all are known.

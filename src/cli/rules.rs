@@ -5,10 +5,13 @@ use super::{
     session::Session,
 };
 use crate::{
-    Engine, Numbers, Problem, Result, Variant,
+    Engine, Move, Numbers, Problem, Result, Variant,
     cli::table::row::{Cell, Column, Kind},
 };
 use clap::Args;
+
+/// A two-sided game lists the moves that take a piece so near to a(0).
+const NEAR: i64 = 3;
 
 /// List a game's terms and moves, and say which engines can run it
 #[derive(Args)]
@@ -49,7 +52,12 @@ impl Rules {
             add("term", format!("a({index})"), term.to_string());
         }
 
-        for one in problem.moves() {
+        // Those of a two-sided game go on in both directions.
+        let is_shown = |one: &Move| {
+            !game.is_two_sided()
+                || one.takes().indexed_piles().any(|(index, _)| index.abs() <= NEAR)
+        };
+        for one in problem.moves().filter(is_shown) {
             add(
                 if one.is_last_resort() { "last resort" } else { "move" },
                 one.to_string(),

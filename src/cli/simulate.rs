@@ -82,37 +82,39 @@ impl Simulate {
 
         if self.moves {
             let one = Column::new("move", Kind::Move(largest.game(), largest.variant()));
-            self.output.open(
-                session,
-                &[n, one, Column::real("mean"), Column::real("variance")],
-                None,
-            )?;
+            let columns = [n, one, Column::real("mean"), Column::real("variance")];
+            let columns = columns.into_iter().chain(self.subject.total_column());
+            self.output.open(session, &columns.collect_vec(), None)?;
         } else {
             let columns = [n, Column::whole("length"), Column::whole("games")];
-            self.moments.open(session, &self.output, &columns, index, &[DISTRIBUTION])?;
+            self.moments.open(
+                session,
+                &self.output,
+                &self.subject,
+                &columns,
+                index,
+                &[DISTRIBUTION],
+            )?;
         }
         self.subject.echo(session)?;
         Simulation::check(&largest)?;
         session.console.say(&format!("games: {games}; seed: {seed}"));
         for problem in self.subject.problems()?.iter() {
             if self.moves {
-                session.rows(&move_rows(&solver, &problem, simulation)?)?;
+                let rows = move_rows(&solver, &problem, simulation)?;
+                session.rows(&self.subject.with_total(&problem, rows))?;
                 continue;
             }
 
             let lengths = solver.simulate(&problem, simulation)?;
             let row = |(&length, games): (&u64, &u64)| {
-                vec![problem.n().into(), length.into(), Cell::text(games)]
+                vec![problem.parameter().into(), length.into(), Cell::text(games)]
             };
             let seen = distribution(&lengths);
             let named = [(DISTRIBUTION, &seen)];
 
-            self.moments.report(
-                session,
-                problem.n(),
-                &lengths.iter().map(row).collect_vec(),
-                &named,
-            )?;
+            let rows = self.moments.rows(&problem, lengths.iter().map(row).collect(), &named);
+            session.rows(&self.subject.with_total(&problem, rows))?;
             if games > 1 {
                 self.moments.append(session, &named)?;
             }
@@ -133,11 +135,14 @@ fn move_rows(solver: &Solver, problem: &Problem, simulation: &Simulation) -> Res
     let plays = solver.simulate_moves(problem, simulation)?;
     let row = |(one, plays): (_, Distribution)| {
         vec![
-            problem.n().into(),
+            problem.parameter().into(),
             Cell::text(one),
             Cell::number(plays.mean()),
             Cell::number(plays.variance()),
         ]
     };
-    Ok(problem.moves().zip(plays.iter().map(distribution)).map(row).collect())
+    // A two-sided game has hundreds of moves that lie further out than any game goes.
+    let is_listed =
+        |(_, plays): &(_, Distribution)| !problem.game().is_two_sided() || plays.mean() > 0.0;
+    Ok(problem.moves().zip(plays.iter().map(distribution)).filter(is_listed).map(row).collect())
 }

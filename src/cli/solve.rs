@@ -6,7 +6,8 @@ use super::{
     tally::Tally,
 };
 use crate::{
-    Finished, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver,
+    Finished, Game, Job, Outcome, Problem, Question, Result, Seating, Seatings, Solution, Solver,
+    Variant,
     cli::table::row::{Cell, Column, Kind, Row},
     grid, plot,
 };
@@ -22,6 +23,7 @@ use std::{mem, path::PathBuf};
   zeckgame solve 30..40 --seats 4v2
   zeckgame solve 1..30 --players 2..6 --grid --plot players.svg
   zeckgame solve --from '1^3+2^2+5^7' --variant accelerated
+  zeckgame solve 1..40 --from '1^n+2^3'
   zeckgame solve 1200 --checkpoint run1200 --scratch /var/tmp
   mpirun -n 8 zeckgame solve 1500")]
 pub struct Solve {
@@ -64,7 +66,7 @@ impl Solve {
         self.subject.echo(session)?;
         if self.list.is_some() {
             check_list(&solver, &problems, &Question::Winner)?;
-            return problems.iter().try_for_each(|problem| list(session, &solver, &problem));
+            return problems.iter().try_for_each(|problem| self.list(session, &solver, &problem));
         }
 
         let mut job = match seats.clone() {
@@ -78,13 +80,14 @@ impl Solve {
         let mut teams = Vec::new();
         let mut tallies = vec![Tally::default(); seats.as_ref().map_or(1, |seats| seats.len())];
         self.keeping.run(session, &solver, job, |problem, finished| {
+            let n = problem.parameter();
             match Some(&finished.outcome).filter(|_| self.plot.is_wanted()) {
-                Some(Outcome::Solution(solution)) => winners.push((solution.n, solution.winner)),
-                Some(Outcome::Teams(winners)) => teams.push((problem.n(), winners.clone())),
+                Some(Outcome::Solution(solution)) => winners.push((n, solution.winner)),
+                Some(Outcome::Teams(winners)) => teams.push((n, winners.clone())),
                 _ => {}
             }
             for (tally, side) in tallies.iter_mut().zip(sides(&finished.outcome)) {
-                tally.add(problem.n(), side);
+                tally.add(n, side);
             }
             session.rows(&self.rows(problem, finished, seats.as_deref().unwrap_or_default()))
         })?;
@@ -93,7 +96,14 @@ impl Solve {
         }
 
         let title = &self.subject.title()?;
+        let rules = &self.subject.rules;
+        let is_golden = rules.game() == Game::FIBONACCI
+            && rules.variant() == Variant::Reversed
+            && self.subject.from.is_none();
         match (session.ranks.rank(), seats) {
+            (0, None) if is_golden => {
+                self.plot.write(|figure| plot::reversed_winners(title, &winners, figure))
+            }
             (0, None) => self.plot.write(|figure| plot::winners(title, &winners, figure)),
             (0, Some(seats)) => {
                 self.plot.write(|figure| Ok(grid::teams(title, &seats, &teams, figure)))
@@ -137,18 +147,20 @@ impl Solve {
                 )
             }
         };
+        columns.extend(self.subject.total_column());
         columns.extend(self.keeping.witness_column());
         self.output.open(session, &columns, index)
     }
 
     fn rows(&self, problem: &Problem, finished: &Finished, seatings: &[Seating]) -> Vec<Row> {
-        let mut rows = match &finished.outcome {
-            &Outcome::Solution(Solution { n, winner, states, edges, losing, fingerprint }) => {
+        let n = problem.parameter();
+        let rows = match &finished.outcome {
+            &Outcome::Solution(Solution { winner, states, edges, losing, fingerprint, .. }) => {
                 let counts = [n, winner.number(), states, edges, losing].map(Cell::from);
                 vec![[&counts[..], &[Cell::text(fingerprint)]].concat()]
             }
             Outcome::Teams(winners) => {
-                let n = Cell::from(problem.n());
+                let n = Cell::from(n);
                 let winners =
                     winners.iter().map(|winner| Cell::text(winner.as_deref().unwrap_or("none")));
                 let row = |(seating, winner)| vec![n.clone(), Cell::text(seating), winner];
@@ -159,8 +171,19 @@ impl Solve {
             }
             _ => Vec::new(),
         };
+        let mut rows = self.subject.with_total(problem, rows);
         self.keeping.add_witness(finished, &mut rows);
         rows
+    }
+
+    fn list(&self, session: &Session, solver: &Solver, problem: &Problem) -> Result<()> {
+        let print = |rows| session.rows(&self.subject.with_total(problem, rows));
+        let mut rows = Vec::new();
+        solver.list_losing(problem, |position| {
+            rows.push(vec![problem.parameter().into(), Cell::formula(position)]);
+            if rows.len() == ROWS_AT_ONCE { print(mem::take(&mut rows)) } else { Ok(()) }
+        })?;
+        print(rows)
     }
 }
 
@@ -184,13 +207,4 @@ fn sum_up(session: &Session, tallies: &[Tally], seats: Option<&Seatings>) {
         let seating = seats.map(|seats| format!("{}: ", seats[nth]));
         session.console.say(&format!("{}{line}", seating.unwrap_or_default()));
     }
-}
-
-fn list(session: &Session, solver: &Solver, problem: &Problem) -> Result<()> {
-    let mut rows = Vec::new();
-    solver.list_losing(problem, |position| {
-        rows.push(vec![problem.n().into(), Cell::formula(position)]);
-        if rows.len() == ROWS_AT_ONCE { session.rows(&mem::take(&mut rows)) } else { Ok(()) }
-    })?;
-    session.rows(&rows)
 }

@@ -55,7 +55,8 @@ impl CheckStrategy {
             Column::whole("blunder"),
         ];
 
-        self.output.open(session, &columns, Some("n"))?;
+        let columns = columns.into_iter().chain(self.subject.total_column());
+        self.output.open(session, &columns.collect_vec(), Some("n"))?;
         self.subject.echo(session)?;
         let player = if self.player == 1 { Player::One } else { Player::Two };
         let mut failed = Vec::new();
@@ -63,16 +64,17 @@ impl CheckStrategy {
         for problem in problems.iter() {
             let defeat = solver.check_strategy(&problem, player, &self.strategy)?;
             let defeat = defeat.as_ref();
-            failed.extend(defeat.map(|_| problem.n()));
-            session.rows(&[vec![
-                problem.n().into(),
+            failed.extend(defeat.map(|_| problem.parameter()));
+            let row = vec![
+                problem.parameter().into(),
                 player.number().into(),
                 Cell::text(&self.strategy),
                 Cell::text(if defeat.is_some() { "fails" } else { "wins" }),
                 defeat.map(|defeat| Cell::number(defeat.game.len())).into(),
                 defeat.map(|defeat| Cell::text(defeat.game.iter().join(" "))).into(),
                 defeat.and_then(|defeat| defeat.blunder).map(Cell::number).into(),
-            ]])?;
+            ];
+            session.rows(&self.subject.with_total(&problem, vec![row]))?;
         }
 
         let verdict = match failed.iter().min() {

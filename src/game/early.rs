@@ -29,7 +29,7 @@ impl EarlyPosition {
             *count = count.checked_add_signed(change)?;
             room = room.checked_sub(count.checked_mul(rules.terms[term])?)?;
         }
-        Some(counts)
+        rules.check_spread(&counts).ok().map(|()| counts)
     }
 
     /// How many of the n ones are gone.
@@ -39,9 +39,10 @@ impl EarlyPosition {
 
     /// Such as `1^(n−4)+2^2`.
     pub fn text(&self, game: &Game) -> String {
+        let one = Position::new(game, &[1]);
         let ones = match self.spent() {
-            0 => "1^n".into(),
-            spent => format!("1^(n−{spent})"),
+            0 => format!("{one}^n"),
+            spent => format!("{one}^(n−{spent})"),
         };
         let others: Vec<u64> = self.0.iter().map(|&change| change.max(0) as u64).collect();
         if others.iter().all(|&count| count == 0) {

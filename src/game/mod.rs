@@ -22,7 +22,9 @@ mod seats;
 pub mod slabs;
 mod solution;
 mod strategy;
+mod symbols;
 mod terms;
+pub mod two_sided;
 mod weights;
 
 pub use early::EarlyPosition;

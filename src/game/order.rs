@@ -1,12 +1,14 @@
 //! Whether every game ends, and weights on the terms whose sum rises with every move.
 //!
 //! Most rules need no search. If no move lowers the count of some term, the moves that raise it are in no
-//! circle, and can be peeled off. The same goes for the total, and for the number of pieces. Whatever
-//! moves are left go to [`farkas`]. All of this is in whole numbers.
+//! circle, and can be peeled off. The same goes for the total, for the number of pieces, and for the sum of
+//! the indices. Whatever moves are left go to [`farkas`]. All of this is in whole numbers.
 
 use super::{
     farkas::{self, Alternative},
     rule::Rule,
+    symbols::Symbols,
+    two_sided,
 };
 use itertools::Itertools;
 use microlp::{ComparisonOp, OptimizationDirection::Minimize, Problem};
@@ -22,18 +24,32 @@ struct Peel<'a> {
     moves: Vec<&'a Rule>,
 }
 
-/// Returns the moves that are left too.
-fn peel<'a>(moves: &'a [Rule], terms: &[u64]) -> (Vec<Peel<'a>>, Vec<&'a Rule>) {
-    let count_of = |term| (0..terms.len()).map(|other| i128::from(other == term)).collect_vec();
-    let total = terms.iter().map(|&term| term.into()).collect();
-    let pieces = vec![1; terms.len()];
-    let measures = (0..terms.len()).rev().map(count_of).chain([total, pieces]).collect_vec();
+/// In the order in which they are tried, which is the one that tends to give small weights.
+fn measures(symbols: Symbols<'_>) -> Vec<Vec<i128>> {
+    let counts = |terms: usize| {
+        let count_of = move |term| (0..terms).map(|other| i128::from(other == term)).collect_vec();
+        (0..terms).rev().map(count_of)
+    };
+    match symbols {
+        Symbols::Values(terms) => {
+            let total = terms.iter().map(|&term| term.into()).collect();
+            counts(terms.len()).chain([total, vec![1; terms.len()]]).collect()
+        }
+        Symbols::Indices => {
+            let pieces = vec![1; two_sided::TERMS];
+            let indices = (0..two_sided::TERMS).map(|term| symbols.index(term).into()).collect();
+            [pieces, indices].into_iter().chain(counts(two_sided::TERMS)).collect()
+        }
+    }
+}
 
+/// Returns the moves that are left too.
+fn peel<'a>(moves: &'a [Rule], measures: &[Vec<i128>]) -> (Vec<Peel<'a>>, Vec<&'a Rule>) {
     let mut peels = Vec::new();
     let mut left = moves.iter().collect_vec();
     loop {
         let before = left.len();
-        for measure in &measures {
+        for measure in measures {
             let sign = |one: &Rule| one.gain(|term| measure[term]).signum();
             let signs = left.iter().map(|one| sign(one)).filter(|&sign| sign != 0);
             if let Ok(common) = signs.into_iter().all_equal_value() {
@@ -50,8 +66,8 @@ fn peel<'a>(moves: &'a [Rule], terms: &[u64]) -> (Vec<Peel<'a>>, Vec<&'a Rule>) 
 }
 
 /// Some moves that together change nothing, each with how often it is played. They are among the earliest.
-pub fn circle<'a>(moves: &'a [Rule], terms: &[u64]) -> Option<Vec<(&'a Rule, BigInt)>> {
-    let (_, mut left) = peel(moves, terms);
+pub fn circle<'a>(moves: &'a [Rule], symbols: Symbols<'_>) -> Option<Vec<(&'a Rule, BigInt)>> {
+    let (_, mut left) = peel(moves, &measures(symbols));
     left.sort_by_key(|one| one.top());
 
     let mut tried = 0;
@@ -66,11 +82,12 @@ pub fn circle<'a>(moves: &'a [Rule], terms: &[u64]) -> Option<Vec<(&'a Rule, Big
 }
 
 /// For moves with no circle, unless the weights would be huge.
-pub fn weights(moves: &[Rule], terms: &[u64]) -> Option<Vec<i128>> {
-    let (peels, left) = peel(moves, terms);
+pub fn weights(moves: &[Rule], symbols: Symbols<'_>) -> Option<Vec<i128>> {
+    let measures = measures(symbols);
+    let (peels, left) = peel(moves, &measures);
     let are_small = |weights: &[i128]| weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT);
 
-    let mut weights = vec![0; terms.len()];
+    let mut weights = vec![0; measures[0].len()];
     let Alternative::Weights(of_the_rest) = farkas::decide(&left) else { return None };
     for (term, weight) in of_the_rest {
         weights[term] = i64::try_from(weight).ok()?.into();

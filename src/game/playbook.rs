@@ -133,11 +133,12 @@ impl From<Strategy> for Playbook {
     }
 }
 
-/// Such as `c2`, `s_{3}` or `c1x4`.
+/// Such as `c2`, `s_{3}`, `s-1` or `c1x4`.
 fn numbered_move(text: &mut &str) -> ModalResult<Entry> {
     let latex = || take_while(0.., ['_', '{', '}']);
     let letter = one_of(['c', 's', 'm', 'l']).parse_next(text)?;
-    let index = delimited(latex(), digit1.parse_to(), latex()).parse_next(text)?;
+    let index =
+        delimited(latex(), (opt('-'), digit1).take().parse_to(), latex()).parse_next(text)?;
 
     let count = digit1.parse_to().verify(|&times: &u64| times > 0);
     let times = opt(preceded(one_of(['x', '×']), count)).parse_next(text)?;

@@ -1,6 +1,8 @@
 //! A position, which is a count of each term, and the moves out of it.
 
-use super::{Game, MAX_TOTAL, Pile, Rule, Rules, Turn, Variant, notation};
+use super::{
+    Game, MAX_TOTAL, Pile, Rule, Rules, Turn, Variant, notation, symbols::Symbols, two_sided,
+};
 use crate::error::{Result, bail};
 use itertools::Itertools;
 use std::{fmt, iter};
@@ -22,17 +24,26 @@ impl Position {
     /// The position with so many copies of S1, S2, …
     pub fn from_counts(game: Game, counts: &[u64]) -> Result<Self> {
         let position = Self::new(&game, counts);
-        let terms = game.terms().chain(iter::repeat(u64::MAX));
+        let terms = game.worths().chain(iter::repeat(u64::MAX));
         let worths = terms.zip(&position.counts).map(|(term, &count)| term.saturating_mul(count));
         if !(1..=MAX_TOTAL).contains(&worths.fold(0, u64::saturating_add)) {
             bail!(Input, "the pieces of a position must add up to a number from 1 to 10^18");
+        }
+        if game.is_two_sided() {
+            two_sided::check_spread(counts)?;
         }
         game.check_total(position.total()).map(|()| position)
     }
 
     /// Reads a position such as `1^3+2^2+5`, `3F1+2F2+F4`, `1 1 1 2 2 5` or `{1^3 ∧ 2^2 ∧ 5}`.
+    /// One of a two-sided game goes by its indices, as `a(-2)+a(0)^3` does.
     pub fn parse(game: Game, text: &str) -> Result<Self> {
-        let counts = notation::parse(&game, text)?;
+        Self::parse_at(game, text, None)
+    }
+
+    /// The same, where multiplicities may depend on this n.
+    pub(super) fn parse_at(game: Game, text: &str, n: Option<u64>) -> Result<Self> {
+        let counts = notation::parse(&game, text, n)?;
         Self::from_counts(game, &counts)
     }
 
@@ -50,9 +61,12 @@ impl Position {
         &self.counts
     }
 
-    /// The sum of all pieces, which only a move that loses value changes.
+    /// The sum of all pieces, which only a move that loses value changes. In a
+    /// [two-sided](Game::is_two_sided) game it is their number.
     pub fn total(&self) -> u64 {
-        self.piles().map(|(term, count)| term.saturating_mul(count)).fold(0, u64::saturating_add)
+        let worths =
+            self.game.worths().zip(&self.counts).map(|(term, &count)| term.saturating_mul(count));
+        worths.fold(0, u64::saturating_add)
     }
 
     /// The legal moves, in the order C1, C2, S2, C3, …
@@ -73,6 +87,7 @@ impl Position {
             bail!(Input, "{one} ({}) is not a legal move at {self}", one.equation());
         }
         one.rule.play(&mut counts, one.times);
+        rules.check_spread(&counts)?;
         Ok(Self::new(&self.game, &counts))
     }
 
@@ -84,14 +99,29 @@ impl Position {
         (rules, counts)
     }
 
-    /// Each term that is present, with its count.
+    /// Each of the game's [terms](Game::terms) that is present, with its count.
     pub fn piles(&self) -> impl Iterator<Item = (u64, u64)> {
         self.game.terms().zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0)
+    }
+
+    /// The i of each a(i) that is present, with its count, from the lowest up.
+    pub fn indexed_piles(&self) -> impl Iterator<Item = (i64, u64)> + use<> {
+        let symbols = Symbols::new(&[], self.game.is_two_sided());
+        let piles = self.counts.iter().enumerate().filter(|&(_, &count)| count > 0);
+        piles.map(|(term, &count)| (symbols.index(term), count)).sorted()
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.game.is_two_sided() {
+            let write = |(index, count)| match count {
+                1 => format!("a({index})"),
+                _ => format!("a({index})^{count}"),
+            };
+            return f.pad(&self.indexed_piles().map(write).join("+"));
+        }
+
         let mut text = String::with_capacity(64);
         let mut digits = itoa::Buffer::new();
         for (term, count) in self.piles() {
@@ -128,7 +158,8 @@ impl Move {
 
     /// As a sum, such as `1+2=3`.
     pub fn equation(&self) -> String {
-        self.rule.equation(&self.game.terms().collect_vec(), self.times)
+        let terms = self.game.terms().collect_vec();
+        self.rule.equation(Symbols::new(&terms, self.game.is_two_sided()), self.times)
     }
 
     /// Whether it is legal only where no other kind of move is.

@@ -35,6 +35,7 @@ pub struct Problem {
     pub(crate) start: Vec<u64>,
     /// Whether that is the usual start, or else why this variant cannot be played.
     is_usual: Result<bool, String>,
+    parameter: u64,
 }
 
 impl Problem {
@@ -43,13 +44,23 @@ impl Problem {
     pub fn new(game: Game, variant: Variant, n: u64) -> Result<Self> {
         game.check_total(n)?;
         let rules = Rules::new(&game, variant, n);
-        Ok(Self { start: usual_start(&rules).map_err(Error::Input)?, rules, is_usual: Ok(true) })
+        Ok(Self {
+            start: usual_start(&rules).map_err(Error::Input)?,
+            rules,
+            is_usual: Ok(true),
+            parameter: n,
+        })
     }
 
     /// Play from any position.
     pub fn starting_at(start: &Position, variant: Variant) -> Self {
         let (rules, start) = start.under(variant);
-        Self { is_usual: usual_start(&rules).map(|usual| usual == start), rules, start }
+        let is_usual = usual_start(&rules).map(|usual| usual == start);
+        Self { parameter: rules.n, is_usual, rules, start }
+    }
+
+    pub(super) fn with_parameter(self, parameter: u64) -> Self {
+        Self { parameter, ..self }
     }
 
     /// Refuses a variant that the game does not have.
@@ -75,6 +86,11 @@ impl Problem {
     /// The sum of the start's pieces.
     pub fn n(&self) -> u64 {
         self.rules.n
+    }
+
+    /// Its n in a [family](super::Problems::family) of starts, and otherwise [`n`](Self::n).
+    pub fn parameter(&self) -> u64 {
+        self.parameter
     }
 
     /// Where play begins.
@@ -134,7 +150,9 @@ impl Problem {
     }
 
     pub(crate) fn reaches_every_partition(&self) -> bool {
-        self.has_usual_start() && self.rules.unmade_term().is_none()
+        self.has_usual_start()
+            && !self.rules.game.is_two_sided()
+            && self.rules.unmade_term().is_none()
     }
 }
 

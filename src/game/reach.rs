@@ -12,6 +12,9 @@ pub fn only_end(game: &Game, n: u64) -> Result<Vec<u64>, String> {
     if game.file().is_none() {
         return Ok(rules.decomposition());
     }
+    if game.is_two_sided() {
+        return Err("it is two-sided, and undone its moves would never end".into());
+    }
     if rules.moves.iter().any(|one| one.is_last_resort) {
         return Err("it has a last resort".into());
     }

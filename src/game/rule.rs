@@ -2,6 +2,7 @@
 //!
 //! Terms are numbered from 0 in code, so `terms[0]` is the papers' S1.
 
+use super::symbols::Symbols;
 use itertools::Itertools;
 use std::{fmt, sync::Arc};
 
@@ -25,7 +26,7 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Name {
     /// Such as C2.
-    Numbered(char, usize),
+    Numbered(char, i64),
     /// By a rules file.
     Given(Arc<str>),
 }
@@ -55,7 +56,8 @@ pub struct Rule {
     pub name: Name,
     /// This and the index describe the move as it is played forwards.
     pub kind: Kind,
-    /// The i of the papers' C*i* and S*i*: the largest term that the move takes is S*i*.
+    /// The i of the papers' C*i* and S*i*: the largest term that the move takes is S*i*. In a two-sided
+    /// game it only rises with that i.
     pub index: usize,
     /// Whether it is legal only where no other kind of move is.
     pub is_last_resort: bool,
@@ -75,7 +77,7 @@ impl Rule {
         let (kind, letter) =
             if takes.len() == 1 && index > 1 { (Kind::Split, 'S') } else { (Kind::Combine, 'C') };
         Self {
-            name: Name::Numbered(letter, index),
+            name: Name::Numbered(letter, index as i64),
             kind,
             index,
             is_last_resort: false,
@@ -158,13 +160,15 @@ impl Rule {
         }
     }
 
-    pub fn equation(&self, terms: &[u64], times: u64) -> String {
+    pub fn equation(&self, symbols: Symbols<'_>, times: u64) -> String {
         let side = |piles: &[Pile]| {
-            let write = |pile: &Pile| match (terms[pile.term], pile.count.saturating_mul(times)) {
-                (term, count @ ..=3) => (0..count).map(|_| term).join("+"),
-                (term, count) => format!("{term}^{count}"),
-            };
-            if piles.is_empty() { "nothing".into() } else { piles.iter().map(write).join("+") }
+            let write =
+                |pile: &Pile| match (symbols.of(pile.term), pile.count.saturating_mul(times)) {
+                    (term, count @ ..=3) => (0..count).map(|_| &term).join("+"),
+                    (term, count) => format!("{term}^{count}"),
+                };
+            let rising = piles.iter().sorted_by_key(|pile| symbols.index(pile.term));
+            if piles.is_empty() { "nothing".into() } else { rising.map(write).join("+") }
         };
         format!("{}={}", side(&self.takes), side(&self.gives))
     }

@@ -3,7 +3,9 @@
 use super::{
     Game, Variant, family, order,
     rule::{Pile, Rule, worth},
+    symbols::Symbols,
     terms::Definition,
+    two_sided,
 };
 use crate::error::{Result, bail};
 use itertools::Itertools;
@@ -25,6 +27,7 @@ pub struct Rules {
     pub game: Game,
     pub variant: Variant,
     pub n: u64,
+    /// What each is worth, which in a [two-sided](two_sided) game is 1.
     pub terms: Vec<u64>,
     /// C1, C2, S2, C3, S3, …, with any last resorts at the end.
     pub moves: Vec<Rule>,
@@ -32,7 +35,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(game: &Game, variant: Variant, n: u64) -> Self {
-        let terms: Vec<u64> = game.terms().take_while(|&term| term <= n.max(1)).collect();
+        let terms: Vec<u64> = game.worths().take_while(|&term| term <= n.max(1)).collect();
         let mut moves = match &game.definition {
             &Definition::Family { c, k } => family::moves(c, k, terms.len()),
             Definition::File(file) => {
@@ -57,6 +60,15 @@ impl Rules {
 
     pub fn is_reversed(&self) -> bool {
         self.variant == Variant::Reversed
+    }
+
+    pub fn symbols(&self) -> Symbols<'_> {
+        Symbols::new(&self.terms, self.game.is_two_sided())
+    }
+
+    /// Whatever plays a game asks here, at the latest of its last position.
+    pub fn check_spread(&self, counts: &[u64]) -> Result<()> {
+        if self.game.is_two_sided() { two_sided::check_spread(counts) } else { Ok(()) }
     }
 
     /// The most times that one turn may repeat a move.
@@ -175,7 +187,7 @@ impl Rules {
             let (low, high) = self.level_bounds(weights);
             high - low <= i64::MAX.into()
         };
-        let plain = order::weights(&moves, &terms).filter(levels_fit);
+        let plain = order::weights(&moves, self.symbols()).filter(levels_fit);
         match plain.or_else(|| order::smallest_weights(&moves, terms.len())) {
             Some(weights) => Ok(weights),
             None => bail!(
@@ -249,7 +261,7 @@ impl Rules {
 
     /// A turn as a sum, such as `1+2=3`.
     pub fn equation(&self, turn: Turn) -> String {
-        self.moves[turn.which].equation(&self.terms, turn.times)
+        self.moves[turn.which].equation(self.symbols(), turn.times)
     }
 }
 

@@ -24,6 +24,10 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
         return Some("the accelerated variant".into());
     }
 
+    if rules.game.is_two_sided() {
+        return Some("a two-sided game".into());
+    }
+
     let flaw = |one: &Rule| match rules.forwards(one) {
         _ if one.is_last_resort => Some("a last resort"),
         _ if one.gain(|term| rules.terms[term].into()) != 0 => Some("a move that loses value"),
@@ -41,7 +45,7 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
     };
 
     if let Some((one, flaw)) = rules.moves.iter().rev().find_map(|one| Some((one, flaw(one)?))) {
-        return Some(format!("{flaw}, such as {}", one.equation(&rules.terms, 1)));
+        return Some(format!("{flaw}, such as {}", one.equation(rules.symbols(), 1)));
     }
     if let Some(term) = rules.unmade_term() {
         return Some(format!("rules in which no move makes just one {}", rules.terms[term]));

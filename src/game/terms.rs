@@ -16,7 +16,7 @@ const MAX_BLACK_HOLE: usize = 86;
 /// A (c,k) game, in which each term is c times the sum of the k + 1 before it, or one
 /// [from rules](Game::from_rules). Whoever moves last wins, unless it is [misère](Game::misere).
 ///
-/// Parses from `fibonacci`, `tribonacci`, `2,1`, `quilt` or `black-hole:4`.
+/// Parses from `fibonacci`, `tribonacci`, `2,1`, `quilt`, `bergman` or `black-hole:4`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     pub(super) definition: Definition,
@@ -143,8 +143,20 @@ impl Game {
         self.family().map(|(_, k)| k)
     }
 
-    /// The terms S1, S2, … for as long as they fit in a `u64`, or a position could hold them.
+    /// The terms S1, S2, … for as long as they fit in a `u64`, or a position could hold them. A
+    /// [two-sided](Self::is_two_sided) game has none with a whole value.
     pub fn terms(&self) -> impl Iterator<Item = u64> + use<> {
+        self.worths().take(if self.is_two_sided() { 0 } else { usize::MAX })
+    }
+
+    /// Whether it has a term a(i) for every whole i, as the Bergman game does. Play then starts from n
+    /// copies of a(0), counts are of a(0), a(1), a(−1), a(2), …, and a total is a number of pieces.
+    pub fn is_two_sided(&self) -> bool {
+        self.file().is_some_and(|file| file.is_two_sided)
+    }
+
+    /// What each term adds to a total.
+    pub(super) fn worths(&self) -> impl Iterator<Item = u64> + use<> {
         match self.definition.clone() {
             Definition::Family { c, k } => Either::Left(family::terms(c, k)),
             Definition::File(file) => {
@@ -171,10 +183,11 @@ impl FromStr for Game {
             ("fibonacci", _) => Ok(Self::FIBONACCI),
             ("tribonacci", _) => Ok(Self::TRIBONACCI),
             ("quilt", _) => Self::from_rules(file::QUILT),
+            ("bergman", _) => Self::from_rules(file::BERGMAN),
             (_, Some((Ok(c), Ok(k)))) => Self::new(c, k),
             _ => bail!(
                 Input,
-                "expected fibonacci, tribonacci, quilt, black-hole:M or C,K such as 2,1 (each from 1 to {})",
+                "expected fibonacci, tribonacci, quilt, bergman, black-hole:M or C,K such as 2,1 (each from 1 to {})",
                 u32::MAX
             ),
         }

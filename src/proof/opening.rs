@@ -3,7 +3,10 @@
 //! They are found by playing from the largest n that the game takes.
 
 use super::argument::{Link, Named};
-use crate::game::{EarlyPosition, Game, Rules, Variant};
+use crate::{
+    error::Result,
+    game::{EarlyPosition, Game, Rules, Variant},
+};
 use rustc_hash::FxHashMap;
 
 /// How far to unfold a game: by whole rows, and no further than any of these.
@@ -48,8 +51,11 @@ impl Opening {
 
         while opening.depth() < reach.depth && !opening.is_whole() {
             for parent in opening.expanded(opening.depth())..opening.positions.len() {
-                opening.expand(parent, &rules);
-                if opening.positions.len() > reach.positions || opening.least_n[parent] > most_n {
+                let is_in_range = opening.expand(parent, &rules).is_ok();
+                if !is_in_range
+                    || opening.positions.len() > reach.positions
+                    || opening.least_n[parent] > most_n
+                {
                     opening.drop_unfinished_row();
                     return opening;
                 }
@@ -66,14 +72,17 @@ impl Opening {
         })
     }
 
-    fn expand(&mut self, parent: usize, rules: &Rules) {
+    /// Fails if a move leaves the terms that the rules know.
+    fn expand(&mut self, parent: usize, rules: &Rules) -> Result<()> {
         let early = self.positions[parent].counts.clone();
         let counts = early.at(rules).expect("play reached it");
 
         let mut links = Vec::new();
         let mut ones_needed = 0;
         for turn in rules.turns(&counts) {
-            let child = self.name(EarlyPosition::of(rules, &rules.after(&counts, turn)));
+            let after = rules.after(&counts, turn);
+            rules.check_spread(&after)?;
+            let child = self.name(EarlyPosition::of(rules, &after));
             links.push(Link { name: rules.name(turn), to: Some(child) });
             // A move must find the ones that it takes, even if it gives them back.
             ones_needed = ones_needed.max(rules.moves[turn.which].taken(0));
@@ -81,6 +90,7 @@ impl Opening {
 
         self.positions[parent].moves = Some(links);
         self.least_n.push(early.spent() + ones_needed);
+        Ok(())
     }
 
     fn drop_unfinished_row(&mut self) {

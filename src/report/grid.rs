@@ -1,6 +1,11 @@
 //! Pictures with a coloured cell for each pair of two things, as SVG.
 
-use super::{BLUE, GREY, ORANGE, escape, figure::Figure, hex, side_colour, stamp::Comment};
+use super::{
+    escape,
+    figure::Figure,
+    palette::{self, Colour, FIRST, NO_WINNER, SECOND, hex},
+    stamp::Comment,
+};
 use crate::{analysis::map::Map, game::Seating};
 use itertools::Itertools;
 
@@ -16,7 +21,7 @@ struct Grid<'a> {
     axes: [Axis; 2],
     /// From the bottom. A cell is an index into the legend.
     rows: Vec<Vec<usize>>,
-    legend: Vec<(String, [u8; 3])>,
+    legend: Vec<(String, Colour)>,
 }
 
 struct Axis {
@@ -64,9 +69,9 @@ pub fn map(map: &Map, figure: &Figure) -> String {
         row.iter().map(|&winner| Option::map_or(winner, 2, |player| player as usize)).collect()
     };
     let legend = [
-        ("the player to move wins", ORANGE),
-        ("the player to move loses", BLUE),
-        ("not reached", GREY),
+        ("the player to move wins", FIRST),
+        ("the player to move loses", SECOND),
+        ("not reached", NO_WINNER),
     ];
     let legend = legend.map(|(name, colour)| (name.into(), colour)).into();
     Grid { title: &map.title, axes, rows: map.rows.iter().map(cells).collect(), legend }.svg(figure)
@@ -93,9 +98,15 @@ pub fn teams(
         Axis::numeric("n".into(), by_n.iter().map(|&&(n, _)| n)),
         Axis { name: "seats".into(), labels, is_numeric: false },
     ];
-    let legend =
-        teams.iter().enumerate().map(|(nth, team)| (format!("{team} wins"), side_colour(nth)));
-    let legend = legend.chain([("none wins".into(), GREY)]).collect();
+    // A team has the colour that it has in a tree, whichever others win here.
+    let colour = |team: &String| {
+        let nth = seatings
+            .iter()
+            .find_map(|seating| seating.team_names().iter().position(|own| own == team));
+        palette::of_side(nth.unwrap_or(0))
+    };
+    let legend = teams.iter().map(|team| (format!("{team} wins"), colour(team)));
+    let legend = legend.chain([("none wins".into(), NO_WINNER)]).collect();
     Grid { title, axes, rows: (0..seatings.len()).rev().map(row).collect(), legend }.svg(figure)
 }
 

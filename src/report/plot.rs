@@ -1,6 +1,11 @@
 //! Plots, as SVG.
 
-use super::{BLACK, BLUE, ORANGE, SKY_BLUE, escape, figure::Figure, stamp::Comment};
+use super::{
+    escape,
+    figure::Figure,
+    palette::{BLACK, Colour, FIRST, GREY, SECOND},
+    stamp::Comment,
+};
 use crate::{
     analysis::moments::Distribution,
     error::{Error, Result},
@@ -13,6 +18,7 @@ use plotters::{
         ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter},
         types::RangedCoordf64,
     },
+    element::DashedPathElement,
     prelude::*,
 };
 use std::ops::Range;
@@ -24,6 +30,7 @@ type Drawn = Result<(), Box<dyn std::error::Error>>;
 #[derive(Clone, Copy)]
 enum Mark {
     Line,
+    Dashes,
     Bars,
     Dots,
 }
@@ -31,14 +38,14 @@ enum Mark {
 struct Series {
     name: String,
     mark: Mark,
-    colour: [u8; 3],
+    colour: Colour,
     points: Vec<(f64, f64)>,
 }
 
 fn series(
     name: &str,
     mark: Mark,
-    colour: [u8; 3],
+    colour: Colour,
     points: impl IntoIterator<Item = (f64, f64)>,
 ) -> Series {
     Series { name: name.into(), mark, colour, points: points.into_iter().collect() }
@@ -55,8 +62,8 @@ pub fn layers(title: &str, index: &str, layers: &[Layer], figure: &Figure) -> Re
         [index, "positions"],
         &[
             series("all", Mark::Line, BLACK, of(|layer| layer.states)),
-            series("winning", Mark::Line, ORANGE, of(|layer| layer.states - layer.losing)),
-            series("losing", Mark::Line, BLUE, of(|layer| layer.losing)),
+            series("winning", Mark::Line, FIRST, of(|layer| layer.states - layer.losing)),
+            series("losing", Mark::Line, SECOND, of(|layer| layer.losing)),
         ],
     )
 }
@@ -66,12 +73,8 @@ pub fn lengths(title: &str, lengths: &Distribution, figure: &Figure) -> Result<S
     // The tails would squeeze all that can be seen into a sliver.
     let peak = lengths.0.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
     let seen = lengths.0.iter().filter(|&&(_, chance)| chance >= peak * 1e-4);
-    let bars = series(
-        "lengths",
-        Mark::Bars,
-        SKY_BLUE,
-        seen.map(|&(length, chance)| (length as f64, chance)),
-    );
+    let bars =
+        series("lengths", Mark::Bars, GREY, seen.map(|&(length, chance)| (length as f64, chance)));
 
     let (first, last) =
         bars.points.iter().map(|point| point.0).minmax().into_option().unwrap_or_default();
@@ -89,6 +92,20 @@ pub fn lengths(title: &str, lengths: &Distribution, figure: &Figure) -> Result<S
 
 /// Who wins at each n, and Player 1's running share.
 pub fn winners(title: &str, winners: &[(u64, Player)], figure: &Figure) -> Result<String> {
+    chart(figure, title, ["n", "share of Player 1"], &winner_series(winners))
+}
+
+/// The same with a line at 1/φ, to which the share in the reversed Fibonacci game is conjectured to tend.
+pub fn reversed_winners(title: &str, winners: &[(u64, Player)], figure: &Figure) -> Result<String> {
+    let (first, last) = winners.iter().map(|&(n, _)| n).minmax().into_option().unwrap_or_default();
+    let limit = (5f64.sqrt() - 1.0) / 2.0;
+
+    let mut all = winner_series(winners);
+    all.push(series("1/φ", Mark::Dashes, BLACK, [first, last].map(|n| (n as f64, limit))));
+    chart(figure, title, ["n", "share of Player 1"], &all)
+}
+
+fn winner_series(winners: &[(u64, Player)]) -> Vec<Series> {
     let winners = winners.iter().copied().sorted_by_key(|&(n, _)| n).dedup().collect_vec();
     let won = |player, y| {
         winners.iter().filter(move |won| won.1 == player).map(move |won| (won.0 as f64, y))
@@ -98,16 +115,11 @@ pub fn winners(title: &str, winners: &[(u64, Player)], figure: &Figure) -> Resul
         Some((n as f64, *wins / f64::from(count)))
     });
 
-    chart(
-        figure,
-        title,
-        ["n", "share of Player 1"],
-        &[
-            series("Player 1 wins", Mark::Dots, ORANGE, won(Player::One, 1.0)),
-            series("Player 2 wins", Mark::Dots, BLUE, won(Player::Two, 0.0)),
-            series("Player 1's running share", Mark::Line, BLACK, share),
-        ],
-    )
+    vec![
+        series("Player 1 wins", Mark::Dots, FIRST, won(Player::One, 1.0)),
+        series("Player 2 wins", Mark::Dots, SECOND, won(Player::Two, 0.0)),
+        series("Player 1's running share", Mark::Line, BLACK, share),
+    ]
 }
 
 /// One bar for each name, on a logarithmic scale.
@@ -136,7 +148,7 @@ pub fn rates(title: &str, rates: &[(String, f64)], figure: &Figure) -> Result<St
                 format!("{}: {rate:.2e}", escape::line(name).chars().take(100).collect::<String>());
             chart.draw_series([Rectangle::new(
                 [(left, top - 0.5), (rate.log10(), top - 0.9)],
-                colour(BLUE).filled(),
+                colour(GREY).filled(),
             )])?;
             chart.draw_series([Text::new(label, (left, top - 0.18), font(canvas, 16.0))])?;
         }
@@ -144,7 +156,7 @@ pub fn rates(title: &str, rates: &[(String, f64)], figure: &Figure) -> Result<St
     })
 }
 
-fn colour([red, green, blue]: [u8; 3]) -> RGBColor {
+fn colour([red, green, blue]: Colour) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
@@ -275,6 +287,9 @@ fn chart(
             let points = points.iter().copied();
             let drawn = match mark {
                 Mark::Line => chart.draw_series(LineSeries::new(points, ink.stroke_width(2)))?,
+                Mark::Dashes => {
+                    chart.draw_series(DashedLineSeries::new(points, 6, 5, ink.stroke_width(1)))?
+                }
                 Mark::Dots => {
                     chart.draw_series(points.map(|point| Circle::new(point, 2, ink.filled())))?
                 }
@@ -284,9 +299,18 @@ fn chart(
                     }))?,
             };
 
-            drawn
-                .label(name)
-                .legend(move |(x, y)| Rectangle::new([(x, y - 3), (x + 18, y + 3)], ink.filled()));
+            let drawn = drawn.label(name);
+            match mark {
+                Mark::Dashes => drawn
+                    .legend(move |(x, y)| DashedPathElement::new([(x, y), (x + 18, y)], 6, 5, ink)),
+                Mark::Line => drawn.legend(move |(x, y)| {
+                    PathElement::new([(x, y), (x + 18, y)], ink.stroke_width(3))
+                }),
+                Mark::Dots => drawn.legend(move |(x, y)| Circle::new((x + 9, y), 4, ink.filled())),
+                Mark::Bars => drawn.legend(move |(x, y)| {
+                    Rectangle::new([(x, y - 4), (x + 18, y + 4)], ink.filled())
+                }),
+            };
         }
 
         let mut legend = chart.configure_series_labels();

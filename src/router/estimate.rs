@@ -97,7 +97,7 @@ impl Router {
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
         let rules = &problem.rules;
         let mut route = self.as_described().survey(problem, question, None)?;
-        if !rules.keeps_value() || rules.unmade_term().is_some() {
+        if rules.game.is_two_sided() || !rules.keeps_value() || rules.unmade_term().is_some() {
             bail!(
                 Input,
                 "the positions that the {} game reaches cannot be counted without solving it",

@@ -1,11 +1,7 @@
 //! How the time of a list of n is likely to be shared among them.
 
 use super::job::Job;
-use crate::{
-    game::{Numbers, count},
-    router::Engine,
-    runtime::Place,
-};
+use crate::{game::count, router::Engine, runtime::Place};
 use web_time::Instant;
 
 /// A longer list gets no time left of its own.
@@ -28,9 +24,8 @@ impl Schedule {
             positions + if engine == Engine::Dense { 1000.0 * positions.powf(0.7) } else { 0.0 }
         };
 
-        let numbers = job.problems.numbers().into_iter().flat_map(Numbers::iter);
         let mut starts = vec![0.0];
-        for (nth, n) in numbers.take(MAX_ITEMS + 1).enumerate() {
+        for (nth, n) in job.problems.totals().take(MAX_ITEMS + 1).enumerate() {
             starts.push(starts[nth] + if nth < done { 0.0 } else { time(n) });
         }
         Self { starts, began: Instant::now() }
@@ -43,7 +38,7 @@ impl Schedule {
         let end = if alone { after } else { before };
 
         let items = self.starts.len() - 1;
-        let is_timed = (2..=MAX_ITEMS).contains(&items) && all > 0.0;
+        let is_timed = (2..=MAX_ITEMS).contains(&items) && all.is_normal();
         is_timed.then_some(Place { shares: before / all..end / all, began: self.began })
     }
 }

@@ -24,6 +24,7 @@ pub fn at_once(router: &Router, job: &Job, engine: Engine) -> usize {
     let is_plain_list = job.task == Task::Winners
         && job.cross_check.is_none()
         && job.checkpoint.is_none()
+        && job.problems.family_start().is_none()
         && !job.problems.is_single();
     let has_cpu_to_itself = !router.options.insists_on_gpu()
         && router.peers.ranks() == 1

@@ -19,7 +19,7 @@ fn mistakes_are_explained() {
         ("solve 9 --variant sideways", "possible values"),
         ("solve 9 --memory lots", "512MiB"),
         ("solve 9 --threads 0", "threads"),
-        ("solve 9 --from 1+2", "cannot be used with"),
+        ("solve 9 --from 1+2", "does not depend on n"),
         ("solve --from 1^3+4", "between 3 and 5\n  1^3+4\n      ^"),
         ("solve 9 --engine dense --variant accelerated", "cannot do the accelerated"),
         ("solve --from 1+2 --engine dense", "cannot do another start"),

@@ -7,6 +7,7 @@ mod budgets;
 mod checkpoints;
 mod commands;
 mod documents;
+mod families;
 #[cfg(target_os = "linux")]
 mod file_systems;
 mod files;
@@ -27,3 +28,4 @@ mod rules;
 mod strategies;
 mod support;
 mod tables;
+mod two_sided;

@@ -45,6 +45,70 @@ fn drawings_have_their_nodes_and_none_overlap() {
 }
 
 #[test]
+fn the_tree_of_14_can_be_read_on_a_page() {
+    let desk = Desk::new();
+    desk.run("draw 14 --size 16x24cm --output d.svg").ok();
+    let text = desk.text("d.svg");
+    let svg = roxmltree::Document::parse(&text).unwrap();
+    let root = svg.root_element();
+    let pixels: f64 = root.attribute("width").unwrap().parse().unwrap();
+    let units: f64 = root.attribute("viewBox").unwrap().split(' ').nth(2).unwrap().parse().unwrap();
+    let points = 12.0 * pixels / units * 0.75;
+    assert!(points >= 7.0, "{points}");
+
+    let turns = svg.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text());
+    assert_eq!(turns.filter(|text| ["P1", "P2"].contains(text)).join(""), "P1P2".repeat(11));
+}
+
+#[test]
+fn the_names_of_moves_do_not_collide() {
+    let desk = Desk::new();
+    desk.run("draw 14 --move-names --output d.svg").ok();
+    let text = desk.text("d.svg");
+    let svg = roxmltree::Document::parse(&text).unwrap();
+    let names = svg.descendants().filter(|node| node.attribute("class") == Some("move"));
+    let middles = names.map(|name| ["x", "y"].map(|axis| name.attribute(axis).unwrap().parse::<f64>().unwrap())).collect_vec();
+
+    // Each has two characters of 5.4 by 9.
+    assert_eq!(middles.len(), 506);
+    assert!(middles.iter().array_combinations().all(|[a, b]| (a[0] - b[0]).abs() > 10.8 || (a[1] - b[1]).abs() >= 9.0));
+}
+
+#[test]
+fn a_side_has_one_colour_in_every_figure() {
+    const FIRST: &str = "#E4604C";
+    const SECOND: &str = "#8CC3F0";
+    for (command, colours) in [
+        ("draw 4 --output", [true, true]),
+        ("prove --output", [true, true]),
+        ("map 20 --output", [true, true]),
+        ("layers 9 --plot", [true, true]),
+        ("solve 1..9 --plot", [true, true]),
+        ("solve 3..9 --seats AB --plot", [false, true]),
+        ("lengths 9 --plot", [false, false]),
+    ] {
+        let desk = Desk::new();
+        desk.run(&format!("{command} f.svg")).ok();
+        assert_eq!([FIRST, SECOND].map(|colour| desk.text("f.svg").contains(colour)), colours, "{command}");
+    }
+}
+
+#[test]
+fn only_the_reversed_fibonacci_game_has_the_golden_line() {
+    for (flags, has_line) in [("--variant reversed", true), ("--variant reversed --game 2,1", false), ("", false)] {
+        let desk = Desk::new();
+        desk.run(&format!("solve 2..20 {flags} --plot p.svg")).ok();
+        assert_eq!(desk.text("p.svg").contains("1/φ"), has_line, "{flags}");
+    }
+}
+
+#[test]
+fn a_latex_table_has_headings_for_print() {
+    let table = Desk::new().run("positions 3 --with turns_left --format latex").ok().out;
+    assert!(table.contains(r"$n$ & Position & Winner & $a_{1}$ & $a_{2}$ & $a_{3}$ & Turns left \\"));
+}
+
+#[test]
 fn a_drawing_says_who_wins_at_each_depth() {
     let desk = Desk::new();
     desk.run("draw 4 --output d.dot").ok();
@@ -102,7 +166,7 @@ fn a_map_has_each_position_in_its_cell() {
         let svg = roxmltree::Document::parse(&text).unwrap();
         let path = svg
             .descendants()
-            .find(|node| node.has_tag_name("path") && node.attribute("fill") == Some("#0072B2"));
+            .find(|node| node.has_tag_name("path") && node.attribute("fill") == Some("#8CC3F0"));
         let cells = path.unwrap().attribute("d").unwrap().split_terminator('z').flat_map(|run| {
             let [x, y, length] = run
                 .split(['M', ' ', 'h', 'v'])
@@ -189,6 +253,7 @@ fn latex_tikz_and_dot_compile() {
         "lengths 30 --digits 3",
         "positions 9 --notation wedge --game black-hole:4",
         "claims --max-n 5",
+        "positions 4 --game bergman",
         "devices",
         r"bench 9 --runs 1 --device cpu --external '[ {n} ] # $_%&~^\x'",
     ];
@@ -215,6 +280,6 @@ fn latex_tikz_and_dot_compile() {
 
     assert_eq!(
         Ran::of(&mut desk.tool("dot", "-Tsvg d.dot")).ok().out.matches("class=\"node\"").count(),
-        220 + 4
+        220 + 4 + 22
     );
 }

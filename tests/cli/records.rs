@@ -68,7 +68,11 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
             );
         }
 
-        let most = if flags.is_empty() || flags.ends_with("reversed") { 200 } else { 70 };
+        let most = match &*flags {
+            "" | "--variant reversed" => 200,
+            "--game bergman" => 17,
+            _ => 70,
+        };
         let small: Vec<Record> =
             recorded.into_iter().filter(|row| row["n"].parse::<u64>().unwrap() <= most).collect();
         if !small.is_empty() {
@@ -128,7 +132,7 @@ fn the_plot_of_the_share_shows_the_reversed_games() {
     });
     let winners = numbers(&reversed, "n").into_iter().zip(players).collect_vec();
     let title = format!("Fibonacci game, reversed, n = 2..{}", winners[winners.len() - 1].0);
-    let svg = plot::winners(&title, &winners, &Figure::default()).unwrap();
+    let svg = plot::reversed_winners(&title, &winners, &Figure::default()).unwrap();
     assert!(svg == read("reversed.svg"));
 }
 

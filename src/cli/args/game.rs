@@ -1,8 +1,13 @@
 //! The flags that say what is played.
 
 use crate::{
-    Game, Labels, Numbers, Position, Problem, Problems, Result, Variant, cli::session::Session,
-    error::bail, read_rules, read_rules_to_resume,
+    Game, Labels, Numbers, Position, Problem, Problems, Result, Variant,
+    cli::{
+        session::Session,
+        table::row::{Column, Row},
+    },
+    error::bail,
+    read_rules, read_rules_to_resume,
 };
 use clap::{
     Args,
@@ -17,7 +22,7 @@ use std::{
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Game")]
 pub struct GameArgs {
-    /// fibonacci, tribonacci, quilt, black-hole:M, or C,K such as 2,1 [default: fibonacci]
+    /// fibonacci, tribonacci, quilt, bergman, black-hole:M, or C,K such as 2,1 [default: fibonacci]
     #[arg(long, allow_hyphen_values = true)]
     game: Option<Game>,
     /// The game in a rules file
@@ -117,17 +122,18 @@ impl GameArgs {
 
     /// Says on standard error what was understood.
     pub fn echo(&self, session: &Session, starts: &str) {
-        let terms = self.game().terms().take(6).join(", ");
-        let title = self.title();
-        let is_complete = self.game().rules().is_some() && self.game().terms().nth(6).is_none();
-        session.console.say(&format!(
-            "{title}; terms {terms}{}; {starts}",
-            if is_complete { "" } else { ", ..." }
-        ));
+        let game = self.game();
+        let first = game.terms().take(6).join(", ");
+        let terms = match game.terms().nth(6) {
+            _ if game.is_two_sided() => "..., a(-1), a(0), a(1), ...".into(),
+            None if game.rules().is_some() => first,
+            _ => format!("{first}, ..."),
+        };
+        session.console.say(&format!("{}; terms {terms}; {starts}", self.title()));
     }
 }
 
-/// The games to be worked on: a list of n, or one start.
+/// The games to be worked on: a list of n, one start, or a start that depends on n.
 #[derive(Args, Clone)]
 pub struct Subject {
     /// A number, a range (3..200, 10..500:10) or a list of those (16,30..32)
@@ -135,8 +141,8 @@ pub struct Subject {
     pub n: Option<Numbers>,
     #[command(flatten)]
     pub rules: GameArgs,
-    /// Start here instead, such as 1^3+2^2+5; N is then left out
-    #[arg(long, value_name = "POSITION", conflicts_with = "n", help_heading = "Game")]
+    /// Start here instead, such as 1^3+2^2+5; with N, at one that depends on it, such as 1^n+2^3
+    #[arg(long, value_name = "POSITION", help_heading = "Game")]
     pub from: Option<String>,
 }
 
@@ -144,10 +150,30 @@ impl Subject {
     pub fn problems(&self) -> Result<Problems> {
         let game = self.rules.game();
         let variant = self.rules.variant();
-        Ok(match (&self.n, self.from.as_deref().unwrap_or_default()) {
-            (Some(numbers), _) => Problems::new(game, variant, numbers.clone())?,
-            (None, start) => Problems::starting_at(&Position::parse(game, start)?, variant),
-        })
+        match (self.n.clone(), &self.from) {
+            (Some(numbers), None) => Problems::new(game, variant, numbers),
+            (Some(numbers), Some(start)) => Problems::family(game, variant, numbers, start),
+            (None, start) => {
+                let start = Position::parse(game, start.as_deref().unwrap_or_default())?;
+                Ok(Problems::starting_at(&start, variant))
+            }
+        }
+    }
+
+    fn is_family(&self) -> bool {
+        self.n.is_some() && self.from.is_some()
+    }
+
+    /// The column that a family of starts adds, since its `n` is the parameter.
+    pub fn total_column(&self) -> Option<Column> {
+        self.is_family().then(|| Column::whole("total"))
+    }
+
+    pub fn with_total(&self, problem: &Problem, mut rows: Vec<Row>) -> Vec<Row> {
+        for row in &mut rows {
+            row.extend(self.is_family().then(|| problem.n().into()));
+        }
+        rows
     }
 
     pub fn largest(&self) -> Result<Problem> {
@@ -172,10 +198,12 @@ impl Subject {
     }
 
     fn starts(&self) -> Result<String> {
-        self.n.as_ref().map_or_else(
-            || Ok(describe_start(&self.largest()?)),
-            |numbers| Ok(format!("n = {numbers}")),
-        )
+        let problems = self.problems()?;
+        Ok(match (problems.numbers(), problems.family_start()) {
+            (Some(numbers), Some(start)) => format!("from {start}, n = {numbers}"),
+            (Some(numbers), None) => format!("n = {numbers}"),
+            (None, _) => describe_start(problems.largest()),
+        })
     }
 
     pub fn title(&self) -> Result<String> {
@@ -192,7 +220,10 @@ impl Subject {
 }
 
 pub fn describe_start(problem: &Problem) -> String {
-    format!("from {} (total {})", problem.start(), problem.n())
+    match problem.game().is_two_sided() {
+        true => format!("from {}", problem.start()),
+        false => format!("from {} (total {})", problem.start(), problem.n()),
+    }
 }
 
 pub fn note_other_reading(session: &Session, numbers: &Numbers) {

@@ -182,7 +182,10 @@ impl<'a> Match<'a> {
             || match typed.split_once('=') {
                 Some((left, right)) => is(left, one.takes()) && is(right, one.gives()),
                 // As a position, S2 would be the second term.
-                None => typed.starts_with(|c: char| c.is_ascii_digit()) && is(typed, one.takes()),
+                None => {
+                    typed.starts_with(|c: char| c.is_ascii_digit() || c == 'a')
+                        && is(typed, one.takes())
+                }
             }
     }
 }

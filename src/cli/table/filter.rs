@@ -59,7 +59,7 @@ impl FromStr for Filter {
     }
 }
 
-type CellTest = Box<dyn Fn(&Cell) -> bool + Send>;
+type CellTest = Box<dyn Fn(&Cell) -> bool + Send + Sync>;
 
 impl Filter {
     /// The test on rows with these columns, whose real numbers are printed to so many digits.
@@ -127,6 +127,7 @@ impl Number {
             Kind::Whole if !self.value.is_integer() || self.value < 0 => {
                 bail!(Input, "it holds whole numbers from 0")
             }
+            Kind::Signed if !self.value.is_integer() => bail!(Input, "it holds whole numbers"),
             Kind::Player if !matches!(self.small, Some(1 | 2)) => bail!(Input, "it holds 1 or 2"),
             Kind::Probability if !is_probability => bail!(Input, "it holds numbers from 0 to 1"),
             _ => Ok(()),

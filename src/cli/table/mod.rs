@@ -2,5 +2,7 @@
 
 pub mod bfile;
 pub mod filter;
+mod heading;
+pub mod positions;
 pub mod report;
 pub mod row;

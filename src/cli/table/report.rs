@@ -2,6 +2,7 @@
 
 use super::{
     bfile::BFile,
+    heading,
     row::{Cell, Column, Row},
 };
 use crate::{Notation, Result, error::At, escape};
@@ -34,7 +35,7 @@ pub enum Style {
     BFile(BFile),
 }
 
-pub type Test = Box<dyn Fn(&[Cell]) -> bool + Send>;
+pub type Test = Box<dyn Fn(&[Cell]) -> bool + Send + Sync>;
 
 /// What is done to the rows on their way out.
 #[derive(Default)]
@@ -153,9 +154,9 @@ impl Report {
             Style::Csv => csv(&[names]),
             Style::Json => "[".into(),
             Style::Latex => format!(
-                "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n",
+                "\\begin{{tabular}}{{{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
                 sides("l", "r").join(""),
-                latex(&names)
+                self.columns.iter().map(|column| heading::latex(&column.name)).join(" & ")
             ),
             Style::Markdown => format!("{}|{}|\n", markdown(&names), sides("---", "--:").join("|")),
             Style::BFile(bfile) => bfile.head(),

@@ -18,6 +18,8 @@ pub struct Column {
 pub enum Kind {
     /// From 0 up.
     Whole,
+    /// Whole, and perhaps negative.
+    Signed,
     /// 1 or 2.
     Player,
     Real,
@@ -48,7 +50,7 @@ impl Kind {
     }
 
     pub(super) fn is_whole(&self) -> bool {
-        matches!(self, Self::Whole | Self::Player)
+        matches!(self, Self::Whole | Self::Signed | Self::Player)
     }
 
     pub(super) fn is_number(&self) -> bool {

@@ -32,6 +32,7 @@ pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Labels
                 Bytes(memory)
             );
         }
+        rules.check_spread(position)?;
         let children: Vec<_> =
             rules.turns(position).map(|turn| rules.after(position, turn)).collect();
         if let Some(unknown) = children.iter().find(|&child| !losing.contains_key(child)) {

@@ -4,14 +4,20 @@ use super::{
     Resources,
     gpu::Expander,
     graph::{Graph, Level},
-    keys::Packing,
     merge,
     moves::KeyMove,
+    spread::Spread,
 };
-use crate::{error::Result, game::Problem};
+use crate::{
+    error::Result,
+    game::{Problem, Rule},
+};
 use itertools::Itertools;
 use pollster::block_on;
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::BTreeMap,
+    ops::{ControlFlow, Range},
+};
 
 /// The parents that a GPU expands at a time, which bounds the successors that are not yet accounted for.
 const BATCH: usize = 1 << 18;
@@ -36,8 +42,32 @@ impl Arrival {
 
 /// Finds every position that the start reaches.
 pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
+    explore_from(problem, Spread::guess(problem)?, resources)
+}
+
+pub(super) fn explore_from(
+    problem: &Problem,
+    mut spread: Spread,
+    resources: Resources<'_>,
+) -> Result<Graph> {
+    resources.monitor.begin(problem, problem.positions().map(|positions| positions as u64));
+    loop {
+        match explore_within(problem, &spread, resources)? {
+            ControlFlow::Continue(graph) => return Ok(graph),
+            ControlFlow::Break(exit) => spread.admit(&problem.rules, exit)?,
+        }
+    }
+}
+
+/// Breaks off at a move that leads out of the spread.
+fn explore_within<'a>(
+    problem: &'a Problem,
+    spread: &Spread,
+    resources: Resources<'_>,
+) -> Result<ControlFlow<&'a Rule, Graph>> {
     let rules = &problem.rules;
-    let packing = Packing::new(problem)?;
+    let packing = spread.packing(problem)?;
+    let exits = spread.exits(rules, &packing);
     let width = packing.width;
     let weights = rules.order()?;
     let rises: Vec<u64> = rules.moves.iter().map(|one| rules.rise(one, &weights) as u64).collect();
@@ -61,7 +91,6 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
         rises,
         moves: 0,
     };
-    resources.monitor.begin(problem, problem.positions().map(|positions| positions as u64));
 
     let pass = KeyMove::pass(width);
     let mut pending = BTreeMap::from([(0, vec![Arrival::Run(start)])]);
@@ -85,6 +114,11 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
             continue;
         }
         graph.levels.push(Level { level, indices: first..graph.len() });
+
+        let keys = graph.keys_of(first..graph.len());
+        if let Some(exit) = exits.iter().find(|exit| exit.taking.is_ever_legal(keys, width)) {
+            return Ok(ControlFlow::Break(exit.rule));
+        }
 
         let mut expect = |which: usize, arrival: Arrival| {
             pending_words += arrival.words();
@@ -114,5 +148,5 @@ pub fn explore(problem: &Problem, resources: Resources<'_>) -> Result<Graph> {
 
     // No move led to the start.
     graph.moves -= 1;
-    Ok(graph)
+    Ok(ControlFlow::Continue(graph))
 }

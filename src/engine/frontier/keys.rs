@@ -41,11 +41,14 @@ pub struct Packing {
 
 impl Packing {
     pub fn new(problem: &Problem) -> Result<Self> {
+        Self::of_terms(problem, |_| true)
+    }
+
+    /// With room only for some of the terms.
+    pub(super) fn of_terms(problem: &Problem, occurs: impl Fn(usize) -> bool) -> Result<Self> {
         let adds_pieces = problem.rules.moves.iter().any(|one| one.gain(|_| 1) > 0);
-        match Self::holding(
-            &problem.rules,
-            if adds_pieces { u64::MAX } else { problem.start.iter().sum() },
-        ) {
+        let pieces = if adds_pieces { u64::MAX } else { problem.start.iter().sum() };
+        match Self::holding(&problem.rules, |term| if occurs(term) { pieces } else { 0 }) {
             Some(packing) => Ok(packing),
             None => bail!(
                 TooLarge,
@@ -55,14 +58,17 @@ impl Packing {
         }
     }
 
-    /// For positions of up to so many pieces.
-    pub(super) fn holding(rules: &Rules, pieces: u64) -> Option<Self> {
+    /// For positions of up to so many copies of each term.
+    pub(super) fn holding(rules: &Rules, copies: impl Fn(usize) -> u64) -> Option<Self> {
         let mut fields = Vec::new();
         let mut word = 0;
         let mut shift = 0;
-        for term in &rules.terms {
-            let most = u32::try_from(pieces.min(rules.n / term)).ok()?;
-            let bits = most.max(1).ilog2() + 1;
+        for (term, worth) in rules.terms.iter().enumerate() {
+            let most = u32::try_from(copies(term).min(rules.n / worth)).ok()?;
+            let Some(bits) = most.checked_ilog2().map(|log| log + 1) else {
+                fields.push(Field { word: 0, shift: 0, mask: 0 });
+                continue;
+            };
             if shift + bits > 32 {
                 word += 1;
                 shift = 0;

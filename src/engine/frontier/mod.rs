@@ -14,6 +14,7 @@ mod merge;
 mod moves;
 mod neighbours;
 mod resources;
+mod spread;
 #[cfg(test)]
 mod tests;
 
@@ -37,8 +38,8 @@ const TALLIED_AT_ONCE: usize = 1 << 20;
 
 /// The bytes for each position from the usual start: its key, its label, and its share of the levels at work.
 pub fn bytes_per_position(rules: &Rules, on_gpu: bool) -> u64 {
-    let width =
-        Packing::holding(rules, rules.n).map_or(rules.terms.len(), |packing| packing.width) as u64;
+    let width = Packing::holding(rules, |_| rules.n)
+        .map_or(rules.terms.len(), |packing| packing.width) as u64;
     let all_labels = on_gpu || rules.repeat_limit() > 1;
     5 * width + if all_labels { 10 } else { 2 }
 }

@@ -1,6 +1,6 @@
 //! Moves on keys. They are tried on many keys at once, with no branch for any one key.
 
-use super::keys::{Field, Packing, compare, seek};
+use super::keys::{Field, Packing, compare, seek, specialised};
 use crate::game::{Rule, Rules};
 use itertools::Itertools;
 
@@ -145,6 +145,10 @@ impl KeyMove {
     #[inline(always)]
     fn legal(&self, keys: &[u32], width: usize) -> Vec<usize> {
         select(&self.guards, &self.bars, keys, width, 0)
+    }
+
+    pub fn is_ever_legal(&self, keys: &[u32], width: usize) -> bool {
+        specialised!(width, !self.legal(keys, width).is_empty())
     }
 
     /// The keys that it leads to from those with these indices.

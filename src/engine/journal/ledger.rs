@@ -2,9 +2,7 @@
 
 use crate::{
     engine::method::Methods,
-    game::{
-        Layer, LayersBy, Numbers, Problems, Rules, Solution, Variant, Weights, fingerprint::Tally,
-    },
+    game::{Layer, LayersBy, Problems, Rules, Solution, Variant, Weights, fingerprint::Tally},
     store::game::StoredGame,
 };
 use serde::{Deserialize, Serialize};
@@ -16,7 +14,7 @@ pub struct JobId {
     #[serde(flatten)]
     pub game: StoredGame,
     pub variant: Variant,
-    /// The list of n, or the start.
+    /// The list of n, or the start, or both.
     pub starts: String,
     pub seats: Option<String>,
     /// What a layer counts, for a job of layers.
@@ -31,11 +29,15 @@ impl JobId {
     /// That of finding who wins.
     pub fn new(problems: &Problems) -> Self {
         let problem = problems.largest();
-        let other = || format!("{}{}", Self::OTHER_START, problem.start());
+        let starts = match (problems.numbers(), problems.family_start()) {
+            (Some(numbers), Some(start)) => format!("{numbers} {}{start}", Self::OTHER_START),
+            (Some(numbers), None) => numbers.to_string(),
+            (None, _) => format!("{}{}", Self::OTHER_START, problem.start()),
+        };
         Self {
             game: StoredGame::new(&problem.game()),
             variant: problem.variant(),
-            starts: problems.numbers().map_or_else(other, Numbers::to_string),
+            starts,
             seats: None,
             layers: None,
         }
@@ -45,8 +47,8 @@ impl JobId {
 impl fmt::Display for JobId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.layers.is_some() { "layers " } else { "solve " })?;
-        match self.starts.strip_prefix(Self::OTHER_START) {
-            Some(start) => write!(f, "`from = {start}`")?,
+        match self.starts.split_once(Self::OTHER_START) {
+            Some((numbers, start)) => write!(f, "{numbers}`from = {start}`")?,
             None => f.write_str(&self.starts)?,
         }
 

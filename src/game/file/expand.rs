@@ -1,7 +1,10 @@
 //! From what a rules file says to all its terms and moves.
 
 use super::syntax::{Gives, Linear, Pattern, Piece, Term};
-use crate::game::rule::{MAX_TOTAL, Name, Pile, Rule, worth};
+use crate::game::{
+    rule::{MAX_TOTAL, Pile, Rule, worth},
+    symbols::Symbols,
+};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
@@ -54,17 +57,24 @@ impl Piece {
     fn term(&self, i: i64, terms: &[u64]) -> Option<usize> {
         let term = match self.term {
             Term::Value(value) => terms.binary_search(&value).ok()?,
-            Term::Index(index) => index as usize - 1,
+            Term::Index(index) => usize::try_from(index - 1).ok()?,
             Term::Relative(offset) => usize::try_from(i + offset - 1).ok()?,
         };
         (term < terms.len()).then_some(term)
     }
 }
 
-/// `None` if a term does not exist. A piece with no copies is not there, and needs none.
 fn piles(pieces: &[Piece], i: i64, terms: &[u64]) -> Option<Vec<Pile>> {
-    let pile =
-        |piece: &Piece| Some(Pile { term: piece.term(i, terms)?, count: piece.count.at(i) as u64 });
+    gather(pieces, i, |piece| piece.term(i, terms))
+}
+
+/// `None` if a term does not exist. A piece with no copies is not there, and needs none.
+pub fn gather(
+    pieces: &[Piece],
+    i: i64,
+    term: impl Fn(&Piece) -> Option<usize>,
+) -> Option<Vec<Pile>> {
+    let pile = |piece: &Piece| Some(Pile { term: term(piece)?, count: piece.count.at(i) as u64 });
     let present = pieces.iter().filter(|piece| piece.count.at(i) != 0);
     let sorted = present.map(pile).collect::<Option<Vec<_>>>()?.into_iter().sorted();
     let merge = |a: Pile, b: Pile| {
@@ -91,6 +101,11 @@ fn indices(pattern: &Pattern, terms: &[u64]) -> Result<RangeInclusive<i64>, Stri
         match piece.term {
             Term::Value(value) if !terms.contains(&value) => {
                 return Err(format!("{value} is not a term"));
+            }
+            Term::Index(index) if index < 1 => {
+                return Err(format!(
+                    "there is no a({index}), since a(1) is 1; for a game that has it, set two_sided = true"
+                ));
             }
             Term::Relative(offset) => offsets.push(offset),
             _ => {}
@@ -146,9 +161,9 @@ fn valid_indices(pattern: &Pattern, terms: &[u64]) -> Result<Vec<i64>, String> {
 }
 
 /// An index that is written as a number, and that no term has.
-pub fn missing_index(pattern: &Pattern, terms: &[u64]) -> Option<u32> {
+pub fn missing_index(pattern: &Pattern, terms: &[u64]) -> Option<i64> {
     pattern.pieces().find_map(|piece| match piece.term {
-        Term::Index(index) if index as usize > terms.len() => Some(index),
+        Term::Index(index) if index > terms.len() as i64 => Some(index),
         _ => None,
     })
 }
@@ -160,7 +175,6 @@ pub fn instances(
     most: u64,
     may_lose: bool,
 ) -> Result<Vec<Rule>, String> {
-    let has_i = pattern.pieces().any(|piece| matches!(piece.term, Term::Relative(_)));
     let instance = |i| {
         let is_possible = |takes: &Vec<Pile>| (1..=most.into()).contains(&worth(takes, terms));
         let takes = piles(&pattern.takes, i, terms).filter(is_possible)?;
@@ -169,11 +183,8 @@ pub fn instances(
             Gives::Greedy => greedy(worth(&takes, terms) as u64, terms),
         };
 
-        let mut one = (takes != gives).then(|| Rule::new(takes, gives))?;
-        if let Some(name) = &pattern.name {
-            one.name = Name::Given(if has_i { format!("{name}{i}") } else { name.clone() }.into());
-        }
-        Some(one)
+        let one = (takes != gives).then(|| Rule::new(takes, gives))?;
+        Some(Rule { name: pattern.name_at(i).unwrap_or(one.name), ..one })
     };
 
     let check = |one: Rule| match [&one.takes, &one.gives].map(|side| worth(side, terms)) {
@@ -183,7 +194,7 @@ pub fn instances(
                 if given < taken { "; if that is meant, set loses_value = true" } else { "" };
             Err(format!(
                 "{} is unbalanced: it takes {taken} and gives {given}{hint}",
-                one.equation(terms, 1)
+                one.equation(Symbols::Values(terms), 1)
             ))
         }
     };

@@ -3,20 +3,23 @@
 mod expand;
 mod names;
 mod syntax;
+mod two_sided;
+mod written;
 
-use super::{order, rule::Rule};
+use super::{MAX_TOTAL, order, rule::Rule, symbols::Symbols, two_sided::TERMS};
 use crate::error::{Error, Result, bail};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::One;
-use serde::Deserialize;
 use std::{
     fmt,
     hash::{Hash, Hasher},
     ops::Range,
 };
-use syntax::Linear;
+use syntax::{Linear, Pattern};
 use toml::Spanned;
+use two_sided::Recurrence;
+use written::{Coefficient, Written};
 
 pub const MAX_BYTES: usize = 1 << 20;
 const MAX_NAME: usize = 100;
@@ -24,13 +27,16 @@ const MAX_NAME: usize = 100;
 const MAX_MOVES: usize = 1 << 14;
 
 pub const QUILT: &str = include_str!("../../../games/quilt.toml");
+pub const BERGMAN: &str = include_str!("../../../games/bergman.toml");
 
 /// The Fibonacci moves on the terms below the mth, which vanishes as it is made.
 pub fn black_hole(m: usize) -> String {
     let terms = super::family::terms(1, 1).take(m).collect_vec();
     let write = |one: &Rule| {
         let kept = one.gives.iter().copied().filter(|pile| pile.term + 1 < m).collect();
-        Rule { gives: kept, ..one.clone() }.equation(&terms, 1).replace('=', " -> ")
+        Rule { gives: kept, ..one.clone() }
+            .equation(Symbols::Values(&terms), 1)
+            .replace('=', " -> ")
     };
     let moves = super::family::moves(1, 1, m).iter().map(write).collect_vec();
     format!(
@@ -39,77 +45,13 @@ pub fn black_hole(m: usize) -> String {
     )
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Written {
-    name: Option<Spanned<String>>,
-    terms: Spanned<Vec<u64>>,
-    next: Option<Vec<Spanned<Coefficient>>>,
-    moves: Vec<Spanned<String>>,
-    #[serde(default)]
-    last_resort: Vec<Spanned<String>>,
-    #[serde(default)]
-    loses_value: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a whole number, or an expression in quotes such as \"i-1\""
-)]
-enum Coefficient {
-    Fixed(i64),
-    Expression(String),
-}
-
-impl Coefficient {
-    fn linear(&self) -> Result<Linear, String> {
-        match self {
-            &Self::Fixed(value) => Ok(Linear::fixed(value)),
-            Self::Expression(text) => {
-                syntax::parse_linear(text).map_err(|fault| format!("in {text:?}: {fault}"))
-            }
-        }
-    }
-}
-
-/// In quotes, with no spaces, and with one spelling of each symbol.
-fn tidy(text: &str) -> String {
-    let text = text.split_whitespace().join("");
-    format!("'{}'", text.replace('→', "->").replace('≥', ">=").replace('−', "-"))
-}
-
-impl Written {
-    fn name(&self) -> &str {
-        self.name.as_ref().map_or("unnamed", |name| name.get_ref().trim())
-    }
-
-    /// The same rules as one line of TOML for each key, with no comments or spacing.
-    fn standard_form(&self) -> String {
-        let list =
-            |moves: &[Spanned<String>]| moves.iter().map(|text| tidy(text.get_ref())).join(",");
-        let coefficient = |written: &Spanned<Coefficient>| match written.get_ref() {
-            Coefficient::Fixed(value) => value.to_string(),
-            Coefficient::Expression(text) => tidy(text),
-        };
-        let next = self.next.as_ref().map(|next| next.iter().map(coefficient).join(", "));
-        let next = next.map(|next| format!("next=[{next}]\n")).unwrap_or_default();
-        format!(
-            "name={}\nterms={:?}\n{next}moves=[{}]\nlast_resort=[{}]\nloses_value={}\n",
-            serde_json::Value::from(self.name()),
-            self.terms.get_ref(),
-            list(&self.moves),
-            list(&self.last_resort),
-            self.loses_value
-        )
-    }
-}
-
 pub struct RulesFile {
     pub name: String,
     /// A file that gives these very rules, and is the same for all that differ only in their looks.
     pub text: String,
+    /// What each is worth.
     pub terms: Vec<u64>,
+    pub is_two_sided: bool,
     /// Beyond it there would be too many terms.
     pub max_total: u64,
     /// No move takes more pieces, even at a larger total.
@@ -117,6 +59,62 @@ pub struct RulesFile {
     pub moves: Vec<Rule>,
     /// Why it is unlikely to say what its author meant. Only a table or a checkpoint may hold such rules.
     pub slip: Option<String>,
+}
+
+/// The terms of a game, which say what moves a line stands for.
+enum Sequence {
+    OneSided { terms: Vec<u64>, max_total: u64 },
+    TwoSided(Recurrence),
+}
+
+/// What one line comes to.
+struct Line {
+    moves: Vec<Rule>,
+    most_taken: u64,
+    slip: Option<String>,
+}
+
+impl Sequence {
+    /// An error is a phrase.
+    fn new(written: &Written, next: Option<&[Linear]>) -> Result<Self, String> {
+        match (&written.terms, written.two_sided) {
+            (Some(first), false) => {
+                let (terms, max_total) = expand::terms(first.get_ref(), next)?;
+                Ok(Self::OneSided { terms, max_total })
+            }
+            (None, false) => {
+                Err("missing field `terms`; only a game with two_sided = true has none".into())
+            }
+            (Some(_), true) => {
+                Err("the terms of a two-sided game have no whole values; leave them out".into())
+            }
+            (None, true) if written.loses_value => {
+                Err("the moves of a two-sided game cannot lose value".into())
+            }
+            (None, true) => Recurrence::new(next.unwrap_or_default()).map(Self::TwoSided),
+        }
+    }
+
+    /// An error is a phrase.
+    fn line(&self, pattern: &Pattern, may_lose: bool) -> Result<Line, String> {
+        match self {
+            Self::OneSided { terms, max_total } => {
+                let last = terms.len();
+                let missing =
+                    |index| format!("there is no a({index}), since the terms end at a({last})");
+                Ok(Line {
+                    moves: expand::instances(pattern, terms, *max_total, may_lose)?,
+                    most_taken: expand::most_taken(pattern, terms)?,
+                    slip: expand::missing_index(pattern, terms).map(missing),
+                })
+            }
+            Self::TwoSided(recurrence) => Ok(Line {
+                moves: recurrence.instances(pattern)?,
+                most_taken: pattern.takes.iter().map(|piece| piece.count.constant as u64).sum(),
+                slip: None,
+            }),
+        }
+    }
 }
 
 impl RulesFile {
@@ -149,8 +147,11 @@ impl RulesFile {
         };
         let next: Option<Vec<Linear>> =
             written.next.as_ref().map(|next| next.iter().map(coefficient).collect()).transpose()?;
-        let (terms, max_total) = expand::terms(written.terms.get_ref(), next.as_deref())
-            .map_err(|fault| at(written.terms.span(), fault))?;
+        let sequence =
+            Sequence::new(written, next.as_deref()).map_err(|fault| match &written.terms {
+                Some(terms) => at(terms.span(), fault),
+                None => Error::Input(fault),
+            })?;
 
         let mut moves = Vec::new();
         let mut most_taken = 0;
@@ -160,29 +161,24 @@ impl RulesFile {
                 let quoted = |fault| format!("in {:?}: {fault}", line.get_ref());
                 let in_line = |fault| at(line.span(), quoted(fault));
                 let pattern = syntax::parse(line.get_ref()).map_err(in_line)?;
-                let instances = expand::instances(&pattern, &terms, max_total, written.loses_value)
-                    .map_err(in_line)?;
-                moves.extend(instances.into_iter().map(|one| Rule { is_last_resort, ..one }));
-                most_taken = most_taken.max(expand::most_taken(&pattern, &terms).map_err(in_line)?);
-
-                if let Some(index) =
-                    expand::missing_index(&pattern, &terms).filter(|_| slip.is_none())
-                {
-                    let fault = format!(
-                        "there is no a({index}), since the terms end at a({})",
-                        terms.len()
-                    );
-                    slip = Some(placed(line.span(), quoted(fault)));
-                }
+                let meant = sequence.line(&pattern, written.loses_value).map_err(in_line)?;
+                moves.extend(meant.moves.into_iter().map(|one| Rule { is_last_resort, ..one }));
+                most_taken = most_taken.max(meant.most_taken);
+                slip = slip.or_else(|| Some(placed(line.span(), quoted(meant.slip?))));
                 // Equal moves are yet to be counted once, but lines with i could fill the memory first.
                 check_count(moves.len() / 8)?;
             }
         }
 
-        let moves = names::named(moves, &terms);
+        let (terms, max_total) = match sequence {
+            Sequence::OneSided { terms, max_total } => (terms, max_total),
+            Sequence::TwoSided(_) => (vec![1; TERMS], MAX_TOTAL),
+        };
+        let symbols = Symbols::new(&terms, written.two_sided);
+        let moves = names::named(moves, symbols);
         check_count(moves.len())?;
-        names::check(&moves, &terms).map_err(Error::Input)?;
-        check_end(&moves, &terms)?;
+        names::check(&moves, symbols).map_err(Error::Input)?;
+        check_end(&moves, symbols)?;
         let is_stuck =
             || moves.is_empty().then(|| "no move of these rules can ever be played".into());
 
@@ -191,6 +187,7 @@ impl RulesFile {
             text: written.standard_form(),
             slip: slip.or_else(is_stuck),
             terms,
+            is_two_sided: written.two_sided,
             max_total,
             most_taken,
             moves,
@@ -208,9 +205,9 @@ fn check_count(moves: usize) -> Result<()> {
     Ok(())
 }
 
-fn check_end(moves: &[Rule], terms: &[u64]) -> Result<()> {
-    let Some(circle) = order::circle(moves, terms) else { return Ok(()) };
-    let write = |(one, times): (&Rule, BigInt)| match one.equation(terms, 1) {
+fn check_end(moves: &[Rule], symbols: Symbols<'_>) -> Result<()> {
+    let Some(circle) = order::circle(moves, symbols) else { return Ok(()) };
+    let write = |(one, times): (&Rule, BigInt)| match one.equation(symbols, 1) {
         equation if times.is_one() => equation,
         equation => format!("{equation} ({times} times)"),
     };

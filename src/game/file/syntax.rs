@@ -3,7 +3,7 @@
 //! ```text
 //! move   = (name ":")? side arrow (side | "greedy" | "nothing") ("for" "i" ">=" number)?
 //! side   = piece ("+" piece)*
-//! piece  = (number | "a(" number ")" | "a(i" (("+" | "-") number)? ")") ("^" count)?
+//! piece  = (number | "a(" "-"? number ")" | "a(i" (("+" | "-") number)? ")") ("^" count)?
 //! count  = number | "i" | "(" linear ")" | "{" linear "}"
 //! linear = a sum and difference of: number | (number "*"?)? "i"
 //! ```
@@ -24,8 +24,7 @@ const MAX_NAME: usize = 40;
 #[derive(Clone, Copy)]
 pub enum Term {
     Value(u64),
-    /// From 1.
-    Index(u32),
+    Index(i64),
     /// The index i plus this.
     Relative(i64),
 }
@@ -73,6 +72,16 @@ impl Pattern {
         } else {
             &[]
         })
+    }
+
+    pub fn has_i(&self) -> bool {
+        self.pieces().any(|piece| matches!(piece.term, Term::Relative(_)))
+    }
+
+    /// That of its move at this i, if the line gives one.
+    pub fn name_at(&self, i: i64) -> Option<Name> {
+        let name = self.name.as_ref()?;
+        Some(Name::Given(if self.has_i() { format!("{name}{i}") } else { name.clone() }.into()))
     }
 }
 
@@ -137,8 +146,9 @@ fn count(text: &mut &str) -> ModalResult<Linear> {
 fn term(text: &mut &str) -> ModalResult<Term> {
     let offset = opt((sign, number).map(|(sign, by)| sign * i64::from(by)));
     let relative = preceded(spaced("i"), offset).map(|by| Term::Relative(by.unwrap_or(0)));
-    let absolute = spaced(digit1.parse_to()).verify(|&index| index > 0).map(Term::Index);
-    let index = expect("an index such as i, i-1 or 3, where a(1) is 1", alt((relative, absolute)));
+    let whole = spaced(digit1.parse_to::<u32>()).map(i64::from);
+    let absolute = (opt(sign), whole).map(|(sign, index)| Term::Index(sign.unwrap_or(1) * index));
+    let index = expect("an index such as i, i-1 or 3", alt((relative, absolute)));
     let indexed = delimited((spaced("a"), expect("(", "(")), index, expect(")", spaced(")")));
     alt((indexed, spaced(digit1.parse_to()).map(Term::Value))).parse_next(text)
 }

@@ -3,9 +3,10 @@
 //! ```text
 //! position = list | counts( number , number , … )
 //! list = item (separator? item)*         separator = + , ∧ \wedge \land
-//! item = ( open list close | value | (count times?)? letter _? index ) ( ^ count )?
+//! item = ( open list close | value | (count times?)? letter _? -? index ) ( ^ count )?
 //! ```
 //! An index or a count after `^` may stand in braces or parentheses, or be set small, as in F₁³.
+//! In a family of starts, such a count or one of `counts` may be linear in n.
 //! A sum has no comma and no loose number, since those would be the next column of some table.
 
 use winnow::{
@@ -17,6 +18,7 @@ use winnow::{
 };
 
 const PLUS: [&str; 4] = ["+", "∧", "\\wedge", "\\land"];
+const MINUS: [&str; 2] = ["-", "−"];
 const BRACKETS: [[&str; 2]; 7] = [
     ["{", "}"],
     [r"\{", r"\}"],
@@ -34,14 +36,16 @@ const FILLERS: [&str; 15] = [
 ];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
-const LETTERS: [char; 8] = ['F', 'S', 'R', 'G', 'f', 's', 'r', 'g'];
+const LETTERS: [char; 9] = ['F', 'S', 'R', 'G', 'f', 's', 'r', 'g', 'a'];
 /// Bounds the recursion.
 const MAX_NESTING: usize = 8;
 
 pub enum Term {
     Value(u64),
-    /// From 1.
-    Index(u64),
+    /// The i of a(i).
+    Index(i64),
+    /// By its place in `counts`, from 0.
+    Nth(usize),
 }
 
 pub struct Pieces<'a> {
@@ -79,8 +83,9 @@ struct List<'a> {
     loose: Option<&'a str>,
 }
 
-pub fn read(mut text: &str) -> Result<Vec<Pieces<'_>>, Fault<'_>> {
-    position(&mut text).map_err(|fault| fault.into_inner().ok().expect("the text is complete"))
+/// `n` is the value of that letter, if it may be used.
+pub fn read(mut text: &str, n: Option<u64>) -> Result<Vec<Pieces<'_>>, Fault<'_>> {
+    position(&mut text, n).map_err(|fault| fault.into_inner().ok().expect("the text is complete"))
 }
 
 fn refuse<'a, T>(at: &'a str, what: impl Into<String>) -> Parsed<'a, T> {
@@ -102,8 +107,8 @@ fn passes<'a, T>(
     preceded(gap, opt(token)).map(|found| found.is_some()).parse_next(text)
 }
 
-fn position<'a>(text: &mut &'a str) -> Parsed<'a, Vec<Pieces<'a>>> {
-    let all = if passes(text, Caseless("counts"))? { counts(text)? } else { list(text, 0)? };
+fn position<'a>(text: &mut &'a str, n: Option<u64>) -> Parsed<'a, Vec<Pieces<'a>>> {
+    let all = if passes(text, Caseless("counts"))? { counts(text, n)? } else { list(text, 0, n)? };
     if let Some(loose) = all.loose.filter(|_| all.is_sum) {
         let what =
             "no + joins this to the sum, so it may be another column; give the position alone";
@@ -119,16 +124,16 @@ fn position<'a>(text: &mut &'a str) -> Parsed<'a, Vec<Pieces<'a>>> {
 }
 
 /// The copies of the first term, of the second, and so on.
-fn counts<'a>(text: &mut &'a str) -> Parsed<'a, List<'a>> {
+fn counts<'a>(text: &mut &'a str, n: Option<u64>) -> Parsed<'a, List<'a>> {
     if !passes(text, '(')? {
         return refuse(text, "expected (, as in counts(3,1,1)");
     }
 
     let mut all = List::default();
-    for index in 1.. {
+    for nth in 0.. {
         let at = gap(text)?;
-        let count = number(text, "a count")?;
-        all.pieces.extend((count > 0).then_some(Pieces { at, term: Term::Index(index), count }));
+        let count = linear(text, "a count", n)?;
+        all.pieces.extend((count > 0).then_some(Pieces { at, term: Term::Nth(nth), count }));
         let goes_on = passes(text, ',')?;
         match passes(text, ')')? {
             true => break,
@@ -142,10 +147,10 @@ fn counts<'a>(text: &mut &'a str) -> Parsed<'a, List<'a>> {
     Ok(all)
 }
 
-fn list<'a>(text: &mut &'a str, nesting: usize) -> Parsed<'a, List<'a>> {
+fn list<'a>(text: &mut &'a str, nesting: usize, n: Option<u64>) -> Parsed<'a, List<'a>> {
     let mut all = List::default();
     loop {
-        let next = item(text, nesting)?;
+        let next = item(text, nesting, n)?;
         all.pieces.extend(next.pieces);
         all.is_sum |= next.is_sum;
         all.loose = all.loose.or(next.loose);
@@ -161,13 +166,13 @@ fn list<'a>(text: &mut &'a str, nesting: usize) -> Parsed<'a, List<'a>> {
     }
 }
 
-fn item<'a>(text: &mut &'a str, nesting: usize) -> Parsed<'a, List<'a>> {
+fn item<'a>(text: &mut &'a str, nesting: usize, n: Option<u64>) -> Parsed<'a, List<'a>> {
     let start = gap(text)?;
     let brackets = BRACKETS.map(|[open, close]| open.value(close));
     let mut item =
         match opt(alt(brackets).verify(|_: &str| nesting < MAX_NESTING)).parse_next(text)? {
             Some(close) => {
-                let inner = list(text, nesting + 1)?;
+                let inner = list(text, nesting + 1, n)?;
                 if !passes(text, close)? {
                     return refuse(start, "this bracket is never closed");
                 }
@@ -177,7 +182,7 @@ fn item<'a>(text: &mut &'a str, nesting: usize) -> Parsed<'a, List<'a>> {
         };
 
     let times = match passes(text, alt(("^", "**")))? {
-        true => bracketed(text, "a multiplicity")?,
+        true => multiplicity(text, n)?,
         false => opt(small(SUPERSCRIPTS)).parse_next(text)?.unwrap_or(1),
     };
     for pieces in &mut item.pieces {
@@ -199,9 +204,13 @@ fn pieces<'a>(text: &mut &'a str) -> Parsed<'a, Pieces<'a>> {
     }
 
     passes(text, '_')?;
+    let signed = |index: u64| i64::try_from(index).unwrap_or(i64::MAX);
     let index = match opt(small(SUBSCRIPTS)).parse_next(text)? {
-        Some(index) => index,
-        None => bracketed(text, "an index")?,
+        Some(index) => signed(index),
+        None => bracketed(text, |text, _| {
+            let sign = if passes(text, alt(MINUS))? { -1 } else { 1 };
+            Ok(sign * signed(number(text, "an index")?))
+        })?,
     };
     Ok(Pieces { at, term: Term::Index(index), count: first })
 }
@@ -213,10 +222,59 @@ fn small<'a>(digits: &'static str) -> impl Parser<&'a str, u64, ErrMode<Fault<'a
     repeat(1.., digit).fold(|| 0, append)
 }
 
-fn bracketed<'a>(text: &mut &'a str, what: &str) -> Parsed<'a, u64> {
+fn multiplicity<'a>(text: &mut &'a str, n: Option<u64>) -> Parsed<'a, u64> {
+    const WHAT: &str = "a multiplicity";
+    // Outside brackets, a + begins the next piece.
+    bracketed(text, |text, is_enclosed| match is_enclosed {
+        true => linear(text, WHAT, n),
+        false => summand(text, WHAT, n),
+    })
+}
+
+/// Such as `3`, `n` or `2n-1`.
+fn linear<'a>(text: &mut &'a str, what: &str, n: Option<u64>) -> Parsed<'a, u64> {
+    let start = gap(text)?;
+    let mut sum = i128::from(summand(text, what, n)?);
+    while n.is_some() {
+        if passes(text, '+')? {
+            sum += i128::from(summand(text, what, n)?);
+        } else if passes(text, alt(MINUS))? {
+            sum -= i128::from(summand(text, what, n)?);
+        } else {
+            break;
+        }
+    }
+    match sum {
+        ..0 => refuse(start, format!("this comes to {sum}")),
+        _ => Ok(sum.try_into().unwrap_or(u64::MAX)),
+    }
+}
+
+/// Such as `3`, `n` or `2n`.
+fn summand<'a>(text: &mut &'a str, what: &str, n: Option<u64>) -> Parsed<'a, u64> {
+    let start = gap(text)?;
+    let factor = if start.starts_with('n') { 1 } else { number(text, what)? };
+    let has_n = opt((opt((gap, alt(TIMES), gap)), 'n')).parse_next(text)?.is_some();
+    match n {
+        _ if !has_n => Ok(factor),
+        Some(n) => Ok(factor.saturating_mul(n)),
+        None => refuse(
+            start,
+            format!(
+                "expected {what}; n has a value only in a family of starts, beside a list of n"
+            ),
+        ),
+    }
+}
+
+/// `inner` learns whether there are any brackets.
+fn bracketed<'a, T>(
+    text: &mut &'a str,
+    inner: impl FnOnce(&mut &'a str, bool) -> Parsed<'a, T>,
+) -> Parsed<'a, T> {
     let in_braces = passes(text, '{')?;
     let in_parentheses = passes(text, '(')?;
-    let number = number(text, what)?;
+    let number = inner(text, in_braces || in_parentheses)?;
 
     for (is_open, close) in [(in_parentheses, ')'), (in_braces, '}')] {
         if is_open && !passes(text, close)? {

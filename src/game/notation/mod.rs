@@ -2,27 +2,30 @@
 
 mod grammar;
 
-use super::{Game, MAX_TOTAL};
+use super::{
+    Game, MAX_TOTAL,
+    two_sided::{self, MAX_INDEX},
+};
 use crate::error::{Error, Result};
 use grammar::{Fault, Pieces, Term};
 
 /// The count of each term. An error has a caret under the fault.
-pub fn parse(game: &Game, text: &str) -> Result<Vec<u64>> {
+pub fn parse(game: &Game, text: &str, n: Option<u64>) -> Result<Vec<u64>> {
     let text = text.trim().trim_matches(['$', '"', '\'']);
-    counts(game, text).map_err(|Fault { at, what }| {
+    counts(game, text, n).map_err(|Fault { at, what }| {
         let line = text.replace(char::is_control, " ");
         let indent = " ".repeat(text[..text.len() - at.len()].chars().count());
         Error::Input(format!("cannot read the position: {what}\n  {line}\n  {indent}^"))
     })
 }
 
-fn counts<'a>(game: &Game, text: &'a str) -> Result<Vec<u64>, Fault<'a>> {
-    let terms: Vec<u64> = game.terms().collect();
+fn counts<'a>(game: &Game, text: &'a str, n: Option<u64>) -> Result<Vec<u64>, Fault<'a>> {
+    let terms: Vec<u64> = game.worths().collect();
     let as_a_whole = |what: &str| Fault { at: text, what: what.into() };
 
     let mut counts = vec![0; terms.len()];
     let mut total = 0u64;
-    for Pieces { at, term, count } in grammar::read(text)? {
+    for Pieces { at, term, count } in grammar::read(text, n)? {
         let index = index_of(game, &terms, term).map_err(|what| Fault { at, what })?;
         total = total.saturating_add(terms[index].saturating_mul(count));
         if total > MAX_TOTAL {
@@ -38,9 +41,13 @@ fn counts<'a>(game: &Game, text: &'a str) -> Result<Vec<u64>, Fault<'a>> {
 }
 
 fn index_of(game: &Game, terms: &[u64], term: Term) -> Result<usize, String> {
+    if game.is_two_sided() {
+        return index_of_two_sided(term);
+    }
     match term {
-        Term::Index(index) if (1..=terms.len() as u64).contains(&index) => Ok(index as usize - 1),
-        Term::Index(_) => {
+        Term::Nth(nth) if nth < terms.len() => Ok(nth),
+        Term::Index(index) if (1..=terms.len() as i64).contains(&index) => Ok(index as usize - 1),
+        Term::Index(_) | Term::Nth(_) => {
             let last = terms.partition_point(|&term| term <= MAX_TOTAL);
             Err(format!("indices run from 1 to {last}"))
         }
@@ -53,6 +60,21 @@ fn index_of(game: &Game, terms: &[u64], term: Term) -> Result<usize, String> {
             format!("{value} is not a term of the {game} game; {beside}")
         }),
     }
+}
+
+fn index_of_two_sided(term: Term) -> Result<usize, String> {
+    let index = match term {
+        Term::Value(1) => 0,
+        Term::Value(_) => {
+            return Err(
+                "the terms of a two-sided game go by their indices, as in a(-2)+a(0)^3".into()
+            );
+        }
+        Term::Index(index) => index,
+        Term::Nth(nth) => two_sided::index(nth),
+    };
+    let term = two_sided::term(index).filter(|_| index.abs() <= MAX_INDEX);
+    term.ok_or_else(|| format!("indices run from -{MAX_INDEX} to {MAX_INDEX}"))
 }
 
 #[cfg(test)]
@@ -68,6 +90,7 @@ mod tests {
             r"1^{3} \wedge 2^{(2)} \wedge 5",
             r"$\{{F_{1}}^{3}\wedge{F_{2}}^{2}\wedge F_4\}$",
             "F1^3+F2^2+F4",
+            "a(1)^3 + 2a(2) + a_4",
             "counts(3,2,0,1)",
             "Counts( 3, 2, 0, 1, 0, ).",
             "{F_1}^3 + {F_2}^2 + F_4",
@@ -104,6 +127,8 @@ mod tests {
             ("1^3+2,2", 6, "another column"),
             ("5 1^3+2", 2, "another column"),
             ("1+F0", 2, "indices run from 1"),
+            ("1+a(-1)", 2, "indices run from 1"),
+            ("1^n", 2, "family of starts"),
             ("counts(3 1)", 9, "expected a comma"),
             ("counts(3)+2", 9, "nothing can follow"),
             ("counts(0,0)", 0, "at least one piece"),

@@ -51,12 +51,17 @@ impl Sketch {
 
         for (depth, row) in self.rows.iter().enumerate() {
             lines.push("  {\n    rank=same;".into());
+            let mover = self.mover(depth);
+            lines.push(format!(r#"    turn{depth} [label="{mover} to move", shape=plaintext];"#));
             for (index, at) in row.iter().enumerate() {
                 let name = Place { depth, index }.name();
                 lines.push(node(&name, &figure.notation.apply(&at.text), &at.look));
             }
             lines.push("  }".into());
         }
+
+        let turns = (0..self.rows.len()).map(|depth| format!("turn{depth}")).join(" -> ");
+        lines.extend((self.rows.len() > 1).then(|| format!("  {turns} [style=invis];")));
 
         for Edge { from, to, by, pen } in &self.edges {
             let pen = match pen {

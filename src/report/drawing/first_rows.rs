@@ -1,11 +1,12 @@
 //! The sketch of a game's first rows, for every large n.
 
-use super::sketch::{Edge, Labelled, Look, Place, Sketch, WHITE};
+use super::sketch::{Edge, Labelled, Look, Place, Sketch};
 use crate::{
     analysis::unfolding::{MAX_ROWS, TooLarge, unfold},
     error::{Result, bail},
-    game::Game,
+    game::{Game, Seating},
     proof::opening::{Opening, Reach},
+    report::palette::WHITE,
 };
 
 impl Sketch {
@@ -23,7 +24,8 @@ impl Sketch {
         }
 
         let title = format!("{game} game, for every n ≥ {}", opening.least_n_of_all());
-        let mut sketch = Self { title, ..Self::default() };
+        let movers = Seating::two_players().team_of_each_seat();
+        let mut sketch = Self { title, movers, ..Self::default() };
         for (depth, buds) in buds.iter().enumerate() {
             let mut row = Vec::new();
             for (index, bud) in buds.iter().enumerate() {

@@ -1,93 +1,98 @@
-//! Where each node lies.
+//! Where each node lies. Lengths are in points.
 
-use super::sketch::{Edge, Labelled, Look, Place, Sketch, Stripe};
+use super::{
+    names,
+    shape::{LINE, NOTE_CHARACTER, Shape},
+    sketch::{Edge, Labelled, Place, Sketch},
+};
 use crate::report::figure::Figure;
 use itertools::Itertools;
 
-/// Lengths are in points. Labels are set in a monospaced font, so that their widths are known.
-const CHARACTER: f64 = 7.3;
-const LINE: f64 = 13.0;
-/// The same two, for the small numbers under a label.
-const NOTE_CHARACTER: f64 = 5.5;
-const NOTE_LINE: f64 = 9.0;
-const PADDING: f64 = 8.0;
-const GAP: f64 = 8.0;
-const BETWEEN_ROWS: f64 = 34.0;
-/// Room on the left for the depths.
-const LEFT: f64 = 44.0;
-/// Where a drawing would be wider, its labels are broken into lines, to give it the shape of a page.
-const COMFORTABLE: f64 = 900.0;
+/// The middles of the two columns on the left, for the depth and for whose turn it is.
+pub const MARGIN: [f64; 2] = [18.0, 47.0];
+const LEFT: f64 = 62.0;
+const EDGE: f64 = 8.0;
+/// A drawing of this width has letters of 8 points on a page. A wider one is packed to the shape of a page.
+const COMFORTABLE: f64 = 680.0;
 const PAGE: [f64; 2] = [2.0, 3.0];
+/// Rows are moved apart by this much at a time, until the names of their moves have room.
+const NUDGE: f64 = 4.0;
+const MAX_NUDGES: usize = 30;
 
-/// A node or an entry of the legend, by its centre.
-pub struct Shape {
-    pub x: f64,
-    pub y: f64,
-    width: f64,
-    /// In each, a caret raises the count after it.
-    lines: Vec<String>,
-    pub look: Look,
+#[derive(Clone, Copy)]
+struct Spacing {
+    padding: f64,
+    between_nodes: f64,
+    between_rows: f64,
+    /// More room between two rows, for each edge that joins them.
+    per_edge: f64,
+    /// The labels of a wider row are broken into lines.
+    widest_row: f64,
 }
 
-impl Shape {
-    fn new(lines: Vec<String>, look: &Look) -> Self {
-        let characters = |line: &String| {
-            let length = |text: &str| text.chars().count() as f64;
-            parts(line).map(|(text, raised)| length(text) + 0.75 * length(raised)).sum()
+impl Spacing {
+    const ROOMY: Self = Self {
+        padding: 9.0,
+        between_nodes: 8.0,
+        between_rows: 34.0,
+        per_edge: 0.0,
+        widest_row: f64::INFINITY,
+    };
+
+    fn tight(widest_row: f64) -> Self {
+        Self { padding: 5.0, between_nodes: 3.0, between_rows: 15.0, per_edge: 0.3, widest_row }
+    }
+
+    fn span(self, row: &[Shape]) -> f64 {
+        row.iter().map(|shape| shape.outer_width() + self.between_nodes).sum()
+    }
+
+    /// The nodes of a row, on as few lines as make it fit.
+    fn row(self, nodes: &[Labelled], figure: &Figure) -> Vec<Shape> {
+        let on_lines = |lines: usize| {
+            let shape = |node: &Labelled| {
+                Shape::new(broken(&node.text, lines, figure), &node.look, self.padding)
+            };
+            nodes.iter().map(shape).collect_vec()
         };
-        let label = lines.iter().map(characters).fold(0.0, f64::max) * CHARACTER + PADDING;
-
-        let longest_note = look.stripes.iter().map(|stripe| stripe.note().len()).max().unwrap_or(0);
-        let stripes = (look.stripes.len() * (longest_note + 1)) as f64 * NOTE_CHARACTER;
-        Self { x: 0.0, y: 0.0, width: label.max(stripes).round(), lines, look: look.clone() }
+        let most = nodes.iter().map(|node| node.text.split('+').count()).max().unwrap_or(1);
+        let fitting = (1..most).map(on_lines).find(|row| self.span(row) <= self.widest_row);
+        fitting.unwrap_or_else(|| on_lines(most))
     }
 
-    fn room_for_notes(&self) -> f64 {
-        if self.look.has_notes() { NOTE_LINE } else { 0.0 }
-    }
-
-    fn height(&self) -> f64 {
-        LINE * self.lines.len() as f64 + self.room_for_notes() + PADDING
-    }
-
-    /// Each with the height of its middle.
-    pub fn lines(&self) -> impl Iterator<Item = (f64, &String)> {
-        let first = self.y - (LINE * (self.lines.len() - 1) as f64 + self.room_for_notes()) / 2.0;
-        self.lines.iter().enumerate().map(move |(nth, line)| (first + LINE * nth as f64, line))
-    }
-
-    /// Each with its left, top, width and height. Its note stands at its foot.
-    pub fn stripes(&self) -> impl Iterator<Item = (&Stripe, [f64; 4])> {
-        let count = self.look.stripes.len() as f64;
-        let left =
-            move |nth: usize| self.x - self.width / 2.0 + (self.width * nth as f64 / count).round();
-        let top = self.y - self.height() / 2.0;
-        let stripes = self.look.stripes.iter().enumerate();
-        stripes.map(move |(nth, stripe)| {
-            (stripe, [left(nth), top, left(nth + 1) - left(nth), self.height()])
-        })
-    }
-
-    /// The left, top, width and height of each border, the outer one first.
-    pub fn borders(&self) -> impl Iterator<Item = [f64; 4]> {
-        let margins = [3.0, 0.0].into_iter().skip(usize::from(!self.look.has_two_borders));
-        margins.map(|margin| {
-            let width = self.width + 2.0 * margin;
-            let height = self.height() + 2.0 * margin;
-            [self.x - width / 2.0, self.y - height / 2.0, width, height]
-        })
+    /// Centres a row, with gaps that are wider by up to `most`.
+    fn spread(self, row: &mut [Shape], width: f64, most: f64) {
+        let spare = width - self.span(row);
+        let gap = (spare / row.len() as f64).min(most).floor();
+        let mut left = LEFT + (spare - gap * (row.len() - 1) as f64) / 2.0;
+        for shape in row {
+            shape.x = left + shape.outer_width() / 2.0;
+            left += shape.outer_width() + self.between_nodes + gap;
+        }
     }
 }
 
-/// The pieces of a line, each with its superscript.
-pub fn parts(line: &str) -> impl Iterator<Item = (&str, &str)> {
-    let starts = line.match_indices(['+', '∧']).map(|(at, _)| at).filter(|&at| at > 0);
-    let bounds = [0].into_iter().chain(starts).chain([line.len()]);
-    let piles = bounds.tuple_windows().map(|(from, to)| &line[from..to]);
-    piles.map(|pile| match pile.split_once('^') {
-        Some((term, count)) => (term, count.trim_matches(['(', ')'])),
-        None => (pile, ""),
-    })
+/// A position on up to so many lines. The first have the most piles, since they need no sign before them.
+fn broken(position: &str, lines: usize, figure: &Figure) -> Vec<String> {
+    let piles = position.split('+').collect_vec();
+    let mut rest = &piles[..];
+    let mut all = Vec::new();
+    while !rest.is_empty() {
+        let (line, later) = rest.split_at(rest.len().div_ceil(lines - all.len()));
+        let sign = if all.is_empty() { "" } else { "+" };
+        all.push(figure.notation.apply(&format!("{sign}{}", line.join("+"))));
+        rest = later;
+    }
+    all
+}
+
+/// Puts a row below `top`, and returns its foot.
+fn lower(row: &mut [Shape], top: f64) -> f64 {
+    let height = row.iter().map(Shape::height).fold(0.0, f64::max);
+    for shape in row {
+        shape.y = top + height / 2.0;
+    }
+    top + height
 }
 
 pub struct Layout {
@@ -95,74 +100,94 @@ pub struct Layout {
     pub height: f64,
     pub rows: Vec<Vec<Shape>>,
     pub legend: Vec<Shape>,
+    /// The names of moves, if they are wanted, each with its middle.
+    pub names: Vec<(String, [f64; 2])>,
     /// The foot of each line of the caption.
     pub caption: Vec<f64>,
-}
-
-fn span(row: &[Shape]) -> f64 {
-    row.iter().map(|shape| shape.width + GAP).sum()
-}
-
-/// Centres a row below `top`, with gaps that are wider by up to `most`, and returns its foot.
-fn place(row: &mut [Shape], width: f64, top: f64, most: f64) -> f64 {
-    let gap = ((width - span(row)) / row.len() as f64).min(most).floor();
-    let mut left = LEFT + (width - span(row) - gap * (row.len() - 1) as f64) / 2.0;
-    let height = row.iter().map(Shape::height).fold(0.0, f64::max);
-    for shape in row {
-        shape.x = left + shape.width / 2.0;
-        shape.y = top + height / 2.0;
-        left += shape.width + GAP + gap;
-    }
-    top + height
 }
 
 impl Layout {
     pub fn new(sketch: &Sketch, figure: &Figure) -> Self {
         let page = figure.size.map_or(PAGE, |size| [size.width, size.height]);
-        let shrinkage = |layout: &Self| (layout.width / page[0]).max(layout.height / page[1]);
-        let mut best = Self::with(sketch, figure, usize::MAX);
-        if best.width > COMFORTABLE {
-            for broken in [3, 2, 1].map(|piles| Self::with(sketch, figure, piles)) {
-                best = if shrinkage(&broken) < shrinkage(&best) { broken } else { best };
-            }
-        }
-        best
+        let unnamed = &Figure { move_names: false, ..figure.clone() };
+        let shrinkage = |spacing: &Spacing| {
+            let layout = Self::with(sketch, unnamed, *spacing);
+            (layout.width / page[0]).max(layout.height / page[1]).max(COMFORTABLE / page[0])
+        };
+
+        let roomy_width = Self::with(sketch, unnamed, Spacing::ROOMY).width;
+        let widths = std::iter::successors(Some(roomy_width), |width| Some(0.96 * width));
+        let tight =
+            widths.take_while(|&width| width > COMFORTABLE - 2.0 * LEFT).map(Spacing::tight);
+        let tried = [Spacing::ROOMY].into_iter().chain(tight.filter(|_| roomy_width > COMFORTABLE));
+        let best =
+            tried.map(|spacing| (shrinkage(&spacing), spacing)).min_by(|a, b| a.0.total_cmp(&b.0));
+        Self::with(sketch, figure, best.map_or(Spacing::ROOMY, |(_, spacing)| spacing))
     }
 
-    /// With so many piles in a line.
-    fn with(sketch: &Sketch, figure: &Figure, piles: usize) -> Self {
-        let node = |Labelled { text, look }: &Labelled| {
-            let all = text.split('+').collect_vec();
-            let line = |(nth, some): (usize, &[&str])| {
-                let sign = if nth > 0 { "+" } else { "" };
-                figure.notation.apply(&format!("{sign}{}", some.join("+")))
-            };
-            Shape::new(all.chunks(piles).enumerate().map(line).collect(), look)
+    fn with(sketch: &Sketch, figure: &Figure, spacing: Spacing) -> Self {
+        let roomy = Spacing::ROOMY;
+        let entry = |Labelled { text, look }: &Labelled| {
+            Shape::new(vec![text.clone()], look, roomy.padding)
         };
-        let entry = |Labelled { text, look }: &Labelled| Shape::new(vec![text.clone()], look);
-        let mut rows =
-            sketch.rows.iter().map(|row| row.iter().map(node).collect_vec()).collect_vec();
         let mut legend = sketch.legend.iter().map(entry).collect_vec();
+        let mut rows = sketch.rows.iter().map(|row| spacing.row(row, figure)).collect_vec();
 
         let title = figure.title(&sketch.title).chars().count() as f64;
         let captions = sketch.caption.iter().map(|line| line.len() as f64 * NOTE_CHARACTER);
-        let spans = rows.iter().map(|row| span(row)).chain(legend.chunks(6).map(span));
+        let spans = rows
+            .iter()
+            .map(|row| spacing.span(row))
+            .chain(legend.chunks(6).map(|row| roomy.span(row)));
         let width = spans.chain(captions).fold(9.0 * title, f64::max);
 
         let mut foot = if title > 0.0 { 30.0 } else { 0.0 };
         for row in legend.chunks_mut(6) {
-            foot = place(row, width, foot + GAP, 0.0);
+            roomy.spread(row, width, 0.0);
+            foot = lower(row, foot + EDGE);
         }
-        let (between, most) =
-            if figure.move_names { (1.4 * BETWEEN_ROWS, 70.0) } else { (BETWEEN_ROWS, 12.0) };
         for row in &mut rows {
-            foot = place(row, width, foot + between, most).round();
+            spacing.spread(row, width, if figure.move_names { 70.0 } else { 16.0 });
         }
 
-        let caption =
-            (1..=sketch.caption.len()).map(|nth| foot + GAP + LINE * nth as f64).collect_vec();
-        let foot = caption.last().copied().unwrap_or(foot);
-        Self { width: width + LEFT + GAP, height: foot + 2.0 * GAP, rows, legend, caption }
+        let mut layout = Self {
+            width: width + LEFT + EDGE,
+            height: 0.0,
+            rows,
+            legend,
+            names: Vec::new(),
+            caption: Vec::new(),
+        };
+        foot = lower(&mut layout.rows[0], foot + roomy.between_rows);
+        for depth in 1..layout.rows.len() {
+            let arrives = |edge: &&Edge| edge.to.depth == depth && edge.by.is_some();
+            let moves = sketch.edges.iter().filter(arrives).collect_vec();
+            let top = foot + spacing.between_rows + (spacing.per_edge * moves.len() as f64).round();
+            foot =
+                layout.lower_row(depth, [foot, top], if figure.move_names { &moves } else { &[] });
+        }
+
+        layout.caption =
+            (1..=sketch.caption.len()).map(|nth| foot + EDGE + LINE * nth as f64).collect();
+        layout.height = layout.caption.last().unwrap_or(&foot) + 2.0 * EDGE;
+        layout
+    }
+
+    /// Puts a row below a gap, which grows until the names of these moves fit into it. Returns its foot.
+    fn lower_row(&mut self, depth: usize, [above, mut top]: [f64; 2], moves: &[&Edge]) -> f64 {
+        let mut nudges = 0;
+        loop {
+            let foot = lower(&mut self.rows[depth], top);
+            let edges =
+                moves.iter().filter_map(|edge| Some((edge.by.as_deref()?, self.ends(edge))));
+            let placed = names::place(edges, above..top);
+            if placed.are_apart || nudges == MAX_NUDGES {
+                self.names.extend(placed.names);
+                return foot;
+            }
+            top += NUDGE;
+            nudges += 1;
+        }
     }
 
     /// Each node, with its place.
@@ -176,11 +201,5 @@ impl Layout {
     pub fn ends(&self, edge: &Edge) -> [f64; 4] {
         let [from, to] = [edge.from, edge.to].map(|place| &self.rows[place.depth][place.index]);
         [from.x, from.y + from.height() / 2.0, to.x, to.y - to.height() / 2.0]
-    }
-
-    /// Edges that cross do so at their middles, so a name stands nearer to the parent.
-    pub fn name_at(&self, edge: &Edge) -> [f64; 2] {
-        let [x1, y1, x2, y2] = self.ends(edge);
-        [x1 + (x2 - x1) * 0.3, y1 + (y2 - y1) * 0.3].map(f64::round)
     }
 }

@@ -3,7 +3,9 @@
 mod dot;
 mod first_rows;
 mod layout;
+mod names;
 mod proof;
+mod shape;
 mod sketch;
 mod svg;
 mod tikz;

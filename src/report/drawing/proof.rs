@@ -1,13 +1,14 @@
 //! The sketch of a proof, in the colours of arXiv:1809.04883: red where Player 1 wins, and blue where
 //! Player 2 does. A node whose colour depends on the case has a stripe for each.
 
-use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, Stripe, WHITE};
+use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, Stripe};
 use crate::{
     analysis::unfolding::unfold,
     error::{Error, Result},
     proof::{Proof, argument::Node},
     report::{
         outline::{Case, Chapter, Ground, outline},
+        palette::{CONTRADICTION, Colour, FIRST, SECOND, WHITE},
         sides,
     },
 };
@@ -17,10 +18,6 @@ use std::{
     iter,
 };
 
-/// These differ in lightness too, for print and for the colour-blind.
-const RED: [u8; 3] = [238, 118, 98];
-const BLUE: [u8; 3] = [160, 205, 245];
-const BOTH: [u8; 3] = [250, 235, 110];
 /// A proof with more cases has a stripe only for the last of each team's.
 const MAX_STRIPES: usize = 8;
 const CAPTION_WIDTH: usize = 80;
@@ -46,6 +43,7 @@ impl Sketch {
 
         let mut sketch = Self {
             title: title(proof, &chapters),
+            movers: proof.seating.team_of_each_seat(),
             legend: palette.legend(),
             caption: palette.caption(),
             ..Self::default()
@@ -136,10 +134,10 @@ impl<'a> Palette<'a> {
     }
 
     /// Red is for the team's win, except that of two teams it is always the first's.
-    fn colour(&self, chapter: &Chapter, wins: bool) -> [u8; 3] {
+    fn colour(&self, chapter: &Chapter, wins: bool) -> Colour {
         let teams = self.proof.seating.team_names();
         let is_second_of_two = teams.len() == 2 && chapter.team == teams[1];
-        if wins != is_second_of_two { RED } else { BLUE }
+        if wins != is_second_of_two { FIRST } else { SECOND }
     }
 
     fn look(&self, node: Node) -> Look {
@@ -149,7 +147,7 @@ impl<'a> Palette<'a> {
             let colour = match lines[..] {
                 [] => WHITE,
                 [only] => self.colour(chapter, only.wins),
-                _ => BOTH,
+                _ => CONTRADICTION,
             };
             Stripe { colour, steps: lines.iter().map(|line| line.number).collect() }
         };
@@ -158,7 +156,7 @@ impl<'a> Palette<'a> {
         if stripes.iter().all_equal() {
             stripes.truncate(1);
         }
-        let is_bold = stripes.iter().any(|stripe| stripe.colour == BOTH);
+        let is_bold = stripes.iter().any(|stripe| stripe.colour == CONTRADICTION);
         Look { stripes, is_bold, ..Look::plain(WHITE) }
     }
 
@@ -171,10 +169,10 @@ impl<'a> Palette<'a> {
             };
             Labelled { text, look: Look::plain(self.colour(&self.chapters[0], wins)) }
         };
-        let is_blue = |entry: &Labelled| entry.look.stripes[0].colour == BLUE;
+        let is_blue = |entry: &Labelled| entry.look.stripes[0].colour == SECOND;
         let mut legend = [true, false].map(entry).into_iter().sorted_by_key(is_blue).collect_vec();
 
-        let look = Look { is_bold: true, ..Look::plain(BOTH) };
+        let look = Look { is_bold: true, ..Look::plain(CONTRADICTION) };
         legend.push(Labelled { text: "both: a contradiction".into(), look });
         legend
     }

@@ -1,15 +1,18 @@
 //! What a drawing shows, in no format yet.
 
-use crate::report::{hex, outline::Number};
+use crate::report::{
+    outline::Number,
+    palette::{Colour, hex},
+};
 use itertools::Itertools;
-
-pub const WHITE: [u8; 3] = [255; 3];
 
 /// Positions in a row for each depth, with their moves: of a tree, of a proof, or for every large n.
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
     pub(super) title: String,
     pub(super) rows: Vec<Vec<Labelled>>,
+    /// The side that moves in each row, from the first, until the seats come round.
+    pub(super) movers: Vec<String>,
     /// Later ones are drawn on top.
     pub(super) edges: Vec<Edge>,
     pub(super) legend: Vec<Labelled>,
@@ -21,6 +24,12 @@ impl Sketch {
     /// How many positions each row has.
     pub fn row_lengths(&self) -> Vec<usize> {
         self.rows.iter().map(Vec::len).collect()
+    }
+
+    /// Whose turn a row is: `P1` or `A`.
+    pub(super) fn mover(&self, depth: usize) -> String {
+        let side = self.movers.iter().cycle().nth(depth).cloned().unwrap_or_default();
+        if side.starts_with(char::is_numeric) { format!("P{side}") } else { side }
     }
 }
 
@@ -80,7 +89,7 @@ pub struct Look {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stripe {
-    pub colour: [u8; 3],
+    pub colour: Colour,
     /// The steps of a proof that gave it.
     pub steps: Vec<Number>,
 }
@@ -96,7 +105,7 @@ impl Stripe {
 }
 
 impl Look {
-    pub fn plain(colour: [u8; 3]) -> Self {
+    pub fn plain(colour: Colour) -> Self {
         let stripes = vec![Stripe { colour, steps: Vec::new() }];
         Self { stripes, is_round: false, has_two_borders: false, is_bold: false }
     }
@@ -106,7 +115,7 @@ impl Look {
     }
 
     pub fn radius(&self) -> f64 {
-        if self.is_round { 8.0 } else { 0.0 }
+        if self.is_round { 7.0 } else { 0.0 }
     }
 
     pub fn stroke(&self) -> f64 {

@@ -1,7 +1,8 @@
 //! A drawing as SVG.
 
 use super::{
-    layout::{Layout, Shape, parts},
+    layout::{Layout, MARGIN},
+    shape::{Shape, parts},
     sketch::{Pen, Sketch},
 };
 use crate::report::{escape, figure::Figure, stamp::Comment};
@@ -14,16 +15,20 @@ impl Sketch {
     pub fn svg(&self, figure: &Figure) -> String {
         let layout = Layout::new(self, figure);
         let middle = layout.width / 2.0;
-        let margin =
-            |y: f64, text: &str| format!(r##"<text x="22" y="{y}" fill="#555">{text}</text>"##);
+        let margin = |y: f64, size: u8, texts: [&str; 2]| {
+            let text = |(x, text)| {
+                format!(r##"<text x="{x}" y="{y}" font-size="{size}" fill="#555">{text}</text>"##)
+            };
+            MARGIN.into_iter().zip(texts).map(text).join("")
+        };
         let title = escape::xml(figure.title(&self.title));
         let mut lines = vec![
             figure.svg_head(layout.width, layout.height, STYLE),
             format!(r#"<text x="{middle}" y="22" font-size="15">{title}</text>"#),
-            margin(layout.rows[0][0].y - 16.0, "depth"),
+            margin(layout.rows[0][0].y - 14.0, 9, ["depth", "turn"]),
         ];
         for (depth, row) in layout.rows.iter().enumerate() {
-            lines.push(margin(row[0].y + 4.0, &depth.to_string()));
+            lines.push(margin(row[0].y + 4.0, 12, [&depth.to_string(), &self.mover(depth)]));
         }
 
         for edge in &self.edges {
@@ -35,10 +40,8 @@ impl Sketch {
             };
             lines.push(format!(r#"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" {pen}/>"#));
         }
-        for edge in self.edges.iter().filter(|_| figure.move_names) {
-            let Some(name) = &edge.by else { continue };
-            let [x, y] = layout.name_at(edge);
-            lines.push(format!(r#"<text x="{x}" y="{y}" dy="3" font-size="9" stroke="white" stroke-width="3" paint-order="stroke">{name}</text>"#));
+        for (name, [x, y]) in &layout.names {
+            lines.push(format!(r#"<text class="move" x="{x}" y="{y}" dy="3" font-size="9" stroke="white" stroke-width="3" paint-order="stroke">{name}</text>"#));
         }
 
         lines.extend(layout.nodes().map(|(_, node)| shape("node", node)));

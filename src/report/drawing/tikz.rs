@@ -1,7 +1,8 @@
 //! A drawing for LaTeX.
 
 use super::{
-    layout::{Layout, Shape},
+    layout::{Layout, MARGIN},
+    shape::Shape,
     sketch::{Pen, Sketch},
 };
 use crate::report::{escape, figure::Figure, stamp::Comment};
@@ -41,7 +42,7 @@ impl Sketch {
         let middle = layout.width / 2.0;
         let mut lines = vec![
             format!(r"{PICTURE}, scale={scale:.4}, transform shape, font=\large]"),
-            r"\medmuskip=0mu".into(),
+            r"\medmuskip=0mu\scriptspace=0pt".into(),
         ];
         let looks = self.legend.iter().chain(self.rows.iter().flatten()).map(|it| &it.look);
         for fill in looks.flat_map(|look| &look.stripes).map(|stripe| stripe.fill()).unique() {
@@ -50,9 +51,16 @@ impl Sketch {
 
         let title = escape::latex(figure.title(&self.title));
         lines.push(format!(r"\node at ({middle}, 18) {{{title}}};"));
-        lines.push(format!(r"\node[gray] at (22, {}) {{depth}};", layout.rows[0][0].y - 20.0));
+        let mut margin = |y: f64, style: &str, texts: [&str; 2]| {
+            for (x, text) in MARGIN.into_iter().zip(texts) {
+                lines.push(format!(
+                    r"\node[darkgray, anchor=base{style}] at ({x}, {y}) {{{text}}};"
+                ));
+            }
+        };
+        margin(layout.rows[0][0].y - 14.0, r", font=\small", ["depth", "turn"]);
         for (depth, row) in layout.rows.iter().enumerate() {
-            lines.push(format!(r"\node[gray] at (22, {}) {{{depth}}};", row[0].y));
+            margin(row[0].y + 4.0, "", [&depth.to_string(), &self.mover(depth)]);
         }
         for (y, line) in layout.caption.iter().zip(&self.caption) {
             let line = escape::latex(line);
@@ -71,9 +79,8 @@ impl Sketch {
                 r"\draw[{ink}, line width={width:.2}pt] ({x1}, {y1}) -- ({x2}, {y2});"
             ));
         }
-        for edge in self.edges.iter().filter(|_| figure.move_names) {
-            let Some(name) = edge.by.as_deref().map(escape::latex) else { continue };
-            let [x, y] = layout.name_at(edge);
+        for (name, [x, y]) in &layout.names {
+            let name = escape::latex(name);
             lines.push(format!(
                 r"\node[fill=white, inner sep=0.5pt, font=\footnotesize] at ({x}, {y}) {{{name}}};"
             ));

@@ -1,23 +1,30 @@
 //! The sketch of a game at one n. Both colour and shape say who wins.
 
-use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, WHITE};
+use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch};
 use crate::{
     analysis::tree::Tree,
-    report::{side_colour, sides},
+    report::{
+        palette::{self, NO_WINNER, WHITE},
+        sides,
+    },
 };
 use itertools::Itertools;
 
 fn won_by(winner: Option<usize>) -> Look {
     let is_round = winner.is_some_and(|side| side % 2 == 1);
-    Look { is_round, ..Look::plain(winner.map_or(WHITE, side_colour)) }
+    Look { is_round, ..Look::plain(winner.map_or(NO_WINNER, palette::of_side)) }
 }
 
 impl Sketch {
     /// Each node has the colour of its winner, and one winning line is bold.
     pub fn of_tree(tree: &Tree) -> Self {
         let is_on_line = |place: Place| tree.line.get(place.depth) == Some(&place.index);
-        let mut sketch =
-            Self { title: tree.title.clone(), legend: legend(tree), ..Self::default() };
+        let mut sketch = Self {
+            title: tree.title.clone(),
+            movers: tree.seats.clone(),
+            legend: legend(tree),
+            ..Self::default()
+        };
 
         for (depth, nodes) in tree.rows.iter().enumerate() {
             let mut row = Vec::new();
