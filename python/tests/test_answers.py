@@ -2,6 +2,7 @@
 
 import doctest
 import io
+import json
 import multiprocessing
 import pickle
 import subprocess
@@ -205,3 +206,11 @@ def test_an_open_question_has_no_theorem():
     found = zeckgame.prove("AABB", max_depth=6)
     assert (found["status"], found["depth"], found["positions"]) == ("open", 6, 20)
     assert found["winner"] is found["exceptions"] is found["figure"] is None
+
+
+def test_the_notebook_can_be_read_without_running_it():
+    cells = json.loads((ROOT / "examples/conjecture.ipynb").read_bytes())["cells"]
+    outputs = [cell["outputs"] for cell in cells if cell["cell_type"] == "code"]
+    assert all(outputs)
+    assert zeckgame.solve(60).fingerprint in str(outputs[0])
+    assert "".join(outputs[1][0]["data"]["image/svg+xml"]) == zeckgame.draw(7, move_names=True).svg

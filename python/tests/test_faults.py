@@ -23,7 +23,7 @@ import zeckgame
         (lambda: zeckgame.solve(9, rules={"terms": [1], "move": []}), "unknown field `move`"),
         (lambda: zeckgame.solve(9, rules={"terms": {1, 2}}), "'terms' of `rules`"),
         (lambda: zeckgame.positions(9, where="winner=3"), "1 or 2"),
-        (lambda: zeckgame.moves("1^2", game="quilt", variant="reversed"), "cannot be reversed"),
+        (lambda: zeckgame.moves("1^9", game="quilt", variant="reversed"), "cannot be reversed"),
         (lambda: zeckgame.solve(), "either n or"),
         (lambda: zeckgame.solve(start="1+4"), "between 3 and 5"),
         (lambda: zeckgame.solve(9, variant="sideways"), "standard, reversed, accelerated"),

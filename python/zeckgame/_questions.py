@@ -152,9 +152,8 @@ def positions(
     for name in extras:
         if name not in EXTRAS:
             raise ValueError(f"`with_` takes {', '.join(EXTRAS)}, not {name!r}")
-    if not isinstance(where, Iterable):
-        raise ValueError(f"`where` takes conditions such as 'winner=1', not {where!r}")
-    conditions = [where] if isinstance(where, str) else [str(one) for one in where]
+    is_list = isinstance(where, Iterable) and not isinstance(where, str)
+    conditions = [str(one) for one in where] if is_list else [str(where)]
 
     # Each n of a list has the columns of the largest.
     numbers = as_list(n)

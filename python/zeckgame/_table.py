@@ -76,7 +76,9 @@ def moves(position: str | Sequence[SupportsIndex], **options: Unpack[Options]) -
         position = f"counts({','.join(map(str, whole_numbers(position)))})"
     with subject(None, {**options, "start": position}) as work:
         found = work.moves()
-    return [LegalMove(move=move, equation=equation, result=result) for move, equation, result in found]
+    return [
+        LegalMove(move=move, equation=equation, result=result) for move, equation, result in found
+    ]
 
 
 def solve_again(n: int | None, options: Options) -> Table:

@@ -99,6 +99,7 @@ fn contribution(rules: &Rules, counts: &[u64]) -> u64 {
     let lost =
         rules.n - counts.iter().zip(&rules.terms).map(|(count, term)| count * term).sum::<u64>();
     let prefix = (3..counts.len())
+        .filter(|&i| counts[i] > 0)
         .fold(PrefixHash::default().plus(PrefixHash::of(2), lost as u32), |hash, i| {
             hash.plus(PrefixHash::of(i), counts[i] as u32)
         });

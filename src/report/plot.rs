@@ -262,7 +262,9 @@ fn chart(
     render(figure, (900, 520), |canvas| {
         // The space above the data holds the legend.
         let (width, height) = canvas.dim_in_pixel();
-        let room = 1.0 + (scaled(canvas, 170.0) / f64::from(height)).min(1.0);
+        let legend = scaled(canvas, 30.0 + 21.0 * all.len() as f64);
+        let inside = (f64::from(height) - scaled(canvas, 100.0)).max(legend);
+        let room = 1.0 / (1.0 - legend / inside).max(0.4);
         let mut chart = frame(canvas, figure.title(title))
             .y_label_area_size(scaled(canvas, 80.0))
             .build_cartesian_2d(

@@ -25,7 +25,11 @@ fn each_member_is_its_own_start() {
                 wanted.push(row);
             }
         }
-        assert_eq!(rows(&format!("{command} 4,1..2 --from '1^(2n+1)+2^(4-n)+3'")), wanted, "{command}");
+        assert_eq!(
+            rows(&format!("{command} 4,1..2 --from '1^(2n+1)+2^(4-n)+3'")),
+            wanted,
+            "{command}"
+        );
     }
 }
 

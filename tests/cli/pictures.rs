@@ -56,7 +56,8 @@ fn the_tree_of_14_can_be_read_on_a_page() {
     let points = 12.0 * pixels / units * 0.75;
     assert!(points >= 7.0, "{points}");
 
-    let turns = svg.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text());
+    let turns =
+        svg.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text());
     assert_eq!(turns.filter(|text| ["P1", "P2"].contains(text)).join(""), "P1P2".repeat(11));
 }
 
@@ -67,11 +68,18 @@ fn the_names_of_moves_do_not_collide() {
     let text = desk.text("d.svg");
     let svg = roxmltree::Document::parse(&text).unwrap();
     let names = svg.descendants().filter(|node| node.attribute("class") == Some("move"));
-    let middles = names.map(|name| ["x", "y"].map(|axis| name.attribute(axis).unwrap().parse::<f64>().unwrap())).collect_vec();
+    let middles = names
+        .map(|name| ["x", "y"].map(|axis| name.attribute(axis).unwrap().parse::<f64>().unwrap()))
+        .collect_vec();
 
     // Each has two characters of 5.4 by 9.
     assert_eq!(middles.len(), 506);
-    assert!(middles.iter().array_combinations().all(|[a, b]| (a[0] - b[0]).abs() > 10.8 || (a[1] - b[1]).abs() >= 9.0));
+    assert!(
+        middles
+            .iter()
+            .array_combinations()
+            .all(|[a, b]| (a[0] - b[0]).abs() > 10.8 || (a[1] - b[1]).abs() >= 9.0)
+    );
 }
 
 #[test]
@@ -89,13 +97,19 @@ fn a_side_has_one_colour_in_every_figure() {
     ] {
         let desk = Desk::new();
         desk.run(&format!("{command} f.svg")).ok();
-        assert_eq!([FIRST, SECOND].map(|colour| desk.text("f.svg").contains(colour)), colours, "{command}");
+        assert_eq!(
+            [FIRST, SECOND].map(|colour| desk.text("f.svg").contains(colour)),
+            colours,
+            "{command}"
+        );
     }
 }
 
 #[test]
 fn only_the_reversed_fibonacci_game_has_the_golden_line() {
-    for (flags, has_line) in [("--variant reversed", true), ("--variant reversed --game 2,1", false), ("", false)] {
+    for (flags, has_line) in
+        [("--variant reversed", true), ("--variant reversed --game 2,1", false), ("", false)]
+    {
         let desk = Desk::new();
         desk.run(&format!("solve 2..20 {flags} --plot p.svg")).ok();
         assert_eq!(desk.text("p.svg").contains("1/φ"), has_line, "{flags}");
@@ -105,7 +119,9 @@ fn only_the_reversed_fibonacci_game_has_the_golden_line() {
 #[test]
 fn a_latex_table_has_headings_for_print() {
     let table = Desk::new().run("positions 3 --with turns_left --format latex").ok().out;
-    assert!(table.contains(r"$n$ & Position & Winner & $a_{1}$ & $a_{2}$ & $a_{3}$ & Turns left \\"));
+    assert!(
+        table.contains(r"$n$ & Position & Winner & $a_{1}$ & $a_{2}$ & $a_{3}$ & Turns left \\")
+    );
 }
 
 #[test]

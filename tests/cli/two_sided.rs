@@ -1,6 +1,8 @@
 //! The Bergman game, and other two-sided ones.
 
-use crate::support::{DEVICES, Desk, assert_columns, column, expected, numbers, parse, rows, run, source};
+use crate::support::{
+    DEVICES, Desk, assert_columns, column, expected, numbers, parse, rows, run, source,
+};
 use itertools::Itertools;
 use std::fs;
 
@@ -49,9 +51,14 @@ fn positions_go_by_their_indices() {
     let found = rows("positions 3 --game bergman --with winning_moves --where 'lowest<0'");
     let described = |name| column(&found, name).into_iter().sorted().join(" ");
     assert_eq!(described("position"), "a(-2)+a(0)+a(1) a(-2)+a(2)");
-    assert_eq!(["pieces", "lowest", "highest", "winning_moves"].map(described), ["2 3", "-2 -2", "1 2", " C1"]);
+    assert_eq!(
+        ["pieces", "lowest", "highest", "winning_moves"].map(described),
+        ["2 3", "-2 -2", "1 2", " C1"]
+    );
 
-    for text in ["a(-2)+a(0)^3+a(1)", "a(1) ∧ 1³ ∧ a_{−2}", "3a(0) + a( -2 ) + a1", "counts(3,1,0,0,1)"] {
+    for text in
+        ["a(-2)+a(0)^3+a(1)", "a(1) ∧ 1³ ∧ a_{−2}", "3a(0) + a( -2 ) + a1", "counts(3,1,0,0,1)"]
+    {
         let moves = rows(&format!("position '{text}' --game bergman"));
         assert_eq!(moves[0]["position"], "a(-2)+a(0)^3+a(1)");
         assert_eq!(column(&moves, "equation"), ["a(0)+a(0)=a(-2)+a(1)", "a(0)+a(1)=a(2)"]);
@@ -66,13 +73,24 @@ fn the_other_commands_take_it() {
     let simulated = numbers(&rows("simulate 9 --game bergman --games 200"), "length");
     assert!(simulated.len() > 3 && simulated.iter().all(|length| lengths.contains(length)));
 
-    assert_eq!(numbers(&rows("layers 9 --game bergman --by pieces"), "states").iter().sum::<u64>(), 338);
+    assert_eq!(
+        numbers(&rows("layers 9 --game bergman --by pieces"), "states").iter().sum::<u64>(),
+        338
+    );
     assert_eq!(rows("solve 5 --game bergman --seats AB")[0]["winner"], "A");
-    assert_eq!(rows("strategy 9 --game bergman --player 2 --strategy perfect,S-2")[0]["status"], "wins");
+    assert_eq!(
+        rows("strategy 9 --game bergman --player 2 --strategy perfect,S-2")[0]["status"],
+        "wins"
+    );
     assert_eq!(column(&rows("simulate 3 --game bergman --moves"), "move"), ["S0", "C1"]);
 
     let desk = Desk::new();
-    assert!(desk.run_with_input("play 2 --game bergman", "a(0)+a(0)\n").ok().out.ends_with("You win.\n"));
+    assert!(
+        desk.run_with_input("play 2 --game bergman", "a(0)+a(0)\n")
+            .ok()
+            .out
+            .ends_with("You win.\n")
+    );
     desk.run("draw n --game bergman --depth 2 --output d.dot").ok();
     assert!(desk.text("d.dot").contains("a(0)^(n−3)+a(-2)+a(2)"));
 

@@ -1,6 +1,9 @@
 //! The frontier engine against the definition, however the work is cut.
 
-use super::{Device, Resources, Solved, explore, explore::explore_from, gpu::Expander, keys::Packing, label, spread::Spread};
+use super::{
+    Device, Resources, Solved, explore, explore::explore_from, gpu::Expander, keys::Packing, label,
+    spread::Spread,
+};
 use crate::{
     Game, Position, Problem, Seating, Variant,
     game::{Rules, contest::Tournament},
@@ -146,7 +149,8 @@ fn an_overflowing_batch_is_run_again_and_loses_nothing() {
 fn a_spread_that_is_too_narrow_is_widened() {
     let problem = Problem::new("bergman".parse().unwrap(), Variant::Standard, 9).unwrap();
     for gpu_bytes in [None, Some(1 << 16)] {
-        let graph = explore_from(&problem, Spread::of_start(&problem), resources(gpu_bytes)).unwrap();
+        let graph =
+            explore_from(&problem, Spread::of_start(&problem), resources(gpu_bytes)).unwrap();
         assert_eq!((graph.len(), graph.moves), (338, 1323));
     }
 }
