@@ -103,7 +103,7 @@ fn simple_game(rules: &Rules, length: usize) -> Option<Vec<Turn>> {
     let forwards = Rules::new(&rules.game, Variant::Standard, rules.n);
     let mut games = Strategy::ALL
         .iter()
-        .map(|strategy| strategy.play(&forwards, &forwards.ones()).collect::<Vec<_>>());
+        .map(|strategy| strategy.play(&forwards.moves, &forwards.ones()).collect::<Vec<_>>());
     let mut game = games.find(|game| game.len() == length)?;
     if rules.is_reversed() {
         game.reverse();

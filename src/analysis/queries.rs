@@ -21,7 +21,8 @@ pub fn query(
     // The largest goes first, since it is the one that may be refused.
     for (total, mut open) in by_total.into_iter().sorted().rev() {
         let usual = Problem::new(positions[open[0]].game(), variant, total).ok();
-        let usual = usual.filter(|_| open.len() > 1);
+        // In a two-sided game, positions with as many pieces have little else in common.
+        let usual = usual.filter(|usual| open.len() > 1 && !usual.game().is_two_sided());
         let mut shared = usual.and_then(|usual| router.route(&usual, &detail.question()).ok());
 
         // In some games the usual start does not reach every position.

@@ -151,7 +151,7 @@ pub static CLAIMS: [Claim; 14] = [
         known_false: false,
         check: |solver, max_n| {
             shortest(solver, &Game::TRIBONACCI, max_n, |problem, length| {
-                Strategy::Greedy.play(&problem.rules, &problem.start).count() as u64 == length
+                Strategy::Greedy.play(&problem.rules.moves, &problem.start).count() as u64 == length
             })
         },
     },
@@ -317,7 +317,7 @@ fn ends_legally(solver: &Solver, problem: &Problem) -> Result<Option<String>> {
 fn greedy_has_a_choice(problem: &Problem) -> Option<String> {
     let rules = &problem.rules;
     let mut counts = problem.start.clone();
-    for turn in Strategy::Greedy.play(rules, &problem.start) {
+    for turn in Strategy::Greedy.play(&rules.moves, &problem.start) {
         let one = &rules.moves[turn.which];
         let alike = rules
             .turns(&counts)

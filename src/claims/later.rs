@@ -42,7 +42,7 @@ pub static CLAIMS: [Claim; 10] = [
         known_false: false,
         check: |solver, max_n| {
             longest(solver, max_n, |problem, length| {
-                Strategy::SplitSmallest.play(&problem.rules, &problem.start).count() as u64
+                Strategy::SplitSmallest.play(&problem.rules.moves, &problem.start).count() as u64
                     == length
             })
         },

@@ -66,7 +66,7 @@ impl Playbook {
             match entry {
                 Entry::Perfect => turns.push(None),
                 Entry::Strategy(strategy) => {
-                    turns.extend(strategy.order(rules).into_iter().map(once))
+                    turns.extend(strategy.order(&rules.moves).into_iter().map(once))
                 }
                 Entry::Move(text) => turns.extend(named_turn(rules, text)?.map(Some)),
             }

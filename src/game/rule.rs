@@ -66,6 +66,14 @@ pub struct Rule {
     pub gives: Vec<Pile>,
 }
 
+/// What a player does in one turn: a move, and how often (once, outside the accelerated game).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// An index into the list of moves.
+    pub which: usize,
+    pub times: u64,
+}
+
 pub fn worth(piles: &[Pile], terms: &[u64]) -> u128 {
     piles.iter().map(|pile| u128::from(pile.count) * u128::from(terms[pile.term])).sum()
 }

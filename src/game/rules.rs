@@ -2,7 +2,7 @@
 
 use super::{
     Game, Variant, family, order,
-    rule::{Pile, Rule, worth},
+    rule::{Pile, Rule, Turn, worth},
     symbols::Symbols,
     terms::Definition,
     two_sided,
@@ -12,14 +12,6 @@ use itertools::Itertools;
 
 /// A weight that would pass this stays here. No engine takes so many levels.
 const MAX_WEIGHT: i128 = 1 << 60;
-
-/// What a player does in one turn: a move, and how often (once, outside the accelerated game).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
-    /// An index into [`Rules::moves`].
-    pub which: usize,
-    pub times: u64,
-}
 
 /// One game and variant, cut down to the terms that a position with sum `n` can hold.
 #[derive(Clone, Debug)]

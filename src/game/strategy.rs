@@ -1,6 +1,6 @@
 //! The deterministic games of the literature: each always plays its first legal move from a list.
 
-use super::{Kind, Rules, Turn};
+use super::{Kind, Rule, Turn};
 use std::fmt;
 
 /// A rule that plays one move a turn.
@@ -30,10 +30,10 @@ impl Strategy {
     ];
 
     /// All the moves, the one that it likes best first.
-    pub(crate) fn order(self, rules: &Rules) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..rules.moves.len()).collect();
+    pub(crate) fn order(self, moves: &[Rule]) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..moves.len()).collect();
         order.sort_by_key(|&which| {
-            let one = &rules.moves[which];
+            let one = &moves[which];
             let split = i64::from(one.kind == Kind::Split);
             let index = one.index as i64;
             let preference = match self {
@@ -51,14 +51,14 @@ impl Strategy {
     /// The turns of this strategy's game from `start`. Each plays its move once.
     pub(crate) fn play<'a>(
         self,
-        rules: &'a Rules,
+        moves: &'a [Rule],
         start: &[u64],
     ) -> impl Iterator<Item = Turn> + use<'a> {
-        let order = self.order(rules);
+        let order = self.order(moves);
         let mut counts = start.to_vec();
         std::iter::from_fn(move || {
-            let &which = order.iter().find(|&&which| rules.moves[which].has_pieces(&counts))?;
-            rules.moves[which].play(&mut counts, 1);
+            let &which = order.iter().find(|&&which| moves[which].has_pieces(&counts))?;
+            moves[which].play(&mut counts, 1);
             Some(Turn { which, times: 1 })
         })
     }

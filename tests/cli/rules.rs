@@ -135,7 +135,8 @@ fn a_fault_in_a_file_is_named() {
             "up to 16384 moves",
         ),
         (moves("") + &"\n# a remark".repeat(100_000), "1 MiB"),
-        (String::new(), "missing field `terms`"),
+        (String::new(), "missing field `moves`"),
+        ("moves = []".into(), "missing field `terms`"),
     ] {
         assert!(desk_with(text).run("solve 9 --rules g").fails(2, words).out.is_empty());
     }

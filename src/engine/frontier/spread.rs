@@ -37,7 +37,7 @@ impl Spread {
 
         let mut spread = Self::of_start(problem);
         for strategy in Strategy::ALL {
-            for turn in strategy.play(rules, start).take(PATIENCE) {
+            for turn in strategy.play(&rules.moves, start).take(PATIENCE) {
                 spread.admit(rules, &rules.moves[turn.which])?;
             }
         }
