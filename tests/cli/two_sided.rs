@@ -110,6 +110,7 @@ fn what_cannot_apply_is_refused() {
         ("solve 9 --save t", "two-sided"),
         ("map 9 --output m.svg", "two-sided"),
         ("simulate 9 --random-start", "two-sided"),
+        ("bench 9", "two-sided"),
         ("estimate 9", "without solving it"),
         ("position 2+3", "by their indices"),
         ("position a(-101)", "from -100 to 100"),

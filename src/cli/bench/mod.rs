@@ -103,6 +103,12 @@ impl Entrant {
 impl Bench {
     pub fn run(self, session: &Session) -> Result<()> {
         let goal = self.rules.problem(self.n)?;
+        if goal.game().is_two_sided() {
+            bail!(
+                Input,
+                "bench sizes its runs by their positions, which in a two-sided game are known only after solving"
+            );
+        }
         if self.rehearse {
             return rehearse::run(&self, session, &goal);
         }
