@@ -31,9 +31,9 @@
 //! | Ask about single positions | [`Solver::labels`], [`Solver::values`], [`Solver::query`], [`Labels::open`] |
 //! | Hunt a strategy | [`Solver::check_strategy`], [`Solver::check_choices`], [`Solver::map`] |
 //! | Count | [`Solver::layers`], [`Solver::lengths`], [`Solver::extremes`], [`Solver::simulate`] |
-//! | Run for long, with checkpoints | [`Solver::estimate`], [`Solver::run`], [`Ranks`] |
+//! | Run for long, with checkpoints | [`Solver::estimate`], [`Solver::largest`], [`Solver::run`], [`Ranks`] |
 //! | Watch or cancel | [`Solver::with_callback`] |
-//! | Check | [`Solver::verify`], [`Solver::verify_certificate`], [`claims`], [`hardware`] |
+//! | Check | [`Solver::verify`], [`Solver::verify_certificate`], [`Solver::verify_record`], [`claims`], [`hardware`] |
 //!
 //! The default feature `cli` builds the program, and implies `plot`. The feature `mpi` lets
 //! [`Ranks`] share a run. The library installs no signal handler and no panic hook.
@@ -108,7 +108,7 @@ pub use report::{
 };
 pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, RankEstimate};
 pub use runtime::{Event, Progress, Ranks, Share};
-pub use solver::{Job, Solver};
+pub use solver::{Job, Rate, Record, Solver};
 pub use store::{
     game::{read_rules, read_rules_to_resume},
     table::{Sample, Table},

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod columns;
+mod estimate;
 mod proof;
 mod settings;
 mod subject;

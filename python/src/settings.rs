@@ -23,6 +23,9 @@ pub struct Settings {
     adapter: Option<String>,
     threads: Option<String>,
     memory: Option<String>,
+    gpu_memory: Option<String>,
+    scratch: Option<PathBuf>,
+    disk: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -87,6 +90,9 @@ impl Settings {
         let threads = self.threads.as_deref().map(Numbers::parse_one).transpose()?;
         options.threads = threads.map(|threads| threads as usize);
         options.memory = self.memory.as_deref().map(str::parse).transpose()?;
+        options.gpu_memory = self.gpu_memory.as_deref().map(str::parse).transpose()?;
+        options.scratch = self.scratch.clone();
+        options.disk = self.disk.as_deref().map(str::parse).transpose()?;
         Ok(options)
     }
 }

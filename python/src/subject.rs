@@ -1,7 +1,8 @@
-//! Problems with their options, and the questions about them. All but `solve` take the largest.
+//! Problems with their options, and the questions about them. All but `solve` and `estimate` take the largest.
 
 use crate::{
     columns::{Columns, check_room, names, terms},
+    estimate::{EstimateRow, Inquiry},
     proof::ProofRow,
     settings::{Looks, Settings, named},
     table::Table,
@@ -96,6 +97,11 @@ impl Subject {
             })?;
             Ok(rows)
         })
+    }
+
+    fn estimate(&self, py: Python<'_>, inquiry: Inquiry) -> PyResult<Vec<EstimateRow>> {
+        let problems = self.problems.clone();
+        self.run(py, move |solver, _, caller| inquiry.answer(solver, problems, || caller.check()))
     }
 
     /// The name, the equation and the result of each move from the start.

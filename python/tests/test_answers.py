@@ -76,6 +76,16 @@ def test_a_rules_file_gives_the_expected_rows():
         assert (found.winner, found.losing, found.edges) == (row.winner, row.losing, row.edges)
 
 
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [({"n": range(200, 401, 100)}, ["200..400:100"]), ({"largest": True}, ["--largest"])],
+)
+def test_estimate_has_the_commands_columns(keywords, words):
+    found = zeckgame.estimate(**keywords, memory="12M", threads=2, rate=1e3)
+    expected = program("estimate", *words, "--memory=12M", "--threads=2", "--rate=1e3")
+    pd.testing.assert_frame_equal(pd.DataFrame(found), expected, check_dtype=False)
+
+
 def test_rules_may_be_a_dict():
     moves = ("a(i) + a(i+1)^2 → a(i+2)", "a(i)^3 -> greedy")
     keys = {"name": None, "terms": np.array([1, 3]), "next": [np.int8(2), 1], "moves": moves}
@@ -182,7 +192,7 @@ def test_the_program_can_start_itself():
     assert len(program("bench", "20", "--runs", "1", "--device", "cpu")) == 4
 
 
-@pytest.mark.parametrize("part", ["", "._pictures", "._questions", "._strategy", "._table"])
+@pytest.mark.parametrize("part", ["", "._estimate", "._pictures", "._questions", "._strategy", "._table"])
 def test_the_examples_in_docstrings(part):
     failed, tried = doctest.testmod(sys.modules["zeckgame" + part])
     assert tried and not failed

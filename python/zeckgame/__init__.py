@@ -8,6 +8,7 @@ Every call takes the keywords of `Options`. Bad input raises `ValueError`, and a
 large raises `MemoryError`.
 """
 
+from ._estimate import estimate
 from ._native import VERSION as __version__
 from ._pictures import Map, Picture, draw, map
 from ._proof import ProofRow, prove
@@ -29,6 +30,7 @@ __all__ = [
     "__version__",
     "check_strategy",
     "draw",
+    "estimate",
     "layers",
     "lengths",
     "map",

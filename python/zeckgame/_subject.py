@@ -37,6 +37,12 @@ class Options(TypedDict, total=False):
     threads: int
     memory: str | int
     """Such as "8G", or a number of bytes."""
+    gpu_memory: str | int
+    """The same, for each GPU."""
+    scratch: str | PathLike[str]
+    """A folder for the labels that do not fit in memory."""
+    disk: str | int
+    """The room in that folder."""
     progress: bool
     """By default, progress is shown in a terminal and in a notebook."""
 
@@ -144,7 +150,9 @@ def subject(n: object, options: Options, *, is_list: bool = False) -> Iterator[_
         "misere": bool(misere),
         "variant": str(options.get("variant", "standard")),
         **{name: str(options.get(name, "auto")) for name in ("engine", "device")},
-        **{name: text(options.get(name)) for name in ("start", "threads", "memory")},
+        **{name: text(options.get(name)) for name in ("start", "threads")},
+        **{name: text(options.get(name)) for name in ("memory", "gpu_memory", "disk")},
+        "scratch": options.get("scratch"),
     }
     watcher = Watcher(options.get("progress"))
     try:

@@ -118,7 +118,7 @@ impl Console {
         }
 
         let style = || {
-            ProgressStyle::with_template("{bar:30} {wide_msg}")
+            ProgressStyle::with_template("{bar:20} {wide_msg}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar())
         };
         let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_LENGTH).with_style(style()));

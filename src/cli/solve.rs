@@ -41,7 +41,7 @@ pub struct Solve {
     #[command(flatten)]
     output: Output,
     /// Stream these positions, in place of the result
-    #[arg(long, value_name = "WHICH", conflicts_with_all = ["teams", "save", "checkpoint", "cross_check", "plot"], help_heading = "Output")]
+    #[arg(long, value_name = "WHICH", conflicts_with_all = ["teams", "save", "checkpoint", "cross_check", "record", "plot"], help_heading = "Output")]
     list: Option<List>,
     /// For teams: a row for each n, and a column for each seating
     #[arg(long, requires = "teams", help_heading = "Output")]

@@ -6,6 +6,7 @@ use std::{
     fmt,
     sync::{Mutex, MutexGuard, PoisonError},
 };
+use web_time::Instant;
 
 /// The method that solves a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +57,25 @@ impl Default for Methods {
     }
 }
 
+/// One run's work on a result, as its record tells of it. It names no user, host or path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stint {
+    pub program: String,
+    pub commit: Option<String>,
+    pub engine: Engine,
+    pub device: String,
+    pub driver: Option<String>,
+    pub ranks: usize,
+    /// Those that it had to pass on its way.
+    pub checks: Vec<String>,
+    /// In seconds since 1970.
+    pub began: u64,
+    pub seconds: f64,
+}
+
+/// In order. `None` stands for work of which a checkpoint has no account.
+pub type Stints = Vec<Option<Stint>>;
+
 /// Gathers the methods that one result really takes, whatever was planned for it.
 #[derive(Default)]
 pub struct Trail(Mutex<Taken>);
@@ -64,12 +84,22 @@ pub struct Trail(Mutex<Taken>);
 struct Taken {
     methods: Vec<Method>,
     latest: String,
+    earlier: Stints,
+    current: Option<(Stint, Instant)>,
+}
+
+impl Taken {
+    fn timed(&self) -> Option<Stint> {
+        let (stint, since) = self.current.clone()?;
+        Some(Stint { seconds: since.elapsed().as_millis() as f64 / 1000.0, ..stint })
+    }
 }
 
 impl Trail {
     /// For work that goes on from what these methods have done.
-    pub fn after(Methods(methods): Methods) -> Self {
-        Self(Mutex::new(Taken { methods, latest: String::new() }))
+    pub fn after(Methods(methods): Methods, stints: Stints) -> Self {
+        let earlier = if stints.is_empty() { vec![None] } else { stints };
+        Self(Mutex::new(Taken { methods, earlier, ..Taken::default() }))
     }
 
     fn taken(&self) -> MutexGuard<'_, Taken> {
@@ -82,6 +112,22 @@ impl Trail {
         taken.methods.retain(|&earlier| earlier.engine == method.engine && earlier != method);
         taken.methods.push(method);
         taken.latest = description.into();
+    }
+
+    /// A further sweep on the same engine and device belongs to the stint before.
+    pub fn begin(&self, stint: Stint) {
+        let mut taken = self.taken();
+        let before = taken.timed();
+        if before.as_ref().is_none_or(|it| it.engine != stint.engine || it.device != stint.device) {
+            taken.earlier.extend(before.map(Some));
+            taken.current = Some((stint, Instant::now()));
+        }
+    }
+
+    /// Up to now.
+    pub fn stints(&self) -> Stints {
+        let taken = self.taken();
+        taken.earlier.iter().cloned().chain(taken.timed().map(Some)).collect()
     }
 
     pub fn methods(&self) -> Methods {

@@ -11,7 +11,7 @@ use crate::{
 };
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
-use std::{hash::BuildHasher, sync::Arc};
+use std::{hash::BuildHasher, path::Path, sync::Arc};
 
 /// A window is a dozen levels, each a few times the average at its peak.
 const LEVELS_IN_A_WINDOW: f64 = 128.0;
@@ -62,6 +62,15 @@ impl Router {
         })
     }
 
+    fn disk_bytes(&self, scratch: &Path) -> Result<u64> {
+        let given = self.options.disk.map(|Bytes(bytes)| bytes);
+        match (self.is_describing, given) {
+            (true, Some(bytes)) => Ok(bytes),
+            (true, None) => spill::free_space_for(scratch),
+            (false, _) => Ok(spill::free_space(scratch)?.min(given.unwrap_or(u64::MAX))),
+        }
+    }
+
     fn gpu_budgets(&self, gpus: &[Arc<Gpu>], enough: f64) -> Result<Vec<GpuBudget>> {
         if gpus.is_empty() {
             // Other ranks may have GPUs, and wait to hear of this one's.
@@ -96,7 +105,7 @@ impl Route {
         }
 
         let scratch = self.router.options.scratch.as_deref().filter(|_| self.holding.has_window());
-        self.budget.disk = scratch.map(spill::free_space).transpose()?;
+        self.budget.disk = scratch.map(|folder| self.router.disk_bytes(folder)).transpose()?;
         Ok(())
     }
 }

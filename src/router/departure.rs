@@ -1,7 +1,13 @@
 //! What comes between a route and the work: the test of its GPUs, and word of what was chosen.
 
 use super::{Engine, Question, Route, needs::not_dense};
-use crate::{engine::method::Method, error::Result, game::Variant};
+use crate::{
+    engine::method::{Method, Stint},
+    error::Result,
+    game::Variant,
+};
+use itertools::Itertools;
+use web_time::SystemTime;
 
 impl Route {
     pub fn begin(&mut self) -> Result<()> {
@@ -52,6 +58,33 @@ impl Route {
             if ranks[usize::from(on_gpu)] > 0 {
                 self.trail.add(Method { on_gpu, ..self.method() }, &self.to_string());
             }
+        }
+        self.trail.begin(self.stint());
+    }
+
+    fn stint(&self) -> Stint {
+        let checks = [
+            (self.is_on_gpu(), "kernel test"),
+            (self.is_on_gpu(), "dispatch counts"),
+            (self.holding.has_window(), "window checksums"),
+        ];
+        let drivers = self.gpus.iter().map(|gpu| gpu.adapter.driver());
+        Stint {
+            program: crate::PROGRAM.into(),
+            commit: Some(env!("ZECKGAME_COMMIT"))
+                .filter(|commit| !commit.is_empty())
+                .map(String::from),
+            engine: self.engine(),
+            device: self.device(),
+            driver: self.is_on_gpu().then(|| drivers.unique().join(" and ")),
+            ranks: self.budget.ranks,
+            checks: checks
+                .iter()
+                .filter(|(is_made, _)| *is_made)
+                .map(|(_, name)| (*name).into())
+                .collect(),
+            began: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+            seconds: 0.0,
         }
     }
 }

@@ -5,6 +5,7 @@ use super::{
     route::Refusal, weighing::Placement,
 };
 use crate::{
+    bytes::Bytes,
     engine::dense::{
         memory::fit::{Budget, Fit},
         plan::Plan,
@@ -30,6 +31,23 @@ pub struct Estimate {
     pub is_lower_bound: bool,
     /// Where the labels would live under the solver's budget.
     pub home: Home,
+    /// The most that it would spill to the scratch folder.
+    pub scratch_bytes: u64,
+    /// The most that a checkpoint folder would hold, unless the job is past the dense engine's limits.
+    pub checkpoint_bytes: Option<u64>,
+    /// The size of its saved table, if it can have one.
+    pub table_bytes: Option<u64>,
+}
+
+impl Estimate {
+    /// Whether the job would run under the solver's budget.
+    pub fn fits(&self) -> bool {
+        self.home != Home::TooLarge
+    }
+
+    pub(crate) fn is_on_gpu(&self) -> bool {
+        matches!(self.home, Home::Gpu | Home::HostToGpu | Home::ScratchToGpu)
+    }
 }
 
 /// What would fall to one of several ranks.
@@ -89,21 +107,14 @@ impl fmt::Display for Home {
 
 impl Router {
     /// A budget of video memory, with no adapter named, describes a card that need not be here.
-    fn as_described(&self) -> Self {
+    pub fn as_described(&self) -> Self {
         let assumed_card = self.options.gpu_memory.filter(|_| self.options.adapter.is_none());
-        Self { assumed_card, ..self.clone() }
+        Self { is_describing: true, assumed_card, ..self.clone() }
     }
 
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
-        let rules = &problem.rules;
         let mut route = self.as_described().survey(problem, question, None)?;
-        if rules.game.is_two_sided() || !rules.keeps_value() || rules.unmade_term().is_some() {
-            bail!(
-                Input,
-                "the positions that the {} game reaches cannot be counted without solving it",
-                rules.game
-            );
-        }
+        route.check_countable()?;
 
         // A job that is plainly too large is refused with no plan, but only a plan tells its size.
         let is_unplanned = route.plan.is_none() && matches!(route.fit, Err(Refusal::Needs(_)));
@@ -112,7 +123,7 @@ impl Router {
         }
 
         let estimate = route.estimate()?;
-        route.tell_notes();
+        route.tell_assumptions();
         Ok(estimate)
     }
 
@@ -144,7 +155,35 @@ impl Router {
 }
 
 impl Route {
-    fn estimate(&self) -> Result<Estimate> {
+    pub(super) fn check_countable(&self) -> Result<()> {
+        let rules = &self.problem.rules;
+        if rules.game.is_two_sided() || !rules.keeps_value() || rules.unmade_term().is_some() {
+            bail!(
+                Input,
+                "the positions that the {} game reaches cannot be counted without solving it",
+                rules.game
+            );
+        }
+        Ok(())
+    }
+
+    /// Says what was taken from this machine, where the options left it open.
+    fn tell_assumptions(&mut self) {
+        let options = &self.router.options;
+        if options.memory.is_none() {
+            let memory = Bytes(self.budget.host);
+            self.notes.push(format!("assuming a budget of {memory}, from what is free here; set `memory` for another machine"));
+        }
+        if let Some(disk) = self.budget.disk.filter(|_| options.disk.is_none()) {
+            let disk = Bytes(disk);
+            self.notes.push(format!(
+                "assuming {disk} for `scratch`, as is free here; set `disk` for another machine"
+            ));
+        }
+        self.tell_notes();
+    }
+
+    pub(super) fn estimate(&self) -> Result<Estimate> {
         let rules = &self.problem.rules;
         let states = self.states()?;
         let mut estimate = Estimate {
@@ -153,6 +192,9 @@ impl Route {
             bytes: 0,
             is_lower_bound: false,
             home: self.fit.as_ref().map_or(Home::TooLarge, Home::of),
+            scratch_bytes: self.scratch_bytes(),
+            checkpoint_bytes: Some(self.folder_bytes()),
+            table_bytes: self.table_bytes(),
         };
 
         match (self.holding, &self.plan) {
@@ -167,6 +209,7 @@ impl Route {
             (holding, None) => {
                 estimate.bytes = holding.floor(rules) as u128;
                 estimate.is_lower_bound = true;
+                estimate.checkpoint_bytes = None;
             }
         }
         Ok(estimate)

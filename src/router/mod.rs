@@ -9,8 +9,10 @@ mod departure;
 mod devices;
 mod engines;
 mod estimate;
+mod files;
 mod gpus;
 mod holding;
+mod largest;
 mod needs;
 mod options;
 mod placing;
@@ -69,6 +71,8 @@ pub struct Router {
     pub peers: Arc<dyn Peers>,
     pub monitor: Arc<Monitor>,
     pub preference: Preference,
+    /// Whether its routes are only described, and so may assume a machine and must write nothing.
+    pub is_describing: bool,
     /// The budget of a card that stands in for this machine's GPUs. Such a route cannot be carried out.
     pub assumed_card: Option<Bytes>,
     /// What the CPU's plans start from, where it serves them.
@@ -100,6 +104,7 @@ impl Router {
             peers,
             monitor: Monitor::silent().into(),
             preference: Preference::default(),
+            is_describing: false,
             assumed_card: None,
             diagram: None,
         })

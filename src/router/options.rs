@@ -40,6 +40,8 @@ pub struct Options {
     pub gpu_memory: Option<Bytes>,
     /// A folder for the labels that do not fit in memory. Only the dense engine spills.
     pub scratch: Option<PathBuf>,
+    /// The room in that folder. By default, what its disk has free, which for a run is also the most.
+    pub disk: Option<Bytes>,
 }
 
 impl Options {

@@ -60,6 +60,13 @@ impl Route {
         !self.gpus.is_empty()
     }
 
+    pub(super) fn device(&self) -> String {
+        match self.is_on_gpu() {
+            true => self.gpus.iter().map(|gpu| &gpu.adapter).join(" and "),
+            false => describe_cpu(self.engine(), self.budget.threads),
+        }
+    }
+
     pub fn method(&self) -> Method {
         Method { engine: self.engine(), on_gpu: self.is_on_gpu() }
     }
@@ -89,15 +96,6 @@ impl Route {
             bail!(Input, "{what} needs the dense engine{}", reason.unwrap_or_default());
         }
         Ok(())
-    }
-
-    /// The most bytes in one checkpoint, if the job saves in the midst of an n.
-    pub fn checkpoint_bytes(&self) -> u64 {
-        let (Holding::Window(_), Some(plan)) = (self.holding, &self.plan) else { return 0 };
-        // The window swells and shrinks smoothly, so a few steps come close to its peak.
-        let steps = (0..plan.steps()).step_by(plan.steps() / 32 + 1);
-        let sampled = 4 * steps.map(|step| plan.window_words(step)).max().unwrap_or(0);
-        sampled + sampled / 16
     }
 
     /// The run, if the engine is the dense one.
@@ -141,10 +139,6 @@ pub fn describe_cpu(engine: Engine, threads: usize) -> String {
 
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let device = match self.is_on_gpu() {
-            true => self.gpus.iter().map(|gpu| &gpu.adapter).join(" and "),
-            false => describe_cpu(self.engine(), self.budget.threads),
-        };
-        write!(f, "{} engine on {device}", self.engine())
+        write!(f, "{} engine on {}", self.engine(), self.device())
     }
 }

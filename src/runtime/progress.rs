@@ -51,7 +51,7 @@ impl fmt::Display for Share {
     }
 }
 
-/// One line, with the rate and the time left.
+/// One line. A narrow terminal cuts off its end, so the time left comes first and the rate last.
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { n, done, elapsed, problem, list } = *self;
@@ -59,11 +59,10 @@ impl fmt::Display for Progress {
             || format!("{} so far", magnitude(done as f64)),
             |share| share.to_string(),
         );
-        write!(f, "n = {n}: {own}, {}/s", magnitude(done as f64 / elapsed.as_secs_f64()))?;
         if let Some(share) = &list {
-            write!(f, "; all n: {share}")?;
+            write!(f, "all n: {share}; ")?;
         }
-        Ok(())
+        write!(f, "n = {n}: {own}, {}/s", magnitude(done as f64 / elapsed.as_secs_f64()))
     }
 }
 
@@ -179,4 +178,13 @@ impl Tracker {
             list: self.place.as_ref().map(in_list),
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn the_time_left_for_a_list_comes_first() {
+    let share = |done| Some(Share { done, elapsed: Duration::from_secs(600) });
+    let elapsed = Duration::from_secs(2);
+    let progress = Progress { n: 900, done: 8000, elapsed, problem: share(0.9), list: share(0.25) };
+    assert_eq!(progress.to_string(), "all n: 25%, 0:30:00 left; n = 900: 90%, 67 s left, 4.00 k/s");
 }

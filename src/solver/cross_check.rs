@@ -48,6 +48,7 @@ impl Inquiry<'_> {
                 return Ok(Verdict::Disputed { by: trail.description(), outcome });
             }
             found.computed_by = trail.methods();
+            found.runs.extend(trail.stints());
         }
 
         let witness = routes.take_witness(found.computed_by.0[0], self.how)?;
@@ -70,6 +71,7 @@ impl Inquiry<'_> {
         let confirmed = Finished {
             confirmed_by: Some(trail.description()),
             witness: Some(trail.methods()),
+            witness_runs: trail.stints(),
             ..found.clone()
         };
         Ok(self.is_settled(&confirmed).then_some(Verdict::Confirmed(confirmed)))

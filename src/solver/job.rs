@@ -38,6 +38,8 @@ pub struct Job {
     pub force: bool,
     /// Has every result found again in another way. One that differs is an error.
     pub cross_check: Option<CrossCheck>,
+    /// A file that gains a [`Record`](crate::Record) of each result.
+    pub record: Option<PathBuf>,
 }
 
 impl Job {
@@ -50,6 +52,7 @@ impl Job {
             save: None,
             force: false,
             cross_check: None,
+            record: None,
         }
     }
 

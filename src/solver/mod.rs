@@ -3,6 +3,8 @@
 mod cross_check;
 mod itinerary;
 mod job;
+mod rate;
+mod record;
 mod room;
 mod runner;
 mod schedule;
@@ -12,6 +14,8 @@ mod task;
 mod tests;
 
 pub use job::Job;
+pub use rate::Rate;
+pub use record::Record;
 
 use crate::{
     analysis::{
@@ -294,6 +298,11 @@ impl Solver {
         self.router.call(|router| certificate.verify(router))
     }
 
+    /// Computes a record's result again, and says whether it is the same.
+    pub fn verify_record(&self, record: &Record) -> Result<bool> {
+        self.router.call(|router| record.is_reproduced(router))
+    }
+
     /// Checks a table's checksums, and then every label, or a sample, against its successors.
     /// Returns how many labels were checked.
     pub fn verify(&self, table: &Table, sample: Option<Sample>) -> Result<u64> {
@@ -309,6 +318,27 @@ impl Solver {
     /// [`Options::adapter`], it answers for a graphics card of that size, whatever this machine has.
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
         self.router.call(|router| router.estimate(problem, question))
+    }
+
+    /// The problem with the largest n whose [estimate](Solver::estimate) fits, if any does.
+    pub fn largest(
+        &self,
+        game: &Game,
+        variant: Variant,
+        question: &Question,
+    ) -> Result<Option<Problem>> {
+        self.router.call(|router| router.largest(game, variant, question))
+    }
+
+    /// The speed of the job that was estimated, from about half a second of smaller ones. `None` for a card that is
+    /// only assumed, and for a question that no [`Job`] asks.
+    pub fn rate(
+        &self,
+        problem: &Problem,
+        question: &Question,
+        estimate: &Estimate,
+    ) -> Result<Option<Rate>> {
+        self.router.call(|router| rate::measure(router, problem, question, estimate))
     }
 
     /// What [`Solver::solve`] would ask of each of so many ranks.

@@ -4,7 +4,7 @@ use super::{itinerary::Itinerary, job::Job};
 use crate::{
     engine::journal::Journal,
     error::Result,
-    router::{Route, Router},
+    router::Router,
     store::{
         disk::{self, Need},
         folder_of,
@@ -20,26 +20,22 @@ pub struct Sizes {
     table: u64,
 }
 
-fn scratch_bytes(route: &Route) -> u64 {
-    route.dense().map_or(0, |run| run.fit.disk)
-}
-
 impl Sizes {
     /// Fails if the job or its witness does not fit its budget.
     pub fn of(job: &Job, largest: &mut Itinerary<'_>) -> Result<Self> {
         let route = largest.own()?;
-        let mut sizes = Self { scratch: scratch_bytes(route), ..Self::default() };
+        let mut sizes = Self { scratch: route.scratch_bytes(), ..Self::default() };
         if job.checkpoint.is_some() {
             sizes.one_checkpoint = route.checkpoint_bytes();
         }
         if job.save.is_some() {
             route.require_dense("`save`")?;
-            sizes.table = route.dense().map_or(0, |run| run.table_bytes());
+            sizes.table = route.table_bytes().unwrap_or(0);
         }
 
         if let Some(how) = job.cross_check {
             let first = route.method();
-            sizes.scratch = sizes.scratch.max(scratch_bytes(largest.witness(first, how)?));
+            sizes.scratch = sizes.scratch.max(largest.witness(first, how)?.scratch_bytes());
         }
         Ok(sizes)
     }

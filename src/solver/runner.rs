@@ -4,6 +4,7 @@ use super::{
     cross_check::{Inquiry, Verdict},
     itinerary::Itinerary,
     job::Job,
+    record,
     room::Sizes,
     schedule::Schedule,
     small,
@@ -25,6 +26,14 @@ type Report<'a> = dyn FnMut(&Problem, &Finished) -> Result<()> + 'a;
 pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
     job.check(router)?;
     let target = job.target()?;
+    let log = job.record.as_deref().map(record::open_log).transpose()?;
+    let report = &mut |problem: &Problem, finished: &Finished| {
+        if let Some(log) = log.as_ref().filter(|_| router.peers.rank() == 0) {
+            log.append(&record::line(problem, &job.task, finished))?;
+        }
+        report(problem, finished)
+    };
+
     let preference = if target.is_some() { Preference::TableOrder } else { router.preference };
     let router = &Router { preference, ..router.clone() };
 
@@ -210,7 +219,7 @@ impl<'a> Runner<'a> {
             Some(known) => {
                 return self.dispute(nth, &routes.problem, &known, &trail.description(), &outcome);
             }
-            None => Finished::new(outcome, trail.methods()),
+            None => Finished::new(outcome, &trail),
         };
 
         found.without_table = target.is_none();

@@ -43,7 +43,7 @@ pub fn solve(router: &Router, job: &Job, problems: &[Problem]) -> Vec<Result<Fin
         let route = router.route(problem, &question)?;
         let trail = route.trail.clone();
         let outcome = job.task.answer(route, None, None)?;
-        Ok(Finished::new(outcome, trail.methods()))
+        Ok(Finished::new(outcome, &trail))
     };
     problems.par_iter().with_max_len(1).map(solve).collect()
 }

@@ -17,6 +17,15 @@ pub enum Task {
 }
 
 impl Task {
+    pub fn of(question: &Question) -> Option<Self> {
+        let by = [LayersBy::Depth, LayersBy::Pieces, LayersBy::Grundy];
+        match question {
+            Question::Winner => Some(Self::Winners),
+            Question::Teams(seatings) => Some(Self::Teams(seatings.clone())),
+            _ => by.map(Self::Layers).into_iter().find(|task| task.question() == *question),
+        }
+    }
+
     pub fn question(&self) -> Question {
         match self {
             Self::Winners => Question::Winner,

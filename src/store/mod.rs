@@ -4,6 +4,7 @@ pub mod checkpoint;
 pub mod disk;
 pub mod game;
 mod lock;
+pub mod log;
 pub mod replace;
 mod space;
 pub mod spill;

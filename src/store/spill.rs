@@ -54,6 +54,15 @@ pub fn free_space(folder: &Path) -> Result<u64> {
     Ok(space::around(folder).at(folder)?.free)
 }
 
+/// The bytes that a folder would have free, whether or not it is there yet.
+pub fn free_space_for(folder: &Path) -> Result<u64> {
+    let existing = folder.ancestors().find(|above| above.exists()).unwrap_or(Path::new("."));
+    if !existing.is_dir() {
+        bail!(Input, "{} is not a folder", existing.display());
+    }
+    Ok(space::around(existing).at(folder)?.free)
+}
+
 impl<K: Hash + Eq> SpillStore<K> {
     pub fn new(room: u64, folder: Option<&Path>) -> Result<Self> {
         let open = |folder: &Path| {

@@ -291,3 +291,15 @@ fn a_checkpoint_of_every_format_still_resumes() {
         }
     }
 }
+
+#[test]
+fn the_record_of_a_resumed_run_lists_each_device() {
+    let desk = Desk::new();
+    signal(start(&desk, "solve 200 --device gpu"), "TERM").fails(143, "saved");
+    desk.run("solve 200 --device cpu --checkpoint saves --record r").ok();
+
+    let record: serde_json::Value = serde_json::from_str(&desk.text("r")).unwrap();
+    let runs = record["runs"].as_array().unwrap().iter();
+    let on_cpu = runs.map(|run| run["device"].as_str().unwrap().starts_with("CPU"));
+    assert_eq!(on_cpu.collect::<Vec<_>>(), [false, true]);
+}

@@ -79,3 +79,15 @@ fn the_recipes_run() {
         assert!(read(&format!("results/{name}")).starts_with(&desk.text(name)));
     }
 }
+
+#[test]
+fn the_way_to_a_record_can_be_followed() {
+    let page = read("docs/long-runs.md");
+    let way = page.split("\n## ").find(|section| section.starts_with("From a plan")).unwrap();
+    let small = way.replace("20G", "4M").replace("1380", "100").replace("--rate 8G", "--rate 1M");
+    let desk = Desk::new();
+    let outputs = run_commands(&small, &desk);
+
+    assert!(outputs[0].contains("yes") && outputs[2].contains("agrees"));
+    assert!(desk.text("records.jsonl").contains("f71e9e487356826a"));
+}

@@ -5,6 +5,7 @@ mod bad_input;
 mod budgets;
 #[cfg(unix)]
 mod checkpoints;
+mod citing;
 mod commands;
 mod documents;
 mod families;
@@ -21,6 +22,7 @@ mod machines;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod pictures;
+mod planning;
 mod positions;
 mod proofs;
 mod records;

@@ -20,6 +20,9 @@ pub struct Keeping {
     /// Solve again on the other device or engine, and compare
     #[arg(long, value_name = "OTHER", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
     cross_check: Option<CrossCheck>,
+    /// Append a line of JSON for each result, with how it was obtained; `verify` computes those again
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 impl Keeping {
@@ -46,6 +49,10 @@ impl Keeping {
         job.checkpoint = self.checkpoint.clone();
         job.checkpoint_every = self.checkpoint_every;
         job.cross_check = self.cross_check;
+        job.record = self.record.clone();
+        if job.record.is_some() {
+            session.outlive_reader();
+        }
         if job.checkpoint.is_some() || job.save.is_some() {
             session.defer_signals();
         }

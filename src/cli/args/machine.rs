@@ -41,6 +41,7 @@ impl Machine {
             memory,
             gpu_memory,
             scratch: self.scratch.clone(),
+            disk: None,
         }
     }
 }

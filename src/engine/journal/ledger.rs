@@ -1,7 +1,7 @@
 //! What a checkpoint's header says: the job, its finished results, and how far the next has got.
 
 use crate::{
-    engine::method::Methods,
+    engine::method::{Methods, Stints, Trail},
     game::{Layer, LayersBy, Problems, Rules, Solution, Variant, Weights, fingerprint::Tally},
     store::game::StoredGame,
 };
@@ -122,11 +122,23 @@ pub struct Finished {
     /// Whether it is known that no table was written with it.
     #[serde(default)]
     pub(crate) without_table: bool,
+    #[serde(default)]
+    pub(crate) runs: Stints,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) witness_runs: Stints,
 }
 
 impl Finished {
-    pub(crate) fn new(outcome: Outcome, computed_by: Methods) -> Self {
-        Self { outcome, confirmed_by: None, computed_by, witness: None, without_table: true }
+    pub(crate) fn new(outcome: Outcome, trail: &Trail) -> Self {
+        Self {
+            outcome,
+            confirmed_by: None,
+            computed_by: trail.methods(),
+            witness: None,
+            without_table: true,
+            runs: trail.stints(),
+            witness_runs: Vec::new(),
+        }
     }
 }
 
@@ -147,9 +159,11 @@ pub struct Midway {
     /// For teams: the start's label in each contest before this sweep's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<u64>,
-    /// The journal fills this in.
+    /// The journal fills in this and the next.
     #[serde(default)]
     pub computed_by: Methods,
+    #[serde(default)]
+    pub runs: Stints,
 }
 
 impl Midway {

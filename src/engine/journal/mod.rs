@@ -131,7 +131,7 @@ impl Journal {
 
     /// The trail for the first unfinished n, which goes into its saves.
     pub fn take_up(&mut self) -> Arc<Trail> {
-        let earlier = self.midway().map(|midway| Trail::after(midway.computed_by));
+        let earlier = self.midway().map(|midway| Trail::after(midway.computed_by, midway.runs));
         self.trail = Arc::new(earlier.unwrap_or_default());
         self.trail.clone()
     }
@@ -212,7 +212,8 @@ impl Journal {
         midway: Midway,
         window: impl FnOnce(Option<&mut PayloadWriter>) -> Result<()>,
     ) -> Result<()> {
-        let midway = Midway { computed_by: self.trail.methods(), ..midway };
+        let midway =
+            Midway { computed_by: self.trail.methods(), runs: self.trail.stints(), ..midway };
         let before = self.ledger.midway.replace(midway);
         self.save(window).inspect_err(|_| self.ledger.midway = before)
     }

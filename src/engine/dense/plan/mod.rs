@@ -328,6 +328,11 @@ impl Plan {
         self.prefixes.walk(self.group(id).root, [0; MAX_TERMS], &mut visit);
     }
 
+    /// Those of every group, which a table holds.
+    pub fn all_words(&self) -> u64 {
+        self.all_groups().map(|id| self.words(id)).sum()
+    }
+
     pub fn states(&self) -> u64 {
         self.all_groups().map(|id| self.positions(id)).sum()
     }

@@ -8,7 +8,7 @@ use crate::{
     },
     error::{Result, bail},
     game::{Solution, fingerprint::Tally},
-    store::table::{self, Header, TableWriter, Target},
+    store::table::{Header, TableWriter, Target},
 };
 use std::cell::RefCell;
 
@@ -18,7 +18,7 @@ impl Run<'_> {
         let plan = &**self.plan;
         let order = TableOrder::new(plan)?;
         let name = target.partial.display();
-        let Some(mut table) = TableWriter::resume(target, self.table_words()) else {
+        let Some(mut table) = TableWriter::resume(target, self.plan.all_words()) else {
             bail!(
                 Input,
                 "this checkpoint's run was writing a table, but {name} is not that one. Name the same file, or start over with `force`"
@@ -42,19 +42,11 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn table_words(&self) -> u64 {
-        self.plan.all_groups().map(|id| self.plan.words(id)).sum()
-    }
-
-    pub fn table_bytes(&self) -> u64 {
-        table::file_length(self.table_words())
-    }
-
     /// Solves, and writes every label to a table that is then ready to be published.
     pub fn save(&self, journal: Option<&mut Journal>, target: &Target) -> Result<Solution> {
         Header::check_room(self.problem.game())?;
         let order = TableOrder::new(self.plan)?;
-        let words = self.table_words();
+        let words = self.plan.all_words();
         let mut midway = journal.as_ref().and_then(|journal| journal.midway());
         let resumed = midway.as_ref().and_then(|_| TableWriter::resume(target, words));
         if resumed.is_none() && midway.take().is_some() {

@@ -1,0 +1,28 @@
+//! Tells the crate which commit it is built from, for its records.
+
+use std::{path::Path, process::Command};
+
+/// All that decides a result.
+const SOURCES: [&str; 3] = ["src", "games", "Cargo.lock"];
+
+fn git(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git").arg("--no-optional-locks").args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+fn commit() -> Option<String> {
+    // A copy of the source may lie in the repository of some other project.
+    if !Path::new(".git").exists() {
+        return None;
+    }
+    let head = git(&["rev-parse", "HEAD"])?;
+    let changes = git(&[&["status", "--porcelain", "--"][..], &SOURCES].concat())?;
+    Some(if changes.is_empty() { head } else { format!("{head}-modified") })
+}
+
+fn main() {
+    for source in SOURCES {
+        println!("cargo::rerun-if-changed={source}");
+    }
+    println!("cargo::rustc-env=ZECKGAME_COMMIT={}", commit().unwrap_or_default());
+}

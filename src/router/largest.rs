@@ -1,0 +1,52 @@
+//! The largest n that fits.
+
+use super::{Question, Router};
+use crate::{
+    error::{Error, Result},
+    game::{Game, Problem, Variant},
+};
+
+impl Router {
+    /// An n that fits while the next does not, by bisection.
+    pub fn largest(
+        &self,
+        game: &Game,
+        variant: Variant,
+        question: &Question,
+    ) -> Result<Option<Problem>> {
+        let described = self.as_described();
+        let problem = |n| Problem::new(game.clone(), variant, n);
+        let fits =
+            |n| Ok::<_, Error>(n <= game.max_total() && described.fits(&problem(n)?, question)?);
+
+        let mut good = 0;
+        let mut bad = 1;
+        while fits(bad)? {
+            good = bad;
+            // Planning is slow for a large n, so the steps do not go far past the answer.
+            bad += bad.div_ceil(2);
+        }
+        while bad - good > 1 {
+            let middle = good.midpoint(bad);
+            if fits(middle)? {
+                good = middle;
+            } else {
+                bad = middle;
+            }
+        }
+        (good > 0).then(|| problem(good)).transpose()
+    }
+
+    fn fits(&self, problem: &Problem, question: &Question) -> Result<bool> {
+        let route = self.survey(problem, question, None)?;
+        route.check_countable()?;
+        if route.fit.is_err() {
+            return Ok(false);
+        }
+        match route.estimate() {
+            Ok(estimate) => Ok(estimate.fits()),
+            Err(Error::TooLarge(_)) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+}
