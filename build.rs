@@ -3,7 +3,7 @@
 use std::{path::Path, process::Command};
 
 /// All that decides a result.
-const SOURCES: [&str; 3] = ["src", "games", "Cargo.lock"];
+const SOURCES: [&str; 4] = ["src", "shaders", "games", "Cargo.lock"];
 
 fn git(arguments: &[&str]) -> Option<String> {
     let output = Command::new("git").arg("--no-optional-locks").args(arguments).output().ok()?;

@@ -192,7 +192,9 @@ def test_the_program_can_start_itself():
     assert len(program("bench", "20", "--runs", "1", "--device", "cpu")) == 4
 
 
-@pytest.mark.parametrize("part", ["", "._estimate", "._pictures", "._questions", "._strategy", "._table"])
+@pytest.mark.parametrize(
+    "part", ["", "._estimate", "._pictures", "._questions", "._strategy", "._table"]
+)
 def test_the_examples_in_docstrings(part):
     failed, tried = doctest.testmod(sys.modules["zeckgame" + part])
     assert tried and not failed

@@ -34,7 +34,12 @@ def estimate(
     if (n is None) != bool(largest) or options.get("start") is not None:
         raise ValueError("give either n or `largest`, and no `start`")
     numbers = [1] if largest else as_list(n)
-    inquiry = {"largest": bool(largest), "seats": text(seats), "layers": text(layers), "rate": text(rate)}
+    inquiry = {
+        "largest": bool(largest),
+        "seats": text(seats),
+        "layers": text(layers),
+        "rate": text(rate),
+    }
 
     asked = n if numbers is None else list_text(numbers)
     with subject(asked, options, is_list=numbers is not None) as work:

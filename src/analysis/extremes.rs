@@ -59,7 +59,7 @@ pub fn extremes(route: Route) -> Result<Extremes> {
 /// The sweep proves the lengths but forgets the way. A simple game usually has them.
 fn sweep(run: &Run<'_>) -> Attempt<[Vec<Turn>; 2]> {
     let problem = run.problem;
-    run.monitor.begin(problem, Some(run.plan.states()));
+    run.monitor.begin_work(problem, Some(cells::total_work(run.plan)));
     let lengths = cells::sweep(run.plan, &problem.start, &Span, run.monitor, |_, _| ())?;
 
     let game_of = |length: u16| simple_game(&problem.rules, length.into());

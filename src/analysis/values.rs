@@ -71,7 +71,7 @@ impl Fold for Values {
 /// Shows `visit` each group's cells.
 pub fn sweep(run: &Run<'_>, visit: impl Fn(GroupId, &[Cell]) + Sync) -> Attempt<()> {
     let Run { problem, plan, monitor, .. } = *run;
-    monitor.begin(problem, Some(plan.states()));
+    monitor.begin_work(problem, Some(cells::total_work(plan)));
     if cells::sweep(plan, &problem.start, &Values(problem.game()), monitor, visit)?.is_some() {
         return Ok(());
     }

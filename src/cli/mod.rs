@@ -32,7 +32,11 @@ mod verify;
 
 pub use table::positions::PositionTable;
 
-use crate::{Error, Ranks, Result, error::bail, hardware};
+use crate::{
+    Error, Ranks, Result,
+    error::{At, bail},
+    hardware,
+};
 use args::RulesFile;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, builder::ValueParser};
 use flags::with_flags;
@@ -117,6 +121,11 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Writes a man page for each command, for the archive of a release
+    #[command(hide = true)]
+    ManPages {
+        folder: PathBuf,
+    },
     #[command(hide = true)]
     BenchTrial(bench::Trial),
 }
@@ -145,6 +154,9 @@ impl Command {
             Self::Profile(command) => command.run(session),
             Self::Devices(command) => command.run(session),
             Self::BenchTrial(command) => command.run(),
+            Self::ManPages { folder } => {
+                clap_mangen::generate_to(Cli::command(), &folder).at(&folder)
+            }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "zeckgame", &mut script);

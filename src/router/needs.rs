@@ -83,7 +83,7 @@ impl Question {
                 needs(widest_sweep(seatings), Load::Labels, vec![Fold::Labelling; contests])
             }
             Self::Layers => {
-                needs(by_depth(problem), Load::Labels, vec![Fold::Taking(1.0), Fold::Taking(9.0)])
+                needs(by_depth(problem), Load::Labels, vec![Fold::Labelling, Fold::Taking(3.5)])
             }
             Self::LayersByPieces if problem.n() <= census::MAX_N => {
                 labels(counting(Counting::Pieces))

@@ -73,7 +73,7 @@ pub fn depths(run: &Run<'_>) -> Attempt<Vec<Layer>> {
         });
     };
 
-    run.monitor.begin(problem, Some(plan.states()));
+    run.monitor.begin_work(problem, Some(cells::total_work(&plan)));
     if cells::sweep(&plan, &backwards.start, &DepthRange, run.monitor, count)?.is_none() {
         let gap =
             "some position's depths are not an unbroken range, which the dense engine cannot count";

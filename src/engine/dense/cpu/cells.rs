@@ -14,7 +14,7 @@ use crate::{
         shapes::{RowShape, Shape},
     },
     error::{Result, bail},
-    runtime::Monitor,
+    runtime::{Monitor, Work},
 };
 use bytemuck::Pod;
 use rayon::prelude::*;
@@ -38,6 +38,17 @@ pub trait Fold: Sync {
     fn finish_from(&self, children: Vec<Self::Cell>) -> Option<Self::Cell> {
         self.finish(children.into_iter().fold(Self::NOTHING, Self::join))
     }
+}
+
+/// Rows and slabs cost as they do for labels, so the short ones at the end of the game take longest for their size.
+fn work(plan: &Plan, id: GroupId) -> Work {
+    let Work { positions, time } = plan.work(id);
+    Work { positions, time: positions + 12 * time }
+}
+
+/// That of a whole [`sweep`].
+pub fn total_work(plan: &Plan) -> Work {
+    plan.all_groups().map(|id| work(plan, id)).sum()
 }
 
 /// Shows each group's cells to `visit`, slab after slab and row after row, and returns the cell of
@@ -67,7 +78,8 @@ pub fn sweep<F: Fold>(
         for (id, group) in filled {
             window.insert(plan, id, group);
         }
-        monitor.tick(groups.iter().map(|&id| plan.positions(id)).sum())?;
+        monitor.advance_by(groups.iter().map(|&id| work(plan, id)).sum());
+        monitor.tick(0)?;
     }
 
     let (id, place) = positions::place(plan, start);

@@ -1,0 +1,87 @@
+//! Holds the time left against the truth, for each kind of job. The target is 0.7 to 1.3 times the truth,
+//! from 20 to 80 % of a run. Arguments pick the jobs whose names contain one of them.
+
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+use zeckgame::{
+    Device, Event, Job, Options, Problem, Problems, Result, Simulation, Solver, Variant,
+};
+
+const TARGET: std::ops::RangeInclusive<f64> = 0.7..=1.3;
+
+type Work = fn(&Solver) -> Result<()>;
+
+fn game(name: &str, n: u64) -> Result<Problem> {
+    Problem::new(name.parse()?, Variant::Standard, n)
+}
+
+fn fibonacci(variant: Variant, n: u64) -> Result<Problem> {
+    Problem::new("fibonacci".parse()?, variant, n)
+}
+
+fn range(solver: &Solver, name: &str, variant: Variant, numbers: &str) -> Result<()> {
+    solver
+        .run(&Job::winners(Problems::new(name.parse()?, variant, numbers.parse()?)?), |_, _| Ok(()))
+}
+
+const JOBS: [(&str, Work); 15] = [
+    ("solve", |it| it.solve(&game("fibonacci", 580)?).map(drop)),
+    ("solve reversed", |it| it.solve(&fibonacci(Variant::Reversed, 560)?).map(drop)),
+    ("solve range", |it| range(it, "fibonacci", Variant::Standard, "1..380")),
+    ("solve teams", |it| it.teams(&game("fibonacci", 460)?, &["AAAABB".parse()?]).map(drop)),
+    ("solve quilt", |it| it.solve(&game("quilt", 125)?).map(drop)),
+    ("solve quilt range", |it| range(it, "quilt", Variant::Standard, "1..95")),
+    ("solve black hole", |it| it.solve(&game("black-hole:6", 330)?).map(drop)),
+    ("solve bergman", |it| it.solve(&game("bergman", 19)?).map(drop)),
+    ("solve accelerated", |it| it.solve(&fibonacci(Variant::Accelerated, 160)?).map(drop)),
+    ("layers", |it| it.layers(&game("fibonacci", 480)?).map(drop)),
+    ("layers quilt", |it| it.layers(&game("quilt", 95)?).map(drop)),
+    ("layers grundy", |it| it.layers_by_grundy(&game("fibonacci", 340)?).map(drop)),
+    ("lengths", |it| it.lengths(&game("fibonacci", 110)?).map(drop)),
+    ("lengths extremes", |it| it.extremes(&game("fibonacci", 360)?).map(drop)),
+    ("simulate", |it| it.simulate(&game("fibonacci", 10_000)?, &Simulation::new(6000)).map(drop)),
+];
+
+/// At each tenth from 20 to 80 %, the time left that was last shown, over the true one.
+fn ratios(work: Work) -> Result<Vec<Option<f64>>> {
+    let shown = Arc::new(Mutex::new(Vec::new()));
+    let heard = shown.clone();
+    let began = Instant::now();
+
+    let mut options = Options::default();
+    options.device = Device::Cpu;
+    let solver = Solver::new(options)?.with_callback(move |event| {
+        if let Event::Progress(progress) = event {
+            let left = progress.list.or(progress.problem).and_then(|share| share.time_left());
+            heard.lock().unwrap().push((began.elapsed(), left));
+        }
+        ControlFlow::Continue(())
+    });
+    work(&solver)?;
+
+    let all = began.elapsed();
+    let shown = shown.lock().unwrap();
+    let at = |tenth: u32| {
+        let &(time, left) = shown.iter().rfind(|(time, _)| *time <= all * tenth / 10)?;
+        Some(left?.div_duration_f64(all - time))
+    };
+    Ok((2..=8).map(at).collect())
+}
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    for (name, work) in JOBS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            let ratios = ratios(work)?;
+            let is_met = ratios.iter().all(|ratio| ratio.is_some_and(|it| TARGET.contains(&it)));
+            let cell =
+                |ratio: &Option<f64>| ratio.map_or("     -".into(), |ratio| format!("{ratio:6.2}"));
+            let cells: String = ratios.iter().map(cell).collect();
+            println!("{name:20}{cells}  {}", if is_met { "met" } else { "MISSED" });
+        }
+    }
+    Ok(())
+}
