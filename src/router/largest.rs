@@ -5,6 +5,11 @@ use crate::{
     error::{Error, Result},
     game::{Game, Problem, Variant},
 };
+use std::time::Duration;
+use web_time::Instant;
+
+/// A trial that takes longer is told of, so that the search is seen to go on.
+const NOTICEABLE: Duration = Duration::from_secs(1);
 
 impl Router {
     /// An n that fits while the next does not, by bisection.
@@ -16,8 +21,16 @@ impl Router {
     ) -> Result<Option<Problem>> {
         let described = self.as_described();
         let problem = |n| Problem::new(game.clone(), variant, n);
-        let fits =
-            |n| Ok::<_, Error>(n <= game.max_total() && described.fits(&problem(n)?, question)?);
+        let fits = |n| -> Result<bool> {
+            self.monitor.tick(0)?;
+            let began = Instant::now();
+            let fits = n <= game.max_total() && described.fits(&problem(n)?, question)?;
+            if began.elapsed() > NOTICEABLE {
+                self.monitor
+                    .note(&format!("n = {n} {}", if fits { "fits" } else { "does not fit" }));
+            }
+            Ok(fits)
+        };
 
         let mut good = 0;
         let mut bad = 1;

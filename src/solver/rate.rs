@@ -84,11 +84,12 @@ pub fn measure(
     loop {
         router.monitor.tick(0)?;
         let n = goal.largest_n_within(positions).unwrap_or(1);
-        let problem = Problem::new(goal.game(), goal.variant(), n)?;
+        // A game from rules can be reversed at one n and not at another.
+        let Ok(problem) = Problem::new(goal.game(), goal.variant(), n) else { break };
         // A GPU compiles and tests its kernels in its first run.
         let runs = if is_on_gpu && last.is_none() { 2 } else { 1 };
         let (seconds, method) = match time(&quiet, &task, &problem, runs) {
-            Err(Error::TooLarge(_)) => break,
+            Err(Error::TooLarge(_) | Error::Input(_)) => break,
             timed => timed?,
         };
 

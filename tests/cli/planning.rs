@@ -35,7 +35,7 @@ fn the_machine_is_the_one_described_and_nothing_is_written() {
                 "estimate 600 --memory 48M --threads 2 --scratch a/b --rate 2e9 --format csv {disk}"
             ))
             .ok();
-        assert_eq!(ran.err.contains("as is free here"), disk.is_empty());
+        assert_eq!(ran.err.contains("as is free here; set --disk"), disk.is_empty());
         parse(&ran.out).remove(0)
     };
     assert_eq!(
