@@ -42,7 +42,8 @@ fn every_file_has_a_command() {
             is_listed
                 || name == "README.md"
                 || name.starts_with("atlas") && readme.contains("scripts/atlas.sh")
-                || readme.contains(&format!("--plot {name}`")),
+                || readme.contains(&format!("--plot {name}`"))
+                || readme.contains(&format!("--record {name}`")),
             "{name}"
         );
     }
@@ -56,7 +57,10 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
         .filter(|(name, command)| name.ends_with(".csv") && command.starts_with("solve"));
     for (name, command) in solved {
         let recorded = parse(&read(&name));
-        let words = command.split(" --plot").next().unwrap().split(' ').collect_vec();
+        let words = command
+            .split(' ')
+            .take_while(|word| !["--plot", "--record"].contains(word))
+            .collect_vec();
         let ns = words[1].parse::<Numbers>().unwrap().iter().collect_vec();
         let flags = words[2..].join(" ");
         assert_eq!(numbers(&recorded, "n").into_iter().dedup().collect_vec(), ns, "{name}");
@@ -168,4 +172,27 @@ fn the_readme_has_the_shares_of_the_reversed_games() {
     let running = ends[1..].iter().map(|&last| share(0, last)).join(" | ");
     let readme = read("../README.md");
     assert!(readme.contains(&stretches) && readme.contains(&running), "{stretches}\n{running}");
+}
+
+#[test]
+fn a_file_of_records_has_the_rows_of_its_table() {
+    let names = records()
+        .into_iter()
+        .filter_map(|(_, command)| Some(command.split_once("--record ")?.1.to_owned()));
+    let names = names.collect_vec();
+    assert!(!names.is_empty());
+
+    for name in names {
+        let as_text = |(key, value): (&String, &serde_json::Value)| {
+            (key.clone(), value.to_string().replace('"', ""))
+        };
+        let row = |line| {
+            let record: serde_json::Value = serde_json::from_str(line).unwrap();
+            record["rows"][0].as_object().unwrap().iter().map(as_text).collect::<Record>()
+        };
+        assert_eq!(
+            read(&name).lines().map(row).collect_vec(),
+            parse(&read(&name.replace(".jsonl", ".csv")))
+        );
+    }
 }
