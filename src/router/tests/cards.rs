@@ -24,7 +24,8 @@ fn solver(options: Options, sizes: &'static [u64]) -> (Solver, Arc<Transcript>) 
 fn a_window_is_shared_by_the_cards_or_else_streamed_to_the_largest() {
     let problem = &problem(1, 1, Variant::Standard, 800);
     let home = |sizes| {
-        let (solver, transcript) = solver(Options::default(), sizes);
+        let options = Options { memory: Some(Bytes(2 << 30)), ..Options::default() };
+        let (solver, transcript) = solver(options, sizes);
         (solver.estimate(problem, &Question::Winner).unwrap().home, transcript.take())
     };
     assert_eq!(home(&[300]).0, Home::HostToGpu);
