@@ -4,23 +4,11 @@ use super::certificate::Certificate;
 use crate::{
     error::{At, Error, Result, bail},
     game::{Game, Seating},
-    store::replace::OutputFile,
+    store::{read_text, replace::OutputFile},
 };
-use std::{
-    collections::HashSet,
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{collections::HashSet, fs::File, path::Path};
 
 const MAX_BYTES: u64 = 1 << 30;
-
-/// An editor may have saved it with a byte order mark, or as UTF-16.
-fn read_text(file: File, most_bytes: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    file.take(most_bytes).read_to_end(&mut bytes)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
 
 impl Certificate {
     /// Reads one, and checks only its form.

@@ -1,6 +1,6 @@
 //! A file that only ever gains lines, each of which is on the disk before the work goes on.
 
-use super::{folder_of, replace};
+use super::{folder_of, read_text, replace};
 use crate::error::{At, Result, bail};
 use std::{
     collections::HashSet,
@@ -21,9 +21,7 @@ pub struct Log {
 }
 
 fn text(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    read_text(File::open(path)?, most_bytes)
 }
 
 pub fn has_mark(path: &Path, mark: &str) -> bool {

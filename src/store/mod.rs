@@ -39,6 +39,13 @@ fn read_words(input: &mut impl Read, count: usize) -> io::Result<Vec<u32>> {
     Ok(words)
 }
 
+/// An editor may have saved it with a byte order mark, or as UTF-16.
+pub fn read_text(file: File, most_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

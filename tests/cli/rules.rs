@@ -1,6 +1,8 @@
 //! Rules files and misère play.
 
-use crate::support::{DEVICES, Desk, assert_columns, column, expected, parse, rows, run, source};
+use crate::support::{
+    DEVICES, Desk, assert_columns, column, desk_with, expected, parse, rows, run, source,
+};
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::fs;
@@ -11,12 +13,6 @@ fn sample(name: &str) -> String {
 
 fn flag(name: &str) -> String {
     format!("--rules '{}'", source(&format!("games/{name}.toml")).display())
-}
-
-fn desk_with(rules: impl AsRef<[u8]>) -> Desk {
-    let desk = Desk::new();
-    fs::write(desk.path("g"), rules).unwrap();
-    desk
 }
 
 #[test]

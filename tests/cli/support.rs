@@ -85,6 +85,13 @@ impl Desk {
     }
 }
 
+/// One that has these rules in the file `g`.
+pub fn desk_with(rules: impl AsRef<[u8]>) -> Desk {
+    let desk = Desk::new();
+    fs::write(desk.path("g"), rules).unwrap();
+    desk
+}
+
 pub fn run(arguments: &str) -> Ran {
     Desk::new().run(arguments)
 }

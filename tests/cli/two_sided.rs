@@ -1,16 +1,9 @@
 //! The Bergman game, and other two-sided ones.
 
 use crate::support::{
-    DEVICES, Desk, assert_columns, column, expected, numbers, parse, rows, run, source,
+    DEVICES, Desk, assert_columns, column, desk_with, expected, numbers, parse, rows, run, source,
 };
 use itertools::Itertools;
-use std::fs;
-
-fn desk_with(rules: &str) -> Desk {
-    let desk = Desk::new();
-    fs::write(desk.path("g"), rules).unwrap();
-    desk
-}
 
 fn golden(moves: &str) -> String {
     format!("two_sided = true\nnext = [1, 1]\nmoves = [{moves}]")

@@ -198,11 +198,12 @@ impl Subject {
     }
 
     fn starts(&self) -> Result<String> {
-        let problems = self.problems()?;
-        Ok(match (problems.numbers(), problems.family_start()) {
-            (Some(numbers), Some(start)) => format!("from {start}, n = {numbers}"),
+        Ok(match (&self.n, &self.from) {
+            (Some(numbers), Some(start)) => {
+                format!("from {}, n = {numbers}", start.split_whitespace().join(" "))
+            }
             (Some(numbers), None) => format!("n = {numbers}"),
-            (None, _) => describe_start(problems.largest()),
+            (None, _) => describe_start(&self.largest()?),
         })
     }
 
