@@ -80,6 +80,9 @@ impl Table {
         let problem = self.0.problem();
         let position = match position {
             Written::Text(text) => Position::parse(problem.game(), &text),
+            Written::Counts(list) if problem.game().is_ordered() => {
+                Position::parse(problem.game(), &format!("{list:?}"))
+            }
             Written::Counts(counts) => Position::from_counts(problem.game(), &counts),
         };
         let position = position

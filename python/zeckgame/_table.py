@@ -67,13 +67,17 @@ def as_matrix(counts: Any) -> NDArray[np.uint64]:
 def moves(position: str | Sequence[SupportsIndex], **options: Unpack[Options]) -> list[LegalMove]:
     """The legal moves out of a position, which is text or a count for each term. Nothing is solved.
 
+    In the ordered game, a sequence is the list itself.
+
     >>> moves("1^2+5^100")[1]
     {'move': 'S4', 'equation': '5+5=2+8', 'result': '1^2+2+5^98+8'}
     """
     if options.get("start") is not None:
         raise ValueError("the position is the start; leave out `start`")
     if not isinstance(position, str):
-        position = f"counts({','.join(map(str, whole_numbers(position)))})"
+        numbers = ",".join(map(str, whole_numbers(position)))
+        is_list = str(options.get("game")).strip().lower() == "ordered"
+        position = f"({numbers})" if is_list else f"counts({numbers})"
     with subject(None, {**options, "start": position}) as work:
         found = work.moves()
     return [
@@ -136,6 +140,8 @@ class Table:
 
     def moves(self, position: str | Sequence[SupportsIndex]) -> list[MoveRow]:
         """The moves out of a position, which is text or a count for each term.
+
+        In the ordered game, a sequence is the list itself.
 
         >>> Table(4).moves("1^2+2")[1]
         {'move': 'C2', 'equation': '1+2=3', 'result': '1+3', 'outcome': 'wins'}

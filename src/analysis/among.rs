@@ -1,6 +1,9 @@
 //! Who wins at some chosen positions, found in no more memory than solving takes.
 
-use super::attempts::carry_out;
+use super::{
+    attempts::carry_out,
+    labels::{self, Detail},
+};
 use crate::{
     engine::{
         dense::{plan::positions::address, sweep::Run},
@@ -50,6 +53,13 @@ pub fn winners(
 }
 
 fn labels(route: Route, contests: &[Contest], positions: &[Vec<u64>]) -> Result<Vec<Found>> {
+    // Lists have only the contest of two players, and solving them keeps every label anyway.
+    if route.problem.game().is_ordered() {
+        let all = labels::labels(route, Detail::Winner)?;
+        let label = |code: &Vec<u64>| all.holds(code).then(|| all.loses_at(code).map(u64::from));
+        return Ok(vec![positions.iter().map(|code| label(code).transpose()).try_collect()?]);
+    }
+
     carry_out(route, None, |route, _| {
         let mut by_contest = Vec::new();
         if route.engine() == Engine::Dense {

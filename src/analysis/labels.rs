@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     engine::{
+        baseline::reference::Found,
         dense::{
             plan::{
                 Plan, Window,
@@ -14,13 +15,14 @@ use crate::{
             sweep::Run,
         },
         frontier::{Graph, Solved},
+        ordered,
     },
     error::{Error, Result},
     game::{Move, Player, Position, Problem},
-    router::{Question, Route, Router},
+    router::{Engine, Question, Route, Router},
     store::table::Table,
 };
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 use std::{
     path::Path,
     sync::{Arc, Mutex, PoisonError},
@@ -40,6 +42,9 @@ enum Source {
     Frontier(Solved),
     FrontierValues(Graph, Vec<Value>),
     Table(Box<Table>),
+    Ordered(Box<ordered::Solved>),
+    /// The values are told only if they were asked for, as by any engine.
+    Reference(Found<Value>, Detail),
 }
 
 impl From<Table> for Labels {
@@ -59,29 +64,36 @@ impl Labels {
         &self.problem
     }
 
-    /// Every position that the start reaches, by rising counts from the largest term down.
+    /// Every position that the start reaches, by rising counts from the largest term down. Lists come by
+    /// rising pieces from the right.
     pub fn positions(&self) -> impl Iterator<Item = Position> + Send {
-        let all = match self.graph() {
-            None => Either::Left(self.problem.rules.partitions()),
-            Some(graph) => Either::Right(graph.in_order().map(|index| {
-                let mut counts = Vec::new();
-                graph.unpack(index, &mut counts);
-                counts
-            })),
+        let all: Box<dyn Iterator<Item = Vec<u64>> + Send> = match &self.source {
+            Source::Dense(_) | Source::DenseValues(..) | Source::Table(_) => {
+                Box::new(self.problem.rules.partitions())
+            }
+            Source::Frontier(Solved { graph, .. }) | Source::FrontierValues(graph, _) => {
+                Box::new(graph.in_order().map(|index| {
+                    let mut counts = Vec::new();
+                    graph.unpack(index, &mut counts);
+                    counts
+                }))
+            }
+            Source::Ordered(solved) => Box::new(solved.lists()),
+            Source::Reference(found, _) => {
+                Box::new(found.keys().sorted_by(|a, b| a.iter().rev().cmp(b.iter().rev())).cloned())
+            }
         };
-        all.map(|counts| self.problem.position(&counts))
+        all.map(|code| self.problem.position(&code))
     }
 
     /// Whether the start reaches a position.
     pub fn contains(&self, position: &Position) -> bool {
-        let counts = self.problem.counts_of(position);
-        counts
-            .is_ok_and(|counts| self.graph().is_none_or(|graph| graph.index_of(&counts).is_some()))
+        self.problem.code_of(position).is_ok_and(|code| self.holds(&code))
     }
 
     /// Whether the player to move loses.
     pub fn is_losing(&self, position: &Position) -> Result<bool> {
-        self.loses_at(&self.problem.counts_of(position)?)
+        self.loses_at(&self.problem.code_of(position)?)
     }
 
     /// Who wins if play starts here.
@@ -91,19 +103,19 @@ impl Labels {
 
     /// The Grundy value and the turns left, if these are from [`Solver::values`](crate::Solver::values).
     pub fn value(&self, position: &Position) -> Result<Option<Value>> {
-        self.value_at(&self.problem.counts_of(position)?)
+        self.value_at(&self.problem.code_of(position)?)
     }
 
     /// The moves that leave the opponent a losing position.
     pub fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
         let rules = &self.problem.rules;
-        let counts = self.problem.counts_of(position)?;
-        if self.loses_at(&counts)? {
+        let code = self.problem.code_of(position)?;
+        if self.loses_at(&code)? {
             return Ok(Vec::new());
         }
         let judge =
-            |turn| Ok(self.loses_at(&rules.after(&counts, turn))?.then(|| Move::new(rules, turn)));
-        rules.turns(&counts).map(judge).filter_map(Result::transpose).collect()
+            |turn| Ok(self.loses_at(&rules.after(&code, turn))?.then(|| Move::new(rules, turn)));
+        rules.turns(&code).map(judge).filter_map(Result::transpose).collect()
     }
 
     /// The first winning move if there is one, or else the first legal one.
@@ -115,54 +127,67 @@ impl Labels {
     /// The move that wins soonest, or else loses latest. Fails unless the labels have [values](Self::value).
     pub fn quickest_move(&self, position: &Position) -> Result<Option<Move>> {
         let rules = &self.problem.rules;
-        let counts = self.problem.counts_of(position)?;
-        let standing = |counts: &[u64]| {
+        let code = self.problem.code_of(position)?;
+        let standing = |code: &[u64]| {
             let fault = || Error::Input("these labels say who wins, but not how soon".into());
-            self.value_at(counts)?.map(Value::standing).ok_or_else(fault)
+            self.value_at(code)?.map(Value::standing).ok_or_else(fault)
         };
 
-        standing(&counts)?;
+        standing(&code)?;
         let turns = rules
-            .turns(&counts)
-            .map(|turn| standing(&rules.after(&counts, turn)).map(|own| (turn, own)));
+            .turns(&code)
+            .map(|turn| standing(&rules.after(&code, turn)).map(|own| (turn, own)));
         let best = turns.process_results(|turns| turns.min_by_key(|&(_, standing)| standing))?;
         Ok(best.map(|(turn, _)| Move::new(rules, turn)))
     }
 
-    fn graph(&self) -> Option<&Graph> {
+    /// Takes a code with the problem's total.
+    pub(super) fn holds(&self, code: &[u64]) -> bool {
         match &self.source {
             Source::Frontier(Solved { graph, .. }) | Source::FrontierValues(graph, _) => {
-                Some(graph)
+                graph.index_of(code).is_some()
             }
-            _ => None,
+            Source::Reference(found, _) => found.contains_key(code),
+            Source::Dense(_) | Source::DenseValues(..) | Source::Table(_) | Source::Ordered(_) => {
+                true
+            }
         }
     }
 
-    /// Takes a count for each of the problem's terms.
-    pub(super) fn loses_at(&self, counts: &[u64]) -> Result<bool> {
+    pub(super) fn loses_at(&self, code: &[u64]) -> Result<bool> {
         match &self.source {
-            Source::Dense(labels) => Ok(labels.is_losing(counts)),
-            Source::Frontier(solved) => Ok(solved.losing[self.find(&solved.graph, counts)?]),
-            Source::Table(table) => table.is_losing(counts),
-            _ => Ok(self.value_at(counts)?.is_some_and(|value| value.grundy == 0)),
+            Source::Dense(labels) => Ok(labels.is_losing(code)),
+            Source::Frontier(solved) => {
+                Ok(solved.losing[self.found(solved.graph.index_of(code), code)?])
+            }
+            Source::Table(table) => table.is_losing(code),
+            Source::Ordered(solved) => Ok(solved.is_losing(code)),
+            Source::Reference(values, _) => Ok(self.found(values.get(code), code)?.grundy == 0),
+            Source::DenseValues(..) | Source::FrontierValues(..) => {
+                Ok(self.value_at(code)?.is_some_and(|value| value.grundy == 0))
+            }
         }
     }
 
-    fn value_at(&self, counts: &[u64]) -> Result<Option<Value>> {
+    fn value_at(&self, code: &[u64]) -> Result<Option<Value>> {
         Ok(match &self.source {
             Source::DenseValues(plan, groups) => {
-                let (id, place) = place(plan, counts);
+                let (id, place) = place(plan, code);
                 Some(Value::of_cell(groups.get(id).expect("every group was kept")[place]))
             }
-            Source::FrontierValues(graph, values) => Some(values[self.find(graph, counts)?]),
+            Source::FrontierValues(graph, values) => {
+                Some(values[self.found(graph.index_of(code), code)?])
+            }
+            Source::Reference(values, Detail::Value) => Some(*self.found(values.get(code), code)?),
             _ => None,
         })
     }
 
-    fn find(&self, graph: &Graph, counts: &[u64]) -> Result<usize> {
-        graph.index_of(counts).ok_or_else(|| {
+    /// The error for a position that was looked for in vain.
+    fn found<T>(&self, entry: Option<T>, code: &[u64]) -> Result<T> {
+        entry.ok_or_else(|| {
             let start = self.problem.start();
-            let position = self.problem.position(counts);
+            let position = self.problem.position(code);
             Error::Input(format!("no game from {start} reaches {position}"))
         })
     }
@@ -191,7 +216,15 @@ impl Detail {
 pub fn labels(route: Route, detail: Detail) -> Result<Labels> {
     carry_out(route, None, |route, _| {
         let problem = &route.problem;
+        if let Some(run) = route.ordered() {
+            let source = Source::Ordered(run.solve(None)?.into());
+            return Ok(Labels { problem: problem.clone(), source });
+        }
+
         let source = match (detail, route.dense()) {
+            _ if route.engine() == Engine::Reference => {
+                Source::Reference(values::search(problem, route.resources())?, detail)
+            }
             (Detail::Winner, Some(run)) => Source::Dense(run.keep()?),
             (Detail::Winner, None) => Source::Frontier(Solved::new(problem, route.resources())?),
             (Detail::Value, Some(run)) => Source::DenseValues(run.plan.clone(), keep_cells(&run)?),

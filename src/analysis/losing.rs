@@ -17,7 +17,7 @@ use crate::{
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-/// Receives the counts of a losing position.
+/// Receives the code of a losing position.
 pub type Listener<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
 
 /// The checksum of each group's labels, as they were when its positions were passed on.
@@ -27,6 +27,14 @@ pub fn list(route: Route, listener: &mut Listener<'_>) -> Result<Solution> {
     route.router.require_alone("a list of positions")?;
     let mut listed = Listed::default();
     carry_out(route, None, |route, _| {
+        if let Some(run) = route.ordered() {
+            let solved = run.solve(None)?;
+            solved
+                .lists()
+                .filter(|list| solved.is_losing(list))
+                .try_for_each(|list| listener(&list))?;
+            return Ok(solved.solution(&route.problem));
+        }
         Ok(match route.dense() {
             Some(run) => by_sweep(&run, &mut listed, listener)?,
             None if route.engine() == Engine::Reference => by_reference(route, listener)?,

@@ -29,6 +29,7 @@ pub fn map(
     fixed: Option<&Position>,
 ) -> Result<Map> {
     let game = problem.game();
+    game.check_unordered("a map")?;
     if game.is_two_sided() {
         bail!(Input, "a map shows partitions of n, and the {game} game is two-sided");
     }

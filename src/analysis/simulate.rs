@@ -38,6 +38,7 @@ impl Simulation {
 
     /// Refuses a problem whose games may be too long to play.
     pub fn check(problem: &Problem) -> Result<()> {
+        problem.game().check_unordered("a simulation")?;
         if problem.rules.length_bound(&problem.start) > MAX_TURNS {
             bail!(
                 TooLarge,
@@ -163,7 +164,7 @@ fn draw_turn(rules: &Rules, counts: &[u64], random: &mut ChaCha8Rng) -> Option<T
         let turns = rules.turns_of(one, counts);
         let times = drawn + 1;
         drawn = drawn.saturating_sub(turns);
-        (times <= turns).then_some(Turn { which, times })
+        (times <= turns).then_some(Turn::new(which, times))
     })
 }
 
@@ -225,7 +226,7 @@ impl Bars {
             }
             let which = usize::from(choices[random.random_range(0..count as u32) as usize]);
             let one = &rules.moves[which];
-            see(Turn { which, times: 1 });
+            see(Turn::once(which));
             one.play(&mut counts, 1);
             for pile in one.takes.iter().chain(&one.gives) {
                 barred[pile.term] = barred_by(pile.term, counts[pile.term]);

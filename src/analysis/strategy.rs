@@ -67,7 +67,7 @@ impl Frame {
         let mut untried = all.filter(|repeats| !repeats.times.is_empty()).collect_vec();
         if is_own
             && !untried.is_empty()
-            && let Some(Turn { which, times }) = rule(&counts)?
+            && let Some(Turn { which, times, .. }) = rule(&counts)?
         {
             untried = vec![Repeats { which, times: times..=times }];
         }
@@ -75,7 +75,7 @@ impl Frame {
     }
 
     fn next_turn(&self) -> Option<Turn> {
-        self.untried.last().map(|next| Turn { which: next.which, times: *next.times.start() })
+        self.untried.last().map(|next| Turn::new(next.which, *next.times.start()))
     }
 
     /// With the stack at its emptiest, while it grows.
@@ -112,6 +112,7 @@ fn shortest_loss(
     rule: &mut Rule<'_>,
 ) -> Result<Option<Vec<Turn>>> {
     problem.check()?;
+    problem.game().check_unordered("a strategy")?;
     let rules = &problem.rules;
     let packing = Packing::new(problem)?;
     let resources = Resources { memory: router.memory, gpu: None, monitor: &router.monitor };
@@ -156,7 +157,7 @@ fn shortest_loss(
             Fate { turns: NEVER, .. } => return Ok(None),
             Fate { turns: 0, .. } => return Ok(Some(game)),
             Fate { first: (which, times), .. } => {
-                let turn = *game.push_mut(Turn { which: which as usize, times: times.into() });
+                let turn = *game.push_mut(Turn::new(which as usize, times.into()));
                 counts = rules.after(&counts, turn);
             }
         }

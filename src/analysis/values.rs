@@ -3,6 +3,7 @@
 use super::attempts::{Attempt, Setback};
 use crate::{
     engine::{
+        baseline::reference::{self, Found},
         dense::{
             cpu::cells::{self, Fold},
             plan::GroupId,
@@ -34,6 +35,17 @@ impl Value {
 
     fn at_the_end(game: &Game) -> Self {
         Self { grundy: (!game.is_lost_at_the_end()).into(), turns_left: 0 }
+    }
+
+    fn of_parent(game: &Game, children: &[&Self]) -> Self {
+        let Some(best) = children.iter().min_by_key(|child| child.standing()) else {
+            return Self::at_the_end(game);
+        };
+        let is_missing = |&grundy: &u32| children.iter().all(|child| child.grundy != grundy);
+        Self {
+            grundy: (0..u32::MAX).find(is_missing).unwrap_or(0),
+            turns_left: best.turns_left + 1,
+        }
     }
 
     /// A cell holds the Grundy value as one set bit, and the standing.
@@ -81,18 +93,15 @@ pub fn sweep(run: &Run<'_>, visit: impl Fn(GroupId, &[Cell]) + Sync) -> Attempt<
 
 /// By the graph's index.
 pub fn fold(problem: &Problem, resources: Resources<'_>) -> Result<(Graph, Vec<Value>)> {
-    let value = |children: &[&Value]| match children.iter().min_by_key(|child| child.standing()) {
-        None => Value::at_the_end(&problem.rules.game),
-        Some(best) => {
-            let is_missing = |&grundy: &u32| children.iter().all(|child| child.grundy != grundy);
-            Value {
-                grundy: (0..u32::MAX).find(is_missing).unwrap_or(0),
-                turns_left: best.turns_left + 1,
-            }
-        }
-    };
+    let value = |children: &[&Value]| Value::of_parent(&problem.rules.game, children);
     let graph = explore(problem, resources)?;
     graph.fold_and_keep(resources, value).map(|values| (graph, values))
+}
+
+/// By the reference solver.
+pub fn search(problem: &Problem, resources: Resources<'_>) -> Result<Found<Value>> {
+    let value = |children: &[&Value]| Value::of_parent(&problem.rules.game, children);
+    reference::search(problem, resources.memory, resources.monitor, value)
 }
 
 impl Weighed for Value {}

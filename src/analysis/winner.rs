@@ -32,6 +32,9 @@ fn attempt(
 ) -> Result<Solution> {
     let problem = &route.problem;
     let monitor = &route.router.monitor;
+    if let Some(run) = route.ordered() {
+        return Ok(run.solve(journal)?.solution(problem));
+    }
     match (route.dense(), table) {
         (Some(run), Some(target)) => run.save(journal, target),
         (Some(run), None) => run.solve(journal, None),

@@ -58,7 +58,7 @@ pub static CLAIMS: [Claim; 14] = [
         check: |solver, max_n| {
             Finding::single(4, max_n, |n| {
                 let problem = standard(&Game::FIBONACCI, n)?;
-                let twice = Turn { which: 0, times: 2 };
+                let twice = Turn::new(0, 2);
                 let lost = n >= 4
                     && among::losing(
                         solver.router.route(&problem, &Question::Picture)?,
@@ -124,9 +124,7 @@ pub static CLAIMS: [Claim; 14] = [
                     // A piece counts 1, and its index is its term's number plus 1.
                     let rising =
                         rules.moves.iter().position(|one| one.gain(|term| term as i128 + 2) >= 0);
-                    Ok(rising.map(|which| {
-                        format!("not at {}", rules.equation(Turn { which, times: 1 }))
-                    }))
+                    Ok(rising.map(|which| format!("not at {}", rules.equation(Turn::once(which)))))
                 },
             )
         },
@@ -300,10 +298,7 @@ fn ends_legally(solver: &Solver, problem: &Problem) -> Result<Option<String>> {
     let rules = &problem.rules;
     let weights = problem.rules.weights(1);
     if let Some(which) = rules.moves.iter().position(|one| rules.rise(one, &weights) <= 0) {
-        return Ok(Some(format!(
-            "{} does not advance the level",
-            rules.name(Turn { which, times: 1 })
-        )));
+        return Ok(Some(format!("{} does not advance the level", rules.name(Turn::once(which)))));
     }
 
     let wrong = positions_where(solver, problem, |counts| {

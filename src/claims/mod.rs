@@ -4,6 +4,7 @@ mod bergman;
 mod generalized;
 mod later;
 mod multiplayer;
+mod ordered;
 mod positions;
 
 use crate::{
@@ -80,6 +81,7 @@ pub fn all() -> impl Iterator<Item = &'static Claim> {
         .chain(&later::CLAIMS)
         .chain(&positions::CLAIMS)
         .chain(&bergman::CLAIMS)
+        .chain(&ordered::CLAIMS)
 }
 
 impl Claim {

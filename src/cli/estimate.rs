@@ -52,7 +52,7 @@ pub struct Estimate {
     output: Output,
 }
 
-const ENGINES: [Engine; 3] = [Engine::Dense, Engine::Frontier, Engine::Reference];
+const ENGINES: [Engine; 4] = [Engine::Dense, Engine::Frontier, Engine::Reference, Engine::Ordered];
 const HOMES: [Home; 6] =
     [Home::Host, Home::Scratch, Home::Gpu, Home::HostToGpu, Home::ScratchToGpu, Home::TooLarge];
 

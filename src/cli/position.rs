@@ -5,7 +5,7 @@ use super::{
     session::Session,
 };
 use crate::{
-    Labels, Move, Position, Problem, Result, Seating, Solver,
+    Labels, Move, Position, Problem, Question, Result, Seating, Solver,
     cli::table::row::{Cell, Column, Kind, Row},
 };
 use clap::Args;
@@ -21,6 +21,7 @@ use std::{path::PathBuf, slice};
   zeckgame position '1^3+2^2+5'
   zeckgame position 3F1+2F2+F4 --line --quickest
   zeckgame position 1^12 --seats AAB
+  zeckgame position '(2,1,1,3,1)' --game ordered
   zeckgame position '1^290+5^2' --table n300.table")]
 pub struct Examine {
     /// Such as 1^3+2^2+5, 3F1+2F2+F4, or 1 1 1 2 2 5
@@ -63,7 +64,8 @@ impl Examine {
 
         self.output.open(session, &columns, None)?;
         self.rules.echo(session, &describe_start(&problem));
-        let solve = || solver.labels_covering(&problem, true);
+        let with_values = self.quickest || has_quick_values(&solver, &problem);
+        let solve = || solver.labels_covering(&problem, with_values);
         let labels = &table.map_or_else(solve, Ok)?;
         let start = problem.start();
         let best = if self.quickest { Labels::quickest_move } else { Labels::best_move };
@@ -135,6 +137,13 @@ impl Examine {
         }
         session.rows(&rows)
     }
+}
+
+/// Only the reference solver finds the Grundy values of lists.
+fn has_quick_values(solver: &Solver, problem: &Problem) -> bool {
+    const MAX_TOTAL_OF_LISTS: u64 = 20;
+    !problem.game().is_ordered()
+        || problem.n() <= MAX_TOTAL_OF_LISTS && solver.check(problem, &Question::Values).is_ok()
 }
 
 fn columns(

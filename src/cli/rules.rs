@@ -65,11 +65,13 @@ impl Rules {
             );
         }
 
-        for (engine, reason) in [
+        let engines = [
             (Engine::Dense, "play reaches every partition of n, and each move makes a larger term"),
             (Engine::Frontier, "no mix of moves returns to where it began"),
             (Engine::Reference, "for small n"),
-        ] {
+        ];
+        let for_lists = game.is_ordered().then_some((Engine::Ordered, "play reaches every list"));
+        for (engine, reason) in engines.into_iter().chain(for_lists) {
             let verdict = engine
                 .obstacle(&problem)
                 .map_or(format!("yes: {reason}"), |obstacle| format!("no: {obstacle}"));

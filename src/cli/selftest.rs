@@ -34,7 +34,7 @@ impl Selftest {
         let mut columns = vec![
             Column::new("test", Kind::one_of(SelfTest::all().map(|test| test.name())))
                 .wide(longest),
-            Column::new("engine", Kind::one_of(["dense", "frontier"])).wide(8),
+            Column::new("engine", Kind::one_of(["dense", "frontier", "ordered"])).wide(8),
             Column::whole("n").wide(6),
             Column::whole("states").wide(8),
             Column::fingerprint(),

@@ -24,6 +24,7 @@ use std::{mem, path::PathBuf};
   zeckgame solve 1..30 --players 2..6 --grid --plot players.svg
   zeckgame solve --from '1^3+2^2+5^7' --variant accelerated
   zeckgame solve 1..40 --from '1^n+2^3'
+  zeckgame solve 2..33 --game ordered
   zeckgame solve 1200 --checkpoint run1200 --scratch /var/tmp
   mpirun -n 8 zeckgame solve 1500")]
 pub struct Solve {

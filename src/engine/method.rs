@@ -23,6 +23,8 @@ pub enum Engine {
     Frontier,
     /// A slow and obvious search, to check the others by
     Reference,
+    /// One bit for each list of the ordered game, from n ones
+    Ordered,
 }
 
 impl fmt::Display for Engine {

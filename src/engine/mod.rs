@@ -5,3 +5,5 @@ pub mod dense;
 pub mod frontier;
 pub mod journal;
 pub mod method;
+pub mod ordered;
+pub mod resources;

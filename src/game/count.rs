@@ -17,16 +17,39 @@ pub fn partitions(terms: &[u64], n: usize) -> Vec<u128> {
     table
 }
 
+/// The number of lists of `terms` with sum `n`. It saturates.
+fn lists(terms: &[u64], n: usize) -> u128 {
+    let mut table = vec![1u128];
+    for v in 1..=n {
+        let rests = terms.iter().filter_map(|&last| v.checked_sub(last as usize));
+        table.push(rests.map(|rest| table[rest]).fold(0, u128::saturating_add));
+    }
+    table[n]
+}
+
+/// The number of positions with sum n, where that is quick to find. It saturates.
+fn counted(rules: &Rules) -> Option<u128> {
+    let n = rules.n as usize;
+    if rules.game.is_ordered() {
+        return Some(lists(&rules.terms, n));
+    }
+    let is_quick = rules.n.saturating_mul(rules.terms.len() as u64) <= MAX_CELLS;
+    is_quick.then(|| partitions(&rules.terms, n)[n])
+}
+
 /// The number of positions with sum n, where that is quick to find and fits the type.
 pub fn positions(rules: &Rules) -> Option<u128> {
-    (rules.n.saturating_mul(rules.terms.len() as u64) <= MAX_CELLS)
-        .then(|| partitions(&rules.terms, rules.n as usize)[rules.n as usize])
-        .filter(|&count| count < u128::MAX)
+    counted(rules).filter(|&count| count < u128::MAX)
 }
 
 /// A lower bound on the number of positions with sum n, exact where [`positions`] answers.
 pub fn positions_at_least(rules: &Rules) -> f64 {
-    positions(rules).map_or_else(|| volume(&rules.terms[1..], rules.n), |count| count as f64)
+    let by_volume = || volume(&rules.terms[1..], rules.n);
+    match counted(rules) {
+        None => by_volume(),
+        Some(u128::MAX) => by_volume().max(u128::MAX as f64),
+        Some(count) => count as f64,
+    }
 }
 
 /// About how many multisets of `terms` have a sum of at most `n`. It is exact where that is quick.

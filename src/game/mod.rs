@@ -1,4 +1,7 @@
 //! The games, stated once: terms, moves, positions and seats. No I/O, threads or GPU.
+//!
+//! Inside the crate a position is a slice of numbers, its *code*: a count for each term or, in the
+//! ordered game, a [list](lists). What takes `counts` is not for that game.
 
 pub mod contest;
 pub mod count;
@@ -8,9 +11,11 @@ mod family;
 mod farkas;
 mod file;
 pub mod fingerprint;
+pub mod lists;
 mod notation;
 mod numbers;
 mod order;
+pub mod places;
 mod playbook;
 mod position;
 mod problem;

@@ -60,9 +60,10 @@ impl Playbook {
 
     /// Fails for a move that the game has at no n.
     pub(crate) fn under(&self, rules: &Rules) -> Result<Preferences> {
+        rules.game.check_unordered("a strategy")?;
         let mut turns = Vec::new();
         for entry in &self.0 {
-            let once = |which| Some(Turn { which, times: 1 });
+            let once = |which| Some(Turn::once(which));
             match entry {
                 Entry::Perfect => turns.push(None),
                 Entry::Strategy(strategy) => {
@@ -90,7 +91,7 @@ fn named_turn(rules: &Rules, text: &str) -> Result<Option<Turn>> {
         if times > 1 && rules.variant != Variant::Accelerated {
             bail!(Input, "{text} repeats a move, which takes `variant = accelerated`");
         }
-        return Ok(which.map(|which| Turn { which, times }));
+        return Ok(which.map(|which| Turn::new(which, times)));
     }
     bail!(Input, "the {} game has no move {text}; {}", rules.game, what_an_entry_is())
 }

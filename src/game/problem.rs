@@ -2,7 +2,6 @@
 
 use super::{Game, Move, Position, Rules, Turn, Variant, count, reach};
 use crate::error::{Error, Result, bail};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -31,7 +30,7 @@ impl Player {
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(crate) rules: Rules,
-    /// A count for each of the rules' terms.
+    /// Its [code](super).
     pub(crate) start: Vec<u64>,
     /// Whether that is the usual start, or else why this variant cannot be played.
     is_usual: Result<bool, String>,
@@ -70,7 +69,7 @@ impl Problem {
 
     /// Every move that a position of this total could have, each played once.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
-        (0..self.rules.moves.len()).map(|which| Move::new(&self.rules, Turn { which, times: 1 }))
+        (0..self.rules.moves.len()).map(|which| Move::new(&self.rules, Turn::once(which)))
     }
 
     /// The game.
@@ -98,7 +97,7 @@ impl Problem {
         self.position(&self.start)
     }
 
-    /// A quick lower bound on the positions that play reaches. From the usual start of a (c,k) game it
+    /// A quick lower bound on the positions that play reaches. From the usual start of a (c,k) game or the ordered game it
     /// is exact, unless n is huge.
     pub fn positions_at_least(&self) -> f64 {
         if self.reaches_every_partition() { count::positions_at_least(&self.rules) } else { 1.0 }
@@ -117,15 +116,15 @@ impl Problem {
         })
     }
 
-    /// A count for each of the rules' terms. Fails for a position of another game or total.
-    pub(crate) fn counts_of(&self, position: &Position) -> Result<Vec<u64>> {
+    /// Its [code](super). Fails for a position of another game or total.
+    pub(crate) fn code_of(&self, position: &Position) -> Result<Vec<u64>> {
         // This is the way of every query, and the terms are at hand.
         let worths = position
             .counts()
             .iter()
             .zip(&self.rules.terms)
             .map(|(count, term)| count.saturating_mul(*term));
-        let total = if position.counts().len() > self.start.len() {
+        let total = if position.counts().len() > self.rules.terms.len() {
             u64::MAX
         } else {
             worths.fold(0, u64::saturating_add)
@@ -137,11 +136,11 @@ impl Problem {
             let n = self.n();
             bail!(Input, "{position} is not a position of the {game} game with total {n}");
         }
-        Ok(position.counts().iter().copied().pad_using(self.start.len(), |_| 0).collect())
+        Ok(position.code(self.rules.terms.len()))
     }
 
-    pub(crate) fn position(&self, counts: &[u64]) -> Position {
-        Position::new(&self.rules.game, counts)
+    pub(crate) fn position(&self, code: &[u64]) -> Position {
+        Position::new(&self.rules.game, code)
     }
 
     /// Whether play begins where [`Problem::new`] puts it.
@@ -158,6 +157,9 @@ impl Problem {
 
 fn usual_start(rules: &Rules) -> Result<Vec<u64>, String> {
     let Rules { ref game, n, .. } = *rules;
+    if game.is_ordered() && rules.variant != Variant::Standard {
+        return Err(format!("the ordered game has no {} variant", rules.variant));
+    }
     match rules.is_reversed() {
         true => reach::only_end(game, n)
             .map_err(|why| format!("the {game} game cannot be reversed at n = {n}: {why}")),

@@ -61,7 +61,7 @@ pub struct Rule {
     pub index: usize,
     /// Whether it is legal only where no other kind of move is.
     pub is_last_resort: bool,
-    /// In rising order of term, as is `gives`.
+    /// In rising order of term, as is `gives`, unless it is a switch of the ordered game.
     pub takes: Vec<Pile>,
     pub gives: Vec<Pile>,
 }
@@ -72,6 +72,18 @@ pub struct Turn {
     /// An index into the list of moves.
     pub which: usize,
     pub times: u64,
+    /// In a list, the index of the first piece that it takes.
+    pub at: Option<usize>,
+}
+
+impl Turn {
+    pub fn new(which: usize, times: u64) -> Self {
+        Self { which, times, at: None }
+    }
+
+    pub fn once(which: usize) -> Self {
+        Self::new(which, 1)
+    }
 }
 
 pub fn worth(piles: &[Pile], terms: &[u64]) -> u128 {

@@ -1,14 +1,14 @@
 //! The moves of one game and variant that a position of some total can have.
 
 use super::{
-    Game, Variant, family, order,
+    Game, Variant, family, lists, order,
     rule::{Pile, Rule, Turn, worth},
     symbols::Symbols,
     terms::Definition,
     two_sided,
 };
 use crate::error::{Result, bail};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 /// A weight that would pass this stays here. No engine takes so many levels.
 const MAX_WEIGHT: i128 = 1 << 60;
@@ -30,6 +30,7 @@ impl Rules {
         let terms: Vec<u64> = game.worths().take_while(|&term| term <= n.max(1)).collect();
         let mut moves = match &game.definition {
             &Definition::Family { c, k } => family::moves(c, k, terms.len()),
+            Definition::Ordered => lists::moves(terms.len()),
             Definition::File(file) => {
                 let affordable = |one: &&Rule| worth(&one.takes, &file.terms) <= n.into();
                 file.moves.iter().filter(affordable).cloned().collect()
@@ -120,24 +121,44 @@ impl Rules {
     }
 
     /// The legal turns.
-    pub fn turns<'a>(&'a self, counts: &'a [u64]) -> impl Iterator<Item = Turn> + 'a {
-        self.moves.iter().enumerate().flat_map(move |(which, one)| {
-            (0..self.turns_of(one, counts)).map(move |before| Turn { which, times: before + 1 })
-        })
+    pub fn turns<'a>(&'a self, code: &'a [u64]) -> impl Iterator<Item = Turn> + 'a {
+        if self.game.is_ordered() {
+            return Either::Left(lists::turns(&self.moves, code));
+        }
+        Either::Right(self.moves.iter().enumerate().flat_map(move |(which, one)| {
+            (0..self.turns_of(one, code)).map(move |before| Turn::new(which, before + 1))
+        }))
     }
 
     /// The number of legal turns.
-    pub fn degree(&self, counts: &[u64]) -> u64 {
-        self.moves.iter().map(|one| self.turns_of(one, counts)).sum()
+    pub fn degree(&self, code: &[u64]) -> u64 {
+        if self.game.is_ordered() {
+            return self.turns(code).count() as u64;
+        }
+        self.moves.iter().map(|one| self.turns_of(one, code)).sum()
     }
 
-    pub fn after(&self, counts: &[u64], turn: Turn) -> Vec<u64> {
-        let mut counts = counts.to_vec();
-        self.moves[turn.which].play(&mut counts, turn.times);
+    pub fn is_legal(&self, code: &[u64], turn: Turn) -> bool {
+        if self.game.is_ordered() {
+            return self.turns(code).contains(&turn);
+        }
+        turn.times <= self.turns_of(&self.moves[turn.which], code)
+    }
+
+    pub fn after(&self, code: &[u64], turn: Turn) -> Vec<u64> {
+        let one = &self.moves[turn.which];
+        if let Some(at) = turn.at {
+            return lists::after(code, one, at);
+        }
+        let mut counts = code.to_vec();
+        one.play(&mut counts, turn.times);
         counts
     }
 
     pub fn ones(&self) -> Vec<u64> {
+        if self.game.is_ordered() {
+            return vec![0; self.n as usize];
+        }
         (0..self.terms.len()).map(|term| if term == 0 { self.n } else { 0 }).collect()
     }
 
@@ -265,7 +286,7 @@ mod tests {
 
     fn equations(game: &Game, n: u64) -> String {
         let rules = Rules::new(game, Variant::Standard, n);
-        let turns = (0..rules.moves.len()).map(|which| Turn { which, times: 1 });
+        let turns = (0..rules.moves.len()).map(Turn::once);
         turns.map(|turn| format!("{}:{}", rules.name(turn), rules.equation(turn))).join(" ")
     }
 

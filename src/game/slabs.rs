@@ -12,7 +12,8 @@ pub const MAX_PILES: usize = 3;
 
 /// What stands in the way, if anything does. It goes after "cannot do".
 pub fn obstacle(problem: &Problem) -> Option<String> {
-    if problem.variant() != Variant::Accelerated && !problem.has_usual_start() {
+    let is_laid_out = problem.variant() != Variant::Accelerated && !problem.game().is_ordered();
+    if is_laid_out && !problem.has_usual_start() {
         return Some("another start than the usual one".into());
     }
     obstacle_in(&problem.rules)
@@ -26,6 +27,10 @@ pub fn obstacle_in(rules: &Rules) -> Option<String> {
 
     if rules.game.is_two_sided() {
         return Some("a two-sided game".into());
+    }
+
+    if rules.game.is_ordered() {
+        return Some("lists".into());
     }
 
     let flaw = |one: &Rule| match rules.forwards(one) {

@@ -59,7 +59,7 @@ impl Strategy {
         std::iter::from_fn(move || {
             let &which = order.iter().find(|&&which| moves[which].has_pieces(&counts))?;
             moves[which].play(&mut counts, 1);
-            Some(Turn { which, times: 1 })
+            Some(Turn::once(which))
         })
     }
 }

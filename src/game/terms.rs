@@ -3,6 +3,7 @@
 use super::{
     family,
     file::{self, RulesFile},
+    lists,
     rule::MAX_TOTAL,
 };
 use crate::error::{Error, Result, bail};
@@ -13,10 +14,10 @@ use std::{fmt, str::FromStr, sync::Arc};
 /// The last term below 10^18 that a black hole can be.
 const MAX_BLACK_HOLE: usize = 86;
 
-/// A (c,k) game, in which each term is c times the sum of the k + 1 before it, or one
-/// [from rules](Game::from_rules). Whoever moves last wins, unless it is [misère](Game::misere).
+/// A (c,k) game, in which each term is c times the sum of the k + 1 before it, one
+/// [from rules](Game::from_rules), or the [ordered](Game::ORDERED) game. Whoever moves last wins, unless it is [misère](Game::misere).
 ///
-/// Parses from `fibonacci`, `tribonacci`, `2,1`, `quilt`, `bergman` or `black-hole:4`.
+/// Parses from `fibonacci`, `tribonacci`, `2,1`, `quilt`, `bergman`, `ordered` or `black-hole:4`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     pub(super) definition: Definition,
@@ -27,6 +28,7 @@ pub struct Game {
 pub(super) enum Definition {
     Family { c: u32, k: u32 },
     File(Arc<RulesFile>),
+    Ordered,
 }
 
 impl Game {
@@ -34,6 +36,16 @@ impl Game {
     pub const FIBONACCI: Self = Self::normal(Definition::Family { c: 1, k: 1 });
     /// The (1,2) game, on 1, 2, 4, 7, 13, …
     pub const TRIBONACCI: Self = Self::normal(Definition::Family { c: 1, k: 2 });
+    /// The Fibonacci game on lists, in which only neighbours combine, and falling neighbours may switch.
+    ///
+    /// ```
+    /// use zeckgame::{Game, Options, Player, Problem, Solver, Variant};
+    ///
+    /// let eighteen = Problem::new(Game::ORDERED, Variant::Standard, 18)?;
+    /// assert_eq!(Solver::new(Options::default())?.solve(&eighteen)?.winner, Player::Two);
+    /// # Ok::<(), zeckgame::Error>(())
+    /// ```
+    pub const ORDERED: Self = Self::normal(Definition::Ordered);
 
     const fn normal(definition: Definition) -> Self {
         Self { definition, misere: false }
@@ -73,20 +85,20 @@ impl Game {
 
     pub(super) fn file(&self) -> Option<&RulesFile> {
         match &self.definition {
-            Definition::Family { .. } => None,
+            Definition::Family { .. } | Definition::Ordered => None,
             Definition::File(file) => Some(file),
         }
     }
 
-    /// Its c and k, unless it is a game from rules.
+    /// Its c and k, if it is a (c,k) game.
     pub(crate) fn family(&self) -> Option<(u32, u32)> {
         match self.definition {
             Definition::Family { c, k } => Some((c, k)),
-            Definition::File(_) => None,
+            Definition::File(_) | Definition::Ordered => None,
         }
     }
 
-    /// Its rules file in a standard form, unless it is a (c,k) game.
+    /// Its rules file in a standard form, if it is a game from rules.
     pub fn rules(&self) -> Option<&str> {
         self.file().map(|file| &*file.text)
     }
@@ -109,7 +121,11 @@ impl Game {
 
     /// The largest total that a position may have.
     pub(crate) fn max_total(&self) -> u64 {
-        self.file().map_or(MAX_TOTAL, |file| file.max_total)
+        match &self.definition {
+            Definition::Family { .. } => MAX_TOTAL,
+            Definition::File(file) => file.max_total,
+            Definition::Ordered => lists::MAX_TOTAL,
+        }
     }
 
     /// Pieces worth up to this, beside any number of ones, have no move that is cut off by that limit.
@@ -117,6 +133,7 @@ impl Game {
         let most_taken = match &self.definition {
             Definition::Family { c, .. } => u64::from(*c) + 1,
             Definition::File(file) => file.most_taken,
+            Definition::Ordered => 2,
         };
         self.max_total().saturating_sub(most_taken)
     }
@@ -126,6 +143,9 @@ impl Game {
         match self.max_total() {
             most if (1..=most).contains(&total) => Ok(()),
             MAX_TOTAL => bail!(Input, "n must be from 1 to 10^18"),
+            most if self.is_ordered() => {
+                bail!(Input, "in the ordered game n must be from 1 to {most}")
+            }
             most => bail!(
                 Input,
                 "n must be from 1 to {most}, beyond which the {self} game has too many terms"
@@ -133,12 +153,12 @@ impl Game {
         }
     }
 
-    /// The coefficient of the recurrence, unless it is a game from rules.
+    /// The coefficient of the recurrence, if it is a (c,k) game.
     pub fn c(&self) -> Option<u32> {
         self.family().map(|(c, _)| c)
     }
 
-    /// One less than the order of the recurrence, unless it is a game from rules.
+    /// One less than the order of the recurrence, if it is a (c,k) game.
     pub fn k(&self) -> Option<u32> {
         self.family().map(|(_, k)| k)
     }
@@ -155,10 +175,24 @@ impl Game {
         self.file().is_some_and(|file| file.is_two_sided)
     }
 
+    /// Whether its positions are lists.
+    pub fn is_ordered(&self) -> bool {
+        self.definition == Definition::Ordered
+    }
+
+    /// Refuses the ordered game for something that knows a position only by its counts.
+    pub(crate) fn check_unordered(&self, what: &str) -> Result<()> {
+        if self.is_ordered() {
+            bail!(Input, "{what} is not for the ordered game, whose positions are lists");
+        }
+        Ok(())
+    }
+
     /// What each term adds to a total.
     pub(super) fn worths(&self) -> impl Iterator<Item = u64> + use<> {
         match self.definition.clone() {
             Definition::Family { c, k } => Either::Left(family::terms(c, k)),
+            Definition::Ordered => Either::Left(family::terms(1, 1)),
             Definition::File(file) => {
                 Either::Right((0..file.terms.len()).map(move |index| file.terms[index]))
             }
@@ -184,10 +218,11 @@ impl FromStr for Game {
             ("tribonacci", _) => Ok(Self::TRIBONACCI),
             ("quilt", _) => Self::from_rules(file::QUILT),
             ("bergman", _) => Self::from_rules(file::BERGMAN),
+            ("ordered", _) => Ok(Self::ORDERED),
             (_, Some((Ok(c), Ok(k)))) => Self::new(c, k),
             _ => bail!(
                 Input,
-                "expected fibonacci, tribonacci, quilt, bergman, black-hole:M or C,K such as 2,1 (each from 1 to {})",
+                "expected fibonacci, tribonacci, quilt, bergman, ordered, black-hole:M or C,K such as 2,1 (each from 1 to {})",
                 u32::MAX
             ),
         }
@@ -199,6 +234,7 @@ impl fmt::Display for Game {
         f.write_str(if self.misere { "misère " } else { "" })?;
         match &self.definition {
             Definition::File(file) => f.write_str(&file.name),
+            Definition::Ordered => f.write_str("ordered"),
             Definition::Family { c: 1, k: 1 } => f.write_str("Fibonacci"),
             Definition::Family { c: 1, k: 2 } => f.write_str("Tribonacci"),
             Definition::Family { c, k } => write!(f, "({c},{k})"),

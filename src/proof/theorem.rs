@@ -69,6 +69,7 @@ fn question(seatings: &[Option<&Seating>]) -> Question {
 
 /// Refuses what could not be solved even for one n, such as misère play among three teams.
 pub fn check_seatings(router: &Router, game: &Game, seatings: &[Option<Seating>]) -> Result<()> {
+    game.check_unordered("a proof for every n")?;
     let question = question(&seatings.iter().map(Option::as_ref).collect_vec());
     router.route(&Problem::new(game.clone(), Variant::Standard, 1)?, &question).map(drop)
 }

@@ -125,7 +125,7 @@ impl Writer<'_> {
         let links = argument.named.iter().flat_map(|named| named.moves.iter().flatten());
         let used = links.filter(|link| link.to.is_some()).map(|link| &link.name).collect_vec();
         let rules = Rules::new(game, Variant::Standard, *proved_from);
-        let turns = (0..rules.moves.len()).map(|which| Turn { which, times: 1 });
+        let turns = (0..rules.moves.len()).map(Turn::once);
         let moves = turns
             .filter(|&turn| used.contains(&&rules.name(turn)))
             .map(|turn| {

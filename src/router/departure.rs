@@ -67,6 +67,7 @@ impl Route {
             (self.is_on_gpu(), "kernel test"),
             (self.is_on_gpu(), "dispatch counts"),
             (self.holding.has_window(), "window checksums"),
+            (self.engine() == Engine::Ordered, "table checksum"),
         ];
         let drivers = self.gpus.iter().map(|gpu| gpu.adapter.driver());
         Stint {

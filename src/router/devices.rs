@@ -50,7 +50,7 @@ impl Route {
     fn is_worth_a_gpu(&self) -> bool {
         let bits = match self.holding {
             Holding::Window(purpose) => purpose.contest.bits(),
-            Holding::Labels => 1,
+            Holding::Labels | Holding::LISTS => 1,
             Holding::Positions(_)
             | Holding::Cells(_)
             | Holding::AllCells(_)

@@ -3,7 +3,7 @@
 use super::{
     Engine, Question, Router,
     holding::{Holding, Stored},
-    needs::{Dense, Needs, not_dense},
+    needs::{Fast, Needs, not_dense},
 };
 use crate::{
     engine::dense::plan::Plan,
@@ -17,13 +17,17 @@ const SPARSE: f64 = 1e9;
 impl Engine {
     /// Why this engine cannot say who wins a problem, however much memory it has, if it cannot.
     pub fn obstacle(self, problem: &Problem) -> Option<String> {
-        match problem.check() {
-            Err(fault) => Some(fault.to_string()),
-            Ok(()) if self == Self::Dense => {
-                not_dense(problem).map(|what| format!("it cannot do {what}"))
-            }
-            Ok(()) => None,
+        if let Err(fault) = problem.check() {
+            return Some(fault.to_string());
         }
+        let what = match (self, problem.game().is_ordered()) {
+            (Self::Auto | Self::Reference, _) | (Self::Frontier, false) => None,
+            (Self::Dense | Self::Frontier, true) | (Self::Dense, false) => not_dense(problem),
+            (Self::Ordered, false) => Some("any game but the ordered one".into()),
+            (Self::Ordered, true) if problem.has_usual_start() => None,
+            (Self::Ordered, true) => Some("another start than the usual one".into()),
+        };
+        what.map(|what| format!("it cannot do {what}"))
     }
 }
 
@@ -36,15 +40,20 @@ impl Router {
 
     /// What the job will hold, and thereby which engine takes it.
     pub(super) fn holding(&self, problem: &Problem, needs: &Needs) -> Result<Holding> {
+        if problem.game().is_ordered() {
+            return self.holding_of_lists(needs);
+        }
+
         // Only a job that insists on a GPU takes the frontier engine there.
         let on_gpu = self.options.insists_on_gpu();
         let frontier = Holding::Positions(Stored::Keys { on_gpu, load: needs.load });
 
-        Ok(match (self.options.engine, &needs.dense) {
-            (Engine::Dense | Engine::Reference, Dense::NeverFinds(what)) => {
+        Ok(match (self.options.engine, &needs.fast) {
+            (Engine::Ordered, _) => bail!(Input, "the ordered engine is only for `game = ordered`"),
+            (Engine::Dense | Engine::Reference, Fast::NeverFinds(what)) => {
                 bail!(Input, "only the frontier engine finds {what}")
             }
-            (Engine::Dense, Dense::Obstacle(obstacle)) => {
+            (Engine::Dense, Fast::Obstacle(obstacle)) => {
                 bail!(Input, "the dense engine {obstacle}; use `engine = frontier`")
             }
             (Engine::Reference, _) if !needs.has_reference => bail!(
@@ -53,10 +62,26 @@ impl Router {
             ),
 
             (Engine::Reference, _) => Holding::Positions(Stored::Reference),
-            (Engine::Dense, &Dense::Holds(holding)) => holding,
-            (Engine::Auto, &Dense::Holds(holding)) if !is_sparse(problem) => holding,
-            (Engine::Auto | Engine::Frontier, _) | (Engine::Dense, Dense::Outrun) => frontier,
+            (Engine::Dense, &Fast::Holds(holding)) => holding,
+            (Engine::Auto, &Fast::Holds(holding)) if !is_sparse(problem) => holding,
+            (Engine::Auto | Engine::Frontier, _) | (Engine::Dense, Fast::Outrun) => frontier,
         })
+    }
+
+    fn holding_of_lists(&self, needs: &Needs) -> Result<Holding> {
+        let engine = self.options.engine;
+        let must_be_fast = engine == Engine::Ordered || self.options.insists_on_gpu();
+        match (engine, &needs.fast) {
+            (Engine::Dense | Engine::Frontier, _) => {
+                bail!(Input, "the {engine} engine cannot do lists; leave out `engine`")
+            }
+            (Engine::Auto | Engine::Ordered, &Fast::Holds(holding)) => Ok(holding),
+            (_, Fast::Obstacle(obstacle)) if must_be_fast => bail!(
+                Input,
+                "the ordered engine {obstacle}; use `engine = reference`, which runs on the CPU"
+            ),
+            _ => Ok(Holding::Positions(Stored::Reference)),
+        }
     }
 }
 

@@ -198,10 +198,16 @@ impl Route {
         };
 
         match (self.holding, &self.plan) {
+            (Holding::LISTS, _) => {
+                estimate.bytes = u128::from(self.fit_of_lists().host).max(states / 8);
+                if estimate.fits() && !self.budget.gpus.is_empty() {
+                    estimate.home = Home::HostToGpu;
+                }
+            }
             (Holding::Positions(stored), _) => {
                 estimate.bytes = states.saturating_mul(stored.likely(rules) as u128);
                 // The route went by a lower bound on the positions, and the run would find the rest.
-                if states.saturating_mul(stored.least(rules).into()) > self.budget.host.into() {
+                if states as f64 * stored.least(rules) > self.budget.host as f64 {
                     estimate.home = Home::TooLarge;
                 }
             }

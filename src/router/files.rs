@@ -23,6 +23,9 @@ impl Route {
 
     /// The most bytes of labels in one checkpoint, if the job saves in the midst of an n.
     pub fn checkpoint_bytes(&self) -> u64 {
+        if self.holding == Holding::LISTS {
+            return (self.problem.positions_at_least() / 8.0) as u64;
+        }
         let (Holding::Window(_), Some(plan)) = (self.holding, &self.plan) else { return 0 };
         // The window swells and shrinks smoothly, so a few steps come close to its peak.
         let steps = (0..plan.steps()).step_by(plan.steps() / 32 + 1);
@@ -35,7 +38,8 @@ impl Route {
         let rules = &self.problem.rules;
         let rows = match &self.question {
             Question::Teams(seatings) => seatings.len() as u64,
-            Question::Layers | Question::LayersByPieces | Question::LayersByGrundy => {
+            Question::LayersByPieces => rules.n,
+            Question::Layers | Question::LayersByGrundy => {
                 rules.length_bound(&self.problem.start).try_into().unwrap_or(u64::MAX).max(rules.n)
             }
             _ => 1,

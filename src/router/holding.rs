@@ -20,7 +20,12 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stored {
     Reference,
-    Keys { on_gpu: bool, load: Load },
+    /// One bit, in the ordered game.
+    Label,
+    Keys {
+        on_gpu: bool,
+        load: Load,
+    },
 }
 
 /// What the frontier engine works out.
@@ -34,12 +39,13 @@ pub enum Load {
 
 impl Stored {
     /// The bytes that each position is sure to take.
-    pub fn least(self, rules: &Rules) -> u64 {
+    pub fn least(self, rules: &Rules) -> f64 {
         match self {
-            Self::Reference => reference::bytes_per_position(rules),
+            Self::Reference => reference::bytes_per_position(rules) as f64,
+            Self::Label => 1.0 / 8.0,
             Self::Keys { on_gpu, load } => {
-                frontier::bytes_per_position(rules, on_gpu)
-                    + if load == Load::Pairs { 6 } else { 0 }
+                let kept = if load == Load::Pairs { 6 } else { 0 };
+                (frontier::bytes_per_position(rules, on_gpu) + kept) as f64
             }
         }
     }
@@ -47,14 +53,14 @@ impl Stored {
     /// The bytes that it is likely to take. The counts of games are held only within a turn's reach
     /// of the level at work, but have a long number for each length.
     pub fn likely(self, rules: &Rules) -> f64 {
-        let Self::Keys { load: Load::Lengths, .. } = self else { return self.least(rules) as f64 };
-        let Ok(weights) = rules.order() else { return self.least(rules) as f64 };
+        let Self::Keys { load: Load::Lengths, .. } = self else { return self.least(rules) };
+        let Ok(weights) = rules.order() else { return self.least(rules) };
         let (low, high) = rules.level_bounds(&weights);
         let rise = rules.moves.iter().map(|one| rules.rise(one, &weights)).max().unwrap_or(0);
         let levels = (high - low) as f64;
         let reach = rise as f64;
         let lengths = if rules.repeat_limit() > 1 { levels / 2.3 } else { reach };
-        self.least(rules) as f64 + lengths * (56.0 + levels / 9.0)
+        self.least(rules) + lengths * (56.0 + levels / 9.0)
     }
 }
 
@@ -76,10 +82,12 @@ pub enum Holding {
 
 impl Holding {
     pub const WINNER: Self = Self::Window(Purpose::WINNER);
+    pub const LISTS: Self = Self::Positions(Stored::Label);
 
     pub fn engine(self) -> Engine {
         match self {
             Self::Positions(Stored::Reference) => Engine::Reference,
+            Self::Positions(Stored::Label) => Engine::Ordered,
             Self::Positions(Stored::Keys { .. }) => Engine::Frontier,
             _ => Engine::Dense,
         }
@@ -96,9 +104,7 @@ impl Holding {
     /// A lower bound on the bytes from the usual start, which needs no plan.
     pub fn floor(self, rules: &Rules) -> f64 {
         match self {
-            Self::Positions(stored) => {
-                count::positions_at_least(rules) * stored.least(rules) as f64
-            }
+            Self::Positions(stored) => count::positions_at_least(rules) * stored.least(rules),
             Self::Window(purpose) => sizes::floor(rules) * f64::from(purpose.contest.bits()),
             Self::Labels => count::positions_at_least(rules) / 8.0,
             Self::Cells(cell) => sizes::floor(rules) * 8.0 * cell as f64,
@@ -113,7 +119,7 @@ impl Holding {
     pub fn host_bytes(self, plan: &Plan) -> Option<u64> {
         match self {
             Self::Positions(stored) => {
-                Some(plan.states().saturating_mul(stored.least(&plan.rules)))
+                Some((plan.states() as f64 * stored.least(&plan.rules)) as u64)
             }
             Self::Window(_) => None,
             Self::Labels => Some(AllLabels::bytes(plan) / 4 * 5 + plan.bytes()),

@@ -13,6 +13,7 @@ mod files;
 mod gpus;
 mod holding;
 mod largest;
+mod lists;
 mod needs;
 mod options;
 mod placing;

@@ -10,7 +10,7 @@ use crate::{
         census::{self, Counting},
         links::MAX_OUTER_MOVES,
     },
-    error::{Result, bail},
+    error::{Error, Result, bail},
     game::{Problem, Seating, Seatings, Variant, contest::Tournament, depths, slabs},
 };
 use itertools::Itertools;
@@ -23,7 +23,7 @@ pub const PLANES_AT_ONCE: u32 = 16;
 const CELL: usize = size_of::<[u16; 2]>();
 
 pub struct Needs {
-    pub dense: Dense,
+    pub fast: Fast,
     /// What the frontier engine works out for each position.
     pub load: Load,
     /// Its passes over the positions, once it has explored them.
@@ -34,8 +34,8 @@ pub struct Needs {
     pub can_be_shared: bool,
 }
 
-/// How the dense engine stands to a question.
-pub enum Dense {
+/// How the engine with a bit for each position stands to a question: the dense one, or for lists the ordered one.
+pub enum Fast {
     Holds(Holding),
     /// It cannot answer for this problem. The text is the rest of a sentence about it.
     Obstacle(String),
@@ -60,9 +60,12 @@ impl Question {
             check_sides(problem, seatings)?;
         }
         problem.check()?;
+        if problem.game().is_ordered() {
+            return self.needs_of_lists(problem);
+        }
 
-        let needs = |dense, load, folds| Needs {
-            dense,
+        let needs = |fast, load, folds| Needs {
+            fast,
             load,
             folds,
             has_reference: false,
@@ -75,7 +78,7 @@ impl Question {
             Self::Winner => {
                 // The fingerprint takes a pass of its own.
                 let folds = vec![Fold::Labelling, Fold::Taking(0.15)];
-                let needs = needs(Dense::Holds(Holding::WINNER), Load::Labels, folds);
+                let needs = needs(Fast::Holds(Holding::WINNER), Load::Labels, folds);
                 Needs { has_reference: true, can_be_shared: true, ..needs }
             }
             Self::Teams(seatings) => {
@@ -88,21 +91,44 @@ impl Question {
             Self::LayersByPieces if problem.n() <= census::MAX_N => {
                 labels(counting(Counting::Pieces))
             }
-            Self::LayersByPieces | Self::Picture => labels(Dense::Holds(Holding::WINNER)),
-            Self::Labels => labels(Dense::Holds(Holding::Labels)),
+            Self::LayersByPieces | Self::Picture => labels(Fast::Holds(Holding::WINNER)),
+            Self::Labels => labels(Fast::Holds(Holding::Labels)),
             Self::LayersByGrundy => pairs(values(problem, on_gpu, Holding::Cells(CELL))),
             Self::Values => pairs(values(problem, on_gpu, Holding::AllCells(CELL))),
             Self::Extremes => pairs(extremes(problem, on_gpu)),
             Self::Lengths => {
-                let dense = Dense::NeverFinds("the number of games of each length");
+                let dense = Fast::NeverFinds("the number of games of each length");
                 return Ok(needs(dense, Load::Lengths, vec![Fold::Taking(150.0)]));
             }
         };
 
         if let Some(what) = not_dense(problem) {
-            needs.dense = cannot_do(&what);
+            needs.fast = cannot_do(&what);
         }
         Ok(needs)
+    }
+
+    /// The reference solver takes the place of the frontier engine.
+    fn needs_of_lists(&self, problem: &Problem) -> Result<Needs> {
+        let refuse = |what: &str| Err(Error::Input(format!("the ordered game has no {what}")));
+        let fast = match self {
+            Self::Winner | Self::LayersByPieces | Self::Labels | Self::Picture => {
+                match problem.has_usual_start() {
+                    true => Fast::Holds(Holding::LISTS),
+                    false => cannot_do("another start than the usual one"),
+                }
+            }
+            Self::Values => cannot_do("Grundy values or the turns left"),
+            Self::Teams(_) => return refuse("solver for teams, only for two players"),
+            Self::Layers | Self::LayersByGrundy => {
+                return refuse("other layers than those of `by = pieces`");
+            }
+            Self::Lengths | Self::Extremes => return refuse("solver for the lengths of games"),
+        };
+
+        // A census goes over the labels once more.
+        let folds = Vec::from_iter((*self == Self::LayersByPieces).then_some(Fold::Taking(0.35)));
+        Ok(Needs { fast, load: Load::Labels, folds, has_reference: true, can_be_shared: false })
     }
 }
 
@@ -111,6 +137,7 @@ impl Needs {
     pub fn passes(&self, problem: &Problem, holding: Holding) -> Vec<f64> {
         let on_gpu = match holding {
             Holding::Positions(Stored::Keys { on_gpu, .. }) => on_gpu,
+            Holding::Positions(Stored::Label) => false,
             Holding::LabelsAndCells(_) => return vec![1.0, 30.0],
             Holding::Positions(Stored::Reference)
             | Holding::Window(_)
@@ -150,26 +177,26 @@ fn check_sides(problem: &Problem, seatings: &Seatings) -> Result<()> {
     Ok(())
 }
 
-fn cannot_do(what: &str) -> Dense {
-    Dense::Obstacle(format!("cannot do {what}"))
+fn cannot_do(what: &str) -> Fast {
+    Fast::Obstacle(format!("cannot do {what}"))
 }
 
-fn counting(counting: Counting) -> Dense {
-    Dense::Holds(Holding::Window(Purpose { counting: Some(counting), ..Purpose::WINNER }))
+fn counting(counting: Counting) -> Fast {
+    Fast::Holds(Holding::Window(Purpose { counting: Some(counting), ..Purpose::WINNER }))
 }
 
 /// If the widest sweep fits, they all do.
-fn widest_sweep(seatings: &Seatings) -> Dense {
+fn widest_sweep(seatings: &Seatings) -> Fast {
     let contests = Tournament::new(seatings, PLANES_AT_ONCE).contests;
     let widest = contests.into_iter().max_by_key(|contest| contest.bits());
     let window = |contest| Holding::Window(Purpose { contest, counting: None });
-    Dense::Holds(widest.map_or(Holding::WINNER, window))
+    Fast::Holds(widest.map_or(Holding::WINNER, window))
 }
 
-fn by_depth(problem: &Problem) -> Dense {
+fn by_depth(problem: &Problem) -> Fast {
     // The reversed game's depths have gaps, from n = 7 on.
     if problem.rules.is_reversed() || may_outlast(problem, u16::MAX) {
-        return Dense::Obstacle(format!("counts depths only from n ones, and up to {}", u16::MAX));
+        return Fast::Obstacle(format!("counts depths only from n ones, and up to {}", u16::MAX));
     }
     if problem.n() <= census::MAX_N && depths::follow_from_counts(&problem.rules) {
         return counting(Counting::Depths);
@@ -177,30 +204,30 @@ fn by_depth(problem: &Problem) -> Dense {
 
     // A second sweep then runs through the reversed game.
     match Problem::new(problem.game(), Variant::Reversed, problem.n()) {
-        Ok(_) => Dense::Holds(Holding::LabelsAndCells(CELL)),
-        Err(_) => Dense::Obstacle("counts depths only in games with one final position".into()),
+        Ok(_) => Fast::Holds(Holding::LabelsAndCells(CELL)),
+        Err(_) => Fast::Obstacle("counts depths only in games with one final position".into()),
     }
 }
 
-fn values(problem: &Problem, on_gpu: bool, holding: Holding) -> Dense {
+fn values(problem: &Problem, on_gpu: bool, holding: Holding) -> Fast {
     // A cell tells who wins as well, which halves its range.
     const TURNS: u16 = u16::MAX / 2;
     if on_gpu {
         cannot_do("this on a GPU")
     } else if may_outlast(problem, TURNS) {
-        Dense::Obstacle(format!("keeps values only in games of up to {TURNS} turns"))
+        Fast::Obstacle(format!("keeps values only in games of up to {TURNS} turns"))
     } else {
-        Dense::Holds(holding)
+        Fast::Holds(holding)
     }
 }
 
-fn extremes(problem: &Problem, on_gpu: bool) -> Dense {
+fn extremes(problem: &Problem, on_gpu: bool) -> Fast {
     if on_gpu {
         cannot_do("this on a GPU")
     } else if may_outlast(problem, u16::MAX) {
-        Dense::Outrun
+        Fast::Outrun
     } else {
-        Dense::Holds(Holding::Cells(CELL))
+        Fast::Holds(Holding::Cells(CELL))
     }
 }
 

@@ -3,9 +3,12 @@
 use super::holding::Holding;
 use crate::{
     bytes::Bytes,
-    engine::dense::{
-        memory::{fit::Budget, narrowing, tiles},
-        plan::Plan,
+    engine::{
+        dense::{
+            memory::{fit::Budget, narrowing, tiles},
+            plan::Plan,
+        },
+        ordered,
     },
     error::Error,
     game::{
@@ -18,6 +21,9 @@ use crate::{
 /// For a job from the usual start that has `needed` more bytes than its budget allows.
 pub(super) fn explain(rules: &Rules, holding: Holding, budget: &Budget, needed: f64) -> Error {
     let fits = match holding {
+        Holding::LISTS => largest_n(rules, rules.n - 1, |rules| {
+            ordered::Fit::new(rules, budget.threads, budget.host, None).host <= budget.host
+        }),
         Holding::Positions(stored) => largest_within(rules, budget.host, |rules| {
             count::positions_at_least(rules) * stored.likely(rules)
         }),

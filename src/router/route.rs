@@ -133,7 +133,7 @@ pub fn describe_cpu(engine: Engine, threads: usize) -> String {
     match engine {
         Engine::Reference => "CPU (1 thread)".into(),
         Engine::Dense => format!("CPU ({threads}, {})", cpu::instructions()),
-        Engine::Auto | Engine::Frontier => format!("CPU ({threads})"),
+        Engine::Auto | Engine::Frontier | Engine::Ordered => format!("CPU ({threads})"),
     }
 }
 

@@ -49,6 +49,8 @@ impl Router {
         } else if route.engine() == Engine::Dense {
             route.plan = plan;
             route.lay_out()?;
+        } else if route.engine() == Engine::Ordered {
+            route.place_lists();
         }
         Ok(route)
     }
@@ -101,8 +103,9 @@ impl Route {
 
     /// A sweep goes on under the weights that it began with.
     pub fn resume(&mut self, midway: &Midway) -> Result<()> {
+        let Some(plan) = &self.plan else { return Ok(()) };
         let weights = midway.weights(&self.problem.rules);
-        if self.plan.as_ref().is_none_or(|plan| plan.weights == weights) {
+        if plan.weights == weights {
             return Ok(());
         }
         self.plan = None;

@@ -10,6 +10,7 @@ use crate::{
             sweep::{Run, Swept},
         },
         frontier::{Device, Resources, Solved},
+        ordered,
     },
     error::{Result, bail},
     game::{Fingerprint, Game, Problem, Solution, Variant, Weights, contest::Contest},
@@ -48,7 +49,7 @@ pub enum Cutting {
 /// AAAABB
 const FOUR_AGAINST_TWO: Contest = Contest::single(6, 0b101);
 
-pub static CASES: [Case; 11] = [
+pub static CASES: [Case; 12] = [
     Case::dense("Fibonacci", (1, 1), Standard, 160, Usual),
     Case::dense("reversed, in small batches", (1, 1), Reversed, 130, Fine),
     Case::frontier("stored keys", Standard, 40, Usual),
@@ -66,6 +67,7 @@ pub static CASES: [Case; 11] = [
         purpose: Purpose { counting: Some(Counting::Depths), ..Purpose::WINNER },
         ..Case::dense("layers", (1, 1), Standard, 160, Usual)
     },
+    Case::ordered("lists", 24, Fine),
 ];
 
 /// What a device made of a case.
@@ -100,6 +102,10 @@ impl Case {
         Self { engine: Engine::Frontier, ..Self::dense(name, (1, 1), variant, n, cutting) }
     }
 
+    pub const fn ordered(name: &'static str, n: u64, cutting: Cutting) -> Self {
+        Self { engine: Engine::Ordered, ..Self::dense(name, (1, 1), Standard, n, cutting) }
+    }
+
     /// What the GPU finds, and whether the CPU agrees.
     pub fn run(&self, gpu: &Gpu) -> Result<(Found, bool)> {
         let found = self.solve(Some(gpu))?;
@@ -108,6 +114,9 @@ impl Case {
     }
 
     fn solve(&self, gpu: Option<&Gpu>) -> Result<Found> {
+        if self.engine == Engine::Ordered {
+            return self.solve_lists(gpu);
+        }
         let problem = &Problem::new(Game::new(self.game.0, self.game.1)?, self.variant, self.n)?;
         if self.engine == Engine::Dense {
             return self.sweep(problem, gpu);
@@ -117,6 +126,14 @@ impl Case {
         let solved =
             Solved::new(problem, Resources { memory: FRONTIER_MEMORY, gpu, monitor: &SILENT })?;
         solved.solution(&SILENT).map(Found::from)
+    }
+
+    fn solve_lists(&self, gpu: Option<&Gpu>) -> Result<Found> {
+        let problem = &Problem::new(Game::ORDERED, self.variant, self.n)?;
+        let gpu = gpu.map(|gpu| Device { gpu, bytes: MEMORY });
+        let resources = Resources { memory: MEMORY, gpu, monitor: &SILENT };
+        let step = if self.cutting == Usual { self.n } else { self.n - 2 };
+        Ok(ordered::Run { problem, resources, step }.solve(None)?.solution(problem).into())
     }
 
     fn cuts(&self, gpu: &Gpu) -> Cuts {

@@ -25,18 +25,26 @@ use std::{
 pub enum Trial {
     Dense(Kernels),
     Frontier,
+    Ordered,
 }
 
 impl Trial {
     /// Games that take every path through those kernels, and a moment each.
     fn cases(self) -> Vec<Case> {
-        let Self::Dense(kernels) = self else {
-            return vec![
+        match self {
+            Self::Dense(kernels) => Self::dense_cases(kernels),
+            Self::Frontier => vec![
                 Case::frontier("stored keys", Standard, 30, Cutting::Usual),
                 Case::frontier("stored keys, reversed", Reversed, 24, Cutting::Fine),
-            ];
-        };
+            ],
+            Self::Ordered => vec![
+                Case::ordered("lists", 21, Cutting::Usual),
+                Case::ordered("lists, in small steps", 16, Cutting::Fine),
+            ],
+        }
+    }
 
+    fn dense_cases(kernels: Kernels) -> Vec<Case> {
         let mut cases = vec![
             Case::dense("Fibonacci", (1, 1), Standard, 100, Cutting::Usual),
             Case::dense("reversed, in small batches", (1, 1), Reversed, 70, Cutting::Fine),
@@ -81,6 +89,7 @@ impl fmt::Display for Trial {
         match self {
             Self::Dense(kernels) => write!(f, "with its labels in {}", kernels.form),
             Self::Frontier => f.write_str("with stored keys"),
+            Self::Ordered => f.write_str("with lists"),
         }
     }
 }

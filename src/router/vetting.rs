@@ -35,11 +35,13 @@ impl Route {
 
     /// One for each GPU that has something to do.
     fn trials(&self) -> Vec<Trial> {
-        if self.engine() == Engine::Frontier {
-            return vec![Trial::Frontier];
-        }
         let layouts = self.fit.iter().flat_map(|fit| &fit.layouts);
-        layouts.map(|layout| Trial::Dense(layout.kernels())).collect()
+        match self.engine() {
+            Engine::Dense => layouts.map(|layout| Trial::Dense(layout.kernels())).collect(),
+            Engine::Frontier => vec![Trial::Frontier],
+            Engine::Ordered => vec![Trial::Ordered],
+            Engine::Auto | Engine::Reference => Vec::new(),
+        }
     }
 
     fn first_failure(&self) -> Result<Option<Failure>> {

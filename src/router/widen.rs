@@ -1,8 +1,11 @@
-//! Answers for another start from the usual one, where that lets the dense engine work.
+//! Answers for another start from the usual one, where that lets the dense or the ordered engine work.
 
 use super::{Engine, Question, Route, Router};
 use crate::{
-    engine::frontier::{Resources, explore},
+    engine::{
+        baseline::reference,
+        frontier::{Resources, explore},
+    },
     error::{Error, Result},
     game::Problem,
 };
@@ -14,7 +17,7 @@ const LEAST_BYTES: u64 = 1 << 20;
 
 /// The usual start, in place of another.
 enum Wider {
-    /// The dense engine was asked for, and takes no other start.
+    /// The engine that was asked for takes no other start.
     Needed(Problem),
     Quicker(Box<Route>),
 }
@@ -43,25 +46,35 @@ impl Router {
         let Some(usual) = usual.ok().filter(|_| !problem.has_usual_start()) else {
             return Ok(None);
         };
-        if self.options.engine == Engine::Dense {
+        let is_fast = |engine| matches!(engine, Engine::Dense | Engine::Ordered);
+        let needs_gpu = problem.game().is_ordered() && self.options.insists_on_gpu();
+        if is_fast(self.options.engine) || needs_gpu {
             return Ok(Some(Wider::Needed(usual)));
         }
 
         // The cheaper tests come first.
-        let is_dense = matches!(self.engine(&usual, question), Ok(Engine::Dense));
-        if !is_dense || !self.outgrows(problem, LEAST_BYTES)? {
+        if !self.engine(&usual, question).is_ok_and(is_fast)
+            || !self.outgrows(problem, LEAST_BYTES)?
+        {
             return Ok(None);
         }
         let Ok(route) = self.route(&usual, question) else { return Ok(None) };
         let break_even = (usual.positions_at_least() * BYTES_PER_PARTITION) as u64;
-        Ok(self.outgrows(problem, break_even)?.then(|| Wider::Quicker(route.into())))
+        // A search takes thousands of times as long for a list as the ordered engine does.
+        let is_quicker = route.engine() == Engine::Ordered || self.outgrows(problem, break_even)?;
+        Ok(is_quicker.then(|| Wider::Quicker(route.into())))
     }
 
     /// Whether the keys of all that the start reaches take more than so many bytes.
     fn outgrows(&self, problem: &Problem, bytes: u64) -> Result<bool> {
         let memory = bytes.min(self.memory);
-        match explore(problem, Resources { memory, gpu: None, monitor: &self.monitor }) {
-            Ok(_) => Ok(false),
+        let monitor = &self.monitor;
+        let explored = match problem.game().is_ordered() {
+            true => reference::label(problem, memory, monitor).map(drop),
+            false => explore(problem, Resources { memory, gpu: None, monitor }).map(drop),
+        };
+        match explored {
+            Ok(()) => Ok(false),
             Err(Error::TooLarge(_)) => Ok(true),
             Err(error) => Err(error),
         }

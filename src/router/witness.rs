@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// Up to here the frontier engine is quicker than a software adapter, and more independent.
 const FRONTIER_REACH: f64 = 3e7;
+/// Up to here the reference solver takes under a minute over the ordered game: n = 25.
+const REFERENCE_REACH: f64 = 5e6;
 
 /// In what a second run differs from the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +26,7 @@ pub enum CrossCheck {
     Auto,
     /// The GPU against the CPU
     Device,
-    /// The dense engine against the frontier engine, or that against the reference solver
+    /// The dense engine against the frontier engine, or any other against the reference solver
     Engine,
 }
 
@@ -97,7 +99,10 @@ impl Search<'_> {
         // The reference solver is too slow to be tried where the frontier engine does not fit.
         let engines: &[Engine] = match self.first.engine {
             Engine::Frontier => &[Engine::Dense, Engine::Reference],
-            _ => &[Engine::Frontier],
+            Engine::Ordered => &[Engine::Reference],
+            Engine::Auto | Engine::Dense | Engine::Reference => {
+                &[Engine::Frontier, Engine::Ordered]
+            }
         };
         let routers = engines.iter().map(|&engine| self.router_for(engine, Device::Cpu));
         let able = routers.filter(|router| router.engine(self.problem, self.question).is_ok());
@@ -117,9 +122,12 @@ impl Search<'_> {
         let router = self.router;
         let has_card = self.first.on_gpu || router.gpus.has_real(&router.monitor);
         let beats_software = |route: &Route| {
-            route.engine() != Engine::Frontier
-                || self.problem.positions_at_least() <= FRONTIER_REACH
-                || router.open_gpus().is_err()
+            let reach = match (self.first.engine, route.engine()) {
+                (_, Engine::Frontier) => FRONTIER_REACH,
+                (Engine::Ordered, _) => REFERENCE_REACH,
+                _ => f64::INFINITY,
+            };
+            self.problem.positions_at_least() <= reach || router.open_gpus().is_err()
         };
 
         if !has_card && let Some(route) = self.with_other_engine().ok().filter(beats_software) {

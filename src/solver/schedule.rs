@@ -18,6 +18,9 @@ impl Schedule {
     pub fn new(job: &Job, engine: Engine, done: usize) -> Self {
         let terms = &job.problems.largest().rules.terms;
         let time = |n: u64| {
+            if job.problems.largest().game().is_ordered() {
+                return count::positions_at_least(&job.problems.largest().rules.at(n));
+            }
             let terms = &terms[1..terms.partition_point(|&term| term <= n)];
             let positions = count::volume(terms, n + terms.iter().sum::<u64>() / 2);
             // Small games have short rows, so each of their positions costs the dense engine more.

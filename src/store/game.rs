@@ -52,13 +52,15 @@ fn read(path: &Path, parse: impl FnOnce(&str) -> Result<Game>) -> Result<Game> {
 /// A game, as the fields of a header.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredGame {
-    /// Both are 0 for a game from rules.
+    /// Both are 0 unless it is a (c,k) game.
     pub c: u32,
     pub k: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub misere: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub ordered: bool,
 }
 
 impl StoredGame {
@@ -68,14 +70,16 @@ impl StoredGame {
             k: game.k().unwrap_or(0),
             rules: game.rules().map(String::from),
             misere: game.is_misere(),
+            ordered: game.is_ordered(),
         }
     }
 
     pub fn game(&self) -> Result<Game> {
-        let game = self
-            .rules
-            .as_deref()
-            .map_or_else(|| Game::new(self.c, self.k), Game::from_stored_rules)?;
+        let game = match &self.rules {
+            Some(rules) => Game::from_stored_rules(rules)?,
+            None if self.ordered => Game::ORDERED,
+            None => Game::new(self.c, self.k)?,
+        };
         Ok(game.misere(self.misere))
     }
 }

@@ -46,7 +46,7 @@ proptest! {
     /// A header with a sound checksum can still lie, and must not cost time or memory.
     #[test]
     fn a_false_header_is_refused(c in prop_oneof![0..4u32, any::<u32>(), 1..70_000u32], k in prop_oneof![0..4u32, any::<u32>()], (bits, n) in (0..64u32, any::<u64>())) {
-        let header = Header { game: StoredGame { c, k, rules: None, misere: false }, n: n >> bits, variant: Variant::Reversed, ..Header::decode(&TABLE[..4096]).unwrap() };
+        let header = Header { game: StoredGame { c, k, rules: None, misere: false, ordered: false }, n: n >> bits, variant: Variant::Reversed, ..Header::decode(&TABLE[..4096]).unwrap() };
         prop_assert!(matches!(verify_bytes(&[&header.encode(), &TABLE[4096..]].concat()), Err(Error::Check(_))));
     }
 

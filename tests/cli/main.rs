@@ -21,6 +21,7 @@ mod listings;
 mod machines;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod ordered;
 mod pictures;
 mod planning;
 mod positions;

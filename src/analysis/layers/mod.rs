@@ -14,11 +14,21 @@ use crate::{
     engine::journal::Journal,
     error::Result,
     game::{Layer, LayersBy},
-    router::Route,
+    router::{Engine, Route},
 };
 
 pub fn layers(route: Route, by: LayersBy, journal: Option<&mut Journal>) -> Result<Vec<Layer>> {
     carry_out(route, journal, |route, journal| {
+        // Lists have no other layers than by pieces.
+        if let Some(run) = route.ordered() {
+            return Ok(run
+                .solve(journal)?
+                .layers_by_pieces(&route.problem, &route.router.monitor)?);
+        }
+        if route.engine() == Engine::Reference {
+            return Ok(pieces::by_reference(&route.problem, route.resources())?);
+        }
+
         let Some(run) = &route.dense() else {
             let by_frontier = match by {
                 LayersBy::Depth => sets::depths,

@@ -3,6 +3,7 @@
 use super::totals::Totals;
 use crate::{
     engine::{
+        baseline::reference,
         dense::{plan::positions::for_each_row, sweep::Run},
         frontier::{Resources, Solved},
     },
@@ -44,6 +45,15 @@ pub fn by_frontier(problem: &Problem, resources: Resources<'_>) -> Result<Vec<La
         graph.unpack(index, &mut counts);
         let totals = Totals::of(problem.rules.degree(&counts), losing);
         all.entry(counts.iter().sum()).or_default().add(totals);
+    }
+    Ok(layers(all))
+}
+
+pub fn by_reference(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
+    let mut all = ByPieces::default();
+    for (code, losing) in reference::label(problem, resources.memory, resources.monitor)? {
+        let pieces = problem.position(&code).counts().iter().sum();
+        all.entry(pieces).or_default().add(Totals::of(problem.rules.degree(&code), losing));
     }
     Ok(layers(all))
 }

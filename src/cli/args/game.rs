@@ -22,7 +22,7 @@ use std::{
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Game")]
 pub struct GameArgs {
-    /// fibonacci, tribonacci, quilt, bergman, black-hole:M, or C,K such as 2,1 [default: fibonacci]
+    /// fibonacci, tribonacci, quilt, bergman, ordered, black-hole:M, or C,K such as 2,1 [default: fibonacci]
     #[arg(long, allow_hyphen_values = true)]
     game: Option<Game>,
     /// The game in a rules file
@@ -68,6 +68,7 @@ impl GameArgs {
         let game = self.game();
         let named = match game.c().zip(game.k()) {
             Some((c, k)) => ["--game".into(), format!("{c},{k}").into()],
+            None if game.is_ordered() => ["--game".into(), "ordered".into()],
             None => ["--rules".into(), rules.into()],
         };
         let rest =

@@ -13,9 +13,7 @@ use super::{
     args::{GameArgs, Output, Plot, seconds},
     session::Session,
 };
-use crate::{
-    Device, Engine, Error, Numbers, Options, Problem, Result, error::bail, hardware, plot,
-};
+use crate::{Device, Error, Numbers, Options, Problem, Result, error::bail, hardware, plot};
 use clap::Args;
 use itertools::Itertools;
 use standings::{Figures, Standings};
@@ -148,11 +146,10 @@ impl Bench {
     }
 
     fn entrants(&self, session: &Session, goal: &Problem) -> Result<Vec<Entrant>> {
-        let dense = Engine::Dense.obstacle(goal).is_none();
-        let entrant = |method, adapter, device: &str, bandwidth| {
+        let entrant = |method: Method, adapter, device: &str, bandwidth| {
             let trial =
                 Trial { method, n: 1, adapter, threads: self.threads, rules: self.rules.clone() };
-            let able = dense || matches!(method, Method::Reference | Method::Frontier);
+            let able = method.engine().obstacle(goal).is_none();
             able.then(|| Entrant {
                 solver: Contender::Ours(trial),
                 device: device.into(),
@@ -173,7 +170,7 @@ impl Bench {
         if self.device != Device::Gpu {
             entrants.extend(entrant(Method::Ranked, None, "CPU, 1 thread", one));
             entrants.extend(
-                [Method::Frontier, Method::Dense]
+                [Method::Frontier, Method::Dense, Method::Ordered]
                     .into_iter()
                     .filter_map(|method| entrant(method, None, &cores, all)),
             );
@@ -187,7 +184,7 @@ impl Bench {
             for adapter in chosen.filter(|_| self.adapter.is_some()).unwrap_or_else(open) {
                 let bandwidth = hardware::gpu_bandwidth(&on_gpu(Some(adapter.index.to_string()))?)?;
                 let name = adapter.to_string();
-                for method in [Method::Frontier, Method::Dense] {
+                for method in [Method::Frontier, Method::Dense, Method::Ordered] {
                     entrants.extend(entrant(method, Some(adapter.index), &name, bandwidth));
                 }
             }

@@ -26,9 +26,19 @@ pub enum Method {
     Ranked,
     Frontier,
     Dense,
+    Ordered,
 }
 
 impl Method {
+    pub fn engine(self) -> Engine {
+        match self {
+            Self::Reference => Engine::Reference,
+            Self::Frontier => Engine::Frontier,
+            Self::Ranked | Self::Dense => Engine::Dense,
+            Self::Ordered => Engine::Ordered,
+        }
+    }
+
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -58,11 +68,7 @@ pub struct Timing {
 impl Trial {
     /// The child's side. Opening the device and compiling the shaders are left out of the time.
     pub fn run(self) -> Result<()> {
-        let engine = match self.method {
-            Method::Reference => Engine::Reference,
-            Method::Frontier => Engine::Frontier,
-            Method::Ranked | Method::Dense => Engine::Dense,
-        };
+        let engine = self.method.engine();
         let device = if self.adapter.is_some() { Device::Gpu } else { Device::Cpu };
         let adapter = self.adapter.map(|index| index.to_string());
         let solver = Solver::new(Options {

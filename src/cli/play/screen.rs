@@ -178,12 +178,15 @@ impl<'a> Match<'a> {
         let is = |text: &str, side: Position| {
             text.trim() == side.to_string() || Position::parse(side.game(), text).ok() == Some(side)
         };
-        typed.eq_ignore_ascii_case(&one.to_string())
+        // In a list, a name may leave out where the move is played.
+        let name = one.to_string();
+        let bare = name.split('@').next().unwrap_or_default();
+        [&name, bare].iter().any(|name| typed.eq_ignore_ascii_case(name))
             || match typed.split_once('=') {
                 Some((left, right)) => is(left, one.takes()) && is(right, one.gives()),
                 // As a position, S2 would be the second term.
                 None => {
-                    typed.starts_with(|c: char| c.is_ascii_digit() || c == 'a')
+                    typed.starts_with(|c: char| c.is_ascii_digit() || c == 'a' || c == '(')
                         && is(typed, one.takes())
                 }
             }

@@ -8,7 +8,8 @@ use super::{
 use crate::{Error, Game, Numbers, Playbook, Position, Result, Seating, Variant, error::bail};
 use bigdecimal::{BigDecimal, ToPrimitive};
 use itertools::Itertools;
-use std::{cmp::Ordering, str::FromStr};
+use regex_lite::Regex;
+use std::{cmp::Ordering, str::FromStr, sync::LazyLock};
 
 /// Later digits of a real number are rounding errors, so that 0.1 may come out as 0.09999999999999999.
 const TRUSTED_DIGITS: u64 = 13;
@@ -226,6 +227,19 @@ fn pieces(game: &Game, text: &str) -> Result<String> {
 }
 
 fn moves(game: &Game, variant: Variant, text: &str) -> Result<Vec<String>> {
+    if game.is_ordered() {
+        return text.split([' ', ',']).filter(|name| !name.is_empty()).map(move_in_list).collect();
+    }
     let names = text.parse::<Playbook>()?.move_names(game, variant)?;
     names.ok_or_else(|| Error::Input("it holds moves such as C2".into()))
+}
+
+fn move_in_list(text: &str) -> Result<String> {
+    static FORM: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("^([CS][1-9][0-9]?|W)@[1-9][0-9]*$").expect("the pattern is sound")
+    });
+    match text.to_ascii_uppercase() {
+        name if FORM.is_match(&name) => Ok(name),
+        _ => bail!(Input, "it holds moves with their places, such as C1@3 or W@2"),
+    }
 }

@@ -4,55 +4,78 @@
 use crate::{
     bytes::Bytes,
     error::{Result, bail},
-    game::{Problem, Rules, Solution, fingerprint::Tally},
+    game::{
+        Problem, Rules, Solution,
+        fingerprint::Tally,
+        places::{self, Places},
+    },
     runtime::Monitor,
 };
+use itertools::Itertools;
 use std::collections::HashMap;
 
-/// Whether each reachable position is losing.
-pub type Labels = HashMap<Vec<u64>, bool>;
+/// Something for each reachable position, by its code.
+pub type Found<T> = HashMap<Vec<u64>, T>;
 
 /// With the map at its emptiest, while it grows.
 pub fn bytes_per_position(rules: &Rules) -> u64 {
-    8 * rules.terms.len() as u64 + 128
+    8 * rules.ones().len() as u64 + 128
 }
 
-pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Labels> {
-    monitor.begin(problem, None);
+/// Whether each position is losing.
+pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Found<bool>> {
+    search(problem, memory, monitor, |children| match children {
+        [] => problem.rules.game.is_lost_at_the_end(),
+        _ => !children.contains(&&true),
+    })
+}
+
+/// Has `judge` work something out for each position, from the same for its children.
+pub fn search<T>(
+    problem: &Problem,
+    memory: u64,
+    monitor: &Monitor,
+    judge: impl Fn(&[&T]) -> T,
+) -> Result<Found<T>> {
+    monitor.begin(problem, problem.positions().and_then(|all| all.try_into().ok()));
     let rules = &problem.rules;
-    let mut losing = Labels::new();
+    let most = memory / bytes_per_position(rules);
+    let mut found = Found::new();
 
     // Games are too long for recursion.
     let mut stack = vec![problem.start.clone()];
-    while let Some(position) = stack.last() {
-        if (losing.len() + stack.len()) as u64 * bytes_per_position(rules) > memory {
-            bail!(
-                TooLarge,
-                "the job outgrew the memory budget of {}; raise `memory`",
-                Bytes(memory)
-            );
+    while let Some(position) = stack.pop() {
+        if (found.len() + stack.len()) as u64 >= most {
+            let memory = Bytes(memory);
+            bail!(TooLarge, "the job outgrew the memory budget of {memory}; raise `memory`");
         }
-        rules.check_spread(position)?;
-        let children: Vec<_> =
-            rules.turns(position).map(|turn| rules.after(position, turn)).collect();
-        if let Some(unknown) = children.iter().find(|&child| !losing.contains_key(child)) {
-            stack.push(unknown.clone());
-        } else {
-            let loses = match children[..] {
-                [] => rules.game.is_lost_at_the_end(),
-                _ => children.iter().all(|child| !losing[child]),
-            };
-            losing.insert(position.clone(), loses);
-            stack.pop();
+        if found.contains_key(&position) {
+            continue;
+        }
+
+        rules.check_spread(&position)?;
+        let children = rules.turns(&position).map(|turn| rules.after(&position, turn));
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            children.map(|child| found.get(&child).ok_or(child)).partition_result();
+        if unknown.is_empty() {
+            let own = judge(&known);
+            found.insert(position, own);
             monitor.tick(1)?;
+        } else {
+            stack.push(position);
+            stack.extend(unknown);
         }
     }
-    Ok(losing)
+    Ok(found)
 }
 
-pub fn solution(problem: &Problem, labels: &Labels) -> Solution {
+pub fn solution(problem: &Problem, labels: &Found<bool>) -> Solution {
     let rules = &problem.rules;
-    let tally = labels.iter().map(|(position, &losing)| Tally::of(rules, position, losing)).sum();
+    let places = rules.game.is_ordered().then(|| Places::new(rules));
+    let tally = |(code, &losing): (&Vec<u64>, &bool)| match &places {
+        Some(places) => places::tally(places.place(rules.n, code.iter().copied()), losing),
+        None => Tally::of(rules, code, losing),
+    };
     let edges = labels.keys().map(|position| rules.degree(position)).sum();
-    Solution::new(problem, labels[&problem.start], tally, edges)
+    Solution::new(problem, labels[&problem.start], labels.iter().map(tally).sum(), edges)
 }

@@ -13,17 +13,16 @@ mod keys;
 mod merge;
 mod moves;
 mod neighbours;
-mod resources;
 mod spread;
 #[cfg(test)]
 mod tests;
 
+pub use super::resources::{Device, Resources};
 pub use explore::explore;
 pub use fold::Weighed;
 pub use graph::Graph;
 pub use keys::Packing;
 pub use neighbours::Direction;
-pub use resources::{Device, Resources};
 
 use crate::{
     error::Result,

@@ -56,6 +56,7 @@ impl fmt::Display for JobId {
             (Some(_), Ok(game)) => {
                 write!(f, " with its own rules for the {} game,", game.misere(false))?
             }
+            _ if self.game.ordered => f.write_str(" `game = ordered`")?,
             _ => write!(f, " `game = {},{}`", self.game.c, self.game.k)?,
         }
 
@@ -142,13 +143,13 @@ impl Finished {
     }
 }
 
-/// How far a dense sweep has got.
+/// How far a sweep has got.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Midway {
     /// What its steps go by. Before format 3, always the least.
     #[serde(default)]
     pub weights: Option<Weights>,
-    /// The next step to label.
+    /// The next step to label or, in the ordered game, the next place.
     pub step: usize,
     pub tally: Tally,
     /// Whether every label so far is in an unfinished table.

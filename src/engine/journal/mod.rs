@@ -1,5 +1,5 @@
 //! What a job has done so far, and when that is saved. A job is a list of n; the journal holds the
-//! results of the finished ones, and the window of a dense sweep through the next.
+//! results of the finished ones, and the labels of a sweep through the next.
 
 mod ledger;
 

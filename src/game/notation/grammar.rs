@@ -53,6 +53,14 @@ pub struct Pieces<'a> {
     pub at: &'a str,
     pub term: Term,
     pub count: u64,
+    /// Whether they share a multiplicity with other pieces, as in (1,2)^3.
+    pub is_in_power: bool,
+}
+
+impl<'a> Pieces<'a> {
+    fn new(at: &'a str, term: Term, count: u64) -> Self {
+        Self { at, term, count, is_in_power: false }
+    }
 }
 
 pub struct Fault<'a> {
@@ -133,7 +141,7 @@ fn counts<'a>(text: &mut &'a str, n: Option<u64>) -> Parsed<'a, List<'a>> {
     for nth in 0.. {
         let at = gap(text)?;
         let count = linear(text, "a count", n)?;
-        all.pieces.extend((count > 0).then_some(Pieces { at, term: Term::Nth(nth), count }));
+        all.pieces.extend((count > 0).then_some(Pieces::new(at, Term::Nth(nth), count)));
         let goes_on = passes(text, ',')?;
         match passes(text, ')')? {
             true => break,
@@ -185,7 +193,9 @@ fn item<'a>(text: &mut &'a str, nesting: usize, n: Option<u64>) -> Parsed<'a, Li
         true => multiplicity(text, n)?,
         false => opt(small(SUPERSCRIPTS)).parse_next(text)?.unwrap_or(1),
     };
+    let is_power = times > 1 && item.pieces.len() > 1;
     for pieces in &mut item.pieces {
+        pieces.is_in_power |= is_power;
         pieces.count = pieces.count.saturating_mul(times);
     }
     Ok(item)
@@ -199,7 +209,7 @@ fn pieces<'a>(text: &mut &'a str) -> Parsed<'a, Pieces<'a>> {
     if opt(one_of(LETTERS)).parse_next(text)?.is_none() {
         return match has_times {
             true => refuse(at, "either number could be the count; write three fives as 5^3"),
-            false => Ok(Pieces { at, term: Term::Value(first), count: 1 }),
+            false => Ok(Pieces::new(at, Term::Value(first), 1)),
         };
     }
 
@@ -212,7 +222,7 @@ fn pieces<'a>(text: &mut &'a str) -> Parsed<'a, Pieces<'a>> {
             Ok(sign * signed(number(text, "an index")?))
         })?,
     };
-    Ok(Pieces { at, term: Term::Index(index), count: first })
+    Ok(Pieces::new(at, Term::Index(index), first))
 }
 
 /// A number in these ten digits.

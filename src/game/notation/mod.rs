@@ -3,16 +3,29 @@
 mod grammar;
 
 use super::{
-    Game, MAX_TOTAL,
+    Game, MAX_TOTAL, lists,
     two_sided::{self, MAX_INDEX},
 };
 use crate::error::{Error, Result};
 use grammar::{Fault, Pieces, Term};
 
-/// The count of each term. An error has a caret under the fault.
+/// The count of each term.
 pub fn parse(game: &Game, text: &str, n: Option<u64>) -> Result<Vec<u64>> {
+    with_caret(text, |text| counts(game, text, n))
+}
+
+/// The term of each piece, in the order in which they are written.
+pub fn parse_list(game: &Game, text: &str, n: Option<u64>) -> Result<Vec<u64>> {
+    with_caret(text, |text| list(game, text, n))
+}
+
+/// An error gets a caret under the fault.
+fn with_caret<'a>(
+    text: &'a str,
+    read: impl FnOnce(&'a str) -> Result<Vec<u64>, Fault<'a>>,
+) -> Result<Vec<u64>> {
     let text = text.trim().trim_matches(['$', '"', '\'']);
-    counts(game, text, n).map_err(|Fault { at, what }| {
+    read(text).map_err(|Fault { at, what }| {
         let line = text.replace(char::is_control, " ");
         let indent = " ".repeat(text[..text.len() - at.len()].chars().count());
         Error::Input(format!("cannot read the position: {what}\n  {line}\n  {indent}^"))
@@ -25,7 +38,7 @@ fn counts<'a>(game: &Game, text: &'a str, n: Option<u64>) -> Result<Vec<u64>, Fa
 
     let mut counts = vec![0; terms.len()];
     let mut total = 0u64;
-    for Pieces { at, term, count } in grammar::read(text, n)? {
+    for Pieces { at, term, count, .. } in grammar::read(text, n)? {
         let index = index_of(game, &terms, term).map_err(|what| Fault { at, what })?;
         total = total.saturating_add(terms[index].saturating_mul(count));
         if total > MAX_TOTAL {
@@ -38,6 +51,33 @@ fn counts<'a>(game: &Game, text: &'a str, n: Option<u64>) -> Result<Vec<u64>, Fa
         return Err(as_a_whole("a position needs at least one piece"));
     }
     Ok(counts)
+}
+
+fn list<'a>(game: &Game, text: &'a str, n: Option<u64>) -> Result<Vec<u64>, Fault<'a>> {
+    let terms: Vec<u64> = game.worths().collect();
+    let mut list = Vec::new();
+    let mut total = 0u64;
+    for Pieces { at, term, count, is_in_power } in grammar::read(text, n)? {
+        let refuse = |what: String| Fault { at, what };
+        if let Term::Nth(_) = term {
+            return Err(refuse("counts have no order; write a list, such as (2,1,1)".into()));
+        }
+        if is_in_power {
+            return Err(refuse("in a list only a single piece can have a multiplicity".into()));
+        }
+
+        let index = index_of(game, &terms, term).map_err(refuse)?;
+        total = total.saturating_add(terms[index].saturating_mul(count));
+        if total > lists::MAX_TOTAL {
+            return Err(refuse(format!("here the list passes the limit of {}", lists::MAX_TOTAL)));
+        }
+        list.resize(list.len() + count as usize, index as u64);
+    }
+
+    if list.is_empty() {
+        return Err(Fault { at: text, what: "a position needs at least one piece".into() });
+    }
+    Ok(list)
 }
 
 fn index_of(game: &Game, terms: &[u64], term: Term) -> Result<usize, String> {
@@ -109,6 +149,23 @@ mod tests {
             r"3*F1 + 2 \cdot F_2 + 1×F4",
         ] {
             assert_eq!(Position::parse(Game::FIBONACCI, text).unwrap().to_string(), "1^3+2^2+5");
+        }
+    }
+
+    #[test]
+    fn a_list_keeps_its_order() {
+        for text in ["(2,1,1,5)", "2 1 1 5", "[2, 1^2, 5]", "2+1²+5", "(F_2,F_1,F_1,F_4)"] {
+            assert_eq!(Position::parse(Game::ORDERED, text).unwrap().to_string(), "(2,1,1,5)");
+        }
+        for (text, words) in [
+            ("counts(2,1)", "no order"),
+            ("(1,2)^3", "single piece"),
+            ("(2,1^999999999999)", "limit of 1000"),
+            ("(1,4)", "not a term"),
+            ("1^0", "at least one piece"),
+        ] {
+            let message = Position::parse(Game::ORDERED, text).unwrap_err().to_string();
+            assert!(message.contains(words), "{message}");
         }
     }
 

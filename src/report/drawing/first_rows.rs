@@ -13,6 +13,7 @@ impl Sketch {
     /// The rows up to a depth, with positions such as 1^(n−4)+2^2. They have no colours, since who wins may
     /// depend on n. The title says from which n on they are exact.
     pub fn of_first_rows(game: &Game, depth: usize) -> Result<Self> {
+        game.check_unordered("a drawing for every n")?;
         let reach = Reach { depth: depth.min(MAX_ROWS), n: u64::MAX, ..Reach::USUAL };
         let opening = Opening::new(game, reach);
         let links = |position: usize| opening.positions[position].moves.iter().flatten();

@@ -1,4 +1,4 @@
-//! What a run of the frontier engine has to work with.
+//! What a run has to work with, unless it is the dense engine's.
 
 use crate::{
     bytes::Bytes,

@@ -1,0 +1,116 @@
+use super::*;
+use crate::{
+    Device, Error, Game, Job, Options, Outcome, Problem, Solver, Variant,
+    engine::{baseline::reference, resources},
+    gpu::{Gpu, Sabotage},
+    runtime::SILENT,
+    testing::{GPU, by_reference, card, outcomes, solver_with},
+};
+use std::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+use wgpu::DeviceType;
+
+fn problem(n: u64, misere: bool) -> Problem {
+    Problem::new(Game::ORDERED.misere(misere), Variant::Standard, n).unwrap()
+}
+
+fn solve(problem: &Problem, gpu: Option<&Gpu>, step: u64) -> Solved {
+    let gpu = gpu.map(|gpu| resources::Device { gpu, bytes: 1 << 30 });
+    let resources = resources::Resources { memory: u64::MAX, gpu, monitor: &SILENT };
+    Run { problem, resources, step }.solve(None).unwrap()
+}
+
+#[test]
+fn every_label_is_that_of_the_definition_on_both_devices_and_in_steps_of_any_size() {
+    for (n, step, misere) in
+        [(1, 1, true), (2, 2, false), (7, 3, true), (13, 9, false), (18, 13, true), (18, 18, false)]
+    {
+        let problem = problem(n, misere);
+        let expected = reference::label(&problem, u64::MAX, &SILENT).unwrap();
+        for gpu in [None, Some(&*GPU)] {
+            let solved = solve(&problem, gpu, step);
+            assert!(solved.lists().all(|list| solved.is_losing(&list) == expected[&list]));
+            assert_eq!(solved.solution(&problem), reference::solution(&problem, &expected));
+        }
+    }
+}
+
+#[test]
+fn no_link_joins_two_blocks_of_one_level() {
+    let blocks = blocks::Blocks::new(&problem(21, false).rules);
+    for small in [blocks::LEAF, 15] {
+        let levels = levels::Levels::new(&blocks, small, 21);
+        let by_level = levels.split(blocks.root);
+        let mut level_of = vec![0; blocks.places.count(21) as usize];
+        for (level, all) in by_level.iter().enumerate() {
+            for place in all.iter().flat_map(|&block| blocks.range(block)) {
+                level_of[place as usize] = level;
+            }
+        }
+
+        for link in by_level.iter().flatten().flat_map(|&block| blocks.links_out_of(block)) {
+            assert!(level_of[link.to as usize] > level_of[link.from as usize]);
+        }
+        assert!(by_level.iter().map(|all| all.len() as u64).eq(levels.sums(|_| 1)[21].clone()));
+    }
+}
+
+#[test]
+fn layers_are_those_of_the_reference_solver() {
+    let layers = |engine, n| {
+        let solver = Solver::new(Options { engine, ..Options::default() }).unwrap();
+        solver.layers_by_pieces(&problem(n, n % 2 == 0)).unwrap()
+    };
+    for n in [1, 2, 6, 11, 12, 17] {
+        assert_eq!(layers(crate::Engine::Ordered, n), layers(crate::Engine::Reference, n));
+    }
+}
+
+#[test]
+fn a_run_that_is_stopped_goes_on_with_another_device_and_other_steps() {
+    let folder = tempfile::tempdir().unwrap();
+    let problem = problem(27, false);
+    let mut job = Job::winners(problem.clone());
+    job.checkpoint = Some(folder.path().into());
+    let expected = solve(&problem, None, 27).solution(&problem);
+
+    // A small card takes small steps, which end inside the CPU's.
+    let small_card =
+        Options { device: Device::Gpu, gpu_memory: "256K".parse().ok(), ..Options::default() };
+    let on_cpu = Options { device: Device::Cpu, ..Options::default() };
+    for options in [small_card, on_cpu.clone()] {
+        let events = AtomicU64::new(0);
+        let solver = Solver::new(options).unwrap().with_callback(move |event| match event {
+            crate::Event::Progress(_) if events.fetch_add(1, Relaxed) > 2 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        });
+        assert!(matches!(outcomes(&solver, &job), Err(Error::Interrupted)));
+    }
+
+    let (solver, transcript) = solver_with(on_cpu, |_| unreachable!());
+    assert_eq!(outcomes(&solver, &job).unwrap(), [Outcome::Solution(expected)]);
+    assert!(transcript.take().contains("resuming n = 27 at list"));
+}
+
+#[test]
+fn a_flipped_bit_is_found_and_the_run_is_tried_again() {
+    let problem = problem(16, false);
+    let (solver, transcript) = solver_with(Options::default(), |_| unreachable!());
+    *solver.router.monitor.mishap.0.lock().unwrap() = vec![(0, 12_345)];
+    assert_eq!(solver.solve(&problem).unwrap(), by_reference(&problem));
+    assert!(transcript.take().contains("labels changed in host memory"));
+}
+
+#[test]
+fn a_wrong_kernel_is_caught_even_if_it_was_trusted() {
+    let skips_a_move =
+        |text: String| text.replace("which = part.first_link;", "which = part.first_link + 1u;");
+    let options = Options { device: Device::Gpu, ..Options::default() };
+    let (solver, _) = solver_with(options, move |_| {
+        card(DeviceType::DiscreteGpu, Some(Sabotage::Plant(skips_a_move)))
+    });
+    let fault = solver.solve(&problem(18, false)).unwrap_err();
+    assert!(fault.to_string().contains("spot check"), "{fault}");
+}

@@ -1,0 +1,119 @@
+//! The ordered game, whose positions are lists.
+
+use crate::support::{DEVICES, Desk, assert_columns, column, expected, numbers, parse, rows, run};
+use itertools::Itertools;
+
+#[test]
+fn both_devices_give_the_expected_rows() {
+    let by_play = expected("ordered").into_iter().into_group_map_by(|row| row["play"].clone());
+    for (play, job) in [("normal", "1..25"), ("misere", "1..22 --misere")] {
+        let [cpu, gpu] =
+            DEVICES.map(|device| rows(&format!("solve {job} --game ordered {device}")));
+        assert_columns(&cpu, &by_play[play], "n winner states edges losing", play);
+        assert_eq!(cpu, gpu);
+    }
+}
+
+#[test]
+fn the_fingerprint_is_that_of_the_documentation() {
+    // Of the seven lists of n = 4, those at places 0 and 4 lose. SplitMix64 begins with this number.
+    let wanted = (0xe220_a839_7b1d_cdaf_u64 | 1).wrapping_mul(0b10001);
+    assert_eq!(rows("solve 4 --game ordered")[0]["fingerprint"], format!("{wanted:016x}"));
+    assert_eq!(rows("solve 20 --game ordered")[0]["fingerprint"], "d4ff926f08053851");
+}
+
+#[test]
+fn a_cross_check_takes_the_plain_solver_or_the_other_device() {
+    let witness =
+        |flags: &str| rows(&format!("solve 15 --game ordered {flags}"))[0]["confirmed_by"].clone();
+    assert!(witness("--cross-check").starts_with("reference engine"));
+    assert!(witness("--cross-check --engine reference").starts_with("ordered engine on CPU"));
+    assert!(witness("--cross-check=device").contains("adapter"));
+}
+
+#[test]
+fn layers_add_up_to_the_solution() {
+    let layers = rows("layers 27 --game ordered --by pieces");
+    let solved = rows("solve 27 --game ordered");
+    for name in ["states", "edges", "losing"] {
+        assert_eq!([numbers(&layers, name).iter().sum::<u64>()], numbers(&solved, name)[..]);
+    }
+    assert_eq!(numbers(&layers, "states").last_chunk(), Some(&[26, 1]));
+}
+
+#[test]
+fn a_list_has_its_moves_whichever_engine_answers() {
+    for how in ["--engine reference", "--engine ordered", "--device gpu"] {
+        let moves = rows(&format!("position (2,1,1,3,1) --game ordered {how}"));
+        assert_eq!(column(&moves, "move"), ["W@1", "C1@2", "W@4"]);
+        assert_eq!(column(&moves, "result"), ["(1,2,1,3,1)", "(2,2,3,1)", "(2,1,1,1,3)"]);
+        assert_eq!(column(&moves, "outcome"), ["wins", "loses", "loses"]);
+    }
+
+    let far = rows("position 55 1 34 --game ordered --line --quickest --where move=c9@2");
+    assert_eq!(column(&far, "result"), ["(1,89)"]);
+    let all = rows("positions 4 --game ordered --with grundy");
+    assert_eq!(column(&all, "grundy"), ["1", "2", "0", "1", "2", "1", "0"]);
+    let losing = rows("solve 4 --game ordered --list losing");
+    assert_eq!(column(&losing, "position"), ["(1,2,1)", "(1,3)"]);
+}
+
+#[test]
+fn a_game_can_be_played_and_drawn() {
+    let desk = Desk::new();
+    let screen =
+        desk.run_with_input("play 4 --game ordered", "c1\nhint\nC1@2\n(1,2)\nw\n1\n").ok().out;
+    assert!(screen.contains("That could be C1@1 (1+1=2) or C1@2"), "{screen}");
+    assert!(
+        screen.contains("You win by C1@2") && screen.ends_with("(1,3). You win.\n"),
+        "{screen}"
+    );
+
+    desk.run("draw 4 --game ordered --output four.dot").ok();
+    assert!(desk.text("four.dot").contains("(1,2,1)"));
+}
+
+#[test]
+fn checkpoints_and_records_know_the_game() {
+    let desk = Desk::new();
+    desk.run("solve 3..9 --game ordered --misere --checkpoint run --record r.jsonl").ok();
+    desk.run("solve 3..9 --misere --checkpoint run").fails(2, "--game ordered");
+    let verified = parse(&desk.run("verify r.jsonl --format csv").ok().out);
+    assert!(
+        verified.len() == 7
+            && verified.iter().all(|row| row.values().contains(&"agrees".to_owned()))
+    );
+}
+
+#[test]
+fn the_budget_is_a_bit_for_each_list() {
+    let size = &rows("estimate 40 --game ordered --memory 9G --rate 1G")[0];
+    assert_eq!([&size["states"], &size["fits"]], ["71913195697", "yes"]);
+    assert_eq!(rows("estimate --largest --game ordered --memory 100M --rate 1G")[0]["n"], "33");
+    run("solve 34 --game ordered --memory 100M").fails(2, "Up to about n = 33 would fit");
+    run("solve 69 --game ordered --memory 1000000T").fails(2, "does not grant");
+    run("solve 20 --game ordered --device gpu --gpu-memory 1K").fails(2, "raise --gpu-memory");
+}
+
+#[test]
+fn what_is_not_for_lists_is_refused() {
+    for (command, words) in [
+        ("solve 1001", "from 1 to 1000"),
+        ("solve 9 --variant reversed", "no reversed variant"),
+        ("position 1,1 --variant accelerated", "no accelerated variant"),
+        ("solve 9 --seats AAB", "only for two players"),
+        ("solve 9 --save t", "cannot do lists"),
+        ("solve 9 --engine frontier", "cannot do lists"),
+        ("solve --from 2,1 --device gpu", "--engine reference"),
+        ("layers 9", "--by pieces"),
+        ("lengths 9", "lengths of games"),
+        ("simulate 9", "positions are lists"),
+        ("strategy 9 --player 1 --strategy C1", "positions are lists"),
+        ("map 9 --output m.svg", "positions are lists"),
+        ("prove", "positions are lists"),
+        ("draw n --depth 3 --output d.svg", "positions are lists"),
+    ] {
+        run(&format!("{command} --game ordered")).fails(2, words);
+    }
+    run("solve 9 --engine ordered").fails(2, "only for --game ordered");
+}
