@@ -104,7 +104,7 @@ pub use report::{
     dimacs::{DimacsFile, dimacs},
     drawing, escape, explain,
     figure::{Figure, Notation, Size},
-    grid,
+    grid, walkthrough,
 };
 pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, RankEstimate};
 pub use runtime::{Event, Progress, Ranks, Share};

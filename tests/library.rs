@@ -210,3 +210,16 @@ fn progress_never_starts_again_within_a_problem_or_a_list() {
         }
     }
 }
+
+#[test]
+fn play_that_has_lost_every_piece_is_a_start_like_any_other() {
+    let solver = Solver::new(Options::default()).unwrap();
+    let last = Position::parse("black-hole:3".parse().unwrap(), "1+2").unwrap();
+    let nothing = last.play(&last.moves(Variant::Standard).next().unwrap()).unwrap();
+    let problem = Problem::starting_at(&nothing, Variant::Standard);
+
+    assert_eq!(solver.solve(&problem).unwrap().states, 1);
+    assert!(solver.labels_covering(&problem, true).unwrap().is_losing(&nothing).unwrap());
+    let winners = solver.teams_by_move(&problem, &"AAB".parse().unwrap()).unwrap();
+    assert_eq!(winners, [Some("B".into())]);
+}

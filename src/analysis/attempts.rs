@@ -50,6 +50,10 @@ pub fn carry_out<T>(
                 if let Error::Gpu(_) = fault {
                     router.gpus.close_after_job();
                 }
+                // A page has no checkpoint, and turns to the CPU by itself.
+                if cfg!(target_family = "wasm") {
+                    return Err(fault);
+                }
                 if retries == 0 {
                     return give_up(fault, journal.as_deref());
                 }

@@ -54,7 +54,8 @@ impl Problem {
     /// Play from any position.
     pub fn starting_at(start: &Position, variant: Variant) -> Self {
         let (rules, start) = start.under(variant);
-        let is_usual = usual_start(&rules).map(|usual| usual == start);
+        // Moves that lose value can leave no piece, and no usual start has n = 0.
+        let is_usual = usual_start(&rules).map(|usual| usual == start && rules.n > 0);
         Self { parameter: rules.n, is_usual, rules, start }
     }
 

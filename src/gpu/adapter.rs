@@ -1,6 +1,7 @@
 //! The adapters of this machine, and what each can bind.
 
 use super::{MAX_BINDING, nvidia, slurm};
+use crate::runtime::block_on;
 use itertools::{Itertools, izip};
 use std::{fmt, path::Path};
 use wgpu::{Backend, DeviceType, Dx12Compiler, Features};
@@ -53,9 +54,13 @@ impl Adapter {
         self.info.device_type == DeviceType::Cpu
     }
 
-    /// Whether its memory is the host's.
+    pub(super) fn is_a_browsers(&self) -> bool {
+        self.info.backend == Backend::BrowserWebGpu
+    }
+
+    /// Whether its memory is the host's. A browser keeps it apart from a page's, whatever the card.
     pub fn shares_memory(&self) -> bool {
-        self.info.device_type != DeviceType::DiscreteGpu
+        self.info.device_type != DeviceType::DiscreteGpu && !self.is_a_browsers()
     }
 
     pub fn kind(&self) -> &'static str {
@@ -132,9 +137,21 @@ pub(super) fn descriptor() -> wgpu::InstanceDescriptor {
 /// The adapters of a new instance, in its order, and as if there were no Slurm.
 pub(super) fn enumerate(descriptor: wgpu::InstanceDescriptor) -> Vec<Adapter> {
     let instance = wgpu::Instance::new(descriptor);
+    let offered = if cfg!(target_family = "wasm") {
+        // A browser offers one adapter, and unless it is asked it may be the weaker of two.
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let wish = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        Vec::from_iter(block_on(instance.request_adapter(&wish)))
+    } else {
+        block_on(instance.enumerate_adapters(wgpu::Backends::all()))
+    };
+
     let mut all = Vec::<Adapter>::new();
-    for inner in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
-        let info = inner.get_info();
+    for inner in offered {
+        let mut info = inner.get_info();
+        if info.name.is_empty() {
+            info.name = "an unnamed GPU".into();
+        }
         let twins_before = all.iter().filter(|earlier| earlier.info == info).count();
         all.push(Adapter { inner, info, index: all.len(), twins_before, bar: None });
     }

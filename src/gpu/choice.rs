@@ -9,6 +9,9 @@ use itertools::Itertools;
 pub fn choose(wish: Option<&str>, process: usize) -> Result<Vec<Adapter>> {
     let all = adapters();
     if all.is_empty() {
+        if cfg!(target_family = "wasm") {
+            bail!(NoAdapter, "this browser offers no GPU");
+        }
         let advice = advice([].iter());
         let advice = advice.as_deref().unwrap_or("install a Vulkan driver, or use `device = cpu`");
         bail!(NoAdapter, "no GPU adapter was found; {advice}");

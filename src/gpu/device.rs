@@ -1,12 +1,18 @@
 //! An open device, whose every failure becomes an error.
 
 use super::{
-    Adapter, Form, Limits, Shader, closing::Closing, kernel::Kernel, panics::quietly, waiting,
+    Adapter, Form, Limits, Shader,
+    closing::Closing,
+    kernel::Kernel,
+    panics::quietly,
+    waiting::{self, Ticket},
 };
 use crate::{
     bytes::Bytes,
     error::{Error, Result, bail},
+    runtime::block_on,
 };
+use futures_channel::oneshot;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, HashMap},
@@ -20,7 +26,7 @@ use std::{
     time::Duration,
 };
 use web_time::Instant;
-use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features, SubmissionIndex};
+use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features};
 
 /// A sound device has little left to do when it is closed.
 const PATIENCE_TO_CLOSE: Duration = Duration::from_secs(10);
@@ -105,7 +111,7 @@ impl Gpu {
 
     /// Asks for these limits, and otherwise for no more than every device has.
     pub fn open_within(adapter: Adapter, limits: Limits) -> Result<Self> {
-        pollster::block_on(Self::request(adapter, limits))
+        block_on(Self::request(adapter, limits))
     }
 
     async fn request(adapter: Adapter, limits: Limits) -> Result<Self> {
@@ -258,7 +264,7 @@ impl Gpu {
         self.buffer(bytes.max(32), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
-    pub(super) fn submit(&self, commands: Option<CommandBuffer>) -> Result<SubmissionIndex> {
+    pub(super) fn submit(&self, commands: Option<CommandBuffer>) -> Result<Ticket> {
         self.traffic().submissions += 1;
         #[cfg(test)]
         let commands = commands.filter(|_| !self.drops_submission());
@@ -266,14 +272,22 @@ impl Gpu {
         let began = Instant::now();
         let index = self.guarded(|| self.queue().submit(commands))?;
         self.traffic().waiting += began.elapsed();
-        index.ok_or_else(|| Error::Gpu("it refused a submission".into()))
+        waiting::ticket(index).ok_or_else(|| Error::Gpu("it refused a submission".into()))
     }
 
-    pub(super) async fn wait_for(&self, index: SubmissionIndex) -> Result<()> {
+    pub(super) async fn wait_for(&self, ticket: Ticket) -> Result<()> {
         let began = Instant::now();
-        let waited = waiting::until_done(self.device(), index).await;
+        let waited = waiting::until_done(self.device(), ticket).await;
         self.traffic().waiting += began.elapsed();
         self.checked(waited)?.map_err(|error| Error::Gpu(error.to_string()))
+    }
+
+    /// The same for the last submission, where no results are mapped to show a browser that it is done.
+    pub(super) async fn finish(&self, last: Ticket) -> Result<()> {
+        let (notify, done) = oneshot::channel();
+        self.guarded(|| self.queue().on_submitted_work_done(move || _ = notify.send(())))?;
+        self.wait_for(last).await?;
+        done.await.map_err(|_| Error::Gpu("it dropped its work".into()))
     }
 
     /// Compiles a shader now, which its first use would otherwise do.

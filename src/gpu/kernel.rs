@@ -30,7 +30,8 @@ fn storage(access: Access) -> BufferBindingType {
 /// Bounds checks stay on: a card that corrupts an index must not reach other memory.
 fn module(device: &wgpu::Device, name: &str, form: Option<Form>, text: &str) -> wgpu::ShaderModule {
     let label = Some(name);
-    if !matches!(form, Some(Form::Array(_))) {
+    // No browser has binding arrays, so a page is spared the translator.
+    if cfg!(target_family = "wasm") || !matches!(form, Some(Form::Array(_))) {
         let source = wgpu::ShaderSource::Wgsl(text.into());
         return device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
     }

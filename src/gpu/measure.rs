@@ -1,7 +1,7 @@
 //! How much memory a device has, and how fast it is. wgpu can be asked for neither.
 
 use super::{Gpu, adapter, recovery};
-use crate::error::Result;
+use crate::{error::Result, runtime::block_on};
 use std::sync::atomic::Ordering::Relaxed;
 use web_time::Instant;
 use wgpu::{Backend, BufferUsages as Usage};
@@ -16,6 +16,10 @@ impl Gpu {
             return Ok(wanted.min(bytes));
         }
 
+        // A browser tells of a refusal only when the buffer is used.
+        if self.adapter.is_a_browsers() {
+            return Ok(wanted);
+        }
         // Metal pages in place of failing, so trying tells nothing. A card's largest buffer is
         // within its own memory.
         if self.adapter.info.backend == Backend::Metal && !self.adapter.shares_memory() {
@@ -67,7 +71,7 @@ impl Gpu {
                 }
                 encoder.finish()
             })?;
-            pollster::block_on(self.wait_for(self.submit(Some(commands))?))?;
+            block_on(self.finish(self.submit(Some(commands))?))?;
             Ok(began.elapsed().as_secs_f64() / f64::from(COPIES))
         };
         // The first round also clears the buffers.

@@ -15,11 +15,17 @@ const TRIES: usize = 20;
 
 /// The very adapters that were open before, in the same order.
 pub fn reopen(earlier: &[Identity], monitor: &Monitor) -> Result<Vec<Gpu>> {
+    // A page cannot sleep, and its browser looks after the driver.
+    if cfg!(target_family = "wasm") {
+        return open_all(earlier);
+    }
     monitor.note("waiting for the GPU's driver to recover");
-    patiently(PAUSE, monitor, || {
-        let all = adapters();
-        earlier.iter().map(|identity| Gpu::open(find(&all, identity)?)).collect()
-    })
+    patiently(PAUSE, monitor, || open_all(earlier))
+}
+
+fn open_all(earlier: &[Identity]) -> Result<Vec<Gpu>> {
+    let all = adapters();
+    earlier.iter().map(|identity| Gpu::open(find(&all, identity)?)).collect()
 }
 
 pub(super) fn find(all: &[Adapter], identity: &Identity) -> Result<Adapter> {

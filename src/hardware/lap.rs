@@ -4,9 +4,8 @@ use crate::{
     engine::dense::{labeller::Labeller, plan::Plan, sweep::Sweep},
     error::{Result, bail},
     game::{Fingerprint, Problem, fingerprint::Tally},
-    runtime::Monitor,
+    runtime::{Monitor, block_on},
 };
-use pollster::block_on;
 use serde::Serialize;
 use std::{collections::BTreeMap, time::Duration};
 use web_time::Instant;

@@ -19,6 +19,7 @@ use crate::{
     game::{Game, Problem, Rules, Variant, count::largest_n},
     gpu::{Gpu, KernelTimes, Traffic},
     router::{Device, Engine, Options, Question, Route, Router, Trial, Verdict, describe_cpu},
+    runtime::block_on,
     solver::Solver,
 };
 use itertools::Itertools;
@@ -132,7 +133,8 @@ pub fn profile(solver: &Solver, n: Option<u64>, time: Duration) -> Result<Profil
         // The report of a card that fails is the one most wanted. A refusal tells nothing of it.
         Err(refusal @ (Error::Input(_) | Error::TooLarge(_))) => Err(refusal),
         outcome => {
-            let system = format!("{} on {}", consts::OS, consts::ARCH);
+            let os = if cfg!(target_family = "wasm") { "browser" } else { consts::OS };
+            let system = format!("{os} on {}", consts::ARCH);
             Ok(Profile { program: crate::PROGRAM, system, adapter, figures, error: outcome.err() })
         }
     }
@@ -224,7 +226,7 @@ fn lap_on_gpu(
     bandwidth: f64,
 ) -> Result<GpuLap> {
     let plan = course.plan;
-    let labeller = Box::new(pollster::block_on(GpuLabeller::alone(plan, gpu, layout))?);
+    let labeller = Box::new(block_on(GpuLabeller::alone(plan, gpu, layout))?);
     *gpu.traffic() = Traffic::default();
 
     let lap = course.run(gpu.adapter.to_string(), labeller, |steps| steps == split)?;

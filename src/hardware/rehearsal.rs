@@ -14,9 +14,9 @@ use crate::{
     game::Problem,
     gpu::Traffic,
     router::{Engine, Question},
+    runtime::block_on,
     solver::Solver,
 };
-use pollster::block_on;
 use std::time::Duration;
 use web_time::Instant;
 

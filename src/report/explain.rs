@@ -40,12 +40,12 @@ enum Block {
     Step(Number, String),
 }
 
-struct Writer<'a> {
-    proof: &'a Proof,
-    notation: Notation,
+pub(super) struct Writer<'a> {
+    pub proof: &'a Proof,
+    pub notation: Notation,
     /// Set text that the user may have written, and a formula.
-    words: fn(&str) -> String,
-    mathematics: fn(&str) -> String,
+    pub words: fn(&str) -> String,
+    pub mathematics: fn(&str) -> String,
 }
 
 /// `1, 2 and 3`.
@@ -87,7 +87,7 @@ impl Writer<'_> {
         (self.mathematics)(&format!("n ≥ {least}"))
     }
 
-    fn theorem(&self) -> String {
+    pub fn theorem(&self) -> String {
         let Proof { game, seating, winner, threshold, exceptions, .. } = self.proof;
         let contest = (self.words)(&sides::contest(game, seating));
         let outcome = match winner {
@@ -110,7 +110,7 @@ impl Writer<'_> {
         )
     }
 
-    fn setting(&self) -> String {
+    pub fn setting(&self) -> String {
         let Proof { game, proved_from, argument, .. } = self.proof;
         let mut sentences = vec!["Proof.".to_owned()];
         if *proved_from > 1 {
@@ -155,7 +155,7 @@ impl Writer<'_> {
         }
     }
 
-    fn sentence(&self, chapter: &Chapter, line: &Line) -> String {
+    pub fn sentence(&self, chapter: &Chapter, line: &Line) -> String {
         let Proof { game, seating, argument, .. } = self.proof;
         let position = argument.named[line.node.position].counts.text(game);
         let position = (self.mathematics)(&self.notation.apply(&position));
@@ -196,7 +196,7 @@ impl Writer<'_> {
         format!("At {place}, {verdict}{why}.{}", clash.unwrap_or_default())
     }
 
-    fn conclusion(&self, chapter: &Chapter) -> String {
+    pub fn conclusion(&self, chapter: &Chapter) -> String {
         let first = &chapter.lines[0];
         let verdict = sides::verdict(&self.proof.seating, &chapter.team, !first.wins);
         let opening = if chapter.cases.len() > 1 { "Every case fails. So" } else { "So" };

@@ -12,7 +12,9 @@ pub mod file;
 pub mod grid;
 mod outline;
 mod palette;
+mod picture;
 #[cfg(feature = "plot")]
 pub mod plot;
 mod sides;
 mod stamp;
+pub mod walkthrough;

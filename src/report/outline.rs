@@ -1,5 +1,6 @@
 //! A proof as a reader follows it: numbered lines that cite each other, in named cases.
 
+use super::sides;
 use crate::proof::{
     Proof,
     argument::{Node, Reason, Refutation, Step},
@@ -61,6 +62,22 @@ impl Chapter {
     pub fn line(&self, number: Number) -> &Line {
         &self.lines[number - self.lines[0].number]
     }
+
+    /// Red is for the team's win, except that of two teams it is always the first's.
+    pub fn is_red(&self, proof: &Proof, wins: bool) -> bool {
+        let teams = proof.seating.team_names();
+        wins != (teams.len() == 2 && self.team == teams[1])
+    }
+}
+
+/// What red means, and what blue does.
+pub fn meanings(proof: &Proof, chapters: &[Chapter]) -> [String; 2] {
+    let red_wins = chapters[0].is_red(proof, true);
+    [red_wins, !red_wins].map(|wins| match chapters {
+        [only] => sides::verdict(&proof.seating, &only.team, wins),
+        _ if wins => "that side wins".into(),
+        _ => "it has no winning strategy".into(),
+    })
 }
 
 pub fn outline(proof: &Proof) -> Vec<Chapter> {

@@ -6,8 +6,8 @@ use crate::{
     error::{Error, Result, bail},
 };
 
-/// With fewer positions the CPU is done by the time that a GPU is set up and busy.
-pub const WORTH_A_GPU: f64 = 1e10;
+/// With fewer positions the CPU is done by the time that a GPU is set up and busy. A page has only one thread.
+pub const WORTH_A_GPU: f64 = if cfg!(target_family = "wasm") { 1e8 } else { 1e10 };
 /// With a larger S3, as from c = 4 on, the slabs are too few to fill a GPU.
 const LARGEST_THIRD_TERM: u64 = 16;
 

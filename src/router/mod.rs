@@ -100,7 +100,7 @@ impl Router {
             memory,
             worth_a_gpu: devices::WORTH_A_GPU,
             spot_checks: SPOT_CHECKS,
-            pool: host::pool(threads)?.into(),
+            pool: host::pool(threads)?,
             gpus,
             peers,
             monitor: Monitor::silent().into(),

@@ -2,6 +2,8 @@
 
 use super::{cgroups, limits};
 use crate::error::{Error, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Arc, LazyLock};
 use sysinfo::{
     CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
 };
@@ -41,11 +43,16 @@ pub fn description() -> String {
     format!("{}, {} cores, {os} {arch}", brand.as_deref().unwrap_or("unknown CPU"), cores(1))
 }
 
-pub fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-    // A web page can start no thread.
-    let builder = if cfg!(target_family = "wasm") { builder.use_current_thread() } else { builder };
-    builder
-        .build()
-        .map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))
+pub fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
+    // A web page can start no thread, and its own can belong to only one pool.
+    static OF_A_PAGE: LazyLock<Arc<ThreadPool>> = LazyLock::new(|| {
+        let builder = ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+        builder.build().expect("it starts no thread").into()
+    });
+    if cfg!(target_family = "wasm") {
+        return Ok(OF_A_PAGE.clone());
+    }
+
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build().map(Arc::new);
+    pool.map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))
 }

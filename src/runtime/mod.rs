@@ -12,7 +12,9 @@ pub mod pace;
 pub mod peers;
 mod progress;
 mod ranks;
+mod wait;
 
 pub use monitor::{Event, Monitor, SILENT};
 pub use progress::{Place, Progress, Share, Work};
 pub use ranks::Ranks;
+pub use wait::block_on;

@@ -16,7 +16,7 @@ use crate::{
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::{fmt, path::Path};
 
 const FORMAT: &str = "zeckgame record";
@@ -98,27 +98,11 @@ impl Asked {
     }
 }
 
-/// With the columns of the command.
 fn rows(n: u64, task: &Task, outcome: &Outcome) -> Vec<Value> {
-    match (task, outcome) {
-        (_, Outcome::Solution(found)) => vec![json!({
-            "n": n, "winner": found.winner.number(), "states": found.states, "edges": found.edges,
-            "losing": found.losing, "fingerprint": found.fingerprint.to_string(),
-        })],
-        (Task::Teams(seatings), Outcome::Teams(winners)) => {
-            let row = |(seats, winner): (&Seating, &Option<String>)| json!({ "n": n, "seats": seats.to_string(), "winner": winner.as_deref().unwrap_or("none") });
-            seatings.iter().zip(winners).map(row).collect()
-        }
-        (Task::Layers(by), Outcome::Layers(layers)) => {
-            let rows = layers.iter().map(|layer| {
-                json!({
-                    "n": n, by.name(): layer.index, "states": layer.states, "edges": layer.edges,
-                    "losing": layer.losing, "terminal": layer.terminal,
-                })
-            });
-            rows.collect()
-        }
-        _ => unreachable!("an outcome is that of its task"),
+    match task {
+        Task::Winners => outcome.rows(n, &[], LayersBy::default()),
+        Task::Teams(seatings) => outcome.rows(n, seatings, LayersBy::default()),
+        &Task::Layers(by) => outcome.rows(n, &[], by),
     }
 }
 

@@ -11,9 +11,9 @@ use super::{
 use crate::{
     error::Result,
     game::{Problem, Rule},
+    runtime::block_on,
 };
 use itertools::Itertools;
-use pollster::block_on;
 use std::{
     collections::BTreeMap,
     ops::{ControlFlow, Range},

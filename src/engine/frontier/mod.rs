@@ -27,7 +27,7 @@ pub use neighbours::Direction;
 use crate::{
     error::Result,
     game::{Problem, Rules, Solution, contest::Contest, fingerprint::Tally},
-    runtime::Monitor,
+    runtime::{Monitor, block_on},
 };
 use fold::Chunk;
 use rayon::prelude::*;
@@ -99,7 +99,7 @@ pub fn label(
     let contest = contest.of(&graph.problem.rules.game);
     if let Some(device) = resources.gpu {
         graph.set_aside(size_of::<u64>(), resources)?;
-        let labels = pollster::block_on(gpu::label(graph, contest, device, resources.monitor))?;
+        let labels = block_on(gpu::label(graph, contest, device, resources.monitor))?;
         visit(0, &labels);
         return Ok(labels[0]);
     }

@@ -2,10 +2,13 @@
 
 use crate::{
     engine::method::{Methods, Stints, Trail},
-    game::{Layer, LayersBy, Problems, Rules, Solution, Variant, Weights, fingerprint::Tally},
+    game::{
+        Layer, LayersBy, Problems, Rules, Seating, Solution, Variant, Weights, fingerprint::Tally,
+    },
     store::game::StoredGame,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::fmt;
 
 /// All that decides a job's results.
@@ -88,6 +91,34 @@ pub enum Outcome {
     Teams(Vec<Option<String>>),
     /// The totals at each depth, or for each number of pieces.
     Layers(Vec<Layer>),
+}
+
+impl Outcome {
+    /// As JSON objects with the program's columns. The seatings, or what a layer counts, are those of its job.
+    pub fn rows(&self, n: u64, seatings: &[Seating], by: LayersBy) -> Vec<Value> {
+        match self {
+            Self::Solution(found) => vec![json!({
+                "n": n, "winner": found.winner.number(), "states": found.states, "edges": found.edges,
+                "losing": found.losing, "fingerprint": found.fingerprint.to_string(),
+            })],
+            Self::Teams(winners) => {
+                let rows = seatings.iter().zip(winners).map(|(seats, winner)| {
+                    let winner = winner.as_deref().unwrap_or("none");
+                    json!({ "n": n, "seats": seats.to_string(), "winner": winner })
+                });
+                rows.collect()
+            }
+            Self::Layers(layers) => {
+                let rows = layers.iter().map(|layer| {
+                    json!({
+                        "n": n, by.name(): layer.index, "states": layer.states, "edges": layer.edges,
+                        "losing": layer.losing, "terminal": layer.terminal,
+                    })
+                });
+                rows.collect()
+            }
+        }
+    }
 }
 
 impl fmt::Display for Outcome {

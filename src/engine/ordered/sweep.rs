@@ -16,10 +16,9 @@ use crate::{
     },
     error::{Error, Result, bail},
     game::{Layer, Problem, Solution, count, fingerprint::Tally},
-    runtime::{Monitor, peers::Alone},
+    runtime::{Monitor, block_on, peers::Alone},
 };
 use itertools::Itertools;
-use pollster::block_on;
 
 /// The places that go to or from a checkpoint at a time.
 const TRANSFER: u64 = 1 << 22;

@@ -12,10 +12,12 @@ use crate::{
         kernel::Kernel,
         mirror,
         timer::{Stamps, Timer},
+        waiting::Ticket,
     },
 };
 use futures_channel::oneshot;
 use std::mem;
+use web_time::Instant;
 use wgpu::{Buffer, BufferUsages as Usage, CommandEncoder};
 
 pub const MAX_DISPATCHES: usize = 64;
@@ -56,7 +58,7 @@ pub struct Cargo<'a> {
 
 pub struct Flight {
     number: u64,
-    index: wgpu::SubmissionIndex,
+    ticket: Ticket,
     landing: Buffer,
     /// The bytes that it fills of its landing.
     length: u64,
@@ -99,7 +101,7 @@ impl Stream<'_> {
 
         self.flights.push_back(Flight {
             number: self.launched,
-            index: self.gpu.submit((!self.is_rehearsal).then_some(commands))?,
+            ticket: self.gpu.submit((!self.is_rehearsal).then_some(commands))?,
             landing,
             length,
             dispatches,
@@ -160,7 +162,7 @@ impl Stream<'_> {
     pub(super) async fn land(&mut self) -> Result<()> {
         let Some(flight) = self.flights.pop_front() else { return Ok(()) };
         self.gpu.traffic().drains += u64::from(self.flights.is_empty());
-        self.gpu.wait_for(flight.index.clone()).await?;
+        self.gpu.wait_for(flight.ticket.clone()).await?;
 
         let view = self.map(&flight).await?;
         let outcome = if self.is_rehearsal { Ok(()) } else { self.unload(&flight, &view) };
@@ -179,7 +181,12 @@ impl Stream<'_> {
             flight.landing.map_async(wgpu::MapMode::Read, ..flight.length, on_mapped);
             drop(self.gpu.device().poll(wgpu::PollType::Poll));
         })?;
-        if mapped.await != Ok(true) {
+
+        // In a browser, this is where the host waits.
+        let began = Instant::now();
+        let is_mapped = mapped.await == Ok(true);
+        self.gpu.traffic().waiting += began.elapsed();
+        if !is_mapped {
             bail!(Gpu, "its results could not be read");
         }
 

@@ -3,20 +3,17 @@
 
 use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, Stripe};
 use crate::{
-    analysis::unfolding::unfold,
-    error::{Error, Result},
+    error::Result,
     proof::{Proof, argument::Node},
     report::{
-        outline::{Case, Chapter, Ground, outline},
+        outline::{Case, Chapter, Ground, meanings, outline},
         palette::{CONTRADICTION, Colour, FIRST, SECOND, WHITE},
+        picture::Picture,
         sides,
     },
 };
 use itertools::Itertools;
-use std::{
-    collections::{HashMap, HashSet, VecDeque},
-    iter,
-};
+use std::collections::HashMap;
 
 /// A proof with more cases has a stripe only for the last of each team's.
 const MAX_STRIPES: usize = 8;
@@ -28,18 +25,7 @@ impl Sketch {
     pub fn of_proof(proof: &Proof) -> Result<Self> {
         let chapters = outline(proof);
         let palette = Palette::new(proof, &chapters);
-        let shown = on_the_way(proof, &chapters);
-        let shown_moves =
-            |node: Node| moves(proof, node).filter(|(_, child)| shown.contains(child));
-
-        // A node that comes again in a later row is drawn again, but not its moves.
-        let mut expanded = HashSet::new();
-        let children = |&node: &Node| {
-            let is_first = expanded.insert(node);
-            shown_moves(node).filter(move |_| is_first).map(|(_, child)| child)
-        };
-        let buds = unfold(Node::START, usize::MAX, children)
-            .map_err(|fault| Error::TooLarge(fault.to_string()))?;
+        let picture = Picture::new(proof, &chapters)?;
 
         let mut sketch = Self {
             title: title(proof, &chapters),
@@ -49,14 +35,14 @@ impl Sketch {
             ..Self::default()
         };
         let mut places: HashMap<Node, Vec<Place>> = HashMap::new();
-        for (depth, buds) in buds.iter().enumerate() {
+        for (depth, buds) in picture.rows.iter().enumerate() {
             let mut row = Vec::new();
             for (index, bud) in buds.iter().enumerate() {
                 let place = Place { depth, index };
                 places.entry(bud.at).or_default().push(place);
                 let text = proof.argument.named[bud.at.position].counts.text(&proof.game);
                 row.push(Labelled { text, look: palette.look(bud.at) });
-                for ((by, _), &child) in shown_moves(bud.at).zip(&bud.children) {
+                for ((by, _), &child) in picture.moves(bud.at).zip(&bud.children) {
                     sketch.edges.push(Edge::of_move(place, child, by.clone()));
                 }
             }
@@ -75,27 +61,6 @@ fn title(proof: &Proof, chapters: &[Chapter]) -> String {
     };
     let contest = sides::contest(&proof.game, &proof.seating);
     format!("{contest}, n ≥ {}: suppose that {supposition}", proof.proved_from)
-}
-
-fn moves(proof: &Proof, from: Node) -> impl Iterator<Item = (&String, Node)> {
-    proof.argument.moves(from, proof.seating.teams().len())
-}
-
-/// The nodes of the steps, and a shortest way to each from the start.
-fn on_the_way(proof: &Proof, chapters: &[Chapter]) -> HashSet<Node> {
-    let mut parents = HashMap::new();
-    let mut queue = VecDeque::from([Node::START]);
-    while let Some(node) = queue.pop_front() {
-        for (_, child) in moves(proof, node) {
-            parents.entry(child).or_insert_with(|| {
-                queue.push_back(child);
-                node
-            });
-        }
-    }
-
-    let coloured = chapters.iter().flat_map(|chapter| &chapter.lines).map(|line| line.node);
-    coloured.flat_map(|node| iter::successors(Some(node), |at| parents.get(at).copied())).collect()
 }
 
 /// A dashed line for each theft, between the nearest copies of its two nodes.
@@ -133,11 +98,8 @@ impl<'a> Palette<'a> {
         Self { proof, chapters, cases: chapters.iter().flat_map(striped).collect() }
     }
 
-    /// Red is for the team's win, except that of two teams it is always the first's.
     fn colour(&self, chapter: &Chapter, wins: bool) -> Colour {
-        let teams = self.proof.seating.team_names();
-        let is_second_of_two = teams.len() == 2 && chapter.team == teams[1];
-        if wins != is_second_of_two { FIRST } else { SECOND }
+        if chapter.is_red(self.proof, wins) { FIRST } else { SECOND }
     }
 
     fn look(&self, node: Node) -> Look {
@@ -161,16 +123,9 @@ impl<'a> Palette<'a> {
     }
 
     fn legend(&self) -> Vec<Labelled> {
-        let entry = |wins: bool| {
-            let text = match self.chapters {
-                [only] => sides::verdict(&self.proof.seating, &only.team, wins),
-                _ if wins => "that side wins".into(),
-                _ => "it has no winning strategy".into(),
-            };
-            Labelled { text, look: Look::plain(self.colour(&self.chapters[0], wins)) }
-        };
-        let is_blue = |entry: &Labelled| entry.look.stripes[0].colour == SECOND;
-        let mut legend = [true, false].map(entry).into_iter().sorted_by_key(is_blue).collect_vec();
+        let meanings = meanings(self.proof, self.chapters).into_iter().zip([FIRST, SECOND]);
+        let entry = |(text, colour)| Labelled { text, look: Look::plain(colour) };
+        let mut legend = meanings.map(entry).collect_vec();
 
         let look = Look { is_bold: true, ..Look::plain(CONTRADICTION) };
         legend.push(Labelled { text: "both: a contradiction".into(), look });

@@ -9,9 +9,9 @@ use crate::{
     },
     error::{Error, Result},
     game::Solution,
+    runtime::block_on,
     store::table::TableWriter,
 };
-use pollster::block_on;
 use std::cell::RefCell;
 
 /// How a sweep stands to the journal.

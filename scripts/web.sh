@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Builds the explorer into web/dist, and then serves it, tests it in Chromium, or does no more.
+# Needs Rust, and Node.js 20.19 or later.
+#
+#   scripts/web.sh [serve | test | build] [arguments for the server or the tests]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+task=${1:-serve}
+case $task in
+  serve | test | build) ;;
+  *) echo "Expected serve, test or build, not $task." >&2 && exit 2 ;;
+esac
+target=${CARGO_TARGET_DIR:-target}
+
+scripts/add-target.sh wasm32-unknown-unknown
+CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=$HOME=~" \
+  cargo build --locked --package zeckgame-web --profile web --target wasm32-unknown-unknown
+cargo run --locked --package zeckgame-bindgen -- \
+  "$target/wasm32-unknown-unknown/web/zeckgame_web.wasm" web/generated
+
+cd web
+[ node_modules -nt package-lock.json ] || npm ci --no-audit --no-fund
+npm run --silent build -- --logLevel warn
+[ "$task" = build ] || npm run --silent "$task" -- "${@:2}"

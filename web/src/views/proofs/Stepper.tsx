@@ -1,0 +1,135 @@
+// Colours one node at each step, until one has both colours.
+
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Formula, Sentence } from "../../parts/Formula";
+import { type Edge, Graph, movesOf, type Spot } from "../../parts/Graph";
+import { Key } from "../../parts/Side";
+import type { Step, Walkthrough } from "../../solver/protocol";
+
+/** Those of these steps that no later one has withdrawn. */
+function standingAfter(steps: Step[]): Step[] {
+  let standing: Step[] = [];
+  for (const step of steps) {
+    standing = [...standing.filter(({ number }) => number < (step.withdraws ?? Infinity)), step];
+  }
+  return standing;
+}
+
+function lookOf(steps: Step[]): string {
+  if (steps.length > 1) return "clash";
+  if (steps[0]) return steps[0].isRed ? "side-0 square" : "side-1 round";
+  return "blank";
+}
+
+function thefts(proof: Walkthrough, standing: Step[]): Edge[] {
+  const spotOf = (number: number | null): Spot[] => {
+    const node = proof.steps[(number ?? 0) - 1]?.node;
+    const spots = proof.rows.flatMap((row, depth) =>
+      row.flatMap((own, index): Spot[] => (own.node === node ? [[depth, index]] : [])),
+    );
+    return spots.slice(0, 1);
+  };
+  return standing.flatMap(({ number, stolenFrom }) => {
+    const [from, to] = [...spotOf(number), ...spotOf(stolenFrom)].sort(([a], [b]) => a - b);
+    return from && to ? [{ from, to, class: "theft" }] : [];
+  });
+}
+
+interface Props {
+  proof: Walkthrough;
+  /** How many steps have been taken. */
+  step: number;
+  onStep: (step: number) => void;
+}
+
+export function Stepper({ proof, step, onStep }: Props): JSX.Element {
+  const last = proof.steps.length;
+  const taken = Math.min(Math.max(step, 0), last);
+  const standing = standingAfter(proof.steps.slice(0, taken));
+  const latest = standing.at(-1);
+
+  const figure = useRef<HTMLElement>(null);
+  useEffect(() => {
+    figure.current
+      ?.querySelector(".latest")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [taken]);
+
+  const rows = proof.rows.map((row) =>
+    row.map(({ node, position }) => {
+      const own = standing.filter((step) => step.node === node);
+      return (
+        <span key={node} class={`node ${lookOf(own)} ${latest?.node === node ? "latest" : ""}`}>
+          <Formula text={position} />
+          {own.length > 0 && (
+            <small class="badge">{own.map((step) => step.number).join(" ↯ ")}</small>
+          )}
+        </span>
+      );
+    }),
+  );
+
+  return (
+    <>
+      <p class="theorem">
+        <Sentence spans={proof.theorem} />
+      </p>
+      <div class="columns narrow-first">
+        <section class="card stepper" aria-label="Steps">
+          <div class="controls">
+            <button
+              type="button"
+              aria-disabled={taken === 0}
+              onClick={() => onStep(Math.max(taken - 1, 0))}
+            >
+              Back
+            </button>
+            <input
+              type="range"
+              aria-label="Step"
+              max={last}
+              value={taken}
+              onInput={(event) => onStep(event.currentTarget.valueAsNumber)}
+            />
+            <button
+              type="button"
+              class="primary"
+              aria-disabled={taken === last}
+              onClick={() => onStep(Math.min(taken + 1, last))}
+            >
+              Next
+            </button>
+          </div>
+          <p role="status">
+            {latest && (
+              <strong>
+                {latest.case && `Case ${latest.case}. `}({latest.number}){" "}
+              </strong>
+            )}
+            <Sentence spans={latest?.sentence ?? proof.setting} />
+            {taken === last && " ∎"}
+          </p>
+        </section>
+
+        <figure ref={figure}>
+          {rows.length > 0 ? (
+            <Graph
+              label="The positions of the proof"
+              rows={rows}
+              edges={[...movesOf(proof.rows), ...thefts(proof, standing)]}
+            />
+          ) : (
+            <p class="aside">This proof has too many positions to draw.</p>
+          )}
+          <figcaption class="controls">
+            <Key look="side-0 square">{proof.colours[0]}</Key>
+            <Key look="side-1 round">{proof.colours[1]}</Key>
+            <Key look="clash">both</Key>
+            <span>╌ a stolen strategy</span>
+          </figcaption>
+        </figure>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,20 @@
+import { expect } from "@playwright/test";
+import { button, download, test, type } from "./visitor";
+
+test("the report is the program's profile, with its self-test", async ({ page }) => {
+  await page.goto("#/measure");
+  await type(page, "Seconds", "1");
+  await type(page, "GPU memory", "8M");
+  await button(page, "Test and measure it").click();
+  await expect(page.getByText("positions a second")).toHaveCount(2);
+
+  const profile = JSON.parse(await download(page, "Save the report"));
+  expect(profile).toMatchObject({
+    system: "browser on wasm32",
+    adapter: { backend: "webgpu" },
+    error: null,
+  });
+  expect(profile.selftest.map((test) => test.passed)).toEqual(Array(12).fill(true));
+  expect(profile.steps_confirmed).toBeGreaterThan(0);
+  await expect(page.getByRole("list", { name: "Tests" }).getByRole("listitem")).toHaveCount(12);
+});
