@@ -43,6 +43,7 @@ mod unix {
         "zeckgame solve 600 --device cpu --rules games/fibonacci.toml",
         "zeckgame solve 3000 --device cpu --rules games/pell.toml",
         "zeckgame solve 120 --game quilt",
+        "zeckgame solve 33 --game ordered --device cpu",
         "zeckgame solve 300 --device cpu",
         "zeckgame position 1^300",
         "zeckgame layers 300 --by grundy",

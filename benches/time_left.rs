@@ -27,22 +27,25 @@ fn range(solver: &Solver, name: &str, variant: Variant, numbers: &str) -> Result
         .run(&Job::winners(Problems::new(name.parse()?, variant, numbers.parse()?)?), |_, _| Ok(()))
 }
 
-const JOBS: [(&str, Work); 15] = [
-    ("solve", |it| it.solve(&game("fibonacci", 580)?).map(drop)),
-    ("solve reversed", |it| it.solve(&fibonacci(Variant::Reversed, 560)?).map(drop)),
-    ("solve range", |it| range(it, "fibonacci", Variant::Standard, "1..380")),
-    ("solve teams", |it| it.teams(&game("fibonacci", 460)?, &["AAAABB".parse()?]).map(drop)),
-    ("solve quilt", |it| it.solve(&game("quilt", 125)?).map(drop)),
-    ("solve quilt range", |it| range(it, "quilt", Variant::Standard, "1..95")),
-    ("solve black hole", |it| it.solve(&game("black-hole:6", 330)?).map(drop)),
-    ("solve bergman", |it| it.solve(&game("bergman", 19)?).map(drop)),
-    ("solve accelerated", |it| it.solve(&fibonacci(Variant::Accelerated, 160)?).map(drop)),
-    ("layers", |it| it.layers(&game("fibonacci", 480)?).map(drop)),
-    ("layers quilt", |it| it.layers(&game("quilt", 95)?).map(drop)),
-    ("layers grundy", |it| it.layers_by_grundy(&game("fibonacci", 340)?).map(drop)),
-    ("lengths", |it| it.lengths(&game("fibonacci", 110)?).map(drop)),
-    ("lengths extremes", |it| it.extremes(&game("fibonacci", 360)?).map(drop)),
-    ("simulate", |it| it.simulate(&game("fibonacci", 10_000)?, &Simulation::new(6000)).map(drop)),
+const JOBS: [(&str, Work); 18] = [
+    ("solve", |it| it.solve(&game("fibonacci", 680)?).map(drop)),
+    ("solve reversed", |it| it.solve(&fibonacci(Variant::Reversed, 660)?).map(drop)),
+    ("solve range", |it| range(it, "fibonacci", Variant::Standard, "1..420")),
+    ("solve teams", |it| it.teams(&game("fibonacci", 540)?, &["AAAABB".parse()?]).map(drop)),
+    ("solve quilt", |it| it.solve(&game("quilt", 140)?).map(drop)),
+    ("solve quilt range", |it| range(it, "quilt", Variant::Standard, "1..110")),
+    ("solve black hole", |it| it.solve(&game("black-hole:6", 380)?).map(drop)),
+    ("solve bergman", |it| it.solve(&game("bergman", 20)?).map(drop)),
+    ("solve accelerated", |it| it.solve(&fibonacci(Variant::Accelerated, 190)?).map(drop)),
+    ("solve ordered", |it| it.solve(&game("ordered", 36)?).map(drop)),
+    ("solve ordered range", |it| range(it, "ordered", Variant::Standard, "1..35")),
+    ("layers ordered", |it| it.layers_by_pieces(&game("ordered", 36)?).map(drop)),
+    ("layers", |it| it.layers(&game("fibonacci", 580)?).map(drop)),
+    ("layers quilt", |it| it.layers(&game("quilt", 115)?).map(drop)),
+    ("layers grundy", |it| it.layers_by_grundy(&game("fibonacci", 420)?).map(drop)),
+    ("lengths", |it| it.lengths(&game("fibonacci", 120)?).map(drop)),
+    ("lengths extremes", |it| it.extremes(&game("fibonacci", 430)?).map(drop)),
+    ("simulate", |it| it.simulate(&game("fibonacci", 10_000)?, &Simulation::new(20_000)).map(drop)),
 ];
 
 /// At each tenth from 20 to 80 %, the time left that was last shown, over the true one.

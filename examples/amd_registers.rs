@@ -24,7 +24,7 @@ const CENSUS: &[&str] = &["common", "dense_common", "dense_locate"];
 const AUDIT: &[&str] = &["common", "dense_common"];
 const FRONTIER: &[&str] = &["common", "frontier_common"];
 /// The files that each kernel shares, its own, and its arenas: 20 are what a 24 GB card takes.
-const KERNELS: [(&[&str], &str, Option<Form>); 11] = [
+const KERNELS: [(&[&str], &str, Option<Form>); 12] = [
     (DENSE, "dense_short_rows", Some(Form::Bindings(1))),
     (DENSE, "dense_short_rows", Some(Form::Array(20))),
     (DENSE, "dense_short_rows", Some(Form::Bindings(10))),
@@ -36,6 +36,7 @@ const KERNELS: [(&[&str], &str, Option<Form>); 11] = [
     (FRONTIER, "frontier_expand", None),
     (FRONTIER, "frontier_label", None),
     (FRONTIER, "frontier_settle", None),
+    (&["common"], "ordered_label", None),
 ];
 const FIGURES: [&str; 3] = ["VGPRs", "Scratch size", "Subgroups per SIMD"];
 const WIDE_LOADS: usize = 8;

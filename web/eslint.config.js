@@ -1,12 +1,14 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import hooks from "eslint-plugin-react-hooks";
+import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
   { ignores: ["dist", "generated", "test-results"] },
   js.configs.recommended,
   typescript.configs.strict,
+  { files: ["*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["src/**"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -226,3 +226,15 @@ def test_the_notebook_can_be_read_without_running_it():
     assert all(outputs)
     assert zeckgame.solve(60).fingerprint in str(outputs[0])
     assert "".join(outputs[1][0]["data"]["image/svg+xml"]) == zeckgame.draw(7, move_names=True).svg
+
+
+def test_a_position_of_the_ordered_game_is_a_list():
+    assert zeckgame.solve(18, game="ordered").winner == 2
+    listed = zeckgame.moves([2, 1, 1], game="ordered")
+    assert [move["result"] for move in listed] == ["(1,2,1)", "(2,2)"]
+
+    table = zeckgame.Table(4, game="ordered")
+    assert [move["outcome"] for move in table.moves([2, 1, 1])] == ["wins", "loses"]
+    assert zeckgame.positions(4, game="ordered")["winner"].tolist() == [1, 1, 2, 1, 1, 1, 2]
+    with pytest.raises(ValueError, match="positions are lists"):
+        table.losing([[2, 1, 0]])

@@ -21,7 +21,7 @@ class Options(TypedDict, total=False):
     start: str
     """A position such as "1^3+5", in place of n. Beside n, one such as "1^n+2^3"."""
     game: str | tuple[int, int]
-    """One of "fibonacci", "tribonacci", "quilt", "bergman", "black-hole:4", or a pair (c, k)."""
+    """Such as "fibonacci", "quilt", "bergman", "ordered", "black-hole:4", or (c, k)."""
     rules: str | PathLike[str] | Mapping[str, object]
     """A rules file, or its keys as a dict, in place of `game`."""
     variant: str
@@ -29,7 +29,7 @@ class Options(TypedDict, total=False):
     misere: bool
     """Whoever moves last loses."""
     engine: str
-    """One of "auto", "dense", "frontier" or "reference"."""
+    """One of "auto", "dense", "frontier", "ordered" or "reference"."""
     device: str
     """One of "auto", "cpu" or "gpu"."""
     adapter: int | str | Sequence[int | str]

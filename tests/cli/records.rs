@@ -18,6 +18,26 @@ fn records() -> Vec<(String, String)> {
     read("README.md").lines().filter_map(record).collect()
 }
 
+/// Each table of `solve`, with its command and its rows. One with a column `play` is of two commands.
+fn solved_tables() -> Vec<(String, String, Vec<Record>)> {
+    let mut tables = Vec::new();
+    for (name, command) in records() {
+        if !name.ends_with(".csv") || !command.starts_with("solve") {
+            continue;
+        }
+        let mut rows = parse(&read(&name));
+        let mut is_misere =
+            |row: &mut Record| row.remove("play").is_some_and(|play| play == "misere");
+        let misere = rows.extract_if(.., &mut is_misere).collect_vec();
+
+        tables.push((name.clone(), command.clone(), rows));
+        if !misere.is_empty() {
+            tables.push((name, command.replace(" --record", " --misere --record"), misere));
+        }
+    }
+    tables
+}
+
 /// The ways to write each number as a sum of Fibonacci's terms below `limit`.
 fn partitions(limit: usize) -> Vec<u64> {
     let mut ways = vec![0; 2000];
@@ -52,11 +72,7 @@ fn every_file_has_a_command() {
 #[test]
 fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
     let all = partitions(2000);
-    let solved = records()
-        .into_iter()
-        .filter(|(name, command)| name.ends_with(".csv") && command.starts_with("solve"));
-    for (name, command) in solved {
-        let recorded = parse(&read(&name));
+    for (name, command, recorded) in solved_tables() {
         let words = command
             .split(' ')
             .take_while(|word| !["--plot", "--record"].contains(word))
@@ -75,6 +91,7 @@ fn every_table_has_all_its_n_and_starts_as_it_is_computed() {
         let most = match &*flags {
             "" | "--variant reversed" => 200,
             "--game bergman" => 17,
+            "--game ordered" | "--game ordered --misere" => 30,
             _ => 70,
         };
         let small: Vec<Record> =
@@ -190,9 +207,9 @@ fn a_file_of_records_has_the_rows_of_its_table() {
             let record: serde_json::Value = serde_json::from_str(line).unwrap();
             record["rows"][0].as_object().unwrap().iter().map(as_text).collect::<Record>()
         };
-        assert_eq!(
-            read(&name).lines().map(row).collect_vec(),
-            parse(&read(&name.replace(".jsonl", ".csv")))
-        );
+        let tables =
+            solved_tables().into_iter().filter(|(own, ..)| *own == name.replace(".jsonl", ".csv"));
+        let in_table = tables.flat_map(|(.., rows)| rows).collect_vec();
+        assert_eq!(read(&name).lines().map(row).collect_vec(), in_table);
     }
 }

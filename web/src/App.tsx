@@ -29,6 +29,8 @@ export function App(): JSX.Element {
     document.title = `${PAGES[address.view].title} · The Zeckendorf game`;
   }, [address.view]);
 
+  // A proof from the atlas brings its own game.
+  const isOfAGame = address.view !== "measure" && !(address.view === "proofs" && address.proof);
   const tab = (view: View) => {
     const kept = PAGES[view].lasts ? latest.get(view) : undefined;
     return link({ ...kept, ...gameOf(address), view });
@@ -46,7 +48,7 @@ export function App(): JSX.Element {
           ))}
         </nav>
       </header>
-      {address.view !== "measure" && <GameBar address={address} />}
+      {isOfAGame && <GameBar address={address} />}
 
       <main>
         {[...latest].map(([view, own]) => {

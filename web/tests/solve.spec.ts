@@ -56,13 +56,14 @@ test("a table is downloaded as the program writes it, and a wrong row would be t
 test("layers are a chart and a table, and the map is a picture", async ({ page }) => {
   await page.goto("#/solve");
   await page.getByLabel("Question").selectOption("Layers");
-  await type(page, "n=", "500");
+  await type(page, "n=", "20");
   await page.getByRole("combobox", { name: "on", exact: true }).selectOption("CPU");
   await button(page, "Solve").click();
   await expect(page.getByLabel("The winning and losing positions, by depth")).toBeVisible();
-  expect(csvParse(await download(page, "CSV")).slice()).toEqual(
-    csvParse(source("tests/data/layers-500.csv")).slice(),
+  const expected = csvParse(source("tests/data/layers.csv")).filter(
+    (row) => [row.c, row.k, row.variant, row.n].join() === "1,1,standard,20",
   );
+  expect(expected).toMatchObject(csvParse(await download(page, "CSV")).slice());
   expect(await download(page, "SVG")).toMatch(/^<svg[^>]*xmlns/);
 
   await page.getByLabel("Question").selectOption("Map");

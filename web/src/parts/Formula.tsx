@@ -64,8 +64,18 @@ export function Equation({ text }: { text: string }): JSX.Element {
   return <Formula text={text.replace("=", "→")} />;
 }
 
+/** A comma or a stop stays with the formula before it. */
 export function Sentence({ spans }: { spans: Span[] }): JSX.Element {
-  return (
-    <>{spans.map((span) => ("words" in span ? span.words : <Formula text={span.formula} />))}</>
-  );
+  const stopOf = (span?: Span) =>
+    (span && "words" in span && /^[,.)]*/.exec(span.words)?.[0]) || "";
+  const set = (span: Span, nth: number) =>
+    "words" in span ? (
+      span.words.slice(stopOf(span).length)
+    ) : (
+      <span class="unbroken">
+        <Formula text={span.formula} />
+        {stopOf(spans[nth + 1])}
+      </span>
+    );
+  return <>{spans.map(set)}</>;
 }

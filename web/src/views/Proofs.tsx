@@ -9,7 +9,7 @@ import { ATLAS, useCertificate } from "./proofs/atlas";
 import { Stepper } from "./proofs/Stepper";
 
 const OPTIONS = {
-  "": "A new one, for the game above",
+  "": "A new one, for any game",
   ...Object.fromEntries([...ATLAS].map(([key, { title }]) => [key, title])),
 };
 

@@ -104,7 +104,7 @@ export default function Rules({ address }: { address: Address }): JSX.Element {
               <Formula text={`${game.terms.join(",")},…`} wraps />
             </p>
             <ul class="examples">
-              {game.moves.slice(0, 12).map(({ name, equation, isLastResort }) => (
+              {game.moves.slice(0, 8).map(({ name, equation, isLastResort }) => (
                 <li key={name}>
                   <Equation text={equation} />
                   {isLastResort && <small> as a last resort</small>}

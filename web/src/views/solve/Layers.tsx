@@ -5,6 +5,8 @@ import type { Inquiry, Row } from "../../solver/protocol";
 import { BLUE, Chart, RED } from "./Chart";
 import { Table } from "./Table";
 
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
+
 export function Layers({
   inquiry: { layers = "" },
   rows,
@@ -14,11 +16,8 @@ export function Layers({
 }): JSX.Element {
   const bars = { x: layers, curve: "step" } as const;
   // Each layer is as wide as the others, the first and the last too.
-  const edges = [-0.5, 0.5].map((half) => {
-    const row = rows.at(half < 0 ? 0 : -1);
-    return [{ ...row, [layers]: Number(row?.[layers]) + half }];
-  });
-  const padded = [...(edges[0] ?? []), ...rows, ...(edges[1] ?? [])];
+  const moved = (by: number) => (row: Row) => ({ ...row, [layers]: Number(row[layers]) + by });
+  const padded = [...rows.slice(0, 1).map(moved(-0.5)), ...rows, ...rows.slice(-1).map(moved(0.5))];
 
   const options: PlotOptions = {
     height: 360,
@@ -31,7 +30,12 @@ export function Layers({
       labelAnchor: "center",
       tickFormat: (x: number) => (x % 1 ? "" : String(x)),
     },
-    y: { label: "positions", labelArrow: false, tickFormat: "~s", grid: true },
+    y: {
+      label: "positions",
+      labelArrow: false,
+      tickFormat: (y: number) => COMPACT.format(y),
+      grid: true,
+    },
     marks: [
       areaY(padded, { ...bars, y1: "losing", y2: "states", fill: RED }),
       areaY(padded, { ...bars, y1: 0, y2: "losing", fill: BLUE }),

@@ -45,7 +45,7 @@ function strip(rows: Row[]): PlotOptions {
       dot(rows, {
         x: "n",
         y: name,
-        r: rows.length > 100 ? 2.5 : 5,
+        r: Math.min(5, 2 + 80 / rows.length),
         symbol: (row: Row) => (isSecond(row) ? "circle" : "square"),
         fill: (row: Row) => (isSecond(row) ? BLUE : row.winner === "none" ? "grey" : RED),
       }),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 /** How to start the browser that CHROMIUM names, or else one on the path, with WebGPU in software. */
-export function chromium() {
+export function launchOptions() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
