@@ -34,9 +34,9 @@ const JOBS: [(&str, Work); 18] = [
     ("solve teams", |it| it.teams(&game("fibonacci", 540)?, &["AAAABB".parse()?]).map(drop)),
     ("solve quilt", |it| it.solve(&game("quilt", 140)?).map(drop)),
     ("solve quilt range", |it| range(it, "quilt", Variant::Standard, "1..110")),
-    ("solve black hole", |it| it.solve(&game("black-hole:6", 380)?).map(drop)),
+    ("solve black hole", |it| it.solve(&game("black-hole:6", 440)?).map(drop)),
     ("solve bergman", |it| it.solve(&game("bergman", 20)?).map(drop)),
-    ("solve accelerated", |it| it.solve(&fibonacci(Variant::Accelerated, 190)?).map(drop)),
+    ("solve accelerated", |it| it.solve(&fibonacci(Variant::Accelerated, 230)?).map(drop)),
     ("solve ordered", |it| it.solve(&game("ordered", 36)?).map(drop)),
     ("solve ordered range", |it| range(it, "ordered", Variant::Standard, "1..35")),
     ("layers ordered", |it| it.layers_by_pieces(&game("ordered", 36)?).map(drop)),
@@ -79,7 +79,9 @@ fn main() -> Result<()> {
     for (name, work) in JOBS {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
             let ratios = ratios(work)?;
-            let is_met = ratios.iter().all(|ratio| ratio.is_some_and(|it| TARGET.contains(&it)));
+            // No time is shown while a two-sided game is explored.
+            let mut shown = ratios.iter().flatten().peekable();
+            let is_met = shown.peek().is_some() && shown.all(|ratio| TARGET.contains(ratio));
             let cell =
                 |ratio: &Option<f64>| ratio.map_or("     -".into(), |ratio| format!("{ratio:6.2}"));
             let cells: String = ratios.iter().map(cell).collect();

@@ -17,24 +17,39 @@ pub fn partitions(terms: &[u64], n: usize) -> Vec<u128> {
     table
 }
 
-/// The number of lists of `terms` with sum `n`. It saturates.
-fn lists(terms: &[u64], n: usize) -> u128 {
+/// The same for lists.
+fn lists(terms: &[u64], n: usize) -> Vec<u128> {
     let mut table = vec![1u128];
     for v in 1..=n {
         let rests = terms.iter().filter_map(|&last| v.checked_sub(last as usize));
         table.push(rests.map(|rest| table[rest]).fold(0, u128::saturating_add));
     }
-    table[n]
+    table
 }
 
-/// The number of positions with sum n, where that is quick to find. It saturates.
-fn counted(rules: &Rules) -> Option<u128> {
-    let n = rules.n as usize;
-    if rules.game.is_ordered() {
-        return Some(lists(&rules.terms, n));
-    }
+/// The number of positions with each sum up to n, where that is quick to find. Counts saturate.
+fn by_sum(rules: &Rules) -> Option<Vec<u128>> {
+    let count = if rules.game.is_ordered() { lists } else { partitions };
     let is_quick = rules.n.saturating_mul(rules.terms.len() as u64) <= MAX_CELLS;
-    is_quick.then(|| partitions(&rules.terms, n)[n])
+    is_quick.then(|| count(&rules.terms, rules.n as usize))
+}
+
+fn counted(rules: &Rules) -> Option<u128> {
+    by_sum(rules)?.pop()
+}
+
+/// About how many positions each number of ones up to n reaches. Where moves lose value, those are
+/// all positions of each total that the losses can leave.
+pub fn reached_by_total(rules: &Rules) -> Option<Vec<u128>> {
+    let mut table = by_sum(rules).filter(|_| !rules.game.is_two_sided())?;
+    let losses = rules.moves.iter().map(|one| one.gain(|term| rules.terms[term].into()));
+    let stride = losses.fold(0, num_integer::gcd) as usize;
+    if stride > 0 {
+        for total in stride..table.len() {
+            table[total] = table[total].saturating_add(table[total - stride]);
+        }
+    }
+    Some(table)
 }
 
 /// The number of positions with sum n, where that is quick to find and fits the type.
@@ -93,6 +108,16 @@ pub fn largest_n(rules: &Rules, most: u64, mut fits: impl FnMut(&Rules) -> bool)
 mod tests {
     use super::*;
     use crate::{Game, Variant};
+
+    #[test]
+    fn a_black_hole_reaches_what_is_foretold() {
+        let rules = Rules::new(&"black-hole:5".parse().unwrap(), Variant::Standard, 40);
+        let foretold = reached_by_total(&rules).unwrap();
+        for n in [1, 7, 8, 23, 40] {
+            let problem = crate::Problem::new(rules.game.clone(), Variant::Standard, n).unwrap();
+            assert_eq!(foretold[n as usize], crate::testing::by_reference(&problem).states.into());
+        }
+    }
 
     #[test]
     fn the_volume_is_a_lower_bound() {

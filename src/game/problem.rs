@@ -110,6 +110,13 @@ impl Problem {
             .filter(|_| self.reaches_every_partition() && self.rules.keeps_value())
     }
 
+    /// The same, but a good guess will do.
+    pub(crate) fn expected_positions(&self) -> Option<u64> {
+        let by_total =
+            self.reaches_every_partition().then(|| count::reached_by_total(&self.rules))?;
+        by_total?.pop()?.try_into().ok()
+    }
+
     /// About the largest n, up to this problem's, that has no more than so many positions.
     pub fn largest_n_within(&self, positions: f64) -> Option<u64> {
         count::largest_n(&self.rules, self.n(), |rules| {

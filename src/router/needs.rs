@@ -127,7 +127,7 @@ impl Question {
         };
 
         // A census goes over the labels once more.
-        let folds = Vec::from_iter((*self == Self::LayersByPieces).then_some(Fold::Taking(0.35)));
+        let folds = Vec::from_iter((*self == Self::LayersByPieces).then_some(Fold::Taking(0.25)));
         Ok(Needs { fast, load: Load::Labels, folds, has_reference: true, can_be_shared: false })
     }
 }
@@ -137,7 +137,7 @@ impl Needs {
     pub fn passes(&self, problem: &Problem, holding: Holding) -> Vec<f64> {
         let on_gpu = match holding {
             Holding::Positions(Stored::Keys { on_gpu, .. }) => on_gpu,
-            Holding::Positions(Stored::Label) => false,
+            Holding::LISTS => false,
             Holding::LabelsAndCells(_) => return vec![1.0, 30.0],
             Holding::Positions(Stored::Reference)
             | Holding::Window(_)
@@ -147,12 +147,21 @@ impl Needs {
         };
 
         let labelling = if self.load == Load::Pairs || on_gpu { 2.0 } else { 0.7 };
-        // Exploring plays each move once, and folding plays it as often as a turn may.
-        let turns = if problem.variant() == Variant::Accelerated { 10.0 } else { 1.0 };
+        let rules = &problem.rules;
+        let against_exploring = match rules.moves.len() {
+            _ if holding == Holding::LISTS => 1.0,
+            // Exploring plays each move once, and folding plays it as often as a turn may.
+            _ if rules.variant == Variant::Accelerated => 10.0,
+            // Exploring may start again with room for more terms.
+            _ if rules.game.is_two_sided() => 0.5,
+            // It has few runs of keys to merge.
+            ..16 => 1.45,
+            _ => 1.0,
+        };
 
         let folds = self.folds.iter().map(|fold| match fold {
-            Fold::Labelling => labelling * turns,
-            Fold::Taking(time) => time * turns,
+            Fold::Labelling => labelling * against_exploring,
+            Fold::Taking(time) => time * against_exploring,
         });
         [1.0].into_iter().chain(folds).collect()
     }

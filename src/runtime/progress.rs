@@ -27,12 +27,18 @@ pub struct Share {
     pub done: f64,
     /// The time that it took.
     pub elapsed: Duration,
+    /// The seconds that all of it would take at the present pace.
+    pace: f64,
 }
 
 impl Share {
+    fn at_even_pace(done: f64, elapsed: Duration) -> Self {
+        Self { done, elapsed, pace: elapsed.as_secs_f64() / done }
+    }
+
     /// At the pace so far.
     pub fn time_left(self) -> Option<Duration> {
-        let seconds = self.elapsed.as_secs_f64() * (1.0 - self.done).max(0.0) / self.done;
+        let seconds = self.pace * (1.0 - self.done).max(0.0);
         (self.done > 0.0).then(|| Duration::from_secs_f64(seconds.min(u32::MAX.into())))
     }
 }
@@ -109,12 +115,17 @@ fn within(shares: &Range<f64>, part: f64) -> f64 {
     shares.start + (shares.end - shares.start) * part
 }
 
+/// The pace of earlier passes counts for as much as this share of the present one.
+const MEMORY: f64 = 0.1;
+
 /// A problem takes one or more passes, each with its share of the time.
 pub(super) struct Tracker {
     n: u64,
     positions: u64,
     began: Instant,
     pass: Range<f64>,
+    /// The time that the earlier passes took.
+    earlier: Duration,
     /// This pass's time so far, and in all.
     time: (u64, Option<u64>),
     later: VecDeque<Range<f64>>,
@@ -128,6 +139,7 @@ impl Default for Tracker {
             positions: 0,
             began: Instant::now(),
             pass: 0.0..1.0,
+            earlier: Duration::ZERO,
             time: (0, None),
             later: VecDeque::new(),
             place: None,
@@ -155,6 +167,19 @@ impl Tracker {
             self.positions = 0;
             self.began = Instant::now();
         }
+        self.earlier = self.began.elapsed();
+    }
+
+    /// The share of a pass is only a guess, so the pace within it soon takes over from the pace before it.
+    fn share(&self, done: f64, elapsed: Duration) -> Share {
+        let Range { start, end } = self.pass;
+        if start == 0.0 {
+            return Share::at_even_pace(done, elapsed);
+        }
+        let remembered = MEMORY * (end - start);
+        let before = self.earlier.as_secs_f64() / start;
+        let seconds = elapsed.saturating_sub(self.earlier).as_secs_f64() + before * remembered;
+        Share { done, elapsed, pace: seconds / (done - start + remembered) }
     }
 
     pub fn advance(&mut self, work: Work) -> Progress {
@@ -164,9 +189,8 @@ impl Tracker {
             .time
             .1
             .map(|all| within(&self.pass, (self.time.0 as f64 / all.max(1) as f64).min(1.0)));
-        let in_list = |place: &Place| Share {
-            done: within(&place.shares, part.unwrap_or(0.0)),
-            elapsed: place.began.elapsed(),
+        let in_list = |place: &Place| {
+            Share::at_even_pace(within(&place.shares, part.unwrap_or(0.0)), place.began.elapsed())
         };
         let elapsed = self.began.elapsed();
 
@@ -174,7 +198,7 @@ impl Tracker {
             n: self.n,
             done: self.positions,
             elapsed,
-            problem: part.map(|done| Share { done, elapsed }),
+            problem: part.map(|done| self.share(done, elapsed)),
             list: self.place.as_ref().map(in_list),
         }
     }
@@ -183,8 +207,19 @@ impl Tracker {
 #[cfg(test)]
 #[test]
 fn the_time_left_for_a_list_comes_first() {
-    let share = |done| Some(Share { done, elapsed: Duration::from_secs(600) });
+    let share = |done| Some(Share::at_even_pace(done, Duration::from_secs(600)));
     let elapsed = Duration::from_secs(2);
     let progress = Progress { n: 900, done: 8000, elapsed, problem: share(0.9), list: share(0.25) };
     assert_eq!(progress.to_string(), "all n: 25%, 0:30:00 left; n = 900: 90%, 67 s left, 4.00 k/s");
+}
+
+#[cfg(test)]
+#[test]
+fn a_pass_that_is_quicker_than_its_share_sets_the_pace() {
+    let second = Duration::from_secs(1);
+    let tracker = Tracker { pass: 0.5..1.0, earlier: 100 * second, ..Tracker::default() };
+    let left = |done, seconds| {
+        tracker.share(done, seconds * second).time_left().unwrap().as_secs_f64().round()
+    };
+    assert_eq!([left(0.5, 100), left(0.75, 120)], [100.0, 25.0]);
 }

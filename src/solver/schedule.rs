@@ -16,15 +16,18 @@ pub struct Schedule {
 impl Schedule {
     /// The first so many are done already.
     pub fn new(job: &Job, engine: Engine, done: usize) -> Self {
-        let terms = &job.problems.largest().rules.terms;
-        let time = |n: u64| {
-            if job.problems.largest().game().is_ordered() {
-                return count::positions_at_least(&job.problems.largest().rules.at(n));
-            }
-            let terms = &terms[1..terms.partition_point(|&term| term <= n)];
-            let positions = count::volume(terms, n + terms.iter().sum::<u64>() / 2);
-            // Small games have short rows, so each of their positions costs the dense engine more.
-            positions + if engine == Engine::Dense { 1000.0 * positions.powf(0.7) } else { 0.0 }
+        let rules = &job.problems.largest().rules;
+        let counted = count::reached_by_total(rules);
+        let positions = |n: u64| match &counted {
+            Some(by_total) => by_total[n as usize] as f64,
+            // Nothing tells the size of such a game beforehand, so its list gets no time left.
+            None if rules.game.is_two_sided() => 0.0,
+            None => count::volume(&rules.terms[1..], n),
+        };
+        // Small games have short rows, so each of their positions costs the dense engine more.
+        let time = |n: u64| match positions(n) {
+            positions if engine == Engine::Dense => positions + 2500.0 * positions.powf(0.7),
+            positions => positions,
         };
 
         let mut starts = vec![0.0];

@@ -37,7 +37,7 @@ pub fn search<T>(
     monitor: &Monitor,
     judge: impl Fn(&[&T]) -> T,
 ) -> Result<Found<T>> {
-    monitor.begin(problem, problem.positions().and_then(|all| all.try_into().ok()));
+    monitor.begin(problem, problem.expected_positions());
     let rules = &problem.rules;
     let most = memory / bytes_per_position(rules);
     let mut found = Found::new();

@@ -50,7 +50,7 @@ pub(super) fn explore_from(
     mut spread: Spread,
     resources: Resources<'_>,
 ) -> Result<Graph> {
-    resources.monitor.begin(problem, problem.positions().map(|positions| positions as u64));
+    resources.monitor.begin(problem, problem.expected_positions());
     loop {
         match explore_within(problem, &spread, resources)? {
             ControlFlow::Continue(graph) => return Ok(graph),

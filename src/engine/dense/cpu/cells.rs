@@ -43,7 +43,7 @@ pub trait Fold: Sync {
 /// Rows and slabs cost as they do for labels, so the short ones at the end of the game take longest for their size.
 fn work(plan: &Plan, id: GroupId) -> Work {
     let Work { positions, time } = plan.work(id);
-    Work { positions, time: positions + 12 * time }
+    Work { positions, time: positions + 6 * time }
 }
 
 /// That of a whole [`sweep`].

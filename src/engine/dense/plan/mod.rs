@@ -293,7 +293,7 @@ impl Plan {
     pub fn work(&self, id: GroupId) -> Work {
         Work {
             positions: self.positions(id),
-            time: self.words(id) + 16 * u64::from(self.group(id).slabs) + 256,
+            time: self.words(id) + 28 * u64::from(self.group(id).slabs) + 256,
         }
     }
 
