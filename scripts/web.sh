@@ -13,8 +13,9 @@ esac
 target=${CARGO_TARGET_DIR:-target}
 
 scripts/add-target.sh wasm32-unknown-unknown
-CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=$HOME=~" \
-  cargo build --locked --package zeckgame-web --profile web --target wasm32-unknown-unknown
+# The page is to be published, so its messages must not name this user's folder.
+cargo build --locked --package zeckgame-web --profile web --target wasm32-unknown-unknown \
+  --config "target.wasm32-unknown-unknown.rustflags = ['--remap-path-prefix=$HOME=~']"
 cargo run --locked --package zeckgame-bindgen -- \
   "$target/wasm32-unknown-unknown/web/zeckgame_web.wasm" web/generated
 

@@ -76,8 +76,9 @@ impl Question {
 
         let mut needs = match self {
             Self::Winner => {
-                // The fingerprint takes a pass of its own.
-                let folds = vec![Fold::Labelling, Fold::Taking(0.15)];
+                // The fingerprint takes a pass of its own, which unlike the others does not go by the moves.
+                let moves = problem.rules.moves.len().clamp(8, 20) as f64;
+                let folds = vec![Fold::Labelling, Fold::Taking(3.0 / moves)];
                 let needs = needs(Fast::Holds(Holding::WINNER), Load::Labels, folds);
                 Needs { has_reference: true, can_be_shared: true, ..needs }
             }
@@ -155,7 +156,7 @@ impl Needs {
             // Exploring may start again with room for more terms.
             _ if rules.game.is_two_sided() => 0.5,
             // It has few runs of keys to merge.
-            ..16 => 1.45,
+            ..16 => 1.25,
             _ => 1.0,
         };
 
