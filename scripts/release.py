@@ -5,53 +5,19 @@ It needs Rust, and `maturin` on the path. Whoever installs the results needs nei
 """
 
 import argparse
-import json
 import os
 import shutil
-import subprocess
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+from licences import ROOT, cargo_metadata, output, third_party_licences
+
 COMPLETIONS = {
     "bash": "bash-completion/completions/zeckgame",
     "zsh": "zsh/site-functions/_zeckgame",
     "fish": "fish/vendor_completions.d/zeckgame.fish",
     "powershell": "powershell/zeckgame.ps1",
 }
-NOTICES = ("licen", "copying", "notice")
-
-
-def output(*command: str | Path) -> str:
-    return subprocess.check_output(command, cwd=ROOT, encoding="utf-8")
-
-
-def notices(folder: Path) -> Iterator[Path]:
-    """At any depth, since the fonts have a licence of their own."""
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.name.lower().startswith(NOTICES):
-            yield path
-
-
-def third_party_licences(packages: list[dict[str, Any]]) -> str:
-    """Those of every crate that is linked into the program or the wheel."""
-    tree = output("cargo", "tree", "--locked", "--workspace", "--edges=normal", "--prefix=none")
-    linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-
-    # Most crates have one of a few texts.
-    bearers: dict[str, list[str]] = {}
-    for package in packages:
-        if package["source"] and (package["name"], f"v{package['version']}") in linked:
-            name = f"{package['name']} {package['version']} ({package['license']})"
-            files = notices(Path(package["manifest_path"]).parent)
-            texts = [path.read_text("utf-8", errors="replace").strip() for path in files]
-            for text in texts or ["These crates come with no text of their licence."]:
-                bearers.setdefault(text, []).append(name)
-
-    sections = ("\n".join([*names, "", text]) for text, names in bearers.items())
-    return f"\n\n{'=' * 80}\n".join(sections) + "\n"
 
 
 def fill(folder: Path, program: Path, licences: str) -> None:
@@ -91,11 +57,9 @@ def main() -> None:
     profile = parser.parse_args().profile
 
     host = output("rustc", "--print=host-tuple").strip()
-    metadata = json.loads(
-        output("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={host}")
-    )
+    metadata = cargo_metadata(host)
     version = next(it["version"] for it in metadata["packages"] if it["name"] == "zeckgame")
-    licences = third_party_licences(metadata["packages"])
+    licences = third_party_licences(host, ["zeckgame", "zeckgame-python"])
     target = Path(metadata["target_directory"])
     dist = target / "dist"
     shutil.rmtree(dist, ignore_errors=True)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the explorer into web/dist, and then serves it, tests it in Chromium, or does no more.
-# Needs Rust, and Node.js 20.19 or later.
+# Needs Rust, Python 3, and Node.js 20.19 or later.
 #
 #   scripts/web.sh [serve | test | build] [arguments for the server or the tests]
 set -euo pipefail
@@ -22,4 +22,9 @@ cargo run --locked --package zeckgame-bindgen -- \
 cd web
 [ node_modules -nt package-lock.json ] || npm ci --no-audit --no-fund
 npm run --silent build -- --logLevel warn
+{
+  printf '\n# The solver, and the crates in it\n\n'
+  cat ../LICENSE-MIT
+  ../scripts/licences.py wasm32-unknown-unknown zeckgame-web
+} >> dist/licenses.txt
 [ "$task" = build ] || npm run --silent "$task" -- "${@:2}"

@@ -9,6 +9,6 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The largest files are certificates, which are fetched only when they are chosen.
     chunkSizeWarningLimit: 1000,
-    license: { fileName: "licenses.md" },
+    license: { fileName: "licenses.txt" },
   },
 });

@@ -10,7 +10,7 @@ pub static CLAIMS: [Claim; 1] = [Claim {
     name: "ordered-table",
     source: "arXiv:2508.20222",
     statement: "Ordered: Player 1 wins, except that Player 2 wins n = 18",
-    threshold: "2 <= n <= 25",
+    threshold: "n = 2..25",
     default_max_n: MAX_N,
     known_false: false,
     check: |solver, max_n| {

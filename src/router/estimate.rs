@@ -106,9 +106,11 @@ impl fmt::Display for Home {
 }
 
 impl Router {
-    /// A budget of video memory, with no adapter named, describes a card that need not be here.
+    /// A budget of video memory, with no adapter named, describes a card that need not be here. A page must
+    /// always name a budget, and means its browser's own GPU.
     pub fn as_described(&self) -> Self {
-        let assumed_card = self.options.gpu_memory.filter(|_| self.options.adapter.is_none());
+        let is_assumed = self.options.adapter.is_none() && !cfg!(target_family = "wasm");
+        let assumed_card = self.options.gpu_memory.filter(|_| is_assumed);
         Self { is_describing: true, assumed_card, ..self.clone() }
     }
 

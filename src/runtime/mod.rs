@@ -1,5 +1,7 @@
 //! What a run has around it: the machine, the other ranks, and whoever watches its progress.
 
+#[cfg(target_family = "wasm")]
+mod browser;
 mod cgroups;
 pub mod host;
 mod limits;
@@ -12,9 +14,11 @@ pub mod pace;
 pub mod peers;
 mod progress;
 mod ranks;
-mod wait;
 
+#[cfg(target_family = "wasm")]
+pub use browser::block_on;
 pub use monitor::{Event, Monitor, SILENT};
+#[cfg(not(target_family = "wasm"))]
+pub use pollster::block_on;
 pub use progress::{Place, Progress, Share, Work};
 pub use ranks::Ranks;
-pub use wait::block_on;

@@ -208,7 +208,7 @@ fn claims_report_what_they_did_not_reach() {
         found[1]["detail"].starts_with("n=4:")
             && found[3]["range"].ends_with("unchecked: d=2, d=3, d=4")
     );
-    assert_eq!(rows("claims --max-n 1").len(), 36);
+    assert_eq!(rows("claims --max-n 1").len(), 37);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::fs;
 
 #[test]
 fn the_adapter_passes_its_selftest() {
-    assert_eq!(column(&rows("selftest"), "status"), ["ok"; 11]);
+    assert_eq!(column(&rows("selftest"), "status"), ["ok"; 12]);
     assert_eq!(rows("devices")[1]["adapter"], "0");
 }
 
@@ -49,7 +49,7 @@ fn a_profile_runs_the_largest_n_that_fits_on_both_devices() {
     assert_eq!(found["steps_confirmed"], found["job"]["steps"]);
     assert!(found["gpu"]["bandwidth_share"].as_f64() > Some(0.0));
     let tests = found["selftest"].as_array().unwrap();
-    assert!(tests.len() == 11 && tests.iter().all(|test| test["passed"] == true));
+    assert!(tests.len() == 12 && tests.iter().all(|test| test["passed"] == true));
 
     let kernel = &found["gpu"]["kernels"]["dense_short_rows"];
     if found["timestamps"] == true {

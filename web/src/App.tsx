@@ -68,7 +68,7 @@ export function App(): JSX.Element {
       <footer>
         Everything here is computed in your browser, by <code>zeckgame</code>, and nothing is sent
         anywhere. The game is due to Baird-Smith, Epstein, Flint and Miller.{" "}
-        <a href="./licenses.md">Licences</a>
+        <a href="./licenses.txt">Licences</a>
       </footer>
     </>
   );

@@ -76,6 +76,9 @@ test("in a list only neighbours can be picked, and a wrong n is explained", asyn
   await piece(page, "1").first().click();
   await expect(position(page)).toHaveAccessibleName("(1,3,1,5)");
 
+  await type(page, "n=", "60");
+  await expect(page.getByRole("alert")).toContainText("The largest that fits is");
+  await expect(page.getByRole("alert")).toContainText("zeckgame play 60 --game ordered");
   await type(page, "n=", "nine");
   await expect(page.getByRole("alert")).toContainText("nine");
 });

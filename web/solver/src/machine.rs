@@ -45,8 +45,6 @@ impl Machine {
         if self.device != Wish::Cpu {
             options.gpu_memory = Some(self.gpu_memory.parse()?);
         }
-        // Without this, an estimate would describe some card with that budget, and not this one.
-        options.adapter = (self.device == Wish::Gpu).then(|| "0".into());
         Ok(Solver::new(options)?.with_callback(news::pass_on))
     }
 

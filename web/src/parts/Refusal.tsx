@@ -1,10 +1,11 @@
 // For a job that is too large for a browser: what would fit, and how to run it natively.
 
 import type { JSX } from "preact";
+import { ON_CPU } from "../solver/machine";
 import type { Fault, Inquiry, Machine } from "../solver/protocol";
-import { useAnswer } from "../solver/useJob";
+import { type Job, useAnswer } from "../solver/useJob";
 import { Formula } from "./Formula";
-import { Message } from "./Status";
+import { Message, Status } from "./Status";
 
 function quoted(word: string): string {
   return /^[\w.,:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -66,5 +67,26 @@ export function Refusal({
       <p>The program can use all of a machine’s memory, and its disk:</p>
       <pre tabIndex={0}>{command}</pre>
     </div>
+  );
+}
+
+interface LabelsProps {
+  job: Job;
+  inquiry: Inquiry;
+  /** The program's command for the same. */
+  words: string[];
+}
+
+/** The status of a job that keeps every label, on the CPU. */
+export function StatusOfLabels({ job, inquiry, words }: LabelsProps): JSX.Element {
+  if (job.fault?.kind !== "tooLarge") return <Status job={job} />;
+  return (
+    <Refusal
+      fault={job.fault}
+      inquiry={inquiry}
+      machine={ON_CPU}
+      command={command(words, inquiry)}
+      isOfLabels
+    />
   );
 }

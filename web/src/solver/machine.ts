@@ -11,3 +11,5 @@ export const USUAL: Machine = {
   memory: share(1 / 4, 2),
   gpuMemory: share(3 / 8, 3),
 };
+
+export const ON_CPU: Machine = { ...USUAL, device: "cpu" };

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { quick, type Solver } from "./client";
-import { USUAL } from "./machine";
+import { ON_CPU } from "./machine";
 import type { Answer, Ask, Fault, News, Request, Row } from "./protocol";
 
 export interface Job<A extends Ask = Ask> {
@@ -40,7 +40,7 @@ export function useJob<A extends Ask>(solver: Solver, request: Request<A> | unde
     setFound(({ answer }) => ({ ...NOTHING, state: "running", request, answer }));
 
     const hear = (news: News) => setFound((job) => add(job, news));
-    const whole: Request<A> = { machine: { ...USUAL, device: "cpu" }, ...request };
+    const whole: Request<A> = { machine: ON_CPU, ...request };
     void solver.ask(whole, hear, own.signal).then((outcome) => {
       if (!outcome) return;
       const state = "answer" in outcome ? "done" : "failed";

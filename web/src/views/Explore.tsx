@@ -6,10 +6,9 @@ import { Download } from "../parts/Download";
 import { Field } from "../parts/Field";
 import { Equation, Formula } from "../parts/Formula";
 import { Graph, movesOf } from "../parts/Graph";
-import { command, Refusal } from "../parts/Refusal";
+import { StatusOfLabels } from "../parts/Refusal";
 import { Key, look, nameOf, verdict } from "../parts/Side";
 import { Status } from "../parts/Status";
-import { USUAL } from "../solver/machine";
 import type { Board, Tree } from "../solver/protocol";
 import { useAnswer } from "../solver/useJob";
 
@@ -49,7 +48,6 @@ export function Explore({ address }: { address: Address }): JSX.Element {
     );
   };
 
-  const inquiry = { subject, starts: place.starts };
   return (
     <>
       <div class="controls">
@@ -67,17 +65,7 @@ export function Explore({ address }: { address: Address }): JSX.Element {
           onChange={(position) => go({ ...address, n: "", position, turn: "" })}
         />
       </div>
-      {job.fault?.kind === "tooLarge" ? (
-        <Refusal
-          fault={job.fault}
-          inquiry={inquiry}
-          machine={{ ...USUAL, device: "cpu" }}
-          command={command(["solve"], inquiry)}
-          isOfLabels
-        />
-      ) : (
-        <Status job={job} />
-      )}
+      <StatusOfLabels job={job} inquiry={{ subject, starts: place.starts }} words={["solve"]} />
 
       {board && (
         <div class={`columns ${hasTree ? "narrow-first" : "single"}`} inert={job.state !== "done"}>

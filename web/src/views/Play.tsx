@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { type Address, gameOf, go, link, subjectOf } from "../address";
 import { Choice, Field } from "../parts/Field";
 import { Equation, Formula } from "../parts/Formula";
-import { Status } from "../parts/Status";
+import { StatusOfLabels } from "../parts/Refusal";
 import type { Board, Move } from "../solver/protocol";
 import { useAnswer } from "../solver/useJob";
 import { HowToPlay } from "./play/HowToPlay";
@@ -93,7 +93,7 @@ function Match({ address, again }: { address: Address; again: () => void }): JSX
             />
           </>
         )}
-        <Status job={job} />
+        <StatusOfLabels job={job} inquiry={{ subject, starts: { n, position } }} words={["play"]} />
         <div class="controls">
           <button type="button" disabled={!canMove} onClick={() => setWantsHint(true)}>
             Hint
