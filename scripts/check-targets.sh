@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Lints the program for Windows, the library alone for macOS on ARM, and the page's solver for WebAssembly.
+# Lints the page's solver for WebAssembly, the program for Windows, and the library alone for macOS on ARM.
+# With the argument `usual`, only the first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,6 +10,8 @@ lint() {
 }
 
 lint wasm32-unknown-unknown --package zeckgame-web
+[ "${1:-all}" != usual ] || exit 0
+
 # BLAKE3 would otherwise want a C compiler for the target.
 lint x86_64-pc-windows-msvc --features blake3/pure
 lint aarch64-apple-darwin --features blake3/pure --no-default-features
