@@ -2,9 +2,7 @@
 
 use crate::settings::named;
 use pyo3::prelude::*;
-use zeckgame::{
-    Bytes, Error, Estimate, LayersBy, Problem, Problems, Question, Rate, Result, Solver,
-};
+use zeckgame::{Error, Estimate, LayersBy, Problem, Problems, Question, Rate, Result, Solver};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -32,12 +30,11 @@ pub struct EstimateRow {
 
 impl EstimateRow {
     fn new(n: u64, estimate: &Estimate, rate: Option<Rate>) -> Self {
-        let bound = if estimate.is_lower_bound { "over " } else { "" };
         Self {
             n,
             states: estimate.states,
             bytes: estimate.bytes,
-            size: format!("{bound}{}", Bytes(estimate.bytes.try_into().unwrap_or(u64::MAX))),
+            size: estimate.size(),
             engine: estimate.engine.to_string(),
             window: estimate.home.to_string(),
             fits: if estimate.fits() { "yes" } else { "no" },

@@ -155,14 +155,12 @@ impl Estimate {
 }
 
 fn whole(n: u64, estimate: Size, rate: Option<Rate>) -> Row {
-    let Size { states, engine, bytes, is_lower_bound, home, .. } = estimate;
-    let size = Bytes(bytes.try_into().unwrap_or(u64::MAX));
-    let bound = if is_lower_bound { "over " } else { "" };
+    let Size { states, engine, bytes, home, .. } = estimate;
     vec![
         n.into(),
         Cell::number(states),
         Cell::number(bytes),
-        Cell::text(format!("{bound}{size}")),
+        Cell::text(estimate.size()),
         Cell::text(engine),
         Cell::text(home),
         Cell::text(if estimate.fits() { "yes" } else { "no" }),

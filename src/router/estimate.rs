@@ -45,6 +45,12 @@ impl Estimate {
         self.home != Home::TooLarge
     }
 
+    /// The memory as people read it, such as "13.5 GiB", with "over" before a lower bound.
+    pub fn size(&self) -> String {
+        let size = Bytes(self.bytes.try_into().unwrap_or(u64::MAX));
+        if self.is_lower_bound { format!("over {size}") } else { size.to_string() }
+    }
+
     pub(crate) fn is_on_gpu(&self) -> bool {
         matches!(self.home, Home::Gpu | Home::HostToGpu | Home::ScratchToGpu)
     }

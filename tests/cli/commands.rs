@@ -142,6 +142,8 @@ fn estimates_count_without_solving() {
     let sizes = rows("estimate 600,1000,5000 --memory 1G --device cpu");
     assert_eq!(column(&sizes[..2], "states"), ["13391121953", "1013742289697"]);
     assert_eq!(column(&sizes, "window"), ["host memory", "too large", "too large"]);
+    let is_bound: Vec<bool> = sizes.iter().map(|row| row["size"].starts_with("over ")).collect();
+    assert_eq!(is_bound, [false, false, true]);
     assert_eq!(rows("estimate 600 --memory 48M --scratch . --device cpu")[0]["window"], "scratch");
     assert_eq!(
         rows("estimate 600 --device gpu --gpu-memory 32M")[0]["window"],

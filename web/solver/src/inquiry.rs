@@ -6,7 +6,7 @@ use crate::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use zeckgame::{Bytes, Error, Figure, Job, LayersBy, Question, Result, Seating, Solver, grid};
+use zeckgame::{Error, Figure, Job, LayersBy, Question, Result, Seating, Solver, grid};
 
 #[derive(Deserialize)]
 pub struct Inquiry {
@@ -58,10 +58,9 @@ impl Inquiry {
     pub fn estimate(&self, solver: &Solver) -> Result<Value> {
         let problems = self.subject.problems(&self.starts)?;
         let estimate = solver.estimate(problems.largest(), &self.question()?)?;
-        let size = Bytes(estimate.bytes.try_into().unwrap_or(u64::MAX));
         Ok(json!({
             "states": estimate.states.to_string(),
-            "size": format!("{}{size}", if estimate.is_lower_bound { "over " } else { "" }),
+            "size": estimate.size(),
             "home": estimate.home.to_string(),
             "fits": estimate.fits(),
         }))
