@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the program outside the checkout, from its crate, by pip from git, and with no Rust on the path from
 # the archive and the wheel of a release. Solves a game with each copy on both devices. Run test-python.sh first.
+# With the argument `usual`, only the release is installed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
@@ -10,17 +11,26 @@ trap 'rm -rf "$away"' EXIT
 # Sharing the compiled dependencies, and not optimising the rest, keeps this to a minute or two.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} CARGO_PROFILE_DEV_OPT_LEVEL=0
 PATH=$checkout/target/venv/bin:$PATH scripts/release.py --profile dev
-cargo package --locked --no-verify
-version=$(cargo pkgid | sed 's/.*[#@]//')
-tar -xzf "$CARGO_TARGET_DIR/package/zeckgame-$version.crate" -C "$away"
-git clone --quiet --bare . "$away/repository"
+programs=(archive wheel)
+modules=(wheel)
+
+if [ "${1:-all}" != usual ]; then
+  cargo package --locked --no-verify
+  version=$(cargo pkgid | sed 's/.*[#@]//')
+  tar -xzf "$CARGO_TARGET_DIR/package/zeckgame-$version.crate" -C "$away"
+  git clone --quiet --bare . "$away/repository"
+
+  cd "$away"
+  cargo install --locked --debug --root package --path "zeckgame-$version"
+  python3 -m venv pip-git
+  MATURIN_PEP517_ARGS='--profile dev' pip-git/bin/pip install --quiet "git+file://$away/repository"
+  rm -rf "zeckgame-$version" repository
+  programs+=(package pip-git)
+  modules+=(pip-git)
+fi
 
 cd "$away"
-cargo install --locked --debug --root package --path "zeckgame-$version"
-for copy in wheel pip-git; do python3 -m venv "$copy"; done
-MATURIN_PEP517_ARGS='--profile dev' pip-git/bin/pip install --quiet "git+file://$away/repository"
-rm -rf "zeckgame-$version" repository
-
+python3 -m venv wheel
 PATH=/usr/bin:/bin
 if command -v cargo rustc; then
   echo "Rust is still on the path." >&2
@@ -35,12 +45,12 @@ for licences in archive/share/doc/zeckgame wheel/lib/*/site-packages/zeckgame-*.
   grep -q Bitstream "$licences/LICENSE-THIRD-PARTY"
 done
 
-for copy in package archive wheel pip-git; do
+for copy in "${programs[@]}"; do
   for device in cpu gpu; do
     "$copy/bin/zeckgame" solve 100 --device "$device" --format csv | grep ',f71e9e487356826a$'
   done
   { PMIX_RANK=1 "$copy/bin/zeckgame" solve 9 2>&1 || true; } | grep 'feature mpi'
 done
-for copy in wheel pip-git; do
+for copy in "${modules[@]}"; do
   "$copy/bin/python" -c 'import zeckgame; print(zeckgame.solve(100, device="gpu"))' | grep f71e9e487356826a
 done
