@@ -77,8 +77,8 @@ impl Question {
         let mut needs = match self {
             Self::Winner => {
                 // The fingerprint takes a pass of its own, which unlike the others does not go by the moves.
-                let moves = problem.rules.moves.len().clamp(8, 20) as f64;
-                let folds = vec![Fold::Labelling, Fold::Taking(3.0 / moves)];
+                let moves = problem.rules.moves.len().clamp(12, 18) as f64;
+                let folds = vec![Fold::Labelling, Fold::Taking(3.2 / moves)];
                 let needs = needs(Fast::Holds(Holding::WINNER), Load::Labels, folds);
                 Needs { has_reference: true, can_be_shared: true, ..needs }
             }
@@ -87,7 +87,7 @@ impl Question {
                 needs(widest_sweep(seatings), Load::Labels, vec![Fold::Labelling; contests])
             }
             Self::Layers => {
-                needs(by_depth(problem), Load::Labels, vec![Fold::Labelling, Fold::Taking(3.5)])
+                needs(by_depth(problem), Load::Labels, vec![Fold::Labelling, Fold::Taking(4.0)])
             }
             Self::LayersByPieces if problem.n() <= census::MAX_N => {
                 labels(counting(Counting::Pieces))
@@ -147,17 +147,16 @@ impl Needs {
             | Holding::AllCells(_) => return Vec::new(),
         };
 
-        let labelling = if self.load == Load::Pairs || on_gpu { 2.0 } else { 0.7 };
+        let labelling = if self.load == Load::Pairs || on_gpu { 2.0 } else { 0.75 };
         let rules = &problem.rules;
-        let against_exploring = match rules.moves.len() {
-            _ if holding == Holding::LISTS => 1.0,
+        let against_exploring = if rules.variant == Variant::Accelerated {
             // Exploring plays each move once, and folding plays it as often as a turn may.
-            _ if rules.variant == Variant::Accelerated => 10.0,
+            10.0
+        } else if rules.game.is_two_sided() {
             // Exploring may start again with room for more terms.
-            _ if rules.game.is_two_sided() => 0.5,
-            // It has few runs of keys to merge.
-            ..16 => 1.25,
-            _ => 1.0,
+            0.5
+        } else {
+            1.0
         };
 
         let folds = self.folds.iter().map(|fold| match fold {

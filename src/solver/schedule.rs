@@ -24,15 +24,17 @@ impl Schedule {
             None if rules.game.is_two_sided() => 0.0,
             None => count::volume(&rules.terms[1..], n),
         };
-        // Small games have short rows, so each of their positions costs the dense engine more.
-        let time = |n: u64| match positions(n) {
-            positions if engine == Engine::Dense => positions + 2500.0 * positions.powf(0.7),
-            positions => positions,
+        // Small games have short rows and thin levels, so each of their positions costs more.
+        let overhead = match engine {
+            Engine::Dense => 2500.0,
+            Engine::Frontier => 60.0,
+            Engine::Auto | Engine::Ordered | Engine::Reference => 0.0,
         };
+        let time = |positions: f64| positions + overhead * positions.powf(0.7);
 
         let mut starts = vec![0.0];
         for (nth, n) in job.problems.totals().take(MAX_ITEMS + 1).enumerate() {
-            starts.push(starts[nth] + if nth < done { 0.0 } else { time(n) });
+            starts.push(starts[nth] + if nth < done { 0.0 } else { time(positions(n)) });
         }
         Self { starts, began: Instant::now() }
     }

@@ -61,16 +61,17 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// The work on that level. Values may grow as the pass goes on, and towards the start a turn can
-    /// repeat a move more often.
+    /// The work on that level. Values may grow as the pass goes on, in the number and the length of their
+    /// parts, and towards the start a turn can repeat a move more often.
     pub fn work(&self, done: usize, values_grow: bool) -> Work {
         let Graph { levels, problem, .. } = self.graph;
         let turns_grow =
             self.direction == Direction::FromChildren && problem.rules.repeat_limit() > 1;
         let growth = 1 + (32 * done / levels.len()) as u64;
-        let each = growth.pow(u32::from(values_grow) + u32::from(turns_grow));
+        let by_values = if values_grow { growth.pow(3).isqrt() } else { 1 };
+        let by_turns = if turns_grow { growth } else { 1 };
         let positions = levels[self.level_after(done)].indices.len() as u64;
-        Work { positions, time: positions * each }
+        Work { positions, time: positions * by_values * by_turns }
     }
 
     /// The greatest difference in level between neighbours.
