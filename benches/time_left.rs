@@ -2,15 +2,19 @@
 //! from 20 to 80 % of a run. Arguments pick the jobs whose names contain one of them.
 
 use std::{
-    ops::ControlFlow,
+    ops::{ControlFlow, RangeInclusive},
+    path::PathBuf,
     sync::{Arc, Mutex},
     time::Instant,
 };
 use zeckgame::{
-    Device, Event, Job, Options, Problem, Problems, Result, Simulation, Solver, Variant,
+    Device, Event, Job, Options, Problem, Problems, Result, Simulation, Solver, Table, Variant,
 };
 
-const TARGET: std::ops::RangeInclusive<f64> = 0.7..=1.3;
+const TARGET: RangeInclusive<f64> = 0.7..=1.3;
+const TENTHS: RangeInclusive<u32> = 2..=8;
+/// A machine that changes its pace in mid-run fools any forecast, so each ratio is the median of so many runs.
+const RUNS: usize = 5;
 
 type Work = fn(&Solver) -> Result<()>;
 
@@ -27,10 +31,35 @@ fn range(solver: &Solver, name: &str, variant: Variant, numbers: &str) -> Result
         .run(&Job::winners(Problems::new(name.parse()?, variant, numbers.parse()?)?), |_, _| Ok(()))
 }
 
-const JOBS: [(&str, Work); 18] = [
+/// It is deleted after each run.
+fn table_path() -> PathBuf {
+    PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("time-left.bin")
+}
+
+fn save(solver: &Solver, n: u64) -> Result<()> {
+    let mut job = Job::winners(game("fibonacci", n)?);
+    job.save = Some(table_path());
+    job.force = true;
+    solver.run(&job, |_, _| Ok(()))
+}
+
+/// Making the table takes little of the time.
+fn verify(solver: &Solver) -> Result<()> {
+    save(&Solver::new(on_cpu())?, 320)?;
+    solver.verify(&Table::open(table_path())?, None).map(drop)
+}
+
+fn on_cpu() -> Options {
+    let mut options = Options::default();
+    options.device = Device::Cpu;
+    options
+}
+
+const JOBS: [(&str, Work); 21] = [
     ("solve", |it| it.solve(&game("fibonacci", 680)?).map(drop)),
     ("solve reversed", |it| it.solve(&fibonacci(Variant::Reversed, 660)?).map(drop)),
     ("solve range", |it| range(it, "fibonacci", Variant::Standard, "1..420")),
+    ("solve and save", |it| save(it, 560)),
     ("solve teams", |it| it.teams(&game("fibonacci", 540)?, &["AAAABB".parse()?]).map(drop)),
     ("solve quilt", |it| it.solve(&game("quilt", 140)?).map(drop)),
     ("solve quilt range", |it| range(it, "quilt", Variant::Standard, "1..110")),
@@ -41,11 +70,13 @@ const JOBS: [(&str, Work); 18] = [
     ("solve ordered range", |it| range(it, "ordered", Variant::Standard, "1..35")),
     ("layers ordered", |it| it.layers_by_pieces(&game("ordered", 36)?).map(drop)),
     ("layers", |it| it.layers(&game("fibonacci", 580)?).map(drop)),
+    ("layers pieces", |it| it.layers_by_pieces(&game("fibonacci", 580)?).map(drop)),
     ("layers quilt", |it| it.layers(&game("quilt", 115)?).map(drop)),
     ("layers grundy", |it| it.layers_by_grundy(&game("fibonacci", 420)?).map(drop)),
     ("lengths", |it| it.lengths(&game("fibonacci", 120)?).map(drop)),
     ("lengths extremes", |it| it.extremes(&game("fibonacci", 430)?).map(drop)),
     ("simulate", |it| it.simulate(&game("fibonacci", 10_000)?, &Simulation::new(20_000)).map(drop)),
+    ("verify", verify),
 ];
 
 /// At each tenth from 20 to 80 %, the time left that was last shown, over the true one.
@@ -54,9 +85,7 @@ fn ratios(work: Work) -> Result<Vec<Option<f64>>> {
     let heard = shown.clone();
     let began = Instant::now();
 
-    let mut options = Options::default();
-    options.device = Device::Cpu;
-    let solver = Solver::new(options)?.with_callback(move |event| {
+    let solver = Solver::new(on_cpu())?.with_callback(move |event| {
         if let Event::Progress(progress) = event {
             let left = progress.list.or(progress.problem).and_then(|share| share.time_left());
             heard.lock().unwrap().push((began.elapsed(), left));
@@ -66,19 +95,32 @@ fn ratios(work: Work) -> Result<Vec<Option<f64>>> {
     work(&solver)?;
 
     let all = began.elapsed();
+    drop(std::fs::remove_file(table_path()));
+
     let shown = shown.lock().unwrap();
     let at = |tenth: u32| {
         let &(time, left) = shown.iter().rfind(|(time, _)| *time <= all * tenth / 10)?;
         Some(left?.div_duration_f64(all - time))
     };
-    Ok((2..=8).map(at).collect())
+    Ok(TENTHS.map(at).collect())
+}
+
+/// No time counts as less than any.
+fn median_ratios(work: Work) -> Result<Vec<Option<f64>>> {
+    let runs = (0..RUNS).map(|_| ratios(work)).collect::<Result<Vec<_>>>()?;
+    let median = |nth: usize| {
+        let mut all: Vec<Option<f64>> = runs.iter().map(|run| run[nth]).collect();
+        all.sort_by(|a, b| a.partial_cmp(b).expect("no ratio is NaN"));
+        all[RUNS / 2]
+    };
+    Ok((0..TENTHS.count()).map(median).collect())
 }
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     for (name, work) in JOBS {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
-            let ratios = ratios(work)?;
+            let ratios = median_ratios(work)?;
             // No time is shown while a two-sided game is explored.
             let mut shown = ratios.iter().flatten().peekable();
             let is_met = shown.peek().is_some() && shown.all(|ratio| TARGET.contains(ratio));

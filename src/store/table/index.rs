@@ -13,7 +13,7 @@ pub struct Group {
     pub slabs: u64,
     /// In words, from the first label.
     start: u64,
-    slab_words: u64,
+    pub slab_words: u64,
 }
 
 /// The words of one slab, and how to find a position among them.

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::{Result, bail},
     game::{Solution, fingerprint::Tally, slabs::LOW},
-    runtime::Monitor,
+    runtime::{Monitor, Work},
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,6 +17,8 @@ use rayon::prelude::*;
 
 /// The groups that one thread takes at a time.
 const CHUNK: usize = 32;
+/// Finding a slab's children takes as long as checking so many words.
+const PER_SLAB: u64 = 4;
 
 /// A random part of a table.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +45,9 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
         bail!(Input, "the share of a sample must be above 0 and up to 1");
     }
 
-    monitor.begin(&table.problem, Some((recorded.states as f64 * share) as u64));
     let index = &table.index;
+    let all = Work { positions: recorded.states, time: index.groups.iter().map(time).sum() };
+    monitor.begin_work(&table.problem, Some(all));
     let name = table.path.display();
     check_blocks(table, monitor)?;
 
@@ -58,7 +61,8 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     let mut edges = 0;
     for batch in order.chunks(CHUNK * 4 * rayon::current_num_threads()) {
         let check = |groups| check_groups(table, groups, sample);
-        for findings in batch.par_chunks(CHUNK).map(check).collect::<Result<Vec<_>>>()? {
+        let found = batch.par_chunks(CHUNK).map(check).collect::<Result<Vec<_>>>()?;
+        for (groups, findings) in batch.chunks(CHUNK).zip(found) {
             if let Some((counts, losing)) = &findings.wrong {
                 let position = table.problem.position(counts);
                 let label = if *losing { "losing" } else { "winning" };
@@ -70,10 +74,12 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
                 bail!(Check, "{name}: {position} is labelled {label}, but {reason}");
             }
 
-            monitor.tick(findings.tally.states)?;
+            let time = groups.iter().map(|(_, group)| time(group)).sum();
+            monitor.advance_by(Work { positions: findings.tally.states, time });
             tally = tally + findings.tally;
             edges += findings.edges;
         }
+        monitor.tick(0)?;
     }
 
     let found = Solution::new(&table.problem, table.is_losing(&table.problem.start)?, tally, edges);
@@ -84,6 +90,10 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
         bail!(Input, "the sample came out empty; take a larger share");
     }
     Ok(tally.states)
+}
+
+fn time(group: &Group) -> u64 {
+    group.slabs * (group.slab_words + PER_SLAB)
 }
 
 /// Reading a block checks its checksum.

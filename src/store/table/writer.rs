@@ -3,6 +3,7 @@
 use super::{BLOCK, Header, Target, checksum, file_length, header};
 use crate::{
     error::{At, Result, bail},
+    runtime::{Monitor, Work},
     store::{lock::LockedFile, read_words, write_words},
 };
 use itertools::Itertools;
@@ -15,6 +16,9 @@ use std::{
 
 /// Reading and writing back so many words costs about as much as one more call to the system.
 const NEAR: u64 = 4096;
+
+/// The blocks that are read back between two reports of progress.
+const BLOCKS_AT_ONCE: u64 = 1024;
 
 pub struct TableWriter {
     partial: PathBuf,
@@ -114,9 +118,9 @@ impl TableWriter {
         drop(fs::remove_file(self.partial));
     }
 
-    /// Leaves the table whole, under its temporary name.
-    pub fn finish(mut self, header: &Header) -> Result<()> {
-        let losing = self.append_checksums().at(&self.partial)?;
+    /// Leaves the table whole, under its temporary name. Its progress is counted in words.
+    pub fn finish(mut self, header: &Header, monitor: &Monitor) -> Result<()> {
+        let losing = self.append_checksums(monitor).at(&self.partial)?;
         if losing != header.losing {
             bail!(
                 Check,
@@ -130,7 +134,7 @@ impl TableWriter {
     }
 
     /// Returns the number of bits set, as they come back from the file.
-    fn append_checksums(&mut self) -> io::Result<u64> {
+    fn append_checksums(&mut self, monitor: &Monitor) -> io::Result<u64> {
         let mut sums = Vec::new();
         let mut labels = BufReader::with_capacity(1 << 20, &*self.file);
         labels.seek(SeekFrom::Start(header::SIZE as u64))?;
@@ -143,6 +147,9 @@ impl TableWriter {
             let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
             set += words.map(|word| u64::from(word.count_ones())).sum::<u64>();
             sums.push(checksum(block, bytes));
+            if block.is_multiple_of(BLOCKS_AT_ONCE) {
+                monitor.advance_by(Work { positions: 0, time: BLOCKS_AT_ONCE * BLOCK });
+            }
         }
         self.file.seek(SeekFrom::Start(header::SIZE as u64 + 4 * self.words))?;
         write_words(&mut *self.file, &sums).map(|()| set)

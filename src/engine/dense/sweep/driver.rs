@@ -1,7 +1,7 @@
 //! Turns a sweep to its end on the calling thread, and keeps its checkpoints. Only here does a run
 //! block on its GPUs.
 
-use super::{Run, Sweep, Swept, errands::Sink};
+use super::{Run, Sweep, Swept, effort::Effort, errands::Sink};
 use crate::{
     engine::{
         dense::plan::{Window, positions::AllLabels},
@@ -63,7 +63,8 @@ impl Run<'_> {
         mut keeping: Keeping<'_>,
         sink: Option<&mut Sink<'_>>,
     ) -> Result<Swept> {
-        let mut sweep = block_on(self.prepare(keeping.midway.clone().unwrap_or_default()))?;
+        let effort = Effort::of(self.plan, keeping.table.is_some());
+        let mut sweep = block_on(self.prepare(keeping.midway.clone().unwrap_or_default(), effort))?;
         if let Some(sink) = sink {
             sweep.sink = Some(Box::new(sink));
         }

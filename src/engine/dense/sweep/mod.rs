@@ -1,6 +1,7 @@
 //! Takes a device through a plan, with its checkpoints and its table.
 
 mod driver;
+mod effort;
 mod errands;
 mod rehearsal;
 mod run;

@@ -1,6 +1,9 @@
 //! What a dense run has to work with, how its sweep is set up, and what that finds.
 
-use super::steps::{Spilling, Sweep};
+use super::{
+    effort::Effort,
+    steps::{Spilling, Sweep},
+};
 use crate::{
     bytes::Bytes,
     engine::{
@@ -57,7 +60,7 @@ pub struct Swept {
 
 impl Run<'_> {
     /// A sweep that goes on from here, once it has [loaded](Sweep::load) the window.
-    pub async fn prepare(&self, midway: Midway) -> Result<Sweep<'_>> {
+    pub async fn prepare(&self, midway: Midway, effort: Effort) -> Result<Sweep<'_>> {
         let Self { plan, peers, monitor, .. } = *self;
         assert!(
             midway.step == 0 || midway.weights(&plan.rules) == plan.weights,
@@ -90,7 +93,7 @@ impl Run<'_> {
         let mut gpus = [is_on_gpu.into()];
         peers.sum(&mut gpus);
         let left = (step..plan.steps()).flat_map(|step| plan.groups(step));
-        monitor.begin_work(self.problem, Some(left.map(|id| plan.work(id)).sum()));
+        monitor.begin_work(self.problem, Some(effort.work(plan, left)));
         Ok(Sweep {
             peers,
             stripes: Stripes::new(plan, peers.ranks()),
@@ -100,6 +103,7 @@ impl Run<'_> {
                 Contents::Labels
             }),
             monitor,
+            effort,
             spilling: spilling.transpose()?,
             spot_checks: is_on_gpu.then(|| Pace::thrifty(self.spot_checks)),
             audits: is_on_gpu.then(|| Pace::thrifty(AUDITS)),

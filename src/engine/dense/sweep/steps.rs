@@ -4,7 +4,10 @@
 //! between two steps: a run saves there, a profile looks at the clock, and a web page could draw.
 //! A step never blocks on a GPU.
 
-use super::errands::{self, Errand, Sink, in_transfers};
+use super::{
+    effort::Effort,
+    errands::{self, Errand, Sink, in_transfers},
+};
 use crate::{
     engine::dense::{
         labeller::{Export, Labeller, Order, Queue},
@@ -40,6 +43,7 @@ pub struct Sweep<'a> {
     pub stripes: Stripes,
     pub exchange: Exchange,
     pub monitor: &'a Monitor,
+    pub effort: Effort,
     pub sink: Option<Box<Sink<'a>>>,
     pub spilling: Option<Spilling>,
     /// When to recompute a group on the CPU, if ever.
@@ -74,6 +78,7 @@ impl<'a> Sweep<'a> {
             stripes: Stripes::new(plan, 1),
             exchange: Exchange::new(Contents::Labels),
             monitor: &SILENT,
+            effort: Effort::Labelling,
             sink: None,
             spilling: None,
             spot_checks: None,
@@ -135,7 +140,7 @@ impl<'a> Sweep<'a> {
         self.labeller.retire(steps.end - 1)?;
 
         let groups = steps.clone().flat_map(|step| self.plan.groups(step));
-        self.monitor.advance_by(groups.map(|id| self.plan.work(id)).sum());
+        self.monitor.advance_by(self.effort.work(self.plan, groups));
         self.step = steps.end;
         Ok(())
     }
@@ -168,7 +173,7 @@ impl<'a> Sweep<'a> {
             self.labeller.import(&arrived).await?;
         }
 
-        self.monitor.advance_by(plan.groups(step).map(|id| plan.work(id)).sum());
+        self.monitor.advance_by(self.effort.work(plan, plan.groups(step)));
         self.step += 1;
         Ok(())
     }
@@ -216,7 +221,7 @@ impl<'a> Sweep<'a> {
                 self.send(Errand::Spill, parts).await?;
             }
             self.labeller.retire(step)?;
-            self.monitor.advance_by(groups.iter().map(|&id| plan.work(id)).sum());
+            self.monitor.advance_by(self.effort.work(plan, groups.into_iter()));
         }
 
         self.labeller.clear()?;

@@ -12,6 +12,9 @@ use crate::{
 };
 use std::cell::RefCell;
 
+/// The time of flushing a table and reading it back, against that of the sweep.
+const FINISHING: f64 = 0.28;
+
 impl Run<'_> {
     /// Fails unless the unfinished table holds just what was labelled before a checkpoint.
     pub fn check_table(&self, midway: &Midway, target: &Target) -> Result<()> {
@@ -62,13 +65,17 @@ impl Run<'_> {
             |id, labels: Vec<u32>| table.borrow_mut().scatter(&order.places(id), &labels);
         let resumable = journal.is_some();
         let keeping = Keeping { journal, midway, earlier: &[], table: Some(&table) };
+        self.monitor.expect(&[1.0, FINISHING]);
         let swept = self.sweep(keeping, Some(&mut write));
 
-        let table = table.into_inner();
+        let mut table = table.into_inner();
         match swept {
             Ok(swept) => {
                 let solution = self.solution(&swept);
-                table.finish(&Header::new(&self.plan.rules, &solution))?;
+                // Nothing tells how far a flush has got, so it must not come after the last report.
+                table.sync()?;
+                self.monitor.begin(self.problem, Some(words));
+                table.finish(&Header::new(&self.plan.rules, &solution), self.monitor)?;
                 Ok(solution)
             }
             Err(error) => {

@@ -1,0 +1,37 @@
+//! How the time of a sweep is shared among its groups, which is what the time left goes by.
+
+use crate::{
+    engine::dense::plan::{GroupId, Plan},
+    runtime::Work,
+};
+
+/// What a sweep does with each word of labels. The more that is, the less its many small slabs matter.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Labelling,
+    Counting,
+    Saving,
+}
+
+impl Effort {
+    pub fn of(plan: &Plan, saves_table: bool) -> Self {
+        match plan.purpose.counting {
+            _ if saves_table => Self::Saving,
+            Some(_) => Self::Counting,
+            None => Self::Labelling,
+        }
+    }
+
+    pub fn work(self, plan: &Plan, groups: impl Iterator<Item = GroupId>) -> Work {
+        let extra_per_word = match self {
+            Self::Labelling => 0,
+            Self::Counting => 1,
+            Self::Saving => 8,
+        };
+        let work = |id| {
+            let Work { positions, time } = plan.work(id);
+            Work { positions, time: time + extra_per_word * plan.words(id) }
+        };
+        groups.map(work).sum()
+    }
+}
