@@ -212,6 +212,43 @@ fn progress_never_starts_again_within_a_problem_or_a_list() {
 }
 
 #[test]
+fn progress_counts_the_finishing_of_a_table_and_the_cost_of_small_slabs() {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let all = heard.clone();
+    let solver = solver(|_| ()).with_callback(move |event| {
+        if let Event::Progress(progress) = event {
+            all.lock().unwrap().push((progress.done, progress.problem.unwrap().done));
+        }
+        ControlFlow::Continue(())
+    });
+    let reports = || std::mem::take(&mut *heard.lock().unwrap());
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    let mut job = Job::winners(ones(150));
+    job.save = Some(path.clone());
+    solver.run(&job, |_, _| Ok(())).unwrap();
+    let table = Table::open(path).unwrap();
+    let states = table.solution().states;
+
+    let saving = reports();
+    let (_, when_labelled) = saving.iter().find(|(done, _)| *done == states).unwrap();
+    assert!(*when_labelled < 0.8);
+
+    solver.verify(&table, None).unwrap();
+    let verifying = reports();
+    // The small slabs at the end of the game are checked first.
+    let (done, share) = verifying.iter().find(|(done, _)| *done > states / 10).unwrap();
+    assert!(*share > 1.2 * *done as f64 / states as f64);
+
+    for reports in [saving, verifying] {
+        assert!(reports.is_sorted_by(|(_, a), (_, b)| *a <= b + 1e-9));
+        let &(done, share) = reports.last().unwrap();
+        assert!(done == states && (share - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
 fn play_that_has_lost_every_piece_is_a_start_like_any_other() {
     let solver = Solver::new(Options::default()).unwrap();
     let last = Position::parse("black-hole:3".parse().unwrap(), "1+2").unwrap();

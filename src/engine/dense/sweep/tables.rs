@@ -13,7 +13,7 @@ use crate::{
 use std::cell::RefCell;
 
 /// The time of flushing a table and reading it back, against that of the sweep.
-const FINISHING: f64 = 0.28;
+const FINISHING: f64 = 0.35;
 
 impl Run<'_> {
     /// Fails unless the unfinished table holds just what was labelled before a checkpoint.
