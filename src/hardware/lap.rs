@@ -51,8 +51,8 @@ impl Course<'_> {
     ) -> Result<Lap> {
         let Self { problem, plan, monitor, time, .. } = *self;
         monitor.note(&format!("n = {} on {device}, for up to {} s", problem.n(), time.as_secs()));
-        monitor.begin_work(problem, Some(plan.all_groups().map(|id| plan.work(id)).sum()));
         let mut sweep = Sweep { monitor, height: self.stride, ..Sweep::new(plan, labeller, 0) };
+        monitor.begin_work(problem, Some(sweep.effort.work(plan, plan.all_groups())));
 
         let began = Instant::now();
         let mut splits = BTreeMap::new();
