@@ -212,7 +212,7 @@ fn progress_never_starts_again_within_a_problem_or_a_list() {
 }
 
 #[test]
-fn progress_counts_the_finishing_of_a_table_and_the_cost_of_small_slabs() {
+fn the_progress_of_a_table_ends_at_the_whole_and_counts_the_cost_of_small_slabs() {
     let heard = Arc::new(Mutex::new(Vec::new()));
     let all = heard.clone();
     let solver = solver(|_| ()).with_callback(move |event| {
@@ -232,9 +232,6 @@ fn progress_counts_the_finishing_of_a_table_and_the_cost_of_small_slabs() {
     let states = table.solution().states;
 
     let saving = reports();
-    let (_, when_labelled) = saving.iter().find(|(done, _)| *done == states).unwrap();
-    assert!(*when_labelled < 0.8);
-
     solver.verify(&table, None).unwrap();
     let verifying = reports();
     // The small slabs at the end of the game are checked first.
@@ -246,6 +243,32 @@ fn progress_counts_the_finishing_of_a_table_and_the_cost_of_small_slabs() {
         let &(done, share) = reports.last().unwrap();
         assert!(done == states && (share - 1.0).abs() < 1e-9);
     }
+}
+
+/// As another run would empty it, on a file system without locks.
+#[test]
+#[cfg(unix)]
+fn a_table_that_is_emptied_while_it_is_written_is_not_published() {
+    let folder = tempfile::tempdir().unwrap();
+    let partial = folder.path().join("table.partial");
+    let emptying = std::sync::Once::new();
+    let solver = solver(|_| ()).with_callback(move |event| {
+        if matches!(event, Event::Progress(progress) if progress.problem.unwrap().done > 0.99) {
+            emptying.call_once(|| {
+                let file = std::fs::File::options().write(true).open(&partial).unwrap();
+                let length = file.metadata().unwrap().len();
+                file.set_len(0).and_then(|()| file.set_len(length)).unwrap();
+            });
+        }
+        ControlFlow::Continue(())
+    });
+
+    let path = folder.path().join("table");
+    let mut job = Job::winners(ones(200));
+    job.save = Some(path.clone());
+    let outcome = solver.run(&job, |_, _| Ok(()));
+    assert!(matches!(outcome, Err(Error::Check(why)) if why.contains("changed by something else")));
+    assert!(!path.exists());
 }
 
 #[test]

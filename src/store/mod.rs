@@ -2,6 +2,7 @@
 
 pub mod checkpoint;
 pub mod disk;
+mod flusher;
 pub mod game;
 mod lock;
 pub mod log;

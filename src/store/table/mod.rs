@@ -3,6 +3,7 @@
 //! Reading and verifying share the rules with the engines and nothing else. They find a position
 //! by their own arithmetic, so a table that verifies is evidence that does not rest on the engines.
 
+mod filling;
 mod header;
 mod index;
 mod reader;

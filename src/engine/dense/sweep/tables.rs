@@ -3,7 +3,7 @@
 use super::{Run, driver::Keeping};
 use crate::{
     engine::{
-        dense::plan::{positions, table_order::TableOrder},
+        dense::plan::{GroupId, positions, table_order::TableOrder},
         journal::{Journal, Midway},
     },
     error::{Result, bail},
@@ -12,10 +12,11 @@ use crate::{
 };
 use std::cell::RefCell;
 
-/// The time of flushing a table and reading it back, against that of the sweep.
-const FINISHING: f64 = 0.35;
-
 impl Run<'_> {
+    fn groups_before(&self, midway: &Midway) -> impl Iterator<Item = GroupId> {
+        (0..midway.step.min(self.plan.steps())).flat_map(|step| self.plan.groups(step))
+    }
+
     /// Fails unless the unfinished table holds just what was labelled before a checkpoint.
     pub fn check_table(&self, midway: &Midway, target: &Target) -> Result<()> {
         let plan = &**self.plan;
@@ -30,7 +31,7 @@ impl Run<'_> {
 
         self.monitor.begin(self.problem, Some(midway.tally.states));
         let mut tally = Tally::default();
-        for id in (0..midway.step.min(plan.steps())).flat_map(|step| plan.groups(step)) {
+        for id in self.groups_before(midway) {
             let labels = table.gather(&order.places(id), plan.words(id) as usize)?;
             tally = tally + positions::tally(plan, id, &labels);
             self.monitor.tick(plan.positions(id))?;
@@ -56,26 +57,30 @@ impl Run<'_> {
             self.monitor.warn("the unfinished table of this checkpoint is gone; starting over");
         }
 
-        let table = RefCell::new(match resumed {
+        let mut table = match resumed {
             Some(mut table) => table.claim(target).map(|()| table)?,
             None => TableWriter::create(target, words)?,
-        });
+        };
+        if let Some(midway) = &midway {
+            self.monitor.begin(self.problem, Some(midway.tally.states));
+            for id in self.groups_before(midway) {
+                table.adopt(&order.places(id), self.plan.words(id) as usize)?;
+                self.monitor.tick(self.plan.positions(id))?;
+            }
+        }
 
+        let table = RefCell::new(table);
         let mut write =
             |id, labels: Vec<u32>| table.borrow_mut().scatter(&order.places(id), &labels);
         let resumable = journal.is_some();
         let keeping = Keeping { journal, midway, earlier: &[], table: Some(&table) };
-        self.monitor.expect(&[1.0, FINISHING]);
         let swept = self.sweep(keeping, Some(&mut write));
 
-        let mut table = table.into_inner();
+        let table = table.into_inner();
         match swept {
             Ok(swept) => {
                 let solution = self.solution(&swept);
-                // Nothing tells how far a flush has got, so it must not come after the last report.
-                table.sync()?;
-                self.monitor.begin(self.problem, Some(words));
-                table.finish(&Header::new(&self.plan.rules, &solution), self.monitor)?;
+                table.finish(&Header::new(&self.plan.rules, &solution))?;
                 Ok(solution)
             }
             Err(error) => {
