@@ -121,13 +121,19 @@ fn main() -> Result<()> {
     for (name, work) in JOBS {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
             let ratios = median_ratios(work)?;
-            // No time is shown while a two-sided game is explored.
-            let mut shown = ratios.iter().flatten().peekable();
-            let is_met = shown.peek().is_some() && shown.all(|ratio| TARGET.contains(ratio));
+            let shown: Vec<&f64> = ratios.iter().flatten().collect();
+            let verdict = if shown.is_empty() || shown.iter().any(|ratio| !TARGET.contains(ratio)) {
+                "MISSED"
+            } else if shown.len() < ratios.len() {
+                // A two-sided game has a count and no bar while it is explored.
+                "met where a time is shown"
+            } else {
+                "met"
+            };
             let cell =
                 |ratio: &Option<f64>| ratio.map_or("     -".into(), |ratio| format!("{ratio:6.2}"));
             let cells: String = ratios.iter().map(cell).collect();
-            println!("{name:20}{cells}  {}", if is_met { "met" } else { "MISSED" });
+            println!("{name:20}{cells}  {verdict}");
         }
     }
     Ok(())

@@ -117,15 +117,12 @@ impl Console {
             return say(&progress.to_string());
         }
 
-        let style = || {
-            ProgressStyle::with_template("{bar:20} {wide_msg}")
-                .unwrap_or_else(|_| ProgressStyle::default_bar())
-        };
-        let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_LENGTH).with_style(style()));
-        bar.set_position(
-            (progress.list.or(progress.problem).unwrap_or_default().done * BAR_LENGTH as f64)
-                as u64,
-        );
+        // Work whose size cannot be told has only a count. An empty bar would say that it has hardly begun.
+        let share = progress.list.or(progress.problem);
+        let template = if share.is_some() { "{bar:20} {wide_msg}" } else { "{wide_msg}" };
+        let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_LENGTH));
+        bar.set_style(ProgressStyle::with_template(template).expect("both templates are sound"));
         bar.set_message(progress.to_string());
+        bar.set_position((share.unwrap_or_default().done * BAR_LENGTH as f64) as u64);
     }
 }
