@@ -1,6 +1,6 @@
 //! A shader, compiled for a device.
 
-use super::{Access, Form, Shader, spirv};
+use super::{Access, Form, Shader};
 use itertools::Itertools;
 use std::num::NonZero;
 use wgpu::{BindGroupLayout, BindGroupLayoutEntry, BufferBindingType};
@@ -30,13 +30,20 @@ fn storage(access: Access) -> BufferBindingType {
 /// Bounds checks stay on: a card that corrupts an index must not reach other memory.
 fn module(device: &wgpu::Device, name: &str, form: Option<Form>, text: &str) -> wgpu::ShaderModule {
     let label = Some(name);
-    // No browser has binding arrays, so a page is spared the translator.
-    if cfg!(target_family = "wasm") || !matches!(form, Some(Form::Array(_))) {
-        let source = wgpu::ShaderSource::Wgsl(text.into());
-        return device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    match form {
+        // No browser has binding arrays, so a page is spared the translator.
+        #[cfg(not(target_family = "wasm"))]
+        Some(Form::Array(_)) => translated_module(device, label, text),
+        _ => {
+            let source = wgpu::ShaderSource::Wgsl(text.into());
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
+        }
     }
+}
 
-    let words = spirv::translate(text).expect("the tests translate every shader");
+#[cfg(not(target_family = "wasm"))]
+fn translated_module(device: &wgpu::Device, label: Option<&str>, text: &str) -> wgpu::ShaderModule {
+    let words = super::spirv::translate(text).expect("the tests translate every shader");
     // Only Metal reads the size of a workgroup from here.
     let main = wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (0, 0, 0) };
     let descriptor = wgpu::ShaderModuleDescriptorPassthrough {

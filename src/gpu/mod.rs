@@ -16,6 +16,7 @@ mod recovery;
 mod sabotage;
 mod shader;
 mod slurm;
+#[cfg(not(target_family = "wasm"))]
 pub mod spirv;
 pub mod stream;
 mod timer;
