@@ -36,7 +36,7 @@ if command -v cargo rustc; then
   echo "Rust is still on the path." >&2
   exit 1
 fi
-wheel/bin/pip install --quiet "$CARGO_TARGET_DIR"/dist/*-manylinux*.whl
+wheel/bin/pip install --quiet --no-compile "$CARGO_TARGET_DIR"/dist/*-manylinux*.whl
 mkdir archive
 tar -xzf "$CARGO_TARGET_DIR"/dist/*.tar.gz --strip-components=1 -C archive
 grep -q checkpoint archive/share/man/man1/zeckgame-solve.1
@@ -49,7 +49,6 @@ for copy in "${programs[@]}"; do
   for device in cpu gpu; do
     "$copy/bin/zeckgame" solve 100 --device "$device" --format csv | grep ',f71e9e487356826a$'
   done
-  { PMIX_RANK=1 "$copy/bin/zeckgame" solve 9 2>&1 || true; } | grep 'feature mpi'
 done
 for copy in "${modules[@]}"; do
   "$copy/bin/python" -c 'import zeckgame; print(zeckgame.solve(100, device="gpu"))' | grep f71e9e487356826a

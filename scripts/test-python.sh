@@ -5,8 +5,8 @@ cd "$(dirname "$0")/.."
 
 python3 -m venv target/venv
 export PATH=$PWD/target/venv/bin:$PATH
-pip install --quiet 'pip>=25.1'
-pip install --quiet --group test
+pip install --quiet --no-compile 'pip>=25.1'
+pip install --quiet --no-compile --group test
 
 # These tests solve only small games, so the wheel need not be optimised.
 rm -rf target/wheels
