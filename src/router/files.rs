@@ -1,10 +1,8 @@
 //! The bytes that a job writes.
 
 use super::{Holding, Question, Route};
-use crate::store::table;
+use crate::store::{checkpoint::SAVES_AT_ONCE, table};
 
-/// A checkpoint folder briefly holds so many saves.
-const SAVES: u64 = 3;
 /// Bounds on a save's header: its fixed part, a count of a census, and a row of a result.
 const HEADER: u64 = 2048;
 const COUNT: u64 = 16;
@@ -48,6 +46,6 @@ impl Route {
         let midway = self.checkpoint_bytes() + COUNT * counts;
 
         let header = HEADER + 2 * rules.game.rules().map_or(0, str::len) as u64;
-        midway.max(rows.saturating_mul(ROW)).saturating_add(header).saturating_mul(SAVES)
+        midway.max(rows.saturating_mul(ROW)).saturating_add(header).saturating_mul(SAVES_AT_ONCE)
     }
 }

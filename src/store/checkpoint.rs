@@ -26,6 +26,8 @@ type Digest = [u8; blake3::OUT_LEN];
 const LATEST: &str = "latest.ckpt";
 const PREVIOUS: &str = "previous.ckpt";
 const WRITING: &str = "writing.ckpt";
+/// A folder briefly holds all three.
+pub const SAVES_AT_ONCE: u64 = 3;
 /// A save that is in doubt. Nothing reads it, but it is the user's to delete.
 const SET_ASIDE: &str = "suspect.ckpt";
 const SPOT_CHECK_FAILED: &str = "spot-check-failed";
