@@ -26,7 +26,7 @@ impl Effort {
         let extra_per_word = match self {
             Self::Labelling => 0,
             Self::Counting => 1,
-            Self::Saving => 4,
+            Self::Saving => 3,
         };
         let work = |id| {
             let Work { positions, time } = plan.work(id);
