@@ -17,12 +17,20 @@ pub struct Flusher {
     part: u64,
     unsynced: u64,
     syncing: Option<JoinHandle<io::Result<()>>>,
+    /// Whether what is on the disk will be wanted again.
+    is_revisited: bool,
 }
 
 impl Flusher {
     /// For a file of so many bytes.
     pub fn new(length: u64) -> Self {
-        Self { part: (length / PARTS).max(LEAST_PART), unsynced: 0, syncing: None }
+        let part = (length / PARTS).max(LEAST_PART);
+        Self { part, unsynced: 0, syncing: None, is_revisited: false }
+    }
+
+    /// The file is not written from one end to the other, so the system should keep it in memory.
+    pub fn expect_revisits(&mut self) {
+        self.is_revisited = true;
     }
 
     /// Waits if the disk is a whole part behind.
@@ -31,7 +39,14 @@ impl Flusher {
         if self.unsynced >= self.part {
             self.wait()?;
             let file = file.try_clone()?;
-            self.syncing = Some(thread::Builder::new().spawn(move || file.sync_data())?);
+            let is_revisited = self.is_revisited;
+            self.syncing = Some(thread::Builder::new().spawn(move || {
+                file.sync_data()?;
+                if !is_revisited {
+                    release_memory(&file);
+                }
+                Ok(())
+            })?);
             self.unsynced = 0;
         }
         Ok(())
@@ -50,6 +65,15 @@ impl Flusher {
         syncing.join().expect("a sync does not panic")
     }
 }
+
+/// Writing to the same memory again is quicker than filling all that is free. It is only advice, so it may fail.
+#[cfg(target_os = "linux")]
+fn release_memory(file: &File) {
+    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn release_memory(_: &File) {}
 
 #[cfg(all(test, target_os = "linux"))]
 #[test]

@@ -83,6 +83,10 @@ impl TableWriter {
 
     /// Cuts `words` into equal pieces, and writes each at its place.
     pub fn scatter(&mut self, places: &[u64], words: &[u32]) -> Result<()> {
+        if places.len() > 1 {
+            self.flusher.expect_revisits();
+        }
+
         let length = words.len() / places.len();
         for Cluster { span, pieces } in clusters(places, length) {
             if let [piece] = pieces[..] {
