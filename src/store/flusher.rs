@@ -1,4 +1,4 @@
-//! Keeps the disk abreast of a long file.
+//! Keeps the disk abreast of a long file that is written from one end to the other.
 //!
 //! Left alone, the system would hold gigabytes back for the last sync, and nothing could tell how long that
 //! takes. So the file is synced in parts, each on another thread while the next is written.
@@ -17,20 +17,12 @@ pub struct Flusher {
     part: u64,
     unsynced: u64,
     syncing: Option<JoinHandle<io::Result<()>>>,
-    /// Whether what is on the disk will be wanted again.
-    is_revisited: bool,
 }
 
 impl Flusher {
     /// For a file of so many bytes.
     pub fn new(length: u64) -> Self {
-        let part = (length / PARTS).max(LEAST_PART);
-        Self { part, unsynced: 0, syncing: None, is_revisited: false }
-    }
-
-    /// The file is not written from one end to the other, so the system should keep it in memory.
-    pub fn expect_revisits(&mut self) {
-        self.is_revisited = true;
+        Self { part: (length / PARTS).max(LEAST_PART), unsynced: 0, syncing: None }
     }
 
     /// Waits if the disk is a whole part behind.
@@ -39,14 +31,8 @@ impl Flusher {
         if self.unsynced >= self.part {
             self.wait()?;
             let file = file.try_clone()?;
-            let is_revisited = self.is_revisited;
-            self.syncing = Some(thread::Builder::new().spawn(move || {
-                file.sync_data()?;
-                if !is_revisited {
-                    release_memory(&file);
-                }
-                Ok(())
-            })?);
+            let sync = move || file.sync_data().map(|()| release_memory(&file));
+            self.syncing = Some(thread::Builder::new().spawn(sync)?);
             self.unsynced = 0;
         }
         Ok(())

@@ -28,6 +28,7 @@ pub struct TableWriter {
     file: LockedFile,
     words: u64,
     flusher: Flusher,
+    is_scattered: bool,
     filling: Filling,
     /// The bits set in the whole blocks, as they came back from the file.
     losing: u64,
@@ -47,6 +48,7 @@ impl TableWriter {
             file,
             words,
             flusher: Flusher::new(file_length(words)),
+            is_scattered: false,
             filling: Filling::new(words),
             losing: 0,
             sum_of_checksums: 0,
@@ -83,10 +85,6 @@ impl TableWriter {
 
     /// Cuts `words` into equal pieces, and writes each at its place.
     pub fn scatter(&mut self, places: &[u64], words: &[u32]) -> Result<()> {
-        if places.len() > 1 {
-            self.flusher.expect_revisits();
-        }
-
         let length = words.len() / places.len();
         for Cluster { span, pieces } in clusters(places, length) {
             if let [piece] = pieces[..] {
@@ -103,6 +101,12 @@ impl TableWriter {
         }
 
         self.adopt(places, words.len())?;
+
+        // Scattered pieces would send the same page to the disk again and again.
+        self.is_scattered |= places.len() > 1;
+        if self.is_scattered {
+            return Ok(());
+        }
         self.flusher.wrote(&self.file, size_of_val(words) as u64).at(&self.partial)
     }
 
