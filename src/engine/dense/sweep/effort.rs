@@ -2,6 +2,7 @@
 
 use crate::{
     engine::dense::plan::{GroupId, Plan},
+    game::Weights,
     runtime::Work,
 };
 
@@ -16,7 +17,8 @@ pub enum Effort {
 impl Effort {
     pub fn of(plan: &Plan, saves_table: bool) -> Self {
         match plan.purpose.counting {
-            _ if saves_table => Self::Saving,
+            // Under other weights each slab must find its own place in the table, so small ones matter again.
+            _ if saves_table && plan.weights == Weights::least(&plan.rules) => Self::Saving,
             Some(_) => Self::Counting,
             None => Self::Labelling,
         }
