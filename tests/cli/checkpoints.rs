@@ -202,6 +202,7 @@ fn a_table_is_finished_across_an_interruption() {
     assert!(!desk.path("t").exists());
     let saved = latest(&desk);
     let sound = fs::read(desk.path("t.partial")).unwrap();
+    desk.run("verify t.partial").fails(1, "t.partial is an unfinished table");
     desk.run("solve 190 --checkpoint saves").fails(2, "was writing a table");
     desk.run("solve 190 --save typo --checkpoint saves").fails(2, "typo.partial is not that one");
     assert!(latest(&desk) == saved && !desk.path("typo.partial").exists());

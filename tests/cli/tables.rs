@@ -62,6 +62,13 @@ fn one_flipped_label_is_named() {
 }
 
 #[test]
+fn printed_rows_are_no_table_of_labels() {
+    let desk = Desk::new();
+    fs::write(desk.path("rows.csv"), desk.run("solve 3..9 --format csv").ok().out).unwrap();
+    desk.run("verify rows.csv").fails(1, "not a whole table of labels, such as --save writes");
+}
+
+#[test]
 fn a_table_of_format_1_still_answers() {
     let desk = Desk::new();
     let table = source("tests/data/table-v1.bin").display().to_string();

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 pub const SIZE: usize = 4096;
 pub const MAGIC: &[u8; 8] = b"ZECKTABL";
+/// What a table starts with until it is whole.
+pub const CLAIM_MAGIC: &[u8; 8] = b"ZECKPART";
 /// The one that is written. Versions differ only in which games their headers can name.
 const VERSION: u32 = 2;
 /// The room that the rules may take, as JSON.
@@ -75,8 +77,11 @@ impl Header {
 
     /// An error is a phrase to follow the file's name.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        if bytes.starts_with(CLAIM_MAGIC) {
+            return Err("is an unfinished table: its run is still going, or was stopped".into());
+        }
         if !bytes.starts_with(MAGIC) {
-            return Err("is not a finished zeckgame table".into());
+            return Err("is not a whole table of labels, such as `save` writes".into());
         }
         if bytes.len() != SIZE || blake3::hash(&bytes[..TEXT.end]) != bytes[TEXT.end..] {
             return Err("is damaged: its header's checksum is wrong".into());

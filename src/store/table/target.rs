@@ -3,7 +3,10 @@
 //! A table lies under a temporary name until it is whole and has passed any cross-check. Until it is
 //! whole, a *claim* stands in place of its header, and says whose it is.
 
-use super::{Header, header};
+use super::{
+    Header,
+    header::{self, CLAIM_MAGIC},
+};
 use crate::{
     error::{At, Result},
     game::{Problem, Variant},
@@ -16,7 +19,6 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-const CLAIM_MAGIC: &[u8] = b"ZECKPART";
 /// So many characters fit a header, however they are escaped.
 const FOLDER_LENGTH: usize = 500;
 
@@ -125,7 +127,7 @@ impl Target {
     /// What stands in place of the header.
     pub(super) fn claim(&self) -> Vec<u8> {
         let text = serde_json::to_vec(&self.claim).expect("a claim is plain data");
-        let mut bytes = [CLAIM_MAGIC, &text].concat();
+        let mut bytes = [&CLAIM_MAGIC[..], &text].concat();
         bytes.resize(header::SIZE, b' ');
         bytes
     }
