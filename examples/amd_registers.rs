@@ -1,54 +1,82 @@
 //! Compiles the shaders for an AMD card that need not be there, and reports what a software
-//! adapter hides: registers, scratch memory, and how many loads are in flight together.
+//! adapter hides: registers, scratch memory, and what the inner loop of a sweep asks of the card.
 //!
-//! It fails if a kernel uses scratch memory, or if one that gathers labels waits before it has asked for eight
+//! It fails if a kernel uses scratch memory, or if the sweep for two players takes over 100 vector
+//! instructions for a word, has a loop within its inner loop, or waits before it has asked for eight
 //! wide loads.
 //!
 //! It needs Mesa's AMD driver: `RADV_FORCE_FAMILY=navi21 cargo run --example amd_registers`.
 
-#[path = "../src/gpu/form.rs"]
-mod form;
-#[path = "../src/gpu/spirv.rs"]
-mod spirv;
-
 use ash::{khr::pipeline_executable_properties as properties, vk};
-use form::Form;
-use std::{collections::HashSet, error::Error, fs};
+use naga::{
+    back::spv,
+    proc::{BoundsCheckPolicies, BoundsCheckPolicy},
+    valid::{Capabilities, ValidationFlags, Validator},
+};
+use std::{error::Error, fs};
+use zeckgame::{Game, Options, Problem, Question, Solver, Variant, hardware};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const DENSE: &[&str] = &["common", "dense_common", "dense_locate", "dense_gather", "dense_label"];
-const PLANES: &[&str] =
-    &["common", "dense_common", "dense_locate", "dense_gather", "dense_any_rows"];
-const CENSUS: &[&str] = &["common", "dense_common", "dense_locate"];
-const AUDIT: &[&str] = &["common", "dense_common"];
-const FRONTIER: &[&str] = &["common", "frontier_common"];
-/// The files that each kernel shares, its own, and its arenas: 20 are what a 24 GB card takes.
-const KERNELS: [(&[&str], &str, Option<Form>); 12] = [
-    (DENSE, "dense_short_rows", Some(Form::Bindings(1))),
-    (DENSE, "dense_short_rows", Some(Form::Array(20))),
-    (DENSE, "dense_short_rows", Some(Form::Bindings(10))),
-    (DENSE, "dense_any_rows", Some(Form::Bindings(1))),
-    (DENSE, "dense_any_rows", Some(Form::Array(20))),
-    (PLANES, "dense_planes", Some(Form::Array(20))),
-    (CENSUS, "dense_census", Some(Form::Array(20))),
-    (AUDIT, "dense_audit", Some(Form::Array(20))),
-    (FRONTIER, "frontier_expand", None),
-    (FRONTIER, "frontier_label", None),
-    (FRONTIER, "frontier_settle", None),
-    (&["common"], "ordered_label", None),
-];
 const FIGURES: [&str; 3] = ["VGPRs", "Scratch size", "Subgroups per SIMD"];
+const MOST_BINDINGS: u32 = 33;
+/// The inner loop labels so many.
+const WORDS: usize = 4;
+const MOST_INSTRUCTIONS: usize = 100;
 const WIDE_LOADS: usize = 8;
 
-/// As the program translates it for a card that checks buffer bounds itself.
-fn code(shared: &[&str], name: &str, form: Option<Form>) -> Result<Vec<u32>> {
-    let mut source = form.map(Form::source).unwrap_or_default();
-    for file in shared.iter().chain([&name]) {
-        source +=
-            &fs::read_to_string(format!("{}/shaders/{file}.wgsl", env!("CARGO_MANIFEST_DIR")))?;
+struct Kernel {
+    name: &'static str,
+    /// The job that it was written for, if it is one of the dense engine's.
+    job: &'static str,
+    source: String,
+}
+
+fn kernels() -> Result<Vec<Kernel>> {
+    let solver = Solver::new(Options::default())?;
+    let standard = |game: &str, n| Problem::new(game.parse::<Game>()?, Variant::Standard, n);
+    let reversed = Problem::new(Game::FIBONACCI, Variant::Reversed, 1000)?;
+    let jobs = [
+        ("n = 1000", standard("fibonacci", 1000)?, Question::Layers),
+        ("n = 1000, reversed", reversed, Question::Winner),
+        ("n = 1000, AAAABB", standard("fibonacci", 1000)?, Question::Teams("AAAABB".parse()?)),
+        ("(12,1), n = 100,000", standard("12,1", 100_000)?, Question::Winner),
+    ];
+
+    let mut all = Vec::<Kernel>::new();
+    for (job, problem, question) in jobs {
+        for (name, source) in hardware::shaders(&solver, &problem, &question)? {
+            if all.iter().all(|known| known.source != source) {
+                all.push(Kernel { name, job, source });
+            }
+        }
     }
-    spirv::translate(&source)
+
+    let read =
+        |file| fs::read_to_string(format!("{}/shaders/{file}.wgsl", env!("CARGO_MANIFEST_DIR")));
+    for name in ["frontier_expand", "frontier_label", "frontier_settle"] {
+        let source = read("common")? + &read("frontier_common")? + &read(name)?;
+        all.push(Kernel { name, job: "", source });
+    }
+    let source = read("common")? + &read("ordered_label")?;
+    all.push(Kernel { name: "ordered_label", job: "", source });
+    Ok(all)
+}
+
+/// As wgpu translates it for a card that checks the bounds of buffers itself.
+fn translate(source: &str) -> Result<Vec<u32>> {
+    let module = naga::front::wgsl::parse_str(source)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
+    let options = spv::Options {
+        bounds_check_policies: BoundsCheckPolicies {
+            index: BoundsCheckPolicy::Restrict,
+            buffer: BoundsCheckPolicy::Unchecked,
+            ..Default::default()
+        },
+        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
+        ..Default::default()
+    };
+    Ok(spv::write_vec(&module, &info, &options, None)?)
 }
 
 fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
@@ -57,16 +85,11 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
     let extensions = [properties::NAME.as_ptr()];
     let mut wanted = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
         .pipeline_executable_info(true);
-    let mut arrays = vk::PhysicalDeviceVulkan12Features::default()
-        .runtime_descriptor_array(true)
-        .shader_storage_buffer_array_non_uniform_indexing(true);
-    let features = vk::PhysicalDeviceFeatures::default()
-        .robust_buffer_access(true)
-        .shader_storage_buffer_array_dynamic_indexing(true);
+    let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
     let device = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);
-    let device = device.enabled_features(&features).push_next(&mut wanted).push_next(&mut arrays);
+    let device = device.enabled_features(&features).push_next(&mut wanted);
 
     // SAFETY: every structure passed outlives its call, and the loader is returned with the
     // handles that need it. None of them is ever destroyed.
@@ -91,36 +114,28 @@ fn open() -> Result<(ash::Entry, ash::Device, properties::Device)> {
     }
 }
 
-fn compile(device: &ash::Device, code: &[u32], form: Option<Form>) -> Result<vk::Pipeline> {
+fn compile(device: &ash::Device, code: &[u32]) -> Result<vk::Pipeline> {
     use vk::DescriptorType as Kind;
-    let binding = |number, kind, count| {
+    let binding = |number, kind| {
         vk::DescriptorSetLayoutBinding::default()
             .binding(number)
             .descriptor_type(kind)
-            .descriptor_count(count)
+            .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
     };
 
-    let storage = |number| binding(number, Kind::STORAGE_BUFFER, 1);
+    let storage = (2..MOST_BINDINGS).map(|number| binding(number, Kind::STORAGE_BUFFER));
     let dynamic =
-        [binding(0, Kind::UNIFORM_BUFFER_DYNAMIC, 1), binding(1, Kind::STORAGE_BUFFER_DYNAMIC, 1)];
-    let own: Vec<_> = dynamic.into_iter().chain((2..9).map(storage)).collect();
-    let arenas = match form {
-        Some(Form::Array(count)) => vec![binding(0, Kind::STORAGE_BUFFER, count)],
-        Some(Form::Bindings(count)) => (0..count).map(storage).collect(),
-        None => vec![],
-    };
+        [binding(0, Kind::UNIFORM_BUFFER_DYNAMIC), binding(1, Kind::STORAGE_BUFFER_DYNAMIC)];
+    let bindings: Vec<_> = dynamic.into_iter().chain(storage).collect();
 
     let capture = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
         | vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
     // SAFETY: the code is validated SPIR-V whose bindings the layout covers, and every structure
     // passed outlives its call.
     unsafe {
-        let set = |bindings| {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
-            device.create_descriptor_set_layout(&info, None)
-        };
-        let sets = [set(&own)?, set(&arenas)?];
+        let set = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        let sets = [device.create_descriptor_set_layout(&set, None)?];
         let layout = device.create_pipeline_layout(
             &vk::PipelineLayoutCreateInfo::default().set_layouts(&sets),
             None,
@@ -172,58 +187,59 @@ fn inspect(properties: &properties::Device, pipeline: vk::Pipeline) -> Result<([
     }
 }
 
-/// The most loads of 16 bytes that are in flight together. Those fill different registers. The arms of
-/// a branch that lanes take apart fill the same ones, and so count once. Where all lanes choose alike,
-/// an arm ends in a jump forwards.
-fn most_wide_loads(assembly: &str) -> usize {
-    let mut labels = HashSet::new();
-    let mut filling = HashSet::new();
-    let mut most = 0;
-    for line in assembly.lines() {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [label] => labels.extend(label.strip_suffix(':')),
-            ["s_branch", target, ..] if !labels.contains(target) => filling.clear(),
-            ["s_waitcnt", ..] if line.contains("vmcnt(") => filling.clear(),
-            ["buffer_load_dwordx4" | "buffer_load_b128", registers, ..] => {
-                filling.insert(registers);
-                most = most.max(filling.len());
-            }
-            _ => {}
-        }
-    }
-    most
+/// The instructions of the longest loop, and how many loops lie within it. A loop ends in a jump back.
+fn longest_loop(assembly: &str) -> (Vec<&str>, usize) {
+    let lines: Vec<_> = assembly.lines().map(str::trim).collect();
+    let jump_back = |end: usize| {
+        let mut words = lines[end].split_whitespace();
+        let target = words.next().filter(|word| word.contains("branch")).and(words.next())?;
+        let start = lines[..end].iter().position(|line| line.strip_suffix(':') == Some(target))?;
+        Some(start..end)
+    };
+    let loops: Vec<_> = (0..lines.len()).filter_map(jump_back).collect();
+    let longest = loops.iter().max_by_key(|lines| lines.len()).cloned().unwrap_or_default();
+    let within =
+        loops.iter().filter(|other| other.start > longest.start && other.end < longest.end);
+    (lines[longest.clone()].to_vec(), within.count())
 }
 
-/// The instructions that load a single word for each invocation.
-fn narrow_loads(assembly: &str) -> usize {
-    let is_narrow = |word: &&str| ["buffer_load_dword", "buffer_load_b32"].contains(word);
-    assembly.split_whitespace().filter(is_narrow).count()
+/// The most loads of 16 bytes that are asked for before the next wait for memory.
+fn most_wide_loads(lines: &[&str]) -> usize {
+    let is_wide = |line: &&&str| {
+        line.starts_with("buffer_load_dwordx4") || line.starts_with("buffer_load_b128")
+    };
+    let runs = lines.split(|line| line.starts_with("s_waitcnt") && line.contains("vmcnt("));
+    runs.map(|run| run.iter().filter(is_wide).count()).max().unwrap_or(0)
 }
 
 fn main() -> Result<()> {
     let (_loader, device, properties) = open()?;
-    println!(
-        "| Kernel | Arenas | {} | Narrow loads | Most wide loads before a wait |",
-        FIGURES.join(" | ")
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|");
+    let sweep = "Vector instructions for a word | Scalar ones | Wide loads before a wait";
+    println!("| Kernel | Job | {} | {sweep} |", FIGURES.join(" | "));
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
 
-    let mut all_good = true;
-    for (shared, name, form) in KERNELS {
-        let pipeline = compile(&device, &code(shared, name, form)?, form)?;
+    let mut faults = Vec::new();
+    for Kernel { name, job, source } in kernels()? {
+        let pipeline = compile(&device, &translate(&source)?)?;
         let ([registers, scratch, subgroups], assembly) = inspect(&properties, pipeline)?;
-        let narrow = narrow_loads(&assembly);
-        let loads = most_wide_loads(&assembly);
-        let arenas = match form {
-            Some(Form::Bindings(count)) => format!("{count}, plain"),
-            Some(Form::Array(count)) => format!("{count}, array"),
-            None => String::new(),
-        };
+        if scratch > 0 {
+            faults.push(format!("{name} uses scratch memory"));
+        }
+        print!("| `{name}` | {job} | {registers} | {scratch} | {subgroups} |");
+        if name != "dense_short_rows" {
+            println!(" | | |");
+            continue;
+        }
 
-        println!(
-            "| `{name}` | {arenas} | {registers} | {scratch} | {subgroups} | {narrow} | {loads} |"
-        );
-        all_good &= scratch == 0 && (!shared.contains(&"dense_gather") || loads >= WIDE_LOADS);
+        let (lines, inner_loops) = longest_loop(&assembly);
+        let for_a_word =
+            |kind| lines.iter().filter(|line| line.starts_with(kind)).count().div_ceil(WORDS);
+        let vector = for_a_word("v_");
+        let loads = most_wide_loads(&lines);
+        println!(" {vector} | {} | {loads} |", for_a_word("s_"));
+        if vector > MOST_INSTRUCTIONS || loads < WIDE_LOADS || inner_loops > 0 {
+            faults.push(format!("{name} for {job} is too slow in its inner loop"));
+        }
     }
-    if all_good { Ok(()) } else { Err("a kernel uses scratch memory, or waits too soon".into()) }
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("; ").into()) }
 }

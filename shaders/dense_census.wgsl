@@ -4,11 +4,12 @@
 // The slabs of a workgroup have much the same numbers. So it counts in a window of its own, and
 // adds that to one copy of the totals in the end.
 
+const PLANES: u32 = 1u;
 const PIECES: u32 = 0u;
 const DEPTHS: u32 = 1u;
 const WINDOW: u32 = 1024u;
 
-@group(0) @binding(6) var<storage, read_write> totals: array<AtomicWide>;
+@group(0) @binding(5) var<storage, read_write> totals: array<AtomicWide>;
 
 var<workgroup> windows: array<array<atomic<u32>, WINDOW>, 2>;
 // The first number in each window.
@@ -59,24 +60,24 @@ fn count_one(gauge: u32, number: u32, origin: u32) {
 }
 
 // Counts this dispatch's span of a slab, and returns the number of units in it.
-fn count_slab(group: Group, address: u32, pieces: u32, depth: Reading) -> u32 {
+fn count_slab(group: Group, start: u32, pieces: u32, depth: Reading) -> u32 {
     let origin = vec2(atomicLoad(&origins[PIECES]), atomicLoad(&origins[DEPTHS]));
     let end = min(UNIT * (params.swept + params.span), group.words);
     var word = UNIT * params.swept;
     var row_end = 0u;
-    var unit = Eight();
+    var unit = Unit();
     for (var q = group.remainder % params.third_term; word < end; q += params.third_term) {
         let third = (group.remainder - q) / params.third_term;
         let row = read_depth(depth, 2u, third);
         row_end += q / params.second_term / 32u + 1u;
         for (; word < min(row_end, end); word++) {
             if word % UNIT == 0u {
-                unit = read_unit(address, word / UNIT);
+                unit = level[start + offset_of(word / UNIT, 0u)];
             }
-            var losing = pick(unit, word % UNIT);
+            var losing = unit[word % UNIT];
             for (; losing != 0u; losing &= losing - 1u) {
                 let bit = firstTrailingBit(losing);
-                let t = 32u * (row_end - 1u - word) + select(31u - bit, bit, is_reversed());
+                let t = 32u * (row_end - 1u - word) + select(31u - bit, bit, params.reversed == 1u);
                 let ones = q - t * params.second_term;
                 count_one(PIECES, pieces + third + t + ones, origin[PIECES]);
                 if params.has_depths == 1u {
@@ -109,20 +110,22 @@ fn main(
     atomicStore(&origins[index % 2u], NONE);
     workgroupBarrier();
 
-    unrank(task.group, min(task.rank, task.group.slabs - 1u));
+    var walk = seek_prefix(task);
     var pieces = 0u;
     var depth = Reading();
     for (var term = params.prefix_terms - 1u; term != NONE; term--) {
-        pieces += notes[term][lane];
-        depth = read_depth(depth, FIRST_TERM + term, notes[term][lane]);
+        let count = read_count(&walk, term);
+        pieces += count;
+        depth = read_depth(depth, FIRST_TERM + term, count);
     }
+    end_walk(walk);
     atomicMin(&origins[PIECES], pieces + task.group.remainder / params.third_term);
     atomicMin(&origins[DEPTHS], depth.sum + task.group.remainder / params.second_term);
     workgroupBarrier();
 
     var done = Report();
     if task.rank < task.group.slabs {
-        done.work = count_slab(task.group, own_address(task.group, task.rank), pieces, depth);
+        done.work = count_slab(task.group, start_of(task.group, task.rank), pieces, depth);
     }
     workgroupBarrier();
 

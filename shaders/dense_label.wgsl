@@ -1,51 +1,56 @@
-// Labels a slab for two players, a unit at a time, in the order that has every word after its
-// children.
+// Labels a slab for two players, a unit at a time.
 //
 // A position loses when none of its children does. With a bit set for each losing position, a word's
 // wins are the OR of its children's words, and they come from three places:
 //
-// - other slabs, which are all labelled already (`outer_wins`);
-// - the row above, by combine 2 and split 2 (`older_wins`, or `recall` if it was labelled just now);
+// - other slabs, which are all labelled already (`all_outer_wins`);
+// - the row above, by combine 2 and split 2 (`recall`, or `read_back` where rows are long);
 // - the same row, by combine 1. Those children are what is being labelled, so `settle` solves for them.
 
 const ODD_BITS: u32 = 0xaaaaaaaau;
+const RECENT: u32 = 32u;
 
-// There is only one plane.
-fn turned(plane: u32, turn: u32) -> u32 {
-    return 0u;
+// The words that each invocation has settled last. As a private array they would go to scratch memory.
+var<workgroup> recent: array<array<u32, LANES>, RECENT>;
+
+// The word settled last, the losing positions so far, and their fingerprint but for the prefix.
+var<private> latest: u32;
+var<private> losing: u32;
+var<private> fingerprint: Wide;
+
+// Which of these words are not in `recent` for all of the nth unit.
+fn are_older(group: Group, nth: u32, words: Unit) -> vec4<bool> {
+    let oldest = max(nth + 1u, params.swept + RECENT / UNIT) - RECENT / UNIT;
+    let swept = select(words / UNIT, units_of(group) - 1u - words / UNIT, REVERSED);
+    return vec4(READS_BACK) & (swept < Unit(oldest));
 }
 
-// While a unit is settled, the latest words are kept in `notes`: those of this unit, and of the
-// one before if this invocation swept it.
-struct Recent {
-    first: u32,
-    count: u32,
+fn read_back(slab: Slab, nth: u32, words: Unit) -> Unit {
+    let is_wanted = are_older(slab.group, nth, words) & (words < Unit(slab.group.words));
+    return own_words(select(Unit(), UNIT * slab.start + offsets_of(words), is_wanted));
 }
 
-fn is_recent(recent: Recent, words: vec4<u32>) -> vec4<bool> {
-    return words - recent.first < vec4(recent.count);
+// The words that combine 2 or split 2 reads.
+struct Above {
+    left: Unit,
+    right: Unit,
 }
 
-fn older(recent: Recent, words: Eight) -> Eight {
-    return Eight(
-        select(words.low, vec4(NONE), is_recent(recent, words.low)),
-        select(words.high, vec4(NONE), is_recent(recent, words.high)),
-    );
+fn above(slab: Slab, place: Place, tap: Tap) -> Above {
+    return Above(source_words(place, slab.group, tap.left), source_words(place, slab.group, tap.right));
 }
 
-// The wins by combine 2 or split 2 that are no longer recent. Only long rows have any.
-fn older_wins(slab: Slab, recent: Recent, sources: Sources, shift: u32) -> Eight {
-    let wanted = Sources(older(recent, sources.left), older(recent, sources.right));
-    return read_joined(slab.address, slab.group.words, wanted, shift);
+fn older_wins(slab: Slab, nth: u32, above: Above, shift: u32) -> Unit {
+    return join(read_back(slab, nth, above.left), read_back(slab, nth, above.right), shift);
 }
 
-fn recall(recent: Recent, word: u32) -> u32 {
-    return select(0u, notes[word % (2u * UNIT)][lane], word - recent.first < recent.count);
+fn without_older(group: Group, nth: u32, above: Above) -> Above {
+    let left = select(above.left, Unit(NONE), are_older(group, nth, above.left));
+    return Above(left, select(above.right, Unit(NONE), are_older(group, nth, above.right)));
 }
 
-// The left and the right source of the nth word.
-fn recall_both(recent: Recent, sources: Sources, nth: u32) -> vec2<u32> {
-    return vec2(recall(recent, pick(sources.left, nth)), recall(recent, pick(sources.right, nth)));
+fn recall(group: Group, word: u32) -> Unit {
+    return Unit(select(0u, recent[word % RECENT][lane], word < group.words));
 }
 
 fn multiply(a: u32, b: u32) -> Wide {
@@ -57,84 +62,69 @@ fn multiply(a: u32, b: u32) -> Wide {
 
 // A unit that lacks only the moves to recent words.
 struct Gathered {
+    group: Group,
     unit: u32,
-    wins: Eight,
+    wins: Unit,
     outline: Outline,
-    recent: Recent,
-    // Of combine 2 and split 2.
-    shifts: vec2<u32>,
+    combine: Above,
+    split: Above,
 }
 
-// The word settled last, the losing positions so far, and their fingerprint but for the prefix.
-var<private> latest: u32;
-var<private> losing: u32;
-var<private> fingerprint: Wide;
-
-// Returns the losing positions of the nth word.
-fn settle(g: Gathered, nth: u32) -> u32 {
-    let combine = recall_both(g.recent, g.outline.inner[0], nth);
-    var split = combine;
-    if !INNER_TAPS_AGREE {
-        split = recall_both(g.recent, g.outline.inner[1], nth);
+// Returns the losing positions of one of its words.
+fn settle(g: Gathered, word: u32) -> u32 {
+    var left = recall(g.group, g.combine.left[word]);
+    var right = recall(g.group, g.combine.right[word]);
+    let combine = join(left, right, INNER[0].shift).x;
+    if INNER[1].left.nth != INNER[0].left.nth || INNER[1].right.nth != INNER[0].right.nth {
+        left = recall(g.group, g.split.left[word]);
+        right = recall(g.group, g.split.right[word]);
     }
-    let inner = join(vec4(combine.x), vec4(combine.y), g.shifts.x) | join(vec4(split.x), vec4(split.y), g.shifts.y);
-    let carry = (latest >> 31u) & pick(g.outline.continues, nth);
-    let open = ~(pick(g.wins, nth) | inner.x | carry) & pick(g.outline.masks, nth);
+    let split = join(left, right, INNER[1].shift).x;
+    let carry = (latest >> 31u) & g.outline.continues[word];
+    let open = ~(g.wins[word] | combine | split | carry) & g.outline.masks[word];
 
     // Combine 1 leads one bit down, so in each run of open bits every other one loses.
     latest = ((((open << 1u) | ODD_BITS) - open) ^ ODD_BITS) & open;
-    notes[g.unit % 2u * UNIT + nth][lane] = latest;
+    recent[(UNIT * g.unit + word) % RECENT][lane] = latest;
     losing += countOneBits(latest);
-    fingerprint = add_wide(fingerprint, multiply(latest, pick(g.outline.factors, nth)));
+    fingerprint = add_wide(fingerprint, multiply(latest, g.outline.factors[word]));
     return latest;
 }
 
 // Spelt out, because naga's guard against endless loops stops drivers from unrolling them.
-fn settle_unit(g: Gathered) -> Eight {
-    if is_reversed() {
-        let high = vec4(settle(g, 7u), settle(g, 6u), settle(g, 5u), settle(g, 4u));
-        let low = vec4(settle(g, 3u), settle(g, 2u), settle(g, 1u), settle(g, 0u));
-        return Eight(low.wzyx, high.wzyx);
+fn settle_unit(g: Gathered) -> Unit {
+    if REVERSED {
+        return Unit(settle(g, 3u), settle(g, 2u), settle(g, 1u), settle(g, 0u)).wzyx;
     }
-    let low = vec4(settle(g, 0u), settle(g, 1u), settle(g, 2u), settle(g, 3u));
-    let high = vec4(settle(g, 4u), settle(g, 5u), settle(g, 6u), settle(g, 7u));
-    return Eight(low, high);
+    return Unit(settle(g, 0u), settle(g, 1u), settle(g, 2u), settle(g, 3u));
 }
 
 // Labels this dispatch's span of a slab, whose prefix has this factor in the fingerprint.
 fn sweep(slab: Slab, factor: Wide) -> Report {
     let group = slab.group;
-    var previous = unit_after(group, params.swept);
-    if params.swept > 0u {
-        let before = read_unit(slab.address, unit_after(group, params.swept - 1u));
-        latest = select(before.high.w, before.low.x, is_reversed());
+    if READS_BACK && params.swept > 0u {
+        let before = level[slab.start + offset_of(unit_after(group, params.swept - 1u), 0u)];
+        latest = select(before.w, before.x, REVERSED);
     }
 
-    let shifts = vec2(tables.inner[0].shift, tables.inner[1].shift);
-    var labels = Eight();
-    var checksum = 0u;
-    var done = 0u;
-    for (; done < min(params.span, units_of(group) - params.swept); done++) {
-        let unit = unit_after(group, params.swept + done);
+    var nth = params.swept;
+    for (; nth < span_end(group); nth++) {
+        let unit = unit_after(group, nth);
         let place = place_of(group, unit);
-
-        // Gather all that is in memory.
-        var wins = outer_wins(slab, place, unit, 0u);
-        let first = UNIT * min(unit, previous);
-        let recent = Recent(first, min(UNIT * (max(unit, previous) + 1u), group.words) - first);
         var outline = outline_of(place, group);
-        outline.masks = within(group.words, words_of(unit), outline.masks);
-        wins = either(wins, older_wins(slab, recent, outline.inner[0], shifts.x));
-        wins = either(wins, older_wins(slab, recent, outline.inner[1], shifts.y));
+        outline.masks = within(group, words_of(unit), outline.masks);
 
-        // Settle and store. The gathers have used `notes` since the unit before was settled.
-        note_unit(previous % 2u * UNIT, labels);
-        labels = settle_unit(Gathered(unit, wins, outline, recent, shifts));
-        store_unit(arena_of(slab.address), offset_of(slab.address, unit), labels);
-        checksum += checksum_of(labels);
-        previous = unit;
+        var combine = above(slab, place, INNER[0]);
+        var split = above(slab, place, INNER[1]);
+        var wins = all_outer_wins(slab, place, unit, 0u);
+        if READS_BACK {
+            wins |= older_wins(slab, nth, combine, INNER[0].shift) | older_wins(slab, nth, split, INNER[1].shift);
+            combine = without_older(group, nth, combine);
+            split = without_older(group, nth, split);
+        }
+        store(slab, unit, 0u, settle_unit(Gathered(group, unit, wins, outline, combine, split)));
     }
 
     let cross = fingerprint.x * factor.y + fingerprint.y * factor.x;
-    return Report(done, array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross)), checksum);
+    return Report(nth - params.swept, array(Wide(losing, 0u), multiply(fingerprint.x, factor.x) + Wide(0u, cross)), 0u);
 }

@@ -40,7 +40,7 @@ pub use playbook::{Playbook, Preferences};
 pub use position::{Move, Position};
 pub use problem::{Player, Problem};
 pub use problems::Problems;
-pub use rule::{Kind, MAX_TOTAL, Pile, Rule, Turn};
+pub use rule::{Kind, MAX_TOTAL, Pile, Rule, Turn, worth};
 pub use rules::Rules;
 pub use seats::{Seating, Seatings};
 pub use solution::{Layer, LayersBy, Solution};

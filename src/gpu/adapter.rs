@@ -35,18 +35,6 @@ pub struct Limits {
     /// The most bytes in one buffer.
     pub binding: u64,
     pub storage_buffers: u32,
-    /// The most buffers in a binding array, or 0 if there is no such thing.
-    pub array_elements: u32,
-}
-
-impl Limits {
-    /// wgpu turns on Vulkan's `shaderStorageBufferArrayDynamicIndexing` only with the arrays of
-    /// textures. `spirv` says why the shaders are passed through.
-    pub(super) const BINDING_ARRAYS: Features = Features::BUFFER_BINDING_ARRAY
-        .union(Features::TEXTURE_BINDING_ARRAY)
-        .union(Features::PASSTHROUGH_SHADERS)
-        .union(Features::STORAGE_RESOURCE_BINDING_ARRAY)
-        .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
 }
 
 impl Adapter {
@@ -79,16 +67,19 @@ impl Adapter {
 
     pub fn limits(&self) -> Limits {
         let all = self.inner.limits();
-        let has_arrays = self.info.backend == Backend::Vulkan
-            && self.inner.features().contains(Limits::BINDING_ARRAYS);
         // Metal counts the parameters among the buffers.
         let buffers =
             all.max_buffers_and_acceleration_structures_per_shader_stage.saturating_sub(1);
         Limits {
             binding: all.max_storage_buffer_binding_size.min(all.max_buffer_size).min(MAX_BINDING),
             storage_buffers: all.max_storage_buffers_per_shader_stage.min(buffers),
-            array_elements: u32::from(has_arrays) * all.max_binding_array_elements_per_shader_stage,
         }
+    }
+
+    /// The most buffers in a binding array, or 0 if it has none.
+    pub fn array_elements(&self) -> u32 {
+        let has_arrays = self.inner.features().contains(Features::BUFFER_BINDING_ARRAY);
+        u32::from(has_arrays) * self.inner.limits().max_binding_array_elements_per_shader_stage
     }
 
     /// Whether dispatches can be timed. Metal offers timestamps, but they are often wrong.

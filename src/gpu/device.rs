@@ -1,7 +1,7 @@
 //! An open device, whose every failure becomes an error.
 
 use super::{
-    Adapter, Form, Limits, Shader,
+    Adapter, LEAST_BUFFER, Limits, Shader,
     closing::Closing,
     kernel::Kernel,
     panics::quietly,
@@ -13,9 +13,10 @@ use crate::{
     runtime::block_on,
 };
 use futures_channel::oneshot;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::BTreeMap,
     pin::pin,
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
@@ -30,6 +31,8 @@ use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features};
 
 /// A sound device has little left to do when it is closed.
 const PATIENCE_TO_CLOSE: Duration = Duration::from_secs(10);
+/// Each game has kernels of its own, and one process may go through any number of games.
+const MOST_KERNELS: usize = 256;
 
 /// What the host has spent on a device.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -89,7 +92,7 @@ pub struct Gpu {
     pub limits: Limits,
     /// How often this process has had to open the card anew.
     pub earlier_faults: u32,
-    kernels: Mutex<HashMap<(&'static str, Option<Form>), Kernel>>,
+    kernels: Mutex<FxHashMap<Shader, Kernel>>,
     /// After all that was made from them, so that they are the last to be dropped.
     handles: Closing<(wgpu::Device, wgpu::Queue)>,
     /// The first thing that went wrong. A device is not trusted again after it.
@@ -119,7 +122,6 @@ impl Gpu {
         let required_limits = wgpu::Limits {
             max_storage_buffer_binding_size: limits.binding,
             max_storage_buffers_per_shader_stage: limits.storage_buffers,
-            max_binding_array_elements_per_shader_stage: limits.array_elements,
             max_buffer_size: offered.max_buffer_size,
             max_buffers_and_acceleration_structures_per_shader_stage: offered
                 .max_buffers_and_acceleration_structures_per_shader_stage,
@@ -128,7 +130,6 @@ impl Gpu {
 
         let mut required_features = Features::empty();
         required_features.set(Features::TIMESTAMP_QUERY, adapter.has_clock());
-        required_features.set(Limits::BINDING_ARRAYS, limits.array_elements > 0);
 
         let descriptor = wgpu::DeviceDescriptor {
             required_limits,
@@ -261,7 +262,7 @@ impl Gpu {
                 "a buffer of {needed} is needed, but this GPU binds {limit}; use `device = cpu`"
             );
         }
-        self.buffer(bytes.max(32), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+        self.buffer(bytes.max(LEAST_BUFFER), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
     pub(super) fn submit(&self, commands: Option<CommandBuffer>) -> Result<Ticket> {
@@ -291,18 +292,22 @@ impl Gpu {
     }
 
     /// Compiles a shader now, which its first use would otherwise do.
-    pub fn compile(&self, shader: &Shader, form: Option<Form>) -> Result<()> {
-        self.guarded(|| drop(self.kernel(shader, form)))
+    pub fn compile(&self, shader: &Shader) -> Result<()> {
+        self.guarded(|| drop(self.kernel(shader)))
     }
 
-    pub(super) fn kernel(&self, shader: &Shader, form: Option<Form>) -> Kernel {
+    pub(super) fn kernel(&self, shader: &Shader) -> Kernel {
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || {
-            let text = shader.text(form);
-            #[cfg(test)]
-            let text = self.sabotage_shader(text);
-            Kernel::compile(self.device(), shader, form, &text)
-        };
-        kernels.entry((shader.name, form)).or_insert_with(compile).clone()
+        if let Some(kernel) = kernels.get(shader) {
+            return kernel.clone();
+        }
+        if kernels.len() == MOST_KERNELS {
+            kernels.clear();
+        }
+
+        let entry = kernels.entry(shader.clone());
+        #[cfg(test)]
+        let shader = &self.sabotage_shader(shader);
+        entry.or_insert(Kernel::compile(self.device(), shader)).clone()
     }
 }

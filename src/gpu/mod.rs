@@ -1,11 +1,9 @@
 //! Adapters, buffers and batches of dispatches. Knows nothing of the game.
 
 mod adapter;
-mod arenas;
 mod choice;
 mod closing;
 mod device;
-mod form;
 mod kernel;
 mod measure;
 pub mod mirror;
@@ -16,24 +14,20 @@ mod recovery;
 mod sabotage;
 mod shader;
 mod slurm;
-#[cfg(not(target_family = "wasm"))]
-pub mod spirv;
 pub mod stream;
 mod timer;
 mod waiting;
 
 pub use adapter::{Adapter, Identity, Limits, adapters, advice, has_hardware};
-pub use arenas::Arenas;
 pub use choice::choose;
 pub use device::{Gpu, KernelTimes, Traffic};
-pub use form::Form;
 pub(crate) use mirror::mirror;
 pub use panics::panic_is_expected;
 pub use recovery::reopen;
 #[cfg(test)]
 pub use sabotage::Sabotage;
-pub(crate) use shader::shader;
 pub use shader::{Access, Shader};
+pub(crate) use shader::{shader, wgsl};
 pub use stream::{Dispatch, Download, Stream};
 pub use wgpu::Buffer;
 
@@ -43,5 +37,7 @@ pub const NONE: u32 = u32::MAX;
 pub const MAX_WORKGROUPS: u32 = 65_535;
 /// Older versions of Mesa's software driver end an invocation's loops after this many rounds.
 pub const MAX_ITERATIONS: u64 = 65_535;
+/// No storage buffer has fewer bytes, so that each holds an item of any array.
+pub const LEAST_BUFFER: u64 = 32;
 /// Keeps every offset into a buffer within an `i32`, as some drivers need.
 pub const MAX_BINDING: u64 = (1 << 31) - 256;

@@ -1,6 +1,6 @@
 //! Failures that the tests stage on a sound adapter.
 
-use super::Gpu;
+use super::{Gpu, Shader};
 
 #[derive(Clone, Copy)]
 pub enum Sabotage {
@@ -33,10 +33,11 @@ impl Gpu {
         matches!(self.sabotage, Some(Sabotage::DropSubmission(at)) if at == number)
     }
 
-    pub(super) fn sabotage_shader(&self, text: String) -> String {
-        match self.sabotage {
-            Some(Sabotage::Plant(rewrite)) => rewrite(text),
-            _ => text,
+    pub(super) fn sabotage_shader(&self, shader: &Shader) -> Shader {
+        let mut shader = shader.clone();
+        if let Some(Sabotage::Plant(rewrite)) = self.sabotage {
+            shader.source = rewrite(shader.source.into()).into();
         }
+        shader
     }
 }

@@ -54,7 +54,7 @@ impl AdapterInfo {
             driver: adapter.driver(),
             binding_bytes: limits.binding,
             storage_buffers: limits.storage_buffers,
-            binding_array_elements: limits.array_elements,
+            binding_array_elements: adapter.array_elements(),
             is_barred: adapter.is_barred(),
             warning: adapter.warning(),
             title: adapter.to_string(),

@@ -10,6 +10,6 @@ mod timing;
 pub use crate::gpu::{Traffic, panic_is_expected};
 pub use adapters::{AdapterInfo, adapter, adapters, advice, chosen, cpu, description};
 pub use profile::{Profile, profile};
-pub use rehearsal::{Rehearsal, rehearse};
+pub use rehearsal::{Rehearsal, rehearse, shaders};
 pub use selftest::{SelfTest, Verdict};
 pub use timing::{Timing, cpu_bandwidth, gpu_bandwidth, threads, time, time_ranked};

@@ -7,13 +7,11 @@ use super::{
 use crate::{
     engine::dense::{
         cpu::{self, CpuLabeller},
-        gpu::{GpuLabeller, Layout, bytes_moved},
+        gpu::{GpuLabeller, Layout},
         memory::{
             fit::Budget,
-            narrowing,
             sizes::{Place, Timeline},
         },
-        plan::Plan,
     },
     error::{Error, Result, bail},
     game::{Game, Problem, Rules, Variant, count::largest_n},
@@ -84,7 +82,7 @@ struct Workload {
     states: u64,
     steps: usize,
     device_bytes: u64,
-    arenas: usize,
+    levels_held: usize,
 }
 
 #[derive(Serialize)]
@@ -92,7 +90,7 @@ struct GpuLap {
     #[serde(flatten)]
     lap: Lap,
     kernels: KernelTimes,
-    /// The labels that the kernel reads and writes, by count.
+    /// The labels that a sweep must read and write, by count.
     kernel_bytes: u64,
     bandwidth_share: f64,
     dispatches: u64,
@@ -105,16 +103,9 @@ fn fibonacci(n: u64) -> Result<Problem> {
     Problem::new(Game::FIBONACCI, Variant::Standard, n)
 }
 
-/// A narrow plan takes seconds, so it is made only where a plain one leaves the matter in doubt.
 fn holds(route: &mut Route, rules: &Rules) -> bool {
-    let budget = &route.budget;
-    let Some(plain) = budget.may_hold(rules).then(|| Plan::plain(rules).ok()).flatten() else {
-        return false;
-    };
-    let load = budget.unspilled(&plain).held as f64 / budget.for_labels() as f64;
-    let is_hopeless =
-        narrowing::choices(rules, budget).all(|m| load * narrowing::breadth(rules, m) > 1.2);
-    !is_hopeless && fibonacci(rules.n).is_ok_and(|problem| route.hold_whole(&problem).is_some())
+    route.budget.may_hold(rules)
+        && fibonacci(rules.n).is_ok_and(|problem| route.hold_whole(&problem).is_some())
 }
 
 fn take_times(gpu: &Gpu) -> KernelTimes {
@@ -168,13 +159,13 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         states: plan.states(),
         steps: plan.steps(),
         device_bytes: layout.bytes(),
-        arenas: layout.pages.arenas().count(),
+        levels_held: layout.levels,
     });
 
     // The trial of the job's own kernels compiles them too.
-    let trial = Trial::Dense(layout.kernels());
+    let trial = Trial::Dense { plan, layout: &layout };
     if let Verdict::Wrong { case } = router.gpus.verdicts.judge(&gpu, trial)? {
-        bail!(Check, "{trial}, {} disagrees with the CPU on {case:?}", gpu.adapter);
+        bail!(Check, "{} disagrees with the CPU on {case:?}", gpu.adapter);
     }
     take_times(&gpu);
 
@@ -232,7 +223,7 @@ fn lap_on_gpu(
     let lap = course.run(gpu.adapter.to_string(), labeller, |steps| steps == split)?;
 
     let labelled = (0..lap.steps).flat_map(|step| plan.groups(step));
-    let kernel_bytes = labelled.map(|id| bytes_moved(plan, id)).sum();
+    let kernel_bytes = labelled.map(|id| plan.bytes_moved(id)).sum();
     let traffic = *gpu.traffic();
     Ok(GpuLap {
         kernels: take_times(gpu),

@@ -1,24 +1,24 @@
-//! What predicts speed on a real card, found without one: the host's share of a run, and what the
-//! kernel asks of memory.
+//! What can be told of a real card without one: the host's share of a run, and the shaders that it takes.
 
 use crate::{
+    bytes::Bytes,
     engine::dense::{
-        gpu::{bytes_moved, chains, loads_per_tap},
-        memory::{
-            fit::{Budget, GpuBudget},
-            narrowing,
-        },
-        sweep,
+        gpu,
+        memory::fit::{Budget, GpuBudget},
+        sweep::{self, Run},
     },
     error::Result,
     game::Problem,
     gpu::Traffic,
-    router::{Engine, Question},
+    router::{Device, Engine, Options, Question, Route, Router},
     runtime::block_on,
     solver::Solver,
 };
 use std::time::Duration;
 use web_time::Instant;
+
+/// More memory than any job can use, on the host and on the card.
+const AMPLE: u64 = 1 << 50;
 
 /// What a run would ask of the host and of a large card.
 #[derive(Clone, Copy, Debug)]
@@ -30,60 +30,57 @@ pub struct Rehearsal {
     pub host: Duration,
     /// What passes between the host and the device.
     pub traffic: Traffic,
-    /// The bytes of labels that the kernel reads and writes, by count.
+    /// The bytes of labels that a sweep must read and write, by count.
     pub kernel_bytes: u64,
-    /// The most times that one invocation waits for memory, by count.
-    pub longest_chain: u64,
-    /// The most of those that come before its first load of labels.
-    pub dependent_loads: u64,
-    /// The loads of labels that a move to another row of another slab takes for eight words.
-    pub loads_per_tap: u64,
     /// The [drains](Traffic::drains) of a run that saves a table.
     pub drains_saving: u64,
     /// Those on a card with room for half of the window, unless the game is too small to be cut so.
     pub drains_spilling: Option<u64>,
 }
 
-/// A machine with all the host memory that could be wanted, and a card of so many bytes.
-fn with_card(bytes: u64) -> Budget {
-    Budget { gpus: vec![GpuBudget::of_card(bytes)], ..Budget::on_host(u64::MAX, 1) }
+fn on_a_large_card(solver: &Solver, problem: &Problem, question: &Question) -> Result<Route> {
+    let options = Options { engine: Engine::Dense, device: Device::Gpu, ..Options::default() };
+    let assumed_card = Some(Bytes(AMPLE));
+    Router { options, memory: AMPLE, assumed_card, ..solver.router.clone() }
+        .route(problem, question)
 }
 
 /// Goes through a dense run as it would be cut for a large card, but submits no dispatch. Any
-/// adapter will do.
+/// adapter will do, though one that binds few buffers at once takes more dispatches.
 pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
-    solver.router.with_engine(Engine::Dense).engine(problem, &Question::Winner)?;
-    let gpu = &*solver.router.gpu()?;
-
     let began = Instant::now();
-    let ample = &with_card(u64::MAX);
-    let plan = &narrowing::usual_plan(&problem.rules, ample)?;
-    let whole = &ample.unspilled(plan);
-    let layout = whole.layouts[0];
-    layout.check(plan)?;
+    let route = on_a_large_card(solver, problem, &Question::Winner)?;
+    let Run { plan, budget, fit, .. } = route.dense().expect("it was given that engine");
     let planning = began.elapsed();
 
+    let gpu = &*solver.router.gpu()?;
     let run = |budget, fit: &_, saves| block_on(sweep::rehearse(plan, gpu, budget, fit, saves));
-    gpu.compile(layout.rows.labelling().shader(), Some(layout.cuts.form(1)))?;
-    let began = Instant::now();
-    let traffic = run(ample, whole, false)?;
-    let host = planning + began.elapsed();
+    let (traffic, encoding) = run(budget, fit, false)?;
+    let (saving, _) = run(budget, fit, true)?;
 
-    let saving = run(ample, whole, true)?;
-    let tight = &with_card(layout.bytes() - whole.held / 2);
+    let half = GpuBudget::of_card(fit.layouts[0].bytes() - fit.held / 2);
+    let tight = &Budget { gpus: vec![half], ..budget.clone() };
     let tiled = tight.fit(plan).filter(|fit| fit.spill.is_some());
     let spilling = tiled.map(|fit| run(tight, &fit, false)).transpose()?;
 
-    let chains = chains(plan, &layout);
     Ok(Rehearsal {
         states: plan.states(),
-        host,
+        host: planning + encoding,
         traffic,
-        kernel_bytes: plan.all_groups().map(|id| bytes_moved(plan, id)).sum(),
-        longest_chain: chains.whole,
-        dependent_loads: chains.locating,
-        loads_per_tap: loads_per_tap(plan),
+        kernel_bytes: plan.all_groups().map(|id| plan.bytes_moved(id)).sum(),
         drains_saving: saving.drains,
-        drains_spilling: spilling.map(|traffic| traffic.drains),
+        drains_spilling: spilling.map(|(traffic, _)| traffic.drains),
     })
+}
+
+/// The name and the WGSL of each kernel that a large card would compile for a dense job. It needs no adapter.
+pub fn shaders(
+    solver: &Solver,
+    problem: &Problem,
+    question: &Question,
+) -> Result<Vec<(&'static str, String)>> {
+    let route = on_a_large_card(solver, problem, question)?;
+    let Run { plan, fit, .. } = route.dense().expect("it was given that engine");
+    let all = fit.layouts.iter().flat_map(|layout| gpu::shaders(plan, layout));
+    Ok(all.map(|shader| (shader.name, shader.source.into())).collect())
 }

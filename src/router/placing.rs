@@ -30,7 +30,7 @@ impl Route {
                 self.take(placer(self, &self.budget)?);
             }
         } else if let Some(largest) =
-            self.budget.gpus.iter().position_min_by_key(|gpu| Reverse(gpu.usable()))
+            self.budget.gpus.iter().position_min_by_key(|gpu| Reverse(gpu.bytes))
         {
             let alone = Budget { gpus: vec![self.budget.gpus[largest]], ..self.budget.clone() };
             if let placement @ Placement { fit: Ok(_), .. } = placer(self, &alone)? {

@@ -59,13 +59,7 @@ pub(super) fn roughly(number: f64) -> String {
 fn describe(budget: &Budget) -> String {
     let mut text = Bytes(budget.host).to_string();
     if !budget.gpus.is_empty() {
-        let is_bound = budget.gpus.iter().any(|gpu| gpu.usable() < gpu.bytes);
-        let place = match (budget.gpus.len(), is_bound) {
-            (1, false) => "the GPU",
-            (1, true) => "the GPU, which binds no more",
-            (_, false) => "the GPUs together",
-            (_, true) => "the GPUs together, which bind no more",
-        };
+        let place = if budget.gpus.len() == 1 { "the GPU" } else { "the GPUs together" };
         text += &format!(" ({} on {place})", Bytes(budget.for_labels()));
     }
     if let Some(disk) = budget.disk {
@@ -127,7 +121,7 @@ fn largest_dense(rules: &Rules, holding: Holding, budget: &Budget) -> Option<u64
     let can_spill = matches!(holding, Holding::Window(_)) && budget.ranks == 1;
 
     // Tiles go through one card.
-    let largest = budget.gpus.iter().map(|gpu| gpu.usable()).max().unwrap_or(budget.host);
+    let largest = budget.gpus.iter().map(|gpu| gpu.bytes).max().unwrap_or(budget.host);
     let tile = tiles::least_capacity(plan, budget.place(plan), 0) as f64 / largest as f64;
     let can_narrow = matches!(holding, Holding::Window(_) | Holding::Cells(_));
     let load = |rules: &Rules, m: u32| {

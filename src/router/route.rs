@@ -35,6 +35,8 @@ pub struct Route {
     pub budget: Budget,
     /// The dense engine's.
     pub plan: Option<Arc<Plan>>,
+    /// Whether its weights are those of a checkpoint.
+    pub(super) is_resumed: bool,
     /// How the job uses its budget. [`Router::route`] returns no route that is refused.
     pub(super) fit: Result<Fit, Refusal>,
     /// Why the job gets fewer GPUs than the options would have given it.

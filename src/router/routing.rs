@@ -70,6 +70,7 @@ impl Router {
                 ..Budget::on_host(self.memory, self.threads())
             },
             plan: None,
+            is_resumed: false,
             fit: Ok(Fit::default()),
             notes: Vec::new(),
             trail: Arc::default(),
@@ -104,6 +105,7 @@ impl Route {
     /// A sweep goes on under the weights that it began with.
     pub fn resume(&mut self, midway: &Midway) -> Result<()> {
         let Some(plan) = &self.plan else { return Ok(()) };
+        self.is_resumed = true;
         let weights = midway.weights(&self.problem.rules);
         if plan.weights == weights {
             return Ok(());

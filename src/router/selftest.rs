@@ -4,8 +4,8 @@ use super::Engine;
 use crate::{
     engine::{
         dense::{
-            gpu::{Cuts, Kernels},
-            memory::fit::{Budget, Fit, GpuBudget},
+            gpu::Cuts,
+            memory::fit::{Budget, GpuBudget},
             plan::{Plan, Purpose, census::Counting},
             sweep::{Run, Swept},
         },
@@ -17,7 +17,7 @@ use crate::{
     gpu::{Gpu, Limits},
     runtime::{SILENT, peers::Alone},
 };
-use Cutting::{Fine, FineAndPlain, Usual};
+use Cutting::{Fine, Usual};
 use Variant::{Accelerated, Reversed, Standard};
 use std::{sync::Arc, time::Duration};
 
@@ -32,18 +32,14 @@ pub struct Case {
     variant: Variant,
     pub n: u64,
     cutting: Cutting,
-    pub purpose: Purpose,
-    /// Those that it must run, if they are not simply the game's own.
-    pub kernels: Option<Kernels>,
+    purpose: Purpose,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cutting {
     Usual,
-    /// As a record run is cut: wide blocks, several buffers, and many dispatches.
+    /// Into wide blocks and many dispatches, with no more buffers bound at once than in any browser.
     Fine,
-    /// The same with no binding array, even if the device has them.
-    FineAndPlain,
 }
 
 /// AAAABB
@@ -54,7 +50,7 @@ pub static CASES: [Case; 12] = [
     Case::dense("reversed, in small batches", (1, 1), Reversed, 130, Fine),
     Case::frontier("stored keys", Standard, 40, Usual),
     Case::dense("Fibonacci, many workgroups", (1, 1), Standard, 300, Usual),
-    Case::dense("Tribonacci, in small batches", (1, 2), Standard, 250, FineAndPlain),
+    Case::dense("Tribonacci, in small batches", (1, 2), Standard, 250, Fine),
     Case::dense("(2,1), reversed", (2, 1), Reversed, 900, Usual),
     Case::dense("(40,1), long slabs", (40, 1), Standard, 400_000, Usual),
     Case::frontier("two-word keys, reversed", Reversed, 100, Fine),
@@ -87,7 +83,7 @@ impl From<Solution> for Found {
 }
 
 impl Case {
-    pub const fn dense(
+    const fn dense(
         name: &'static str,
         game: (u32, u32),
         variant: Variant,
@@ -95,7 +91,7 @@ impl Case {
         cutting: Cutting,
     ) -> Self {
         let purpose = Purpose::WINNER;
-        Self { name, engine: Engine::Dense, game, variant, n, cutting, purpose, kernels: None }
+        Self { name, engine: Engine::Dense, game, variant, n, cutting, purpose }
     }
 
     pub const fn frontier(name: &'static str, variant: Variant, n: u64, cutting: Cutting) -> Self {
@@ -138,14 +134,11 @@ impl Case {
 
     fn cuts(&self, gpu: &Gpu) -> Cuts {
         let usual = Cuts::new(gpu, MEMORY);
-        let fine =
-            Cuts { arenas: 2, padding: f64::INFINITY, words: 1 << 11, span: 3, row: 4, ..usual };
-        let cuts = match self.cutting {
-            Usual => usual,
-            Fine => fine,
-            FineAndPlain => Cuts { limits: Limits { array_elements: 0, ..gpu.limits }, ..fine },
-        };
-        self.kernels.map_or(cuts, |kernels| cuts.for_kernels(kernels))
+        if self.cutting == Usual {
+            return usual;
+        }
+        let limits = Limits { storage_buffers: gpu.limits.storage_buffers.min(8), ..gpu.limits };
+        Cuts { limits, padding: f64::INFINITY, words: 1 << 11, span: 6, rows: 3, ..usual }
     }
 
     fn sweep(&self, problem: &Problem, gpu: Option<&Gpu>) -> Result<Found> {
@@ -154,16 +147,14 @@ impl Case {
             &Budget { gpus: Vec::from_iter(gpu.map(on_gpu)), ..Budget::on_host(MEMORY, 1) };
         let plan =
             &Arc::new(Plan::new(&problem.rules, Weights::least(&problem.rules), self.purpose)?);
-        let takes_its_kernels = |fit: &Fit| {
-            fit.layouts.iter().zip(self.kernels).all(|(layout, own)| layout.kernels() == own)
-        };
-
-        let Some(fit) = &budget.fit(plan).filter(takes_its_kernels) else {
+        let Some(fit) = &budget.fit(plan) else {
             bail!(
                 TooLarge,
                 "this GPU binds too little memory for its self-test; use `device = cpu`"
             );
         };
+
+        fit.layouts.iter().try_for_each(|layout| layout.check(plan))?;
 
         let run = Run {
             problem,

@@ -1,98 +1,50 @@
-//! The test of the very kernels that a job is about to run. A driver compiles each form of each
-//! shader on its own, and may get any one of them wrong.
+//! The test of the very kernels that a job is about to run. A driver compiles each shader on its own,
+//! and may get any one of them wrong.
 
 use super::selftest::{Case, Cutting};
 use crate::{
-    engine::dense::{
-        gpu::{Kernels, Labelling},
-        plan::{Purpose, census::Counting},
-    },
+    engine::dense::{gpu::Layout, plan::Plan, sweep::Specimen},
     error::{Error, Result},
-    game::{
-        Variant::{Reversed, Standard},
-        contest::Contest,
-    },
+    game::Variant::{Reversed, Standard},
     gpu::{Gpu, Identity},
+    runtime::block_on,
 };
+use rustc_hash::FxBuildHasher;
 use std::{
     collections::HashMap,
-    fmt,
+    hash::BuildHasher,
     sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
 /// What a job runs on one GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Trial {
-    Dense(Kernels),
+#[derive(Clone, Copy)]
+pub enum Trial<'a> {
+    Dense { plan: &'a Plan, layout: &'a Layout },
     Frontier,
     Ordered,
 }
 
-impl Trial {
-    /// Games that take every path through those kernels, and a moment each.
-    fn cases(self) -> Vec<Case> {
-        match self {
-            Self::Dense(kernels) => Self::dense_cases(kernels),
-            Self::Frontier => vec![
-                Case::frontier("stored keys", Standard, 30, Cutting::Usual),
-                Case::frontier("stored keys, reversed", Reversed, 24, Cutting::Fine),
-            ],
-            Self::Ordered => vec![
-                Case::ordered("lists", 21, Cutting::Usual),
-                Case::ordered("lists, in small steps", 16, Cutting::Fine),
-            ],
-        }
-    }
-
-    fn dense_cases(kernels: Kernels) -> Vec<Case> {
-        let mut cases = vec![
-            Case::dense("Fibonacci", (1, 1), Standard, 100, Cutting::Usual),
-            Case::dense("reversed, in small batches", (1, 1), Reversed, 70, Cutting::Fine),
-            Case::dense("long rows", (3, 1), Standard, 1300, Cutting::Usual),
-        ];
-        if kernels.labelling != Labelling::ShortRows {
-            cases.push(Case::dense("long shifts", (40, 1), Reversed, 8000, Cutting::Usual));
-        }
-
-        for (nth, case) in cases.iter_mut().enumerate() {
-            // More seats than the kernel settles at once, and fewer.
-            let teams = Contest::single(if nth == 1 { 11 } else { 3 }, 0b1);
-            // Only Fibonacci's game in its usual direction has depths to count.
-            let counting = if nth == 0 { Counting::Depths } else { Counting::Pieces };
-            case.purpose = match kernels.labelling {
-                Labelling::Planes => Purpose { contest: teams, counting: None },
-                _ => Purpose { counting: kernels.census.then_some(counting), ..Purpose::WINNER },
-            };
-            case.kernels = Some(kernels);
-        }
-        cases
-    }
-
-    fn run(self, gpu: &Gpu) -> Result<Verdict> {
-        for case in self.cases() {
-            match case.run(gpu) {
-                Ok((_, true)) => {}
-                // A wrong kernel may also make up positions without end, or lose some.
-                Ok((_, false))
-                | Err(Error::TooLarge(_) | Error::Check(_) | Error::Corrupted(_)) => {
-                    return Ok(Verdict::Wrong { case: case.name });
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(Verdict::Right)
-    }
+/// What a trial speaks for.
+#[derive(PartialEq, Eq, Hash)]
+enum Tried {
+    /// With a digest of its shaders. A larger n with the same ones may reach more of their code.
+    Dense {
+        digest: u64,
+        n: u64,
+    },
+    Frontier,
+    Ordered,
 }
 
-impl fmt::Display for Trial {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Dense(kernels) => write!(f, "with its labels in {}", kernels.form),
-            Self::Frontier => f.write_str("with stored keys"),
-            Self::Ordered => f.write_str("with lists"),
-        }
-    }
-}
+/// These games take every path through their engines' kernels, and a moment each.
+const FRONTIER: [Case; 2] = [
+    Case::frontier("stored keys", Standard, 30, Cutting::Usual),
+    Case::frontier("stored keys, reversed", Reversed, 24, Cutting::Fine),
+];
+const ORDERED: [Case; 2] = [
+    Case::ordered("lists", 21, Cutting::Usual),
+    Case::ordered("lists, in small steps", 16, Cutting::Fine),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -103,10 +55,33 @@ pub enum Verdict {
     },
 }
 
+impl Verdict {
+    fn of_cases(cases: &[Case], gpu: &Gpu) -> Result<Self> {
+        for case in cases {
+            let verdict = Self::of(case.name, case.run(gpu).map(|(_, agrees)| agrees))?;
+            if verdict != Self::Right {
+                return Ok(verdict);
+            }
+        }
+        Ok(Self::Right)
+    }
+
+    fn of(case: &'static str, agrees: Result<bool>) -> Result<Self> {
+        match agrees {
+            Ok(true) => Ok(Self::Right),
+            // A wrong kernel may also make up positions without end, or lose some.
+            Ok(false) | Err(Error::TooLarge(_) | Error::Check(_) | Error::Corrupted(_)) => {
+                Ok(Self::Wrong { case })
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
 /// What the trials so far have found. A device that broke down has no verdict: it may do better later.
 #[derive(Default)]
 pub struct Verdicts {
-    known: Mutex<HashMap<(Identity, Trial), Verdict>>,
+    known: Mutex<HashMap<(Identity, Tried), Verdict>>,
     /// Lets a test stage a failure that only the job itself meets.
     #[cfg(test)]
     pub trusts_all: bool,
@@ -123,22 +98,43 @@ impl Verdicts {
         Arc::new(Self { trusts_all: true, ..Self::default() })
     }
 
-    fn known(&self) -> MutexGuard<'_, HashMap<(Identity, Trial), Verdict>> {
+    fn known(&self) -> MutexGuard<'_, HashMap<(Identity, Tried), Verdict>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs a trial, unless it has been run.
-    pub fn judge(&self, gpu: &Gpu, trial: Trial) -> Result<Verdict> {
+    pub fn judge(&self, gpu: &Gpu, trial: Trial<'_>) -> Result<Verdict> {
         #[cfg(test)]
         if self.trusts_all {
             return Ok(Verdict::Right);
         }
-        let key = (gpu.adapter.identity(), trial);
+        match trial {
+            Trial::Dense { plan, layout } => {
+                let specimen = Specimen::of(plan, *layout);
+                let digest = FxBuildHasher.hash_one(&specimen.shaders);
+                self.once(gpu, Tried::Dense { digest, n: specimen.n() }, || {
+                    Verdict::of("planted labels", block_on(specimen.is_labelled_rightly(gpu)))
+                })
+            }
+            Trial::Frontier => {
+                self.once(gpu, Tried::Frontier, || Verdict::of_cases(&FRONTIER, gpu))
+            }
+            Trial::Ordered => self.once(gpu, Tried::Ordered, || Verdict::of_cases(&ORDERED, gpu)),
+        }
+    }
+
+    fn once(
+        &self,
+        gpu: &Gpu,
+        tried: Tried,
+        run: impl FnOnce() -> Result<Verdict>,
+    ) -> Result<Verdict> {
+        let key = (gpu.adapter.identity(), tried);
         if let Some(&verdict) = self.known().get(&key) {
             return Ok(verdict);
         }
 
-        let verdict = trial.run(gpu)?;
+        let verdict = run()?;
         self.known().insert(key, verdict);
         Ok(verdict)
     }

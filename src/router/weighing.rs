@@ -1,5 +1,5 @@
-//! Picks the weights of a dense plan: the usual ones for the game and the device, or narrower ones if
-//! only those fit.
+//! Picks the weights of a dense plan: the usual ones for the game on CPUs, and the least on GPUs, or
+//! narrower ones if only those fit.
 
 use super::{Route, route::Refusal};
 use crate::{
@@ -14,10 +14,7 @@ use crate::{
     game::{Problem, Weights},
 };
 use itertools::Itertools;
-use std::sync::Arc;
-
-/// In the games tried, a window shrinks by no more than this power of what its breadth predicts.
-const LUCK: f64 = 1.25;
+use std::{mem, sync::Arc};
 
 /// Where the choice of weights starts.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,13 +32,14 @@ pub struct Placement {
 }
 
 /// A plan, and what it would take to spill nothing.
+#[derive(Clone)]
 struct Candidate {
     plan: Arc<Plan>,
     whole: Fit,
 }
 
 impl Route {
-    /// The best plan for a budget. It is the one that the route has, if that fits without spilling. Every
+    /// The best plan for a budget. It is the one that the route has, if that suits and fits. Every
     /// rank must call this, and all get the same weights.
     pub(super) fn weigh(&self, budget: &Budget) -> Result<Placement> {
         match self.search(budget) {
@@ -90,27 +88,34 @@ impl Route {
     fn narrow_down(&self, first: Candidate, budget: &Budget) -> Result<Placement> {
         let rules = &self.problem.rules;
         let breadth = first.plan.weights.breadth(rules);
-        let shrinking = |m| narrowing::breadth(rules, m) / breadth;
-        let window = |m| first.whole.held as f64 * shrinking(m);
-        let narrower =
-            self.choices(budget).into_iter().filter(|&m| shrinking(m) < 1.0).collect_vec();
+        let window = |m| first.whole.held as f64 * narrowing::breadth(rules, m) / breadth;
+        let top_level = first.plan.weights.top_level(rules);
+        let mut narrower = self.choices(budget);
+        if self.any_rank_has_gpu(budget) {
+            narrower = (0..=narrower.pop().unwrap_or(0)).collect();
+        }
+        narrower.retain(|&m| Weights::narrow(rules, m).top_level(rules) > top_level);
 
         // Planning takes seconds, so it is tried only where it may succeed.
-        let mut needed = budget.needed(&first.whole) as f64;
+        let mut needed = budget.needed(&first.whole);
+        let mut latest = first.clone();
         for &m in &narrower {
-            let least_window = first.whole.held as f64 * shrinking(m).powf(LUCK);
-            let least_plan = first.plan.bytes() as f64;
-            let on_device = least_window + if budget.gpus.is_empty() { least_plan } else { 0.0 };
-
-            if !self.all_ranks(on_device <= budget.for_labels() as f64) {
-                needed = needed.min(least_window + least_plan);
-            } else if let Some(next) = self.candidate(m, budget)? {
-                if self.all_ranks(budget.holds(&next.whole)) {
-                    return self.settle_on(next, budget);
-                }
-                needed = needed.min(budget.needed(&next.whole) as f64);
+            let at_best = narrowing::forecast(&latest.plan, &latest.whole, budget, m);
+            if !self.all_ranks(budget.holds(&at_best)) {
+                needed = needed.min(budget.needed(&at_best));
+                continue;
             }
+
+            // Two narrow plans are never held at once.
+            drop(mem::replace(&mut latest, first.clone()));
+            let Some(next) = self.candidate(m, budget)? else { break };
+            if self.all_ranks(budget.holds(&next.whole)) {
+                return self.settle_on(next, budget);
+            }
+            needed = needed.min(budget.needed(&next.whole));
+            latest = next;
         }
+        drop(latest);
 
         // Less is spilled of a narrow window too, which counts if it is large beside its plan.
         let is_worthwhile = |&&m: &&u32| {
@@ -127,21 +132,26 @@ impl Route {
 
         let mut placement = self.settle_on(first, budget)?;
         if let Err(Refusal::Needs(bytes)) = &mut placement.fit {
-            *bytes = needed;
+            *bytes = needed as f64;
         }
         Ok(placement)
     }
 
     fn first_candidate(&self, budget: &Budget) -> Result<Candidate> {
-        if let Some(plan) = &self.plan {
-            return Ok(self.sized(plan.clone(), budget));
-        }
-
         let rules = &self.problem.rules;
         let usual = match self.router.preference {
-            Preference::Usual => narrowing::usual(rules, budget),
-            Preference::TableOrder => 0,
+            Preference::Usual if !self.any_rank_has_gpu(budget) => narrowing::usual(rules, budget),
+            Preference::Usual | Preference::TableOrder => 0,
         };
+
+        // A plan that was made for a GPU may be too wide to suit a CPU.
+        let top_level = |weights: &Weights| weights.top_level(rules);
+        let suits = |plan: &&Arc<Plan>| {
+            top_level(&plan.weights) >= top_level(&Weights::narrow(rules, usual))
+        };
+        if let Some(plan) = self.plan.as_ref().filter(suits) {
+            return Ok(self.sized(plan.clone(), budget));
+        }
         if usual > 0 {
             for m in self.choices(budget).into_iter().rev().filter(|m| (1..=usual).contains(m)) {
                 if let Some(candidate) = self.candidate(m, budget)? {
@@ -185,6 +195,10 @@ impl Route {
             _ => Plan::new(rules, weights, purpose),
         };
         plan.map(Arc::new)
+    }
+
+    fn any_rank_has_gpu(&self, budget: &Budget) -> bool {
+        !self.all_ranks(budget.gpus.is_empty())
     }
 
     fn all_ranks(&self, holds: bool) -> bool {

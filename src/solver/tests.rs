@@ -83,7 +83,7 @@ fn labels_saved_before_a_failed_spot_check_are_not_resumed() {
     let on_gpu = Options { device: Device::Gpu, ..Options::default() };
 
     // It overlooks some children, of which the first steps have none.
-    let misreading = Sabotage::Plant(|text| text.replace("either(a, b), either(c, d)", "a, a"));
+    let misreading = Sabotage::Plant(|text| text.replace("wins |= by_4;", ""));
     let (mut failing, _) =
         solver_with(on_gpu.clone(), move |_| card(DiscreteGpu, Some(misreading)));
     failing.router.spot_checks = Duration::ZERO;

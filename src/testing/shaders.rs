@@ -1,6 +1,6 @@
 //! What can be checked of a shader without a device.
 
-use crate::gpu::{Form, Shader, mirror::Mirror, spirv, stream};
+use crate::gpu::{Shader, mirror::Mirror, stream};
 use itertools::Itertools;
 use naga::{
     AddressSpace, ArraySize, Expression, Handle, Literal, Module, Type, TypeInner, back,
@@ -14,83 +14,39 @@ const STORAGE_BUFFERS: usize = 8;
 const WORKGROUP_BYTES: u32 = 16_352;
 
 /// Panics unless every struct in the shader's buffers is laid out as its mirror is, these
-/// constants have these values, and the shader suits every backend that can have this form.
-pub fn check(shader: &Shader, form: Option<Form>, mirrors: &[&[Mirror]], consts: &[(&str, usize)]) {
-    let module = naga::front::wgsl::parse_str(&shader.text(form)).unwrap();
+/// constants have these values, and the shader suits every backend.
+pub fn check(shader: &Shader, mirrors: &[&[Mirror]], consts: &[(&str, usize)]) {
+    let module = naga::front::wgsl::parse_str(&shader.source).unwrap();
     let mirrors = mirrors.iter().copied().flatten().chain(stream::MIRRORS).collect_vec();
     assert_eq!(mismatches(&module, &mirrors), [""; 0], "in {}", shader.name);
     for &(name, value) in consts.iter().chain(&[("COUNTER_SETS", stream::COUNTER_SETS)]) {
         assert_eq!(constant(&module, name), Some(value), "{name} in {}", shader.name);
     }
 
-    if let Some(Form::Array(_)) = form {
-        check_array_rules(&spirv::translate(&shader.text(form)).unwrap());
-    } else {
-        let info = validate(&module);
-        check_limits(&module);
-        assert!(!translate_for_vulkan(&module, &info, BoundsCheckPolicy::Restrict).is_empty());
-        translate_for_metal_and_dx12(&module, &info);
-    }
+    let info = validate(&module);
+    check_limits(&module);
+    assert!(!translate_for_vulkan(&module, &info, BoundsCheckPolicy::Restrict).is_empty());
+    translate_for_metal_and_dx12(&module, &info);
 }
 
 /// Panics unless `spirv-val` accepts the shader as each kind of Vulkan device would get it.
-pub fn check_with_spirv_val(shader: &Shader, form: Option<Form>) {
-    let text = shader.text(form);
-    let translations = if let Some(Form::Array(_)) = form {
-        vec![spirv::translate(&text).unwrap()]
-    } else {
-        let module = &naga::front::wgsl::parse_str(&text).unwrap();
-        let policies = [BoundsCheckPolicy::Restrict, BoundsCheckPolicy::Unchecked];
-        policies.map(|buffer| translate_for_vulkan(module, &validate(module), buffer)).to_vec()
-    };
-
+pub fn check_with_spirv_val(shader: &Shader) {
+    let module = &naga::front::wgsl::parse_str(&shader.source).unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();
-    for words in translations {
+    for buffer in [BoundsCheckPolicy::Restrict, BoundsCheckPolicy::Unchecked] {
+        let words = translate_for_vulkan(module, &validate(module), buffer);
         fs::write(&file, bytemuck::cast_slice(&words)).unwrap();
         let mut validator = Command::new("spirv-val");
         let found =
             validator.args(["--target-env", "vulkan1.1"]).arg(file.path()).output().unwrap();
         let complaint = String::from_utf8_lossy(&found.stderr);
-        assert!(found.status.success(), "{} in {form:?}: {complaint}", shader.name);
+        assert!(found.status.success(), "{}: {complaint}", shader.name);
     }
 }
 
 /// With no optional feature.
 fn validate(module: &Module) -> ModuleInfo {
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
-}
-
-/// What Vulkan asks of a binding array and `spirv-val` does not check: the capabilities, and the
-/// mark on every pointer into it.
-fn check_array_rules(words: &[u32]) {
-    const CAPABILITY: u32 = 17;
-    const ACCESS_CHAIN: u32 = 65;
-    const ARRAY_LENGTH: u32 = 68;
-    const DECORATE: u32 = 71;
-    const DESCRIPTOR_SET: u32 = 34;
-    const NON_UNIFORM: u32 = 5300;
-
-    let mut rest = &words[5..];
-    let next = || rest.split_off(..(*rest.first()? >> 16) as usize);
-    let instructions = std::iter::from_fn(next).collect_vec();
-    let operands = |opcode| {
-        instructions
-            .iter()
-            .filter(move |words| words[0] & 0xffff == opcode)
-            .map(|words| &words[1..])
-    };
-
-    for capability in spirv::NEEDED {
-        assert!(operands(CAPABILITY).contains(&[capability as u32][..]));
-    }
-    assert_eq!(operands(ARRAY_LENGTH).count(), 0);
-
-    let arenas = operands(DECORATE).find(|words| words[1..] == [DESCRIPTOR_SET, 1]).unwrap()[0];
-    let pointers = operands(ACCESS_CHAIN).filter(|words| words[2] == arenas).collect_vec();
-    assert!(!pointers.is_empty());
-    for pointer in pointers {
-        assert!(operands(DECORATE).contains(&[pointer[1], NON_UNIFORM][..]));
-    }
 }
 
 fn constant(module: &Module, name: &str) -> Option<usize> {
@@ -101,10 +57,10 @@ fn constant(module: &Module, name: &str) -> Option<usize> {
     }
 }
 
-/// The names of the structs in the first bind group that have no mirror of the same layout.
+/// The names of the structs in its buffers that have no mirror of the same layout.
 fn mismatches<'m>(module: &'m Module, mirrors: &[&Mirror]) -> Vec<&'m str> {
     let globals = module.global_variables.iter().map(|(_, global)| global);
-    let bound = globals.filter(|global| global.binding.is_some_and(|at| at.group == 0));
+    let bound = globals.filter(|global| global.binding.is_some());
     let mut rest = bound.map(|global| global.ty).collect_vec();
     let mut seen = HashSet::new();
     let mut wrong = Vec::new();
@@ -112,10 +68,7 @@ fn mismatches<'m>(module: &'m Module, mirrors: &[&Mirror]) -> Vec<&'m str> {
         match &module.types[handle] {
             _ if !seen.insert(handle) => {}
             Type { inner: TypeInner::Array { base, .. }, .. } => rest.push(*base),
-            // `Eight` is two vectors where the host has an array.
-            Type { name: Some(name), inner: TypeInner::Struct { members, .. } }
-                if name != "Eight" =>
-            {
+            Type { name: Some(name), inner: TypeInner::Struct { members, .. } } => {
                 rest.extend(members.iter().map(|member| member.ty));
                 let fields = members.iter().map(|member| {
                     let name = member.name.as_deref().unwrap_or_default();

@@ -207,8 +207,9 @@ fn a_table_is_finished_across_an_interruption() {
     desk.run("solve 190 --save typo --checkpoint saves").fails(2, "typo.partial is not that one");
     assert!(latest(&desk) == saved && !desk.path("typo.partial").exists());
 
+    // The labels come before their checksums, which a resumed run takes anew.
     let swapped =
-        (4096..sound.len()).step_by(4).rfind(|&at| sound[at + 2] != sound[at + 3]).unwrap();
+        (4096..sound.len()).step_by(4).find(|&at| sound[at + 2] != sound[at + 3]).unwrap();
     let mut bytes = sound.clone();
     bytes.swap(swapped + 2, swapped + 3);
     fs::write(desk.path("t.partial"), bytes).unwrap();

@@ -73,10 +73,9 @@ fn a_rehearsal_counts_a_run_without_running_it() {
     let found = &rows("bench 600 --rehearse")[0];
     let figure = |name: &str| found[name].parse::<f64>().unwrap();
     assert_eq!(found["states"], "13391121953");
-    // There are fewer levels than n, and each is one dispatch. The audits add about a hundred.
-    assert!((600.0..700.0).contains(&figure("dispatches")));
-    assert!(figure("kernel_bytes_per_position") > 1.0 && figure("longest_wait_chain") > 100.0);
-    assert!(figure("dependent_loads") < 110.0 && figure("loads_per_tap") == 4.0);
+    // There are fewer levels than n. Each is one dispatch, and one more for its audit.
+    assert!((1100.0..1200.0).contains(&figure("dispatches")));
+    assert!((1.0..3.0).contains(&figure("kernel_bytes_per_position")));
     assert!(figure("drains_saving") < 10.0 && figure("drains_spilling") < 100.0);
 }
 

@@ -17,14 +17,8 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
     let counts =
         ["n", "states", "dispatches", "submissions", "bytes_sent", "bytes_read"].map(Column::whole);
     let figures = ["host_seconds", "kernel_bytes_per_position"].map(Column::real);
-    let waits = [
-        "longest_wait_chain",
-        "dependent_loads",
-        "loads_per_tap",
-        "drains_saving",
-        "drains_spilling",
-    ];
-    let columns = [&counts[..], &figures, &waits.map(Column::whole)].concat();
+    let drains = ["drains_saving", "drains_spilling"].map(Column::whole);
+    let columns = [&counts[..], &figures, &drains].concat();
     bench.output.open(session, &columns, Some("n"))?;
 
     let solver =
@@ -45,12 +39,7 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
 
     let figures = [found.host.as_secs_f64(), found.kernel_bytes as f64 / found.states as f64]
         .map(|figure| Cell::real(figure, 3));
-    let waits = [
-        found.longest_chain.into(),
-        found.dependent_loads.into(),
-        found.loads_per_tap.into(),
-        found.drains_saving.into(),
-        found.drains_spilling.map_or(Cell::Missing, Cell::from),
-    ];
-    session.rows(&[[&counts.map(Cell::from)[..], &figures, &waits].concat()])
+    let drains =
+        [found.drains_saving.into(), found.drains_spilling.map_or(Cell::Missing, Cell::from)];
+    session.rows(&[[&counts.map(Cell::from)[..], &figures, &drains].concat()])
 }

@@ -167,7 +167,6 @@ impl<'a> GpuLabeller<'a> {
             let dispatch = Dispatch {
                 shader: &LABEL,
                 buffers: &buffers,
-                arenas: None,
                 params,
                 grid: [params.leaves.div_ceil(WORKGROUP), 1],
                 work: lists as u32,
@@ -197,12 +196,12 @@ mod tests {
             ("LEAF", LEAF as usize),
             ("WORDS", 2 * leaf::WORDS),
         ];
-        shaders::check(&LABEL, None, &[MIRRORS], &constants);
+        shaders::check(&LABEL, &[MIRRORS], &constants);
     }
 
     #[test]
     #[ignore = "needs spirv-val; .ci/run installs it and runs this"]
     fn the_kernel_is_valid_spirv() {
-        shaders::check_with_spirv_val(&LABEL, None);
+        shaders::check_with_spirv_val(&LABEL);
     }
 }

@@ -44,7 +44,6 @@ mirror! {
 pub struct Recorded {
     pub kernel: Kernel,
     pub bindings: wgpu::BindGroup,
-    pub arenas: Option<wgpu::BindGroup>,
     pub grid: [u32; 2],
     pub work: u32,
 }
@@ -134,7 +133,6 @@ impl Stream<'_> {
                 let offsets = [PARAMS, COUNTERS].map(|bytes| (slot * bytes) as u32);
                 pass.set_pipeline(&dispatch.kernel.pipeline);
                 pass.set_bind_group(0, &dispatch.bindings, &offsets);
-                pass.set_bind_group(1, dispatch.arenas.as_ref(), &[]);
                 pass.dispatch_workgroups(dispatch.grid[0], dispatch.grid[1], 1);
             }
         }

@@ -13,11 +13,12 @@ mod transfer;
 pub use flight::{COUNTER_SETS, MIRRORS};
 pub use transfer::Download;
 
-use super::{Arenas, Gpu, Shader, kernel::Kernel, timer::Timer};
+use super::{Gpu, Shader, kernel::Kernel, timer::Timer};
 use crate::error::Result;
 use bytemuck::Pod;
 use flight::{COUNTERS, Flight, IN_FLIGHT, MAX_DISPATCHES, PARAMS, REPORT, Recorded};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use std::{
     collections::{HashMap, VecDeque},
     mem,
@@ -27,9 +28,8 @@ use std::{
 use wgpu::{Buffer, BufferUsages as Usage};
 
 pub struct Dispatch<'a, Params> {
-    pub shader: &'static Shader,
+    pub shader: &'a Shader,
     pub buffers: &'a [&'a Buffer],
-    pub arenas: Option<&'a Arenas>,
     pub params: Params,
     /// The workgroups in a row, and the rows.
     pub grid: [u32; 2],
@@ -41,7 +41,7 @@ pub struct Dispatch<'a, Params> {
 pub type Slice<'a> = (&'a Buffer, Range<u64>);
 
 pub struct Stream<'g> {
-    gpu: &'g Gpu,
+    pub gpu: &'g Gpu,
     /// The most bytes that one submission carries to the device, and the most that it brings back.
     piece: u64,
     params: Buffer,
@@ -49,7 +49,7 @@ pub struct Stream<'g> {
     /// Holds the number of the latest submission.
     seal: Buffer,
     timer: Option<Timer>,
-    bindings: HashMap<(&'static str, Vec<Buffer>), wgpu::BindGroup>,
+    bindings: FxHashMap<(wgpu::BindGroupLayout, Vec<Buffer>), wgpu::BindGroup>,
     recorded: Vec<Recorded>,
     recorded_params: Vec<u8>,
     /// The bytes written since the last submission.
@@ -89,7 +89,7 @@ impl<'g> Stream<'g> {
             counters: gpu.storage((MAX_DISPATCHES * COUNTERS) as u64)?,
             seal: gpu.storage(size_of::<u64>() as u64)?,
             timer: gpu.is_timed().then(|| Timer::new(gpu, MAX_DISPATCHES)).transpose()?,
-            bindings: HashMap::new(),
+            bindings: FxHashMap::default(),
             recorded: Vec::new(),
             recorded_params: Vec::new(),
             staged: 0,
@@ -118,13 +118,13 @@ impl<'g> Stream<'g> {
         if self.recorded.len() == MAX_DISPATCHES {
             self.submit().await?;
         }
-        let Dispatch { shader, buffers, arenas, params, grid, work } = dispatch;
+        let Dispatch { shader, buffers, params, grid, work } = dispatch;
         self.gpu.traffic().dispatches += 1;
         #[cfg(test)]
         let grid = self.gpu.sabotage_dispatch(grid);
 
-        let kernel = self.gpu.guarded(|| self.gpu.kernel(shader, arenas.map(|all| all.form)))?;
-        let key = (shader.name, buffers.iter().copied().cloned().collect());
+        let kernel = self.gpu.guarded(|| self.gpu.kernel(shader))?;
+        let key = (kernel.layout.clone(), buffers.iter().copied().cloned().collect());
         let bindings = match self.bindings.get(&key) {
             Some(bindings) => bindings.clone(),
             None => {
@@ -136,8 +136,7 @@ impl<'g> Stream<'g> {
 
         self.recorded_params.resize(PARAMS * self.recorded.len(), 0);
         self.recorded_params.extend(bytemuck::bytes_of(&params));
-        let arenas = arenas.map(|all| all.bindings.clone());
-        self.recorded.push(Recorded { kernel, bindings, arenas, grid, work });
+        self.recorded.push(Recorded { kernel, bindings, grid, work });
         Ok(())
     }
 
@@ -155,7 +154,7 @@ impl<'g> Stream<'g> {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &kernel.groups[0],
+            layout: &kernel.layout,
             entries: &(0..).zip(resources).map(entry).collect_vec(),
         })
     }

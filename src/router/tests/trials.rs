@@ -1,27 +1,18 @@
 //! Kernels with planted faults, which must be caught before a job.
 
 use crate::{
-    Device, Engine, Error, Options, Problem, Solver, Variant,
-    engine::dense::gpu::{Cuts, Kernels, Labelling},
-    gpu::{Form, Limits, Sabotage},
+    Device, Engine, Error, Options, Problem, Question, Solver, Variant,
+    gpu::Sabotage,
     hardware::SelfTest,
-    router::{Trial, Verdict, Verdicts},
-    testing::{GPU, Transcript, by_reference, card, open_gpu, problem, solver_on},
+    router::Route,
+    testing::{Transcript, by_reference, card, problem, solver_on},
 };
 use std::sync::Arc;
 use wgpu::DeviceType::DiscreteGpu;
 
-/// Reads the wrong half of a unit, in every arena.
+/// Reads the wrong words of each shifted child.
 fn misread(text: String) -> String {
-    text.replace("[2u * unit + 1u]);", "[2u * unit]);")
-}
-
-fn misread_arrays(text: String) -> String {
-    if text.contains("binding_array<") { misread(text) } else { text }
-}
-
-fn misread_several_arenas(text: String) -> String {
-    if text.contains("ARENAS: u32 = 1u") { text } else { misread(text) }
+    text.replace("UNIT * start + offsets,", "UNIT * start + offsets.yxwz,")
 }
 
 fn solver(device: Device, engine: Engine, sabotage: Sabotage) -> (Solver, Arc<Transcript>) {
@@ -32,47 +23,13 @@ fn solver(device: Device, engine: Engine, sabotage: Sabotage) -> (Solver, Arc<Tr
     (solver, transcript)
 }
 
-/// Solves on a card whose bindings are so small that the window takes several. Returns the notes.
-fn solve_in_several_arenas(array_elements: u32, rewrite: fn(String) -> String) -> String {
-    let open = move |_| {
-        let mut gpu = open_gpu(|all| Limits { binding: 1 << 20, array_elements, ..all });
-        gpu.sabotage = Some(Sabotage::Plant(rewrite));
-        Ok(vec![gpu])
-    };
-    let options = Options { device: Device::Gpu, ..Options::default() };
-    let (solver, transcript) = solver_on(options, Arc::default(), open);
-
-    let problem = &problem(1, 1, Variant::Standard, 320);
-    let on_cpu = Solver::new(Options { device: Device::Cpu, ..Options::default() }).unwrap();
-    assert_eq!(solver.solve(problem).unwrap(), on_cpu.solve(problem).unwrap());
-    transcript.take()
-}
-
 #[test]
-#[ignore = "needs an adapter with binding arrays, such as lavapipe 26; .ci/run has one"]
-fn a_wrong_binding_array_gives_way_to_plain_bindings() {
-    assert!(GPU.limits.array_elements >= 24, "{} has no binding arrays", GPU.adapter);
-    let notes = solve_in_several_arenas(24, misread_arrays);
-    assert!(notes.contains("a binding array of 2 it disagrees"), "{notes}");
-    assert!(notes.matches("self-test").count() == 1 && !notes.contains("spilled"), "{notes}");
-}
-
-#[test]
-fn wrong_plain_bindings_give_way_to_a_single_buffer() {
-    let notes = solve_in_several_arenas(0, misread_several_arenas);
-    assert!(
-        notes.contains("2 plain bindings it disagrees") && notes.contains("spilled"),
-        "{notes}"
-    );
-}
-
-#[test]
-fn with_no_form_left_auto_takes_the_cpu_and_gpu_fails() {
+fn after_a_wrong_answer_auto_takes_the_cpu_and_gpu_fails() {
     let problem = &problem(1, 1, Variant::Standard, 9);
     let (auto, transcript) = solver(Device::Auto, Engine::Auto, Sabotage::Plant(misread));
     assert_eq!(auto.solve(problem).unwrap(), by_reference(problem));
     let notes = transcript.take();
-    assert!(notes.starts_with("using the CPU: ") && notes.contains("a single buffer"), "{notes}");
+    assert!(notes.starts_with("using the CPU: ") && notes.contains("planted labels"), "{notes}");
 
     let (insisting, _) = solver(Device::Gpu, Engine::Auto, Sabotage::Miscount);
     let fault = insisting.solve(problem).unwrap_err();
@@ -113,28 +70,49 @@ fn each_job_meets_a_trial_of_the_kernel_that_only_it_takes() {
     }
 }
 
+/// The route of a job, after the trial of its card.
+fn vetted(solver: &Solver, n: u64) -> crate::Result<Route> {
+    let mut route = solver.router.route(&problem(1, 1, Variant::Standard, n), &Question::Winner)?;
+    route.vet().map(|()| route)
+}
+
 #[test]
-fn as_many_arenas_as_a_record_run_takes_pass_their_trial() {
-    let cuts = Cuts::new(&GPU, 1 << 30);
-    let form = cuts.form(cuts.most_arenas().min(120));
-    let trial = Trial::Dense(Kernels { labelling: Labelling::ShortRows, census: true, form });
-    assert!(Verdicts::default().judge(&GPU, trial).unwrap() == Verdict::Right, "{form}");
+fn a_trial_reaches_the_links_that_no_small_game_has() {
+    // 233+377=610 is first played at n = 610, and 377+377=144+610 at n = 754, each from one position.
+    let combine = Sabotage::Plant(|text| text.replace("0u < child_19.end", "false"));
+    let split = Sabotage::Plant(|text| text.replace("0u < child_20.end", "false"));
+    for (sabotage, first) in [(combine, 610), (split, 754)] {
+        let (solver, _) = solver(Device::Gpu, Engine::Auto, sabotage);
+        assert!(vetted(&solver, first - 1).is_ok());
+        for n in [first, first + 100] {
+            let fault = vetted(&solver, n).err().map(|fault| fault.to_string()).unwrap_or_default();
+            assert!(fault.contains("failed its self-test"), "n = {n}: {fault}");
+        }
+    }
+}
+
+#[test]
+fn the_cpu_takes_over_with_weights_of_its_own() {
+    let (failing, _) = solver(Device::Auto, Engine::Auto, Sabotage::Plant(misread));
+    let (on_cpu, _) = solver(Device::Cpu, Engine::Auto, Sabotage::Miscount);
+    let [taken_over, own] = [failing, on_cpu].map(|solver| vetted(&solver, 700).unwrap());
+    assert!(!taken_over.is_on_gpu());
+    assert_eq!(taken_over.plan.unwrap().weights, own.plan.unwrap().weights);
 }
 
 #[test]
 fn a_trial_runs_once_until_the_card_has_a_fault() {
-    let gpu = card(DiscreteGpu, None).unwrap();
-    let verdicts = Verdicts::default();
-    let labelling = Labelling::ShortRows;
-    let trial = Trial::Dense(Kernels { labelling, census: false, form: Form::Bindings(1) });
-    let dispatches = || {
+    let (solver, _) = solver(Device::Gpu, Engine::Auto, Sabotage::Plant(|text| text));
+    let gpu = solver.router.gpu().unwrap();
+    let dispatches = |n| {
         *gpu.traffic() = Default::default();
-        assert!(verdicts.judge(&gpu, trial).unwrap() == Verdict::Right);
+        vetted(&solver, n).unwrap();
         gpu.traffic().dispatches
     };
 
-    assert!(dispatches() > 0);
-    assert_eq!(dispatches(), 0);
-    verdicts.forget_passes(&[gpu.adapter.identity()]);
-    assert!(dispatches() > 0);
+    assert!(dispatches(30) > 0);
+    assert_eq!([30, 2, 100].map(dispatches), [0; 3]);
+    assert!(dispatches(300) > 0 && dispatches(300) == 0);
+    solver.router.gpus.verdicts.forget_passes(&[gpu.adapter.identity()]);
+    assert!(dispatches(30) > 0);
 }

@@ -3,6 +3,7 @@
 use crate::{
     Bytes, Device, Error, Event, Home, Job, Options, Outcome, Problem, Question, Solver,
     Variant::{Reversed, Standard},
+    engine::dense::plan::{Plan, Purpose},
     game::Weights,
     gpu::Limits,
     router::{Preference, Router},
@@ -10,8 +11,6 @@ use crate::{
     testing::{open_gpu, outcomes, problem, solver_with, wires::on_ranks},
 };
 use std::{ops::ControlFlow, sync::Arc};
-
-const GIB: f64 = (1u64 << 30) as f64;
 
 fn on_cpu(memory: u64) -> Options {
     Options {
@@ -41,18 +40,38 @@ fn large_games_get_narrow_weights_under_any_budget() {
     assert_eq!(m(&Router { preference: Preference::TableOrder, ..router.clone() }, 800), 0);
 }
 
+/// One that describes a card with this budget.
+fn for_card(gpu_memory: &str) -> Solver {
+    let gpu_memory = gpu_memory.parse().ok();
+    let options = Options { device: Device::Gpu, gpu_memory, ..on_cpu(64 << 30) };
+    solver_with(options, |_| panic!("the card is only described")).0
+}
+
 #[test]
 fn the_largest_games_fit_workstation_cards() {
-    let ample = Some(Bytes(1 << 40));
-    let options = Options { memory: ample, gpu_memory: ample, ..Options::default() };
-    let (solver, transcript) = solver_with(options, |_| panic!("the card is only described"));
-
-    for (n, gibibytes) in [(1000, 2.1), (1300, 15.0), (1500, 46.0)] {
-        let estimate = solver.estimate(&problem(1, 1, Standard, n), &Question::Winner).unwrap();
-        assert_eq!(estimate.home, Home::Gpu);
-        assert!(estimate.bytes as f64 <= gibibytes * GIB, "{estimate:?}");
+    for (n, budget) in [(1000, "2.5G"), (1300, "15G"), (1500, "43G")] {
+        let estimate = for_card(budget).estimate(&problem(1, 1, Standard, n), &Question::Winner);
+        assert_eq!(estimate.unwrap().home, Home::Gpu, "n = {n}");
     }
-    assert!(transcript.take().starts_with("assuming a graphics card"));
+}
+
+#[test]
+fn a_card_gets_the_least_m_that_it_can_hold() {
+    let problem = &problem(1, 1, Standard, 800);
+    let mut found = Vec::new();
+    for budget in ["8G", "900M", "600M", "450M"] {
+        let router = for_card(budget).router.as_described();
+        let budget = router.draft(problem, &Question::Winner).unwrap().budget;
+        let is_held = |&m: &u32| {
+            let weights = Weights::narrow(&problem.rules, m);
+            budget.holds(
+                &budget.unspilled(&Plan::new(&problem.rules, weights, Purpose::WINNER).unwrap()),
+            )
+        };
+        found.push(m_of(&router, problem, &Question::Winner));
+        assert_eq!((0..=64).find(is_held).as_ref(), found.last());
+    }
+    assert!(found[0] == 0 && found.is_sorted_by(|a, b| a < b), "{found:?}");
 }
 
 #[test]
@@ -98,14 +117,20 @@ fn ranks_agree_on_the_weights_that_the_poorest_needs() {
 }
 
 #[test]
-fn a_gpu_that_cannot_bind_a_narrow_plan_gets_a_wider_one() {
+fn a_gpu_gets_weights_under_which_it_can_bind_both_a_level_and_the_plan() {
     let options =
         Options { device: Device::Gpu, memory: Some(Bytes(8 << 30)), ..Options::default() };
     let (solver, _) =
         solver_with(options, |_| Ok(open_gpu(|limits| Limits { binding: 20 << 20, ..limits })));
-    let m = |n| m_of(&solver.router, &problem(1, 1, Standard, n), &Question::Winner);
-    assert_eq!(m(700), 0);
-    assert!((1..8).contains(&m(800)));
+    let found = |n| {
+        let problem = &problem(1, 1, Standard, n);
+        let home = solver.estimate(problem, &Question::Winner).unwrap().home;
+        (m_of(&solver.router, problem, &Question::Winner), home)
+    };
+    assert_eq!(found(600), (0, Home::Gpu));
+    assert!(matches!(found(700), (1..8, Home::Gpu)), "{:?}", found(700));
+    // Levels that are small enough would take too large a plan.
+    assert!(matches!(found(800), (1..8, Home::HostToGpu)), "{:?}", found(800));
 }
 
 #[test]

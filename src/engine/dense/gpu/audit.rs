@@ -1,16 +1,16 @@
 //! Notices a bit that flips in video memory.
 //!
-//! Each unit adds its checksum to one total as it is stored, by a kernel or by the host. Before a page
-//! is used again, `shaders/dense_audit.wgsl` reads it and takes its units' checksums away. The total
-//! is therefore always that of the pages in use, unless some unit changed between the two.
+//! Each unit adds its checksum to one total as it is stored, by a kernel or by the host. Before a buffer
+//! of the ring is used again, `shaders/dense_audit.wgsl` reads it and takes its units' checksums away.
+//! The total is therefore always that of the levels held, unless some unit changed between the two.
 
-use super::{blocks::Unit, records::LANES};
+use super::blocks::Unit;
 use crate::game::fingerprint::mix;
 use rayon::prelude::*;
 use std::num::Wrapping;
 
-/// The units that one workgroup reads. A page as large as any buffer then fits a row of them.
-pub const SPAN: u32 = 64 * LANES;
+/// In units. A level as large as any buffer then takes a single row of workgroups.
+pub const AUDITED_BY_A_WORKGROUP: u32 = 4096;
 
 /// The weights are odd and `mix` is one to one, so a changed word always changes the checksum. It is
 /// far from linear, so changes in several units seldom cancel. Zeros add nothing.

@@ -1,9 +1,9 @@
 //! How the GPU stores a group.
 //!
-//! A *unit* is eight neighbouring words of one slab: two wide loads, and one sector of a card's
-//! cache. A *block* is some neighbouring slabs, stored as the first unit of each, then the second
-//! of each, and so on. Neighbouring invocations thus read and write neighbouring units. With several
-//! planes, a unit lies in one of them, and the same unit of the next plane follows it.
+//! A *unit* is four neighbouring words of one slab, which make one wide load. A *block* is some
+//! neighbouring slabs, stored as the first unit of each, then the second of each, and so on.
+//! Neighbouring invocations thus read and write neighbouring units. With several planes, a unit lies
+//! in one of them, and the same unit of the next plane follows it.
 
 use super::Cuts;
 use crate::engine::dense::plan::{GroupId, Part, Plan};
@@ -11,7 +11,7 @@ use std::ops::Range;
 
 /// The most slabs in a block.
 pub const MAX_WIDTH: u32 = 32;
-pub const UNIT: usize = 8;
+pub const UNIT: usize = 4;
 pub const UNIT_BYTES: u64 = size_of::<Unit>() as u64;
 
 pub type Unit = [u32; UNIT];
@@ -49,7 +49,7 @@ impl Blocks {
         let stored = |width: u32| all_units[width.ilog2() as usize] as f64;
         let allowed = stored(1) * (1.0 + cuts.padding);
         let suits = |&width: &u32| {
-            u64::from(width) * longest * UNIT_BYTES <= cuts.limits.binding
+            u64::from(width) * longest * UNIT_BYTES <= cuts.largest_level()
                 && stored(width) <= allowed
         };
         let widths = (1..=cuts.width.ilog2()).rev().map(|bits| 1 << bits);
@@ -71,20 +71,8 @@ impl Blocks {
         self.covering(plan, part).len() * self.size(plan, part.group) as usize
     }
 
-    /// Those blocks from the last on, in runs, each with the last age that can read any of it.
-    pub fn runs(self, plan: &Plan, part: Part) -> impl Iterator<Item = (Range<u32>, usize)> {
-        let all = self.covering(plan, part);
-        let runs = plan.bands(part.group).scan(all.end, move |end, (slabs, lifetime)| {
-            let start = all.start.max(slabs.start / self.width);
-            (*end > all.start).then(|| (start..std::mem::replace(end, start), lifetime))
-        });
-        runs.filter(|(blocks, _)| !blocks.is_empty())
-    }
-
-    /// The bytes of each run, with its last age.
-    pub fn footprint(self, plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
-        let bytes = self.size(plan, part.group) * UNIT_BYTES;
-        self.runs(plan, part).map(move |(blocks, lifetime)| (blocks.len() as u64 * bytes, lifetime))
+    pub fn bytes(self, plan: &Plan, part: Part) -> u64 {
+        self.units_covering(plan, part) as u64 * UNIT_BYTES
     }
 
     /// Where the units of a part's nth slab lie, among the blocks that cover the part.

@@ -2,103 +2,96 @@
 //! slab, and reads back only counters. Labels come and go as `blocks` stores them.
 
 use super::{
-    audit,
-    blocks::{UNIT_BYTES, Unit},
-    kernels::{AUDIT, CENSUS},
+    audit::{self, AUDITED_BY_A_WORKGROUP},
+    blocks::{UNIT, UNIT_BYTES, Unit},
+    jobs::{Batch, Launch},
+    kernels::{self, AUDIT, CENSUS, Round},
     ladders::Ladders,
     layout::Layout,
-    pool::Pool,
-    records::{Page, Params, Tables},
-    submission::Submission,
+    records::{Params, Tables},
+    ring::{Filled, Ring},
+    stencil::Stencil,
     tables,
 };
 use crate::{
     engine::dense::plan::{GroupId, Part, Plan},
     error::Result,
     game::fingerprint::Tally,
-    gpu::{Arenas, Buffer, Dispatch, Download, Gpu, Stream},
+    gpu::{Buffer, Dispatch, Download, Stream},
 };
-use bytemuck::Pod;
 use itertools::Itertools;
 use std::{cmp::Reverse, mem, num::Wrapping};
 
 pub struct Card<'a> {
     plan: &'a Plan,
     layout: Layout,
+    stencil: Stencil,
+    /// Without its rungs, which only the device needs.
+    ladders: Ladders,
+    rounds: Vec<Round>,
     params: Params,
-    pub pool: Pool<'a>,
-    /// Jobs wait here until they are worth sending.
-    queued: Submission<'a>,
+    pub ring: Ring<'a>,
     pub stream: Stream<'a>,
     buffers: Buffers,
-    arenas: Arenas,
+    /// How much of the list of jobs is in use, in groups.
+    listed: usize,
+    load: Load,
     states: u64,
     /// The total that `audit` explains, but for what the stream has yet to hand over.
     checksum: Wrapping<u32>,
 }
 
 struct Buffers {
+    levels: Vec<Buffer>,
     tables: Buffer,
     jobs: Buffer,
-    groups: Buffer,
-    extents: Buffer,
-    pages: Buffer,
     rows: Buffer,
     /// The census's, by copy and by slot.
     counts: Buffer,
+    /// Stands at a port that this n has no link for.
+    zeros: Buffer,
+}
+
+/// How long some dispatches keep a device busy; see `Cuts::words` and `Cuts::serial`.
+#[derive(Default)]
+struct Load {
+    words: u64,
+    serial: u32,
 }
 
 impl<'a> Card<'a> {
-    pub async fn new(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        let stream = Stream::new(gpu, layout.cuts.piece)?;
-        let arenas = layout.pages.arenas().collect_vec();
-        Self::with(plan, gpu, layout, stream, &arenas).await
-    }
+    pub async fn new(plan: &'a Plan, layout: Layout, mut stream: Stream<'a>) -> Result<Self> {
+        let gpu = stream.gpu;
+        let mut ladders = Ladders::new(&plan.prefixes);
+        let rungs = mem::take(&mut ladders.rungs);
+        let tables = gpu.storage((size_of::<Tables>() + size_of_val(&rungs[..])) as u64)?;
+        stream.write(&tables, 0, &[tables::tables(plan)]).await?;
+        stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &rungs).await?;
 
-    /// One that encodes all the work of a layout, but holds no label and runs nothing.
-    pub async fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        Self::with(plan, gpu, layout, Stream::rehearsing(gpu, layout.cuts.piece)?, &[UNIT_BYTES])
-            .await
-    }
-
-    async fn with(
-        plan: &'a Plan,
-        gpu: &'a Gpu,
-        layout: Layout,
-        mut stream: Stream<'a>,
-        arenas: &[u64],
-    ) -> Result<Self> {
-        let ladders = Ladders::new(&plan.prefixes);
-        let (moves, params) = tables::moves(plan);
-        let tables = gpu.storage((size_of::<Tables>() + size_of_val(&ladders.rungs[..])) as u64)?;
-        stream.write(&tables, 0, &[moves]).await?;
-        stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &ladders.rungs).await?;
-
-        let [jobs, groups, extents, pages] = layout.lists.bytes().map(|bytes| gpu.storage(bytes));
+        let stencil = Stencil::new(plan);
+        // A rehearsal holds no label.
+        let level_bytes = if stream.is_rehearsal() { 0 } else { layout.level_bytes };
         let buffers = Buffers {
+            levels: (0..layout.levels).map(|_| gpu.storage(level_bytes)).try_collect()?,
             tables,
-            jobs: jobs?,
-            groups: groups?,
-            extents: extents?,
-            pages: pages?,
-            rows: layout.rows.upload(plan, &mut stream).await?,
+            jobs: gpu.storage(layout.job_bytes())?,
+            rows: layout.rows.upload(plan, &stencil, layout.blocks, &mut stream).await?,
             counts: gpu.storage(tables::census_bytes(plan))?,
+            zeros: gpu.storage(0)?,
         };
 
-        let form = layout.cuts.form(arenas.len() as u32);
         Ok(Self {
             plan,
             layout,
-            params: Params {
-                width: layout.blocks.width,
-                arena_bits: layout.pages.arena_bits(),
-                ..params
-            },
-            pool: Pool::new(plan, &layout),
-            queued: Submission::new(plan, layout, ladders),
+            rounds: kernels::rounds(plan, &layout, &stencil),
+            stencil,
+            ladders,
+            params: tables::params(plan, layout.blocks, layout.job_length),
+            ring: Ring::new(plan, layout.blocks, layout.level_bytes),
             stream,
             buffers,
-            arenas: Arenas::new(gpu, layout.rows.labelling().shader(), form, arenas)?,
+            listed: 0,
+            load: Load::default(),
             states: 0,
             checksum: Wrapping(0),
         })
@@ -106,166 +99,174 @@ impl<'a> Card<'a> {
 
     /// Queues some groups of one step.
     pub async fn label(&mut self, groups: impl Iterator<Item = GroupId>) -> Result<()> {
-        // The longest slabs start first, so that the dispatch does not end by waiting for them.
+        let Self { plan, layout, .. } = *self;
         let groups = groups.sorted_by_key(|&id| Reverse(id)).collect_vec();
         for &id in &groups {
-            self.pool.place(id.into(), usize::MAX)?;
-            self.states += self.plan.positions(id);
+            self.ring.place(id.into())?;
+            self.states += plan.positions(id);
+        }
+        self.audit_evicted().await?;
+
+        for batch in Batch::all(plan, &layout, &groups) {
+            let first_job = self.list(batch).await?;
+            for round in 0..self.rounds.len() {
+                for launch in batch.launches(layout.span) {
+                    self.sweep(round, batch.step(), first_job, launch).await?;
+                }
+            }
+            for launch in layout.census_span.into_iter().flat_map(|span| batch.launches(span)) {
+                self.count(batch.step(), first_job, launch).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a batch to the device's list of jobs, and says where.
+    async fn list(&mut self, batch: Batch<'_>) -> Result<u32> {
+        let Layout { jobs: room, job_length, .. } = self.layout;
+        let jobs = batch.jobs(&self.ring, &self.ladders, &self.stencil);
+        if self.listed + jobs.len() > room * job_length {
+            // A write would overtake the dispatches that have yet to be submitted.
+            self.flush().await?;
+            self.listed = 0;
         }
 
-        self.audit_freed_pages().await?;
-        let mut rest = self.queued.add(&self.pool, &groups);
-        while !rest.is_empty() {
+        let first = self.listed;
+        self.listed += jobs.len();
+        self.stream
+            .write(&self.buffers.jobs, (first * size_of_val(&jobs[0])) as u64, &jobs)
+            .await?;
+        Ok((first / job_length) as u32)
+    }
+
+    fn params_of(&self, first_job: u32, Launch { jobs, swept, span, .. }: Launch) -> Params {
+        Params { first_job, last_job: first_job + jobs - 1, swept, span, ..self.params }
+    }
+
+    async fn sweep(
+        &mut self,
+        round: usize,
+        step: u32,
+        first_job: u32,
+        launch: Launch,
+    ) -> Result<()> {
+        let planes = self.plan.planes.count as u32;
+        let units = launch.padded_units * u64::from(planes);
+        self.make_room(units, launch.span * planes).await?;
+
+        let Round { shader, ages } = &self.rounds[round];
+        let Buffers { levels, tables, jobs, rows, zeros, .. } = &self.buffers;
+        let level = |age| &levels[self.ring.buffer(step, age)];
+        let ports = ages.iter().map(|age| age.map_or(zeros, level));
+        let buffers = &[level(0), tables, jobs, rows].into_iter().chain(ports).collect_vec();
+        let params = self.params_of(first_job, launch);
+        let work = units as u32;
+        self.stream.dispatch(Dispatch { shader, buffers, params, grid: launch.grid, work }).await
+    }
+
+    async fn count(&mut self, step: u32, first_job: u32, launch: Launch) -> Result<()> {
+        self.make_room(launch.units, launch.span).await?;
+        let Buffers { levels, tables, jobs, counts, .. } = &self.buffers;
+        let dispatch = Dispatch {
+            shader: &CENSUS,
+            buffers: &[&levels[self.ring.buffer(step, 0)], tables, jobs, counts],
+            params: self.params_of(first_job, launch),
+            grid: launch.grid,
+            work: launch.units as u32,
+        };
+        self.stream.dispatch(dispatch).await
+    }
+
+    /// Ends the submission, unless it can take a dispatch of so many units, and so many in a row.
+    async fn make_room(&mut self, units: u64, serial: u32) -> Result<()> {
+        let words = units * UNIT as u64;
+        let cuts = self.layout.cuts;
+        if self.load.words + words > cuts.words || self.load.serial + serial > cuts.serial {
             self.flush().await?;
-            rest = self.queued.add(&self.pool, rest);
         }
+        self.load.words += words;
+        self.load.serial += serial;
         Ok(())
     }
 
     /// Starts all that is queued.
     pub async fn flush(&mut self) -> Result<()> {
-        let Self { stream, queued, .. } = self;
-        let Buffers { tables, jobs, groups, extents, rows, counts, .. } = &self.buffers;
-        stream.write(jobs, 0, &queued.jobs).await?;
-        write_rest(stream, groups, &queued.groups, queued.sent_groups).await?;
-        write_rest(stream, extents, &queued.extents, queued.sent_extents).await?;
-
-        let mut serial = 0;
-        for launch in queued.launches() {
-            let (shader, last) = if launch.is_census {
-                (&CENSUS, counts)
-            } else {
-                (self.layout.rows.labelling().shader(), rows)
-            };
-            let dispatch = Dispatch {
-                shader,
-                buffers: &[tables, jobs, groups, extents, last],
-                arenas: Some(&self.arenas),
-                params: Params {
-                    first_job: launch.jobs.start,
-                    last_job: launch.jobs.end - 1,
-                    swept: launch.swept,
-                    span: launch.span,
-                    ..self.params
-                },
-                grid: launch.grid,
-                work: launch.work as u32,
-            };
-            stream.dispatch(dispatch).await?;
-
-            serial += launch.span * self.params.planes;
-            if serial >= self.layout.cuts.serial {
-                stream.submit().await?;
-                serial = 0;
-            }
-        }
-        queued.clear();
-        stream.submit().await
+        self.load = Load::default();
+        self.stream.submit().await
     }
 
-    async fn audit_freed_pages(&mut self) -> Result<()> {
-        let pages = self.pool.take_unaudited();
-        self.take_from_checksum(&pages).await
+    async fn audit_evicted(&mut self) -> Result<()> {
+        let levels = self.ring.take_evicted();
+        self.take_from_checksum(levels).await
     }
 
-    /// Reads these pages after all the work so far.
-    async fn take_from_checksum(&mut self, pages: &[Page]) -> Result<()> {
-        for some in pages.chunks(self.layout.lists.pages) {
-            self.flush().await?;
-            let Buffers { tables, jobs, groups, extents, pages, .. } = &self.buffers;
-            self.stream.write(pages, 0, some).await?;
-
-            let units = some.iter().map(|page| page.units);
+    /// Reads these levels after all the work so far.
+    async fn take_from_checksum(&mut self, levels: Vec<Filled>) -> Result<()> {
+        for Filled { buffer, units } in levels {
+            // A unit is read once here, where labelling it reads some eight.
+            self.make_room(u64::from(units) / 8, 0).await?;
             let dispatch = Dispatch {
                 shader: &AUDIT,
-                buffers: &[tables, jobs, groups, extents, pages],
-                arenas: Some(&self.arenas),
-                params: Params { span: audit::SPAN, ..self.params },
-                grid: [units.clone().fold(1, u32::max).div_ceil(audit::SPAN), some.len() as u32],
-                work: units.fold(0, u32::wrapping_add),
+                buffers: &[&self.buffers.levels[buffer]],
+                params: Params { span: units, ..self.params },
+                grid: [units.div_ceil(AUDITED_BY_A_WORKGROUP), 1],
+                work: units,
             };
             self.stream.dispatch(dispatch).await?;
-            self.stream.submit().await?;
         }
         Ok(())
     }
 
     /// Waits for all work, and says whether every label that the card ever held stayed as it was stored.
     pub async fn is_intact(&mut self) -> Result<bool> {
-        self.flush().await?;
-        self.pool.free_expired();
-        self.audit_freed_pages().await?;
+        self.audit_evicted().await?;
         self.checksum += self.stream.take_checksum().await?;
 
-        self.take_from_checksum(&self.pool.in_use()).await?;
+        self.take_from_checksum(self.ring.held()).await?;
         Ok(self.checksum + self.stream.take_checksum().await? == Wrapping(0))
     }
 
     #[cfg(test)]
     pub async fn flip(&mut self, place: u64) -> Result<()> {
-        self.flush().await?;
-        let pages = self.pool.in_use();
-        let Some(page) = pages.get(place as usize % pages.len().max(1)) else { return Ok(()) };
-        let (arena, start) = self.layout.pages.locate(page.address);
-        let at = start + (place >> 16) % (u64::from(page.units) * UNIT_BYTES / 4) * 4;
+        let levels = self.ring.held();
+        let Some(level) = levels.get(place as usize % levels.len().max(1)) else { return Ok(()) };
+        let at = (place >> 16) % (u64::from(level.units) * UNIT as u64) * 4;
 
-        let buffer = &self.arenas.buffers[arena];
+        let buffer = &self.buffers.levels[level.buffer];
         let word: Vec<u32> = self.stream.read(&[(buffer, at..at + 4)]).await?;
         self.stream.write(buffer, at, &[word[0] ^ 1 << (place >> 59)]).await
     }
 
     pub async fn take_tally(&mut self) -> Result<Tally> {
-        self.flush().await?;
         let [losing, fingerprint] = self.stream.take_sums().await?;
         Ok(Tally { states: mem::take(&mut self.states), losing, fingerprint })
     }
 
     /// Several copies of each count, which have yet to be added up.
     pub async fn census(&mut self) -> Result<Vec<u64>> {
-        self.flush().await?;
         self.stream.read(&[(&self.buffers.counts, 0..tables::census_bytes(self.plan))]).await
     }
 
     /// Asks for the blocks that cover these parts, one part after another.
     pub async fn download(&mut self, parts: impl Iterator<Item = Part>) -> Result<Download> {
-        self.flush().await?;
-        let slices = parts.flat_map(|part| self.pool.slices(part));
-        let slices = slices.map(|(arena, bytes)| {
-            // A rehearsal has a single arena, and copies nothing from it.
-            (&self.arenas.buffers[if self.stream.is_rehearsal() { 0 } else { arena }], bytes)
-        });
-        let slices = slices.collect_vec();
-        self.stream.download(&slices).await
+        let slices = parts.map(|part| self.ring.slice(part));
+        let slices = slices.map(|(buffer, bytes)| (&self.buffers.levels[buffer], bytes));
+        self.stream.download(&slices.collect_vec()).await
     }
 
     /// Takes in the blocks that cover a part. A rehearsal needs none of them.
-    pub async fn upload(&mut self, part: Part, last_age: usize, mut blocks: &[Unit]) -> Result<()> {
-        // Queued jobs may still read the pages that this part is about to get.
+    pub async fn upload(&mut self, part: Part, blocks: &[Unit]) -> Result<()> {
+        self.ring.place(part)?;
+        self.audit_evicted().await?;
+        // Queued work may still read what this part is written over.
         self.flush().await?;
-        self.pool.place(part, last_age)?;
-        self.audit_freed_pages().await?;
         self.checksum += audit::checksum(blocks);
 
-        for (arena, bytes) in self.pool.slices(part) {
-            let length = bytes.end - bytes.start;
-            if self.stream.is_rehearsal() {
-                self.stream.rehearse_write(length).await?;
-                continue;
-            }
-            let units = blocks.split_off(..(length / UNIT_BYTES) as usize);
-            let units = units.expect("every block was packed");
-            self.stream.write(&self.arenas.buffers[arena], bytes.start, units).await?;
+        let (buffer, bytes) = self.ring.slice(part);
+        if self.stream.is_rehearsal() {
+            return self.stream.rehearse_write(bytes.end - bytes.start).await;
         }
-        Ok(())
+        assert_eq!(blocks.len() as u64 * UNIT_BYTES, bytes.end - bytes.start);
+        self.stream.write(&self.buffers.levels[buffer], bytes.start, blocks).await
     }
-}
-
-/// Adds to a buffer that has the first so many of these items.
-async fn write_rest<T: Pod>(
-    stream: &mut Stream<'_>,
-    buffer: &Buffer,
-    items: &[T],
-    sent: usize,
-) -> Result<()> {
-    stream.write(buffer, size_of_val(&items[..sent]) as u64, &items[sent..]).await
 }

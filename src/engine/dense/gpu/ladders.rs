@@ -16,9 +16,6 @@ use itertools::{Itertools, izip};
 use rayon::prelude::*;
 use std::mem;
 
-/// The kernel reads four rungs at once, and may start at the last.
-const PADDING: usize = 3;
-
 pub struct Ladders {
     pub rungs: Vec<Rung>,
     /// By node.
@@ -27,7 +24,7 @@ pub struct Ladders {
 
 impl Ladders {
     pub fn rung_count(prefixes: &Prefixes) -> usize {
-        1 + terms(prefixes).par_iter().map(Term::rung_count).sum::<usize>() + PADDING
+        1 + terms(prefixes).par_iter().map(Term::rung_count).sum::<usize>()
     }
 
     /// The most host memory that they take while they are made, and then until they are uploaded, given the
@@ -44,7 +41,7 @@ impl Ladders {
 
         // Each node gets its place, and then the rungs can name each other.
         let (sets, sizes) = rayon::join(|| places(&terms, &firsts), || sizes(&prefixes.nodes));
-        let mut rungs = bytemuck::zeroed_vec(1 + counts.iter().sum::<usize>() + PADDING);
+        let mut rungs = bytemuck::zeroed_vec(1 + counts.iter().sum::<usize>());
         let slices = cut(&mut rungs[1..], counts.into_iter());
         (&terms, firsts, slices).into_par_iter().with_max_len(1).for_each(
             |(term, first, rungs)| {

@@ -1,4 +1,5 @@
-//! The dense engine on the GPUs of one machine. The kernel is `shaders/dense_*.wgsl`.
+//! The dense engine on the GPUs of one machine. The window is a `ring` of buffers, and the
+//! `kernels` are `shaders/dense_*.wgsl`, with the moves of the game written out.
 //!
 //! Several cards share a sweep as ranks do: each owns some stripes of remainders, and needs a halo
 //! of its neighbours' groups. A card labels the edges of its stripes first. They then travel through
@@ -7,23 +8,24 @@
 mod audit;
 mod blocks;
 mod card;
-mod costs;
 mod cuts;
+mod jobs;
 mod kernels;
 mod ladders;
 mod layout;
-mod pool;
 mod records;
-mod submission;
+mod ring;
+mod stencil;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod wgsl;
 
 pub use blocks::Blocks;
-pub use costs::{bytes_moved, chains, loads_per_tap};
 pub use cuts::{CARD, Cuts};
-pub use kernels::{Kernels, Labelling};
+pub use kernels::shaders;
 pub use layout::Layout;
+pub use ring::buffers_in_ring;
 
 use super::{
     labeller::{Export, Import, Labeller, Order, Queue},
@@ -33,7 +35,7 @@ use super::{
 use crate::{
     error::{Result, bail},
     game::fingerprint::Tally,
-    gpu::{Download, Gpu},
+    gpu::{Download, Gpu, Stream},
 };
 use async_trait::async_trait;
 use blocks::Unit;
@@ -66,7 +68,7 @@ impl<'a> GpuLabeller<'a> {
     ) -> Result<Self> {
         let mut cards = Vec::new();
         for (gpu, &layout) in zip_eq(gpus, layouts) {
-            cards.push(Card::new(plan, gpu, layout).await?);
+            cards.push(Card::new(plan, layout, Stream::new(gpu, layout.cuts.piece)?).await?);
         }
         Ok(Self::of(plan, layouts[0].blocks, cards, stripes))
     }
@@ -78,7 +80,7 @@ impl<'a> GpuLabeller<'a> {
     /// One that schedules and encodes all the work of a layout, but labels nothing. What it exports
     /// is empty.
     pub async fn rehearsing(plan: &'a Plan, gpu: &'a Gpu, layout: Layout) -> Result<Self> {
-        let card = Card::rehearsing(plan, gpu, layout).await?;
+        let card = Card::new(plan, layout, Stream::rehearsing(gpu, layout.cuts.piece)?).await?;
         Ok(Self::of(plan, layout.blocks, vec![card], Stripes::new(plan, 1)))
     }
 
@@ -121,13 +123,13 @@ impl<'a> GpuLabeller<'a> {
         for (from, (parts, download)) in mem::take(&mut self.ordered_halo).into_iter().enumerate() {
             let words = self.cards[from].stream.receive(download).await?;
             let mut rest: &[Unit] = bytemuck::cast_slice(&words);
-            for SharedPart { to, part, last_age, .. } in parts {
+            for SharedPart { to, part, .. } in parts {
                 let blocks = rest.split_off(..self.blocks.units_covering(self.plan, part));
-                self.cards[to].upload(part, last_age, blocks.expect("every part was read")).await?;
+                self.cards[to].upload(part, blocks.expect("every part was read")).await?;
             }
         }
         for (shared, blocks) in mem::take(&mut self.imported_halo) {
-            self.cards[shared.to].upload(shared.part, shared.last_age, &blocks).await?;
+            self.cards[shared.to].upload(shared.part, &blocks).await?;
         }
         Ok(())
     }
@@ -141,7 +143,7 @@ impl<'a> GpuLabeller<'a> {
             if age == 0 {
                 self.imported_halo.push((shared, tail.to_vec()));
             } else if age <= shared.last_age {
-                self.cards[shared.to].upload(shared.part, shared.last_age, tail).await?;
+                self.cards[shared.to].upload(shared.part, tail).await?;
             }
         }
         Ok(())
@@ -198,7 +200,7 @@ impl Labeller for GpuLabeller<'_> {
 
         for (import, packed) in imports.iter().zip(packed) {
             let owner = self.stripes.owner(plan, import.part.group);
-            self.cards[owner].upload(import.part, import.last_age, &packed).await?;
+            self.cards[owner].upload(import.part, &packed).await?;
             self.share(import, &packed).await?;
         }
         Ok(())
@@ -222,14 +224,11 @@ impl Labeller for GpuLabeller<'_> {
 
     fn clear(&mut self) -> Result<()> {
         assert!(self.cards.len() == 1, "only a single card is cleared for the next tile");
-        self.cards[0].pool.clear();
+        self.cards[0].ring.clear();
         Ok(())
     }
 
     fn retire(&mut self, step: usize) -> Result<()> {
-        for card in &mut self.cards {
-            card.pool.retire(step);
-        }
         self.step = step + 1;
         Ok(())
     }

@@ -2,132 +2,144 @@
 
 use super::{
     Blocks, CARD, Cuts, GpuLabeller, Layout,
+    audit::AUDITED_BY_A_WORKGROUP,
     blocks::{UNIT, units},
-    kernels::{ANY_ROWS, AUDIT, CENSUS, PLANES, SHORT_ROWS},
+    jobs::Batch,
     ladders::Ladders,
-    pool::Pool,
     records::*,
-    submission::Submission,
+    ring::Ring,
+    stencil::Stencil,
+    tables::OUTLINE,
 };
 use crate::{
+    Game, Problem,
     Variant::{Reversed, Standard},
     engine::dense::{
         labeller::Labeller,
         memory::sizes::{Place, Timeline},
-        plan::{Plan, Purpose, prefixes::FIRST},
+        plan::{Plan, Purpose, census::Counting, prefixes::FIRST},
     },
-    game::Weights,
-    gpu::{Form, Limits, MAX_BINDING, MAX_WORKGROUPS},
+    game::{Weights, contest::Contest},
+    gpu::{Limits, MAX_WORKGROUPS, Shader},
     testing::{open_gpu, problem, shaders},
 };
 use itertools::{Itertools, iproduct};
 use pollster::FutureExt;
 
 const GIB: f64 = (1 << 30) as f64;
+const BROWSER: Limits = Limits { binding: 128 << 20, storage_buffers: 8 };
 
 fn layout(plan: &Plan, cuts: Cuts) -> Layout {
     let blocks = Blocks::new(plan, &cuts);
     Layout::new(plan, cuts, blocks, Timeline::whole(plan, Place::Gpu(blocks)).peak())
 }
 
+fn shaders_of(plan: &Plan, limits: Limits) -> Vec<Shader> {
+    super::shaders(plan, &layout(plan, Cuts::for_card(limits, 1 << 30)))
+}
+
+/// Those of every kind, for games with short rows, with long ones, and with no move past the first.
+fn many_shaders(limits: Limits) -> Vec<Shader> {
+    let games =
+        [(1, Standard, 100), (1, Reversed, 400), (40, Standard, 90_000), (u32::MAX, Standard, 5)];
+    let teams = Purpose { contest: Contest::single(6, 0b101), counting: None };
+    let layers = Purpose { counting: Some(Counting::Pieces), ..Purpose::WINNER };
+    let all = iproduct!(games, [teams, layers]).flat_map(|((c, variant, n), purpose)| {
+        let rules = &problem(c, 1, variant, n).rules;
+        shaders_of(&Plan::new(rules, Weights::least(rules), purpose).unwrap(), limits)
+    });
+    all.unique().collect()
+}
+
 #[test]
 fn the_kernels_agree_with_the_host_and_suit_every_backend() {
-    let common = [
+    let constants = [
         ("LANES", LANES as usize),
         ("UNIT", UNIT),
         ("FIRST_TERM", FIRST),
         ("PREFIX_TERMS", PREFIX_TERMS),
-        ("MAX_LINKS", MAX_LINKS),
-        ("MAX_TAPS", MAX_TAPS),
-        ("MAX_DEMANDS", MAX_DEMANDS),
         ("MAX_PLANES", MAX_PLANES),
         ("GAP", GAP as usize),
+        ("RECENT", RECENT),
+        ("OUTLINE", OUTLINE),
+        ("AUDITED_BY_A_WORKGROUP", AUDITED_BY_A_WORKGROUP as usize),
     ];
-
-    let with_programs = [&common[..], &[("PROGRAM_TAPS", PROGRAM_TAPS)]].concat();
-    let kernels = [
-        (&SHORT_ROWS, &with_programs[..]),
-        (&ANY_ROWS, &common),
-        (&PLANES, &common),
-        (&CENSUS, &common),
-        (&AUDIT, &common),
-    ];
-
-    let forms = [Form::Bindings(1), Form::Bindings(2), Form::Array(100)];
-    for ((shader, constants), form) in iproduct!(kernels, forms) {
-        shaders::check(shader, Some(form), &[MIRRORS], constants);
+    let all = many_shaders(BROWSER);
+    let declares = |shader: &Shader, name| shader.source.contains(&format!("const {name}:"));
+    for shader in &all {
+        let own = constants.into_iter().filter(|&(name, _)| declares(shader, name)).collect_vec();
+        shaders::check(shader, &[MIRRORS], &own);
     }
+
+    assert!(constants.iter().all(|&(name, _)| all.iter().any(|shader| declares(shader, name))));
+    assert_eq!(all.iter().map(|shader| shader.name).unique().count(), 6);
 }
 
 #[test]
 #[ignore = "needs spirv-val; .ci/run installs it and runs this"]
 fn the_kernels_are_valid_spirv() {
-    let forms = [Form::Bindings(1), Form::Bindings(26), Form::Array(2), Form::Array(100)];
-    for (shader, form) in iproduct!([&SHORT_ROWS, &ANY_ROWS, &PLANES, &CENSUS, &AUDIT], forms) {
-        shaders::check_with_spirv_val(shader, Some(form));
+    for shader in [BROWSER, CARD].into_iter().flat_map(many_shaders) {
+        shaders::check_with_spirv_val(&shader);
     }
 }
 
-/// Goes through a run without a device, and returns the number of dispatches.
+#[test]
+fn a_range_of_n_takes_few_kernels() {
+    let from_rules = Game::from_rules(include_str!("../../../../games/fibonacci.toml")).unwrap();
+    for (game, variant) in iproduct!([Game::FIBONACCI, from_rules], [Standard, Reversed]) {
+        let kernel = |n| {
+            let rules = Problem::new(game.clone(), variant, n).unwrap().rules;
+            shaders_of(&Plan::plain(&rules).unwrap(), CARD)
+        };
+        assert!((1..=40).chain([144, 200, 233, 287, 288, 376]).map(kernel).all_equal(), "{game}");
+        assert!([377, 465, 466, 609].map(kernel).into_iter().all_equal(), "{game}");
+    }
+}
+
+/// Goes through a run without a device, and returns the number of dispatches that label.
 fn dry_run(plan: &Plan, layout: Layout) -> usize {
     layout.check(plan).unwrap();
     assert!(layout.can_be_bound());
-    assert!(layout.pages.arenas().all(|bytes| bytes <= layout.cuts.limits.binding));
 
-    let mut pool = Pool::new(plan, &layout);
-    let mut queued = Submission::new(plan, layout, Ladders::new(&plan.prefixes));
-    let mut dispatches = 0;
-    let mut work = 0;
-    let mut send = |queued: &mut Submission<'_>| {
-        let lists = layout.lists;
-        assert!(queued.jobs.len() <= lists.jobs && queued.groups.len() <= lists.groups);
-        assert!(queued.extents.len() <= lists.extents);
-        for launch in queued.launches() {
-            assert!(launch.grid.iter().all(|side| (1..=MAX_WORKGROUPS).contains(side)));
-            dispatches += 1;
-            work += launch.work;
-        }
-        queued.clear();
-    };
-
+    let ladders = Ladders::new(&plan.prefixes);
+    let stencil = Stencil::new(plan);
+    let mut ring = Ring::new(plan, layout.blocks, layout.level_bytes);
+    let mut launches = Vec::new();
     for step in 0..plan.steps() {
         let groups = plan.groups(step).sorted().rev().collect_vec();
         for &id in &groups {
-            pool.place(id.into(), usize::MAX).unwrap();
+            ring.place(id.into()).unwrap();
         }
-        let mut rest = queued.add(&pool, &groups);
-        while !rest.is_empty() {
-            send(&mut queued);
-            rest = queued.add(&pool, rest);
+        for batch in Batch::all(plan, &layout, &groups) {
+            let jobs = batch.jobs(&ring, &ladders, &stencil);
+            assert!(size_of_val(&jobs[..]) as u64 <= layout.job_bytes());
+            launches.extend(batch.launches(layout.span));
         }
-        pool.retire(step);
     }
 
-    send(&mut queued);
+    let mut sides = launches.iter().flat_map(|launch| launch.grid);
+    assert!(sides.all(|side| (1..=MAX_WORKGROUPS).contains(&side)));
     let stored = |id| u64::from(plan.group(id).slabs) * u64::from(units(plan, id));
-    assert_eq!(work, plan.all_groups().map(stored).sum::<u64>());
-    dispatches
+    let labelled: u64 = launches.iter().map(|launch| launch.units).sum();
+    assert_eq!(labelled, plan.all_groups().map(stored).sum::<u64>());
+    launches.len()
 }
 
 #[test]
 fn record_runs_keep_within_the_limits_of_every_backend() {
-    let metal = Limits { binding: MAX_BINDING, storage_buffers: 29, array_elements: 0 };
-    let dx12 = Limits { storage_buffers: 16, ..metal };
-    for (n, limits, gibibytes) in [(1000, dx12, 4.6), (1200, metal, 19.0), (1500, CARD, 125.0)] {
-        let plan = &Plan::plain(&problem(1, 1, Standard, n).rules).unwrap();
+    for (n, m, limits, gibibytes) in
+        [(1000, 0, CARD, 6.4), (1000, 9, BROWSER, 2.5), (1300, 4, CARD, 26.0)]
+    {
+        let rules = &problem(1, 1, Standard, n).rules;
+        let plan = &Plan::new(rules, Weights::narrow(rules, m), Purpose::WINNER).unwrap();
         let layout = layout(plan, Cuts::for_card(limits, u64::MAX));
         assert!(layout.bytes() as f64 <= gibibytes * GIB, "n = {n}");
-        let dispatches = dry_run(plan, layout);
-        assert!(n > 1000 || dispatches <= 2500);
+        assert!(dry_run(plan, layout) <= plan.steps());
     }
-
-    let rules = &problem(1, 1, Standard, 1000).rules;
-    let narrow = &Plan::new(rules, Weights::narrow(rules, 16), Purpose::WINNER).unwrap();
-    assert!(dry_run(narrow, layout(narrow, Cuts::for_card(dx12, u64::MAX))) <= 2 * narrow.steps());
 
     for (c, k, n) in [(1, 1, 900), (1, 2, 1500), (2, 1, 6000), (3, 2, 30_000)] {
         let plan = &Plan::plain(&problem(c, k, Reversed, n).rules).unwrap();
-        assert!(dry_run(plan, layout(plan, Cuts::for_card(metal, 24 << 30))) > 0);
+        assert!(dry_run(plan, layout(plan, Cuts::for_card(CARD, 24 << 30))) > 0);
     }
 }
 

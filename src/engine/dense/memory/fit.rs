@@ -8,7 +8,7 @@ use super::{
 use crate::{
     engine::dense::{
         cpu,
-        gpu::{Blocks, CARD, Cuts, Layout},
+        gpu::{Blocks, CARD, Cuts, Layout, buffers_in_ring},
         plan::Plan,
         ranks::stripes::Stripes,
     },
@@ -49,13 +49,8 @@ impl GpuBudget {
         layout.bytes() <= self.bytes && layout.can_be_bound()
     }
 
-    /// How much of the budget labels can take.
-    pub fn usable(&self) -> u64 {
-        self.bytes.min(Layout::reach(&self.cuts))
-    }
-
     /// The host memory that a run on it takes.
-    fn hosted(&self, layout: &Layout) -> u64 {
+    pub fn hosted(&self, layout: &Layout) -> u64 {
         layout.host_bytes() + if self.shared { layout.bytes() } else { 0 }
     }
 }
@@ -110,12 +105,12 @@ impl Budget {
 
     /// Each card gets a part of the window in proportion to its memory.
     pub fn stripes_of_cards(&self, plan: &Plan) -> Stripes {
-        Stripes::weighted(plan, &self.gpus.iter().map(GpuBudget::usable).collect_vec())
+        Stripes::weighted(plan, &self.gpus.iter().map(|gpu| gpu.bytes).collect_vec())
     }
 
     /// The bytes that labels can take on the devices that label.
     pub fn for_labels(&self) -> u64 {
-        self.gpus.iter().map(GpuBudget::usable).reduce(u64::saturating_add).unwrap_or(self.host)
+        self.gpus.iter().map(|gpu| gpu.bytes).reduce(u64::saturating_add).unwrap_or(self.host)
     }
 
     /// Host memory for all but the labels.
@@ -263,7 +258,8 @@ impl Budget {
 
 /// As many labels as a GPU can hold at once, with so much room on the host.
 fn largest_tiles(plan: &Plan, gpu: &GpuBudget, blocks: Blocks, room: u64) -> Option<Fit> {
-    let most = if gpu.shared { gpu.usable().min(room) } else { gpu.usable() };
+    let bound = gpu.bytes.min(buffers_in_ring(plan) as u64 * gpu.cuts.largest_level());
+    let most = if gpu.shared { bound.min(room) } else { bound };
     (1..20).rev().map(|share| most / 20 * share).find_map(|held| {
         let layout = Layout::new(plan, gpu.cuts, blocks, held);
         let host = gpu.hosted(&layout);

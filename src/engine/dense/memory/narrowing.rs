@@ -2,10 +2,9 @@
 //!
 //! A larger m has a narrower window, but more steps, smaller groups and a larger plan.
 
-use super::fit::Budget;
+use super::fit::{Budget, Fit};
 use crate::{
-    engine::dense::plan::{Plan, Purpose, prefixes::FIRST},
-    error::Result,
+    engine::dense::plan::{Plan, links::Links, prefixes::FIRST},
     game::{Rules, Weights, count},
 };
 
@@ -17,6 +16,9 @@ const AFFORDED: [(f64, u32); 3] = [(8e7, 8), (3e8, 16), (7e9, 32)];
 /// One CPU process gains sooner, by its passes: from n = 590 and 690.
 const QUICKER_ON_A_CPU: [(f64, u32); 2] = [(1e7, 2), (3e7, 4)];
 
+/// In the games tried, a trimmed window shrinks by no more than this power of what its breadth predicts.
+const LUCK: f64 = 1.25;
+
 /// Most of the gain, for a window that must be spilled.
 pub const FOR_SPILLING: u32 = 16;
 
@@ -24,17 +26,12 @@ fn slabs(rules: &Rules) -> f64 {
     count::up_to(rules.terms.get(FIRST..).unwrap_or_default(), rules.n)
 }
 
-/// That of a job with memory to spare.
+/// That of a job on CPUs with memory to spare. A GPU waits at every step, and takes the least that fits.
 pub fn usual(rules: &Rules, budget: &Budget) -> u32 {
     let has_passes = budget.gpus.is_empty() && budget.ranks == 1;
     let thresholds = QUICKER_ON_A_CPU.iter().filter(|_| has_passes).chain(&AFFORDED);
     let slabs = slabs(rules);
     thresholds.filter(|&&(least, _)| slabs >= least).map(|&(_, m)| m).max().unwrap_or(0)
-}
-
-/// For who wins.
-pub fn usual_plan(rules: &Rules, budget: &Budget) -> Result<Plan> {
-    Plan::new(rules, Weights::narrow(rules, usual(rules, budget)), Purpose::WINNER)
 }
 
 /// Those whose plans leave most of the host's memory to the labels, rising from 0.
@@ -53,4 +50,29 @@ pub fn plan_bytes(rules: &Rules, m: u32) -> f64 {
 /// About how large the window is, beside that of m = 0.
 pub fn breadth(rules: &Rules, m: u32) -> f64 {
     Weights::narrow(rules, m).breadth(rules)
+}
+
+/// What a run that spills nothing would take at best under this m, going by one under wider weights.
+pub fn forecast(plan: &Plan, whole: &Fit, budget: &Budget, m: u32) -> Fit {
+    let rules = &plan.rules;
+    let weights = Weights::narrow(rules, m);
+    if budget.gpus.is_empty() {
+        let shrinking = weights.breadth(rules) / plan.weights.breadth(rules);
+        let held = (whole.held as f64 * shrinking.powf(LUCK)) as u64;
+        return Fit { host: held + plan.bytes(), ..Fit::default() };
+    }
+
+    // The same labels lie on more levels, and the ring is longer.
+    let thinning =
+        (1 + plan.weights.top_level(rules)) as f64 / (1 + weights.top_level(rules)) as f64;
+    let levels = 1 + Links::new(rules, &weights).depth();
+    let mut fit = Fit { host: whole.host, ..Fit::default() };
+    for (gpu, &wide) in budget.gpus.iter().zip(&whole.layouts) {
+        let mut narrow = wide;
+        narrow.levels = levels;
+        narrow.level_bytes = (wide.level_bytes as f64 * thinning) as u64;
+        fit.host = fit.host + gpu.hosted(&narrow) - gpu.hosted(&wide);
+        fit.layouts.push(narrow);
+    }
+    fit
 }

@@ -59,7 +59,7 @@ fn add_up(
                 let bytes = 4 * contents.words(plan, part) as u64;
                 ranks[from].1.sent += bytes;
                 ranks[to].0.hold(plan, place, part, 1, last_age);
-                let stored: u64 = place.footprint(plan, part).map(|(bytes, _)| bytes).sum();
+                let stored = place.bytes(plan, part);
                 for rank in [from, to] {
                     *buffers.entry(rank).or_default() += bytes;
                     *halos.entry(rank).or_default() += stored;

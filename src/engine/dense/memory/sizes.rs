@@ -3,14 +3,15 @@
 use crate::{
     engine::dense::{
         cpu,
-        gpu::Blocks,
-        plan::{Part, Plan, prefixes::FIRST},
+        gpu::{Blocks, buffers_in_ring},
+        plan::{GroupId, Part, Plan, links::Hop, prefixes::FIRST},
     },
     game::{Rules, count},
 };
-use itertools::Either;
+use itertools::Itertools;
 
-/// Where labels are held. Either way each band is freed after its last use.
+/// Where labels are held. A CPU frees each band after its last use. A GPU has a ring of buffers, each
+/// as large as its largest level.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Cpu,
@@ -18,16 +19,34 @@ pub enum Place {
 }
 
 impl Place {
-    /// The memory that holds `part`: so many bytes, each until such an age.
-    pub fn footprint(self, plan: &Plan, part: Part) -> impl Iterator<Item = (u64, usize)> {
+    pub fn bytes(self, plan: &Plan, part: Part) -> u64 {
         match self {
-            Self::Cpu => Either::Left(cpu::footprint(plan, part)),
-            Self::Gpu(blocks) => Either::Right(blocks.footprint(plan, part)),
+            Self::Cpu => cpu::footprint(plan, part).map(|(bytes, _)| bytes).sum(),
+            Self::Gpu(blocks) => blocks.bytes(plan, part),
         }
+    }
+
+    /// The memory that holds so many bytes at each of these ages at once.
+    pub fn together(self, plan: &Plan, sizes: impl Iterator<Item = (usize, u64)>) -> u64 {
+        if self == Self::Cpu {
+            return sizes.map(|(_, bytes)| bytes).sum();
+        }
+        let levels = sizes.sorted_unstable().coalesce(|a, b| match a.0 == b.0 {
+            true => Ok((a.0, a.1 + b.1)),
+            false => Err((a, b)),
+        });
+        buffers_in_ring(plan) as u64 * levels.map(|(_, bytes)| bytes).max().unwrap_or(0)
+    }
+
+    /// That for a group and all that it reads.
+    pub fn bytes_to_label(self, plan: &Plan, id: GroupId) -> u64 {
+        let read = |hop: &Hop| Some((hop.age, plan.part(plan.child(id, *hop)?, hop.age)?));
+        let parts = plan.links.hops.iter().filter_map(read).chain([(0, id.into())]);
+        self.together(plan, parts.map(|(age, part)| (age, self.bytes(plan, part))))
     }
 }
 
-/// The bytes in use at each step.
+/// The bytes in use at each step. On a GPU, those of a ring that could hold the step's level.
 pub struct Timeline {
     changes: Vec<i64>,
 }
@@ -45,7 +64,10 @@ impl Timeline {
     /// Holds `part` from the age `arrives`, until the age `leaves` at the latest.
     pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
         let step = part.group.step as usize;
-        for (bytes, lifetime) in place.footprint(plan, part) {
+        if let Place::Gpu(blocks) = place {
+            return self.add(buffers_in_ring(plan) as u64 * blocks.bytes(plan, part), step, step);
+        }
+        for (bytes, lifetime) in cpu::footprint(plan, part) {
             self.add(bytes, step + arrives, step + lifetime.min(leaves));
         }
     }

@@ -223,18 +223,15 @@ fn stored(plan: &Plan, pass: &[Tile]) -> u64 {
 
 /// The most bytes that one group takes with its children, or `enough` if that is more.
 pub fn least_capacity(plan: &Plan, place: Place, enough: u64) -> u64 {
-    let bytes = |part: Part| place.footprint(plan, part).map(|(bytes, _)| bytes).sum::<u64>();
-    let whole = |step| plan.groups(step).map(|id| bytes(id.into())).collect_vec();
+    let whole = |step| plan.groups(step).map(|id| place.bytes(plan, id.into())).collect_vec();
     let sizes: Vec<_> = (0..plan.steps()).into_par_iter().map(whole).collect();
+    let size = |id: GroupId| sizes[id.step as usize][id.index as usize];
     let most = |most: u64, id: GroupId| {
-        let children =
-            || plan.links.hops.iter().filter_map(|&hop| Some((plan.child(id, hop)?, hop.age)));
-        let size = |id: GroupId| sizes[id.step as usize][id.index as usize];
-        if size(id) + children().map(|(child, _)| size(child)).sum::<u64>() <= most {
-            return most;
-        }
-        let parts = children().filter_map(|(child, age)| plan.part(child, age));
-        most.max(size(id) + parts.map(bytes).sum::<u64>())
+        // Whole groups are quick to add up, and seldom come near the most.
+        let children = plan.links.hops.iter().filter_map(|&hop| plan.child(id, hop));
+        let bound = size(id) + children.map(size).sum::<u64>();
+        let is_small = place.together(plan, [(0, bound)].into_iter()) <= most;
+        if is_small { most } else { most.max(place.bytes_to_label(plan, id)) }
     };
 
     let in_steps = (0..plan.steps())

@@ -18,6 +18,10 @@ pub struct Tap {
 }
 
 impl Tap {
+    /// One that reads a row which no slab has.
+    pub const NOWHERE: Self =
+        Self { second: 0, third: 1 << 31, q: i32::MIN as i64, left: 0, right: 0, shift: 0 };
+
     fn new(rules: &Rules, one: &Rule) -> Self {
         let second = one.change(1);
         let column = second.div_euclid(32);

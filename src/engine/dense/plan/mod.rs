@@ -17,11 +17,11 @@ pub use window::Window;
 
 use crate::{
     error::{Result, bail},
-    game::{Rules, Variant, Weights, contest::Contest, count},
+    game::{Pile, Rules, Variant, Weights, contest::Contest, count, worth},
     runtime::Work,
 };
 use census::{Counting, Gauge};
-use links::{Hop, Links, MAX_OUTER_MOVES};
+use links::{Hop, Link, Links, MAX_OUTER_MOVES};
 use planes::Planes;
 use prefixes::{Diagram, FIRST, Prefixes};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -359,6 +359,25 @@ impl Plan {
             }
         }
         edges
+    }
+
+    /// The bytes of labels that are written for a group, read from its children, and read once more against
+    /// flipped bits.
+    pub fn bytes_moved(&self, id: GroupId) -> u64 {
+        let read = |link: &Link| {
+            // The slabs that hold what a link takes are as many as the prefixes without it.
+            let weigh = |pile: &Pile| self.weights[pile.term] as usize * pile.count as usize;
+            let weight = link.takes.iter().map(weigh).sum();
+            let level = self.step_of(id.step as usize).checked_sub(weight)?;
+            let freed = worth(&link.takes, &self.rules.terms) as i64;
+            let without =
+                self.find(self.step_of(level), i64::from(self.group(id).remainder) + freed)?;
+
+            let child = self.child(id, self.links.hops[link.hop])?;
+            let words = self.slab_words(id).min(self.slab_words(child));
+            Some(u64::from(self.group(without).slabs) * words as u64)
+        };
+        4 * (2 * self.words(id) + self.links.outer.iter().filter_map(read).sum::<u64>())
     }
 
     /// The memory that the plan itself takes.

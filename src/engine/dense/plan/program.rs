@@ -8,7 +8,7 @@ use crate::game::fingerprint::word_factor;
 use itertools::Itertools;
 
 /// With a larger S3 the programs would be many and the rows long: `rows` does better.
-const MAX_PROGRAMS: u32 = 64;
+pub const MAX_PROGRAMS: u32 = 64;
 
 /// The left and right words that a tap reads, counted from 1. Index 0 is a word of zeros.
 pub type Source = [u32; 2];
@@ -52,22 +52,14 @@ impl Programs {
     }
 
     pub fn new(plan: &Plan) -> Self {
-        let second = plan.shapes.second;
-        let third = plan.shapes.third as usize;
-        let mut rows: Vec<RowShape> = Vec::new();
-        for q in 0..=plan.rules.n as u32 {
-            let start = (q as usize).checked_sub(third).map_or(0, |before| rows[before].words.end);
-            let positions = (q / second + 1) as usize;
-            let words = start..start + positions.div_ceil(32);
-            rows.push(RowShape { third: 0, q, words, positions: 0..positions });
-        }
-
-        let by_residue = (0..third).map(|residue| compile(plan, &rows, residue)).collect();
+        let rows = AllRows::new(plan);
+        let by_residue = (0..rows.third).map(|residue| compile(plan, &rows, residue)).collect();
         let taps = plan.links.outer.iter().flat_map(|link| &link.taps).chain(&plan.links.inner);
         let shifts = taps.map(|tap| tap.q).chain(plan.links.hops.iter().map(|hop| hop.remainder));
         let overhang = shifts.filter(|&shift| shift > 0).unique().flat_map(|shift| {
-            rows.iter()
-                .zip(rows.iter().skip(shift as usize))
+            rows.by_q
+                .iter()
+                .zip(rows.by_q.iter().skip(shift as usize))
                 .map(|(own, child)| child.words.end.saturating_sub(own.words.end))
         });
         Self { by_residue, overhang: overhang.max().unwrap_or(0) }
@@ -78,29 +70,63 @@ impl Programs {
     }
 }
 
-fn compile(plan: &Plan, rows: &[RowShape], residue: usize) -> Program {
-    let reversed = plan.rules.is_reversed();
-    let words = || {
-        let own = rows.iter().skip(residue).step_by(plan.shapes.third as usize);
-        own.flat_map(|row| (0..row.words.len()).rev().map(move |column| (row, column)))
-    };
-    let source = |tap: &Tap, (row, column): (&RowShape, usize)| {
-        let child = usize::try_from(i64::from(row.q) + tap.q).ok().and_then(|q| rows.get(q));
-        let word = |offset| child.and_then(|child| child.word(column as i64 + offset));
-        [tap.left, tap.right].map(|offset| word(offset).map_or(0, |word| word as u32 + 1))
-    };
+/// The rows of every slab. Each has one place, whichever slab it is in.
+pub struct AllRows {
+    by_q: Vec<RowShape>,
+    third: usize,
+    reversed: bool,
+}
 
-    let word = |(row, column): (&RowShape, usize)| Word {
-        mask: row.mask(column, reversed),
-        continues: (column != if reversed { 0 } else { row.words.len() - 1 }).into(),
-        factor: word_factor(row.q, column as u32),
-        column: column as u32,
-        inner: source(&plan.links.inner[0], (row, column)),
+/// A word of a slab, as its row and its column.
+pub type Spot<'a> = (&'a RowShape, usize);
+
+impl AllRows {
+    pub fn new(plan: &Plan) -> Self {
+        let third = plan.shapes.third as usize;
+        let mut by_q: Vec<RowShape> = Vec::new();
+        for q in 0..=plan.rules.n as u32 {
+            let start = (q as usize).checked_sub(third).map_or(0, |before| by_q[before].words.end);
+            let positions = (q / plan.shapes.second + 1) as usize;
+            let words = start..start + positions.div_ceil(32);
+            by_q.push(RowShape { third: 0, q, words, positions: 0..positions });
+        }
+        Self { by_q, third, reversed: plan.rules.is_reversed() }
+    }
+
+    /// The words of the longest slab with this remainder modulo S3.
+    pub fn spots(&self, residue: usize) -> impl Iterator<Item = Spot<'_>> {
+        let own = self.by_q.iter().skip(residue).step_by(self.third);
+        own.flat_map(|row| (0..row.words.len()).rev().map(move |column| (row, column)))
+    }
+
+    /// Where the word lies that has so much more q, and is so many columns further on.
+    pub fn moved(&self, (row, column): Spot<'_>, q: i64, columns: i64) -> Option<usize> {
+        let other = self.by_q.get(usize::try_from(i64::from(row.q) + q).ok()?)?;
+        other.word(column as i64 + columns)
+    }
+
+    /// With no inner source.
+    pub fn word(&self, (row, column): Spot<'_>) -> Word {
+        Word {
+            mask: row.mask(column, self.reversed),
+            continues: (column != if self.reversed { 0 } else { row.words.len() - 1 }).into(),
+            factor: word_factor(row.q, column as u32),
+            column: column as u32,
+            inner: [0; 2],
+        }
+    }
+}
+
+fn compile(plan: &Plan, rows: &AllRows, residue: usize) -> Program {
+    let source = |tap: &Tap, spot| {
+        let word = |columns| rows.moved(spot, tap.q, columns).map_or(0, |word| word as u32 + 1);
+        [tap.left, tap.right].map(word)
     };
+    let word = |spot| Word { inner: source(&plan.links.inner[0], spot), ..rows.word(spot) };
 
     let outer = plan.links.outer.iter().map(|link| {
         let taps = link.taps.iter().filter(|_| !link.is_aligned());
-        taps.map(|tap| words().map(|word| source(tap, word)).collect()).collect()
+        taps.map(|tap| rows.spots(residue).map(|spot| source(tap, spot)).collect()).collect()
     });
-    Program { words: words().map(word).collect(), outer: outer.collect() }
+    Program { words: rows.spots(residue).map(word).collect(), outer: outer.collect() }
 }

@@ -8,7 +8,9 @@ mod run;
 mod saving;
 mod steps;
 mod tables;
+mod trial;
 
 pub use rehearsal::rehearse;
 pub use run::{Run, Swept};
 pub use steps::Sweep;
+pub use trial::Specimen;

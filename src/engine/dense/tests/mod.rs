@@ -10,12 +10,9 @@ mod weights;
 
 use super::{
     cpu::CpuLabeller,
-    gpu::{Blocks, Cuts, GpuLabeller, Layout},
+    gpu::{Cuts, GpuLabeller},
     labeller::Labeller,
-    memory::{
-        fit::{Budget, GpuBudget},
-        sizes::Timeline,
-    },
+    memory::fit::{Budget, GpuBudget},
     plan::{GroupId, Part, Plan, Purpose, positions::for_each_row},
     sweep::Run,
 };
@@ -23,7 +20,7 @@ use crate::{
     Device, Error, Job, Options, Outcome, Problem, Result, Solution, Variant,
     engine::baseline::ranked,
     game::{Rules, Weights, fingerprint::Tally},
-    gpu::{Form, Gpu, Limits, Sabotage},
+    gpu::{Gpu, Limits, Sabotage},
     runtime::{SILENT, peers::Alone},
     testing::{
         GPU, by_reference, card, dense_problems, open_gpu, outcomes, problem, seeded, solver_with,
@@ -60,29 +57,20 @@ fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solutio
         .solve(None, None)
 }
 
-/// With room for all the labels of a step, and of those that it reads.
 fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {
-    let blocks = Blocks::new(plan, &cuts);
-    let mut untrimmed = Timeline::new(plan);
-    for id in plan.all_groups() {
-        let bytes = blocks.footprint(plan, id.into()).map(|(bytes, _)| bytes).sum();
-        untrimmed.add(bytes, id.step as usize, id.step as usize + plan.links.depth());
-    }
-    GpuLabeller::alone(plan, &GPU, Layout::new(plan, cuts, blocks, untrimmed.peak()))
-        .block_on()
-        .unwrap()
+    GpuLabeller::alone(plan, &GPU, on_gpu(cuts).unspilled(plan).layouts[0]).block_on().unwrap()
 }
 
 fn random_cuts() -> impl Strategy<Value = Cuts> {
-    let storage = (any::<[bool; 3]>(), 0..6u32, 6..16u32);
+    // Each round costs the compiling of a shader.
+    let buffers = prop_oneof![3 => Just(GPU.limits.storage_buffers), 1 => 7..=10u32];
+    let storage = (buffers, any::<bool>(), 0..6u32, 6..16u32);
     (storage, 4..16u32, 1..40usize, 1..8u32, 1..6u32).prop_map(
-        |(([spread, plain, programs], width, piece), words, jobs, span, row)| Cuts {
+        |((buffers, programs, width, piece), words, jobs, span, rows)| Cuts {
             limits: Limits {
-                array_elements: GPU.limits.array_elements * u32::from(!plain),
+                storage_buffers: buffers.min(GPU.limits.storage_buffers),
                 ..GPU.limits
             },
-            // Each number of arenas costs the compiling of a shader.
-            arenas: 1 + u32::from(spread),
             width: 1 << width,
             padding: f64::INFINITY,
             programs: if programs { AMPLE } else { 0 },
@@ -90,7 +78,7 @@ fn random_cuts() -> impl Strategy<Value = Cuts> {
             jobs,
             span: span.pow(3),
             serial: 1 << (words - 2),
-            row,
+            rows,
             piece: 4 << piece,
         },
     )
@@ -204,51 +192,23 @@ fn a_slab_of_over_65535_words_is_swept_whole() {
     }
 }
 
-/// Games whose windows take three or four bindings of this size, which is little more than their
-/// plans need.
-fn beyond_two_bindings() -> [(u64, Problem); 4] {
-    [
-        (1 << 20, problem(1, 1, Variant::Standard, 340)),
-        (1 << 19, problem(1, 2, Variant::Reversed, 480)),
-        (3 << 16, problem(3, 1, Variant::Reversed, 4000)),
-        (3 << 17, problem(12, 1, Variant::Standard, 80_000)),
-    ]
-}
-
-/// Solves on a device that refuses whatever passes its limits. Says how it bound the arenas, and
-/// whether it cut the window into tiles.
-fn solve_within(limits: Limits, problem: &Problem) -> (Form, bool) {
-    let gpu = open_gpu(|_| limits);
-    let budget = on_gpu(Cuts::new(&gpu, AMPLE));
-    assert_eq!(
-        solve(problem, budget.clone(), Some(&gpu)).unwrap(),
-        solve(problem, ON_CPU, None).unwrap()
-    );
-    let fit = budget.fit(&Plan::plain(&problem.rules).unwrap()).unwrap();
-    (fit.layouts[0].kernels().form, fit.spill.is_some())
-}
-
 #[test]
 fn a_device_with_low_limits_gives_the_same_result() {
-    for (storage_buffers, (binding, problem)) in
-        [10, 8, 10, 10].into_iter().zip(beyond_two_bindings())
-    {
-        let found = solve_within(Limits { binding, storage_buffers, array_elements: 0 }, &problem);
-        match storage_buffers {
-            8 => assert_eq!(found, (Form::Bindings(2), true)),
-            _ => assert!(matches!(found, (Form::Bindings(3..), false)), "{problem}: {found:?}"),
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs an adapter with binding arrays, such as lavapipe 26; .ci/run has one"]
-fn binding_arrays_give_the_same_result() {
-    assert!(GPU.limits.array_elements >= 24, "{} has no binding arrays", GPU.adapter);
-    for (binding, problem) in beyond_two_bindings() {
-        let found =
-            solve_within(Limits { binding, storage_buffers: 8, array_elements: 24 }, &problem);
-        assert!(matches!(found, (Form::Array(3..), false)), "{problem}: {found:?}");
+    for (binding, storage_buffers, problem, is_tiled) in [
+        (1 << 20, 8, problem(1, 1, Variant::Standard, 340), false),
+        (1 << 19, 8, problem(1, 2, Variant::Reversed, 480), false),
+        (1 << 17, 6, problem(3, 1, Variant::Reversed, 5000), true),
+        (1 << 18, 7, problem(12, 1, Variant::Standard, 80_000), false),
+    ] {
+        // The device refuses whatever passes its limits.
+        let gpu = open_gpu(|_| Limits { binding, storage_buffers });
+        let budget = on_gpu(Cuts::new(&gpu, AMPLE));
+        let fit = budget.fit(&Plan::plain(&problem.rules).unwrap()).unwrap();
+        assert_eq!(fit.spill.is_some(), is_tiled, "{problem}");
+        assert_eq!(
+            solve(&problem, budget, Some(&gpu)).unwrap(),
+            solve(&problem, ON_CPU, None).unwrap()
+        );
     }
 }
 

@@ -126,7 +126,7 @@ fn a_spot_check_catches_a_wrong_label() {
 #[test]
 fn a_spot_check_of_a_gpu_is_finished_by_a_later_step() {
     let plan = &Plan::plain(&problem(1, 1, Standard, 50).rules).unwrap();
-    let misreading = Sabotage::Plant(|text| text.replace("| inner.x |", "|"));
+    let misreading = Sabotage::Plant(|text| text.replace("| combine | split |", "|"));
     let gpu = card(DiscreteGpu, Some(misreading)).unwrap();
     let mut sweep = sweep_on(&gpu, plan);
     sweep.spot_checks = Some(Pace::every(Duration::ZERO));

@@ -80,7 +80,6 @@ impl<'a> Expander<'a> {
         let dispatch = Dispatch {
             shader: &EXPAND,
             buffers: &[keys, moves, guards, deltas, &self.reserved, notes, successors],
-            arenas: None,
             params: Params {
                 width: width as u32,
                 count: count as u32,

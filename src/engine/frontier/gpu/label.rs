@@ -140,7 +140,6 @@ impl Labeller<'_> {
         let dispatch = Dispatch {
             shader: &SETTLE,
             buffers: &[keys, moves, guards, deltas, found, settled],
-            arenas: None,
             params: Params {
                 count: count as u32,
                 last_seats: contest.last_seats,
@@ -205,7 +204,6 @@ impl Labeller<'_> {
                     labels,
                     &self.found.buffer,
                 ],
-                arenas: None,
                 params: Params {
                     width: width as u32,
                     count: count as u32,

@@ -145,9 +145,9 @@ impl KeyMoves {
 fn the_kernels_agree_with_the_host_and_suit_every_backend() {
     use crate::testing::shaders::check;
     let workgroup = ("WORKGROUP", records::WORKGROUP as usize);
-    check(&expand::EXPAND, None, &[records::MIRRORS], &[workgroup, ("BUNDLE", records::BUNDLE)]);
-    check(&label::LABEL, None, &[records::MIRRORS], &[workgroup]);
-    check(&label::SETTLE, None, &[records::MIRRORS], &[workgroup]);
+    check(&expand::EXPAND, &[records::MIRRORS], &[workgroup, ("BUNDLE", records::BUNDLE)]);
+    check(&label::LABEL, &[records::MIRRORS], &[workgroup]);
+    check(&label::SETTLE, &[records::MIRRORS], &[workgroup]);
 }
 
 #[cfg(test)]
@@ -155,6 +155,6 @@ fn the_kernels_agree_with_the_host_and_suit_every_backend() {
 #[ignore = "needs spirv-val; .ci/run installs it and runs this"]
 fn the_kernels_are_valid_spirv() {
     for shader in [&expand::EXPAND, &label::LABEL, &label::SETTLE] {
-        crate::testing::shaders::check_with_spirv_val(shader, None);
+        crate::testing::shaders::check_with_spirv_val(shader);
     }
 }
