@@ -38,6 +38,7 @@ fn kernels() -> Result<Vec<Kernel>> {
     let reversed = Problem::new(Game::FIBONACCI, Variant::Reversed, 1000)?;
     let jobs = [
         ("n = 1000", standard("fibonacci", 1000)?, Question::Layers),
+        ("n = 1500", standard("fibonacci", 1500)?, Question::Winner),
         ("n = 1000, reversed", reversed, Question::Winner),
         ("n = 1000, AAAABB", standard("fibonacci", 1000)?, Question::Teams("AAAABB".parse()?)),
         ("(12,1), n = 100,000", standard("12,1", 100_000)?, Question::Winner),
