@@ -17,7 +17,7 @@ in_both_kinds_of_play() {
 }
 
 atlas() {
-  echo certificate,seats,status,winner,threshold,exceptions,proved_from,depth,positions
+  echo certificate,seats,status,winner,threshold,exceptions,proved_from,depth,positions,up_to
   for c in 1 2 3 4; do
     for k in 1 2 3; do in_both_kinds_of_play "c$c-k$k" --game "$c,$k"; done
   done

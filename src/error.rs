@@ -23,8 +23,8 @@ pub enum Error {
     /// The GPU was lost, ran out of memory or left work undone. Another try may succeed.
     #[error("the GPU failed: {0}")]
     Gpu(String),
-    /// Labels changed while they were held, in the place that this names. Another try may succeed.
-    #[error("labels changed in {0} after they were computed, as when a bit flips")]
+    /// Labels, or the plan for them, changed while they were held, in the place that this names. Another try may succeed.
+    #[error("data changed in {0} after it was computed, as when a bit flips")]
     Corrupted(String),
     /// A result or a file did not pass a check.
     #[error("{0}")]

@@ -108,9 +108,10 @@ pub use report::{
 };
 pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, RankEstimate};
 pub use runtime::{Event, Progress, Ranks, Share};
-pub use solver::{Job, Rate, Record, Solver};
+pub use solver::{Job, Rate, Recheck, Record, Solver};
 pub use store::{
     game::{read_rules, read_rules_to_resume},
+    outputs::Outputs,
     table::{Sample, Table},
 };
 

@@ -219,6 +219,55 @@ fn what_is_proved_agrees_with_solving_well_past_its_bound() {
     }
 }
 
+/// Rules on all whole numbers, with a move that sets in at some index.
+fn with_late_move(early: &[&str], late: &str, from: usize) -> Game {
+    let late = format!("{late} for i >= {from}");
+    let moves = [early, &[&late]].concat();
+    Game::from_rules(&format!("terms = [1, 2]\nnext = [2, -1]\nmoves = {moves:?}")).unwrap()
+}
+
+/// No n is solved at which a move past the 256th term can be played. But a theorem that is true however late
+/// its move sets in cannot depend on just where, so it is held against a game in which that is early.
+#[test]
+fn a_theorem_for_every_n_outlasts_the_moves_at_late_terms() {
+    const EARLY: [&str; 6] =
+        ["1 + 2 -> 3", "2 + 3 -> 5", "2^2 -> 1 + 3", "3^2 -> 1 + 5", "2^2 -> 4", "1 + 4 -> 5"];
+    const LATE: [&str; 6] = [
+        "1^i -> a(i)",
+        "1^(i-2) + 2 -> a(i)",
+        "2^i -> a(i)^2",
+        "1 + a(i) -> a(i+1)",
+        "a(i) + 2 -> greedy",
+        "a(i)^2 -> a(i-1) + a(i+1)",
+    ];
+    let solver = Solver::new(Options::default()).unwrap();
+    let mut random = ChaCha8Rng::seed_from_u64(38);
+    let mut kinds = Vec::new();
+
+    for _ in 0..60 {
+        let mut early = EARLY.into_iter().filter(|_| random.random_bool(0.7)).collect_vec();
+        early.push(if random.random_bool(0.8) { "1^2 -> 2" } else { "3 + 4 -> 7" });
+        let late = LATE.choose(&mut random).unwrap();
+        let game = with_late_move(&early, late, random.random_range(257..300));
+        let search = solver.prove_each(&game, &[None], Some(10)).unwrap().remove(0);
+        let Some(proof) = search.proof else { continue };
+
+        let from = proof.proved_from + random.random_range(4..8);
+        let sooner = with_late_move(&early, late, from as usize);
+        let holds = (proof.threshold..from + 8).all(|n| {
+            let problem = Problem::new(sooner.clone(), Variant::Standard, n).unwrap();
+            Some(solver.solve(&problem).unwrap().winner.number().to_string()) == proof.winner
+        });
+        assert!(holds || proof.up_to == Some(256), "{early:?} and {late}");
+        kinds.push((holds, proof.up_to.is_some()));
+    }
+
+    let counts = kinds.into_iter().counts();
+    for kind in [(true, false), (false, true)] {
+        assert!(counts.get(&kind).is_some_and(|&count| count >= 5), "{counts:?}");
+    }
+}
+
 /// The pieces of one side of an equation.
 fn pieces(side: &str) -> Vec<u64> {
     let copies = |pile: &str| {

@@ -20,6 +20,7 @@ pub struct ProofRow {
     proved_from: Option<u64>,
     depth: usize,
     positions: usize,
+    up_to: Option<u64>,
     explanation: Option<String>,
     /// As SVG, unless the proof is too large to draw.
     figure: Option<String>,
@@ -44,6 +45,7 @@ impl ProofRow {
             proved_from: proof.map(|proof| proof.proved_from),
             depth: search.depth,
             positions: search.positions,
+            up_to: proof.and_then(|proof| proof.up_to),
             explanation: proof.map(|proof| explain::text(proof, figure.notation)),
             figure: sketch.map(|sketch| sketch.svg(figure)),
             certificate: Certificate::new(game, slice::from_ref(search)).to_string(),

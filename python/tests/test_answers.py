@@ -207,7 +207,7 @@ def test_prove_gives_the_programs_row(tmp_path):
         for name in ("status", "winner", "threshold", "proved_from", "depth", "positions"):
             assert found[name] == expected[name]
         assert found["exceptions"] == [int(n) for n in expected["exceptions"].split()]
-        assert found["explanation"].startswith("Theorem.")
+        assert found["explanation"].startswith("Theorem.") and found["up_to"] is None
         assert "a contradiction" in found["figure"].svg
 
         (tmp_path / "proof.json").write_text(found["certificate"])

@@ -24,6 +24,8 @@ class ProofRow(TypedDict):
     proved_from: int | None
     depth: int
     positions: int
+    up_to: int | None
+    """The largest n for which the theorem is shown, or None if it holds for every n."""
     explanation: str | None
     """The proof in words."""
     figure: Picture | None

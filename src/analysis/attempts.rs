@@ -44,7 +44,7 @@ pub fn carry_out<T>(
             Err(setback) => setback,
         };
 
-        let router = &route.router;
+        let router = &route.router.clone();
         route = match setback {
             Setback::Failed(fault @ (Error::Gpu(_) | Error::Corrupted(_))) => {
                 if let Error::Gpu(_) = fault {
@@ -62,6 +62,9 @@ pub fn carry_out<T>(
                 router.monitor.warn(&format!("{fault}; trying again from the last good state"));
                 if let Some(journal) = &journal {
                     journal.check_again()?;
+                }
+                if let Error::Corrupted(_) = fault {
+                    route.forget_plan();
                 }
                 route.again()?
             }

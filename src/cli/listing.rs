@@ -12,11 +12,19 @@ const MAX_LINE: Bytes = Bytes(1 << 20);
 const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// With LF at the end of each line.
-pub fn read(input: impl Read) -> Result<String> {
+pub fn read(input: impl Read, memory: Bytes) -> Result<String> {
+    // The text is held up to four times over while its line ends are made alike.
+    let most = MAX_BYTES.0.min(memory.0 / 4);
     let mut bytes = Vec::new();
-    input.take(MAX_BYTES.0 + 1).read_to_end(&mut bytes).at("standard input")?;
+    input.take(most + 1).read_to_end(&mut bytes).at("standard input")?;
     if bytes.len() as u64 > MAX_BYTES.0 {
         bail!(TooLarge, "standard input passes the limit of {MAX_BYTES}; give it in parts");
+    }
+    if bytes.len() as u64 > most {
+        bail!(
+            TooLarge,
+            "standard input outgrew the memory budget of {memory}; raise `memory`, or give it in parts"
+        );
     }
 
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);

@@ -157,7 +157,7 @@ impl Positions {
             }
         };
 
-        let text = listing::read(io::stdin())?;
+        let text = listing::read(io::stdin(), memory)?;
         let mut positions = Vec::new();
         let mut terms = 0;
         for (number, line) in listing::entries(&text) {

@@ -14,6 +14,13 @@ impl ProofRows {
         Self { seatings: seatings.iter().flatten().cloned().collect() }
     }
 
+    /// What to say below the rows of theorems that have a bound.
+    pub fn bound(searches: &[ProofSearch]) -> Option<String> {
+        let is_bounded =
+            searches.iter().flat_map(|search| &search.proof).any(|proof| proof.up_to.is_some());
+        is_bounded.then(|| "Nothing is shown for n past up_to, where later moves of these rules come into play.".into())
+    }
+
     pub fn columns(&self) -> Vec<Column> {
         let widest = self.seatings.iter().map(|seating| seating.to_string().len()).max();
         vec![
@@ -28,6 +35,7 @@ impl ProofRows {
             Column::whole("proved_from"),
             Column::whole("depth"),
             Column::whole("positions"),
+            Column::whole("up_to"),
         ]
     }
 
@@ -46,6 +54,7 @@ impl ProofRows {
             proof.map(|proof| proof.proved_from).into(),
             Cell::number(search.depth),
             Cell::number(search.positions),
+            proof.and_then(|proof| proof.up_to).into(),
         ]
     }
 }

@@ -80,7 +80,8 @@ impl Prove {
         let mut columns = rows.columns();
         columns.extend(words_in_column.then(|| Column::text("explanation")));
         self.output.open(session, &columns, None)?;
-        self.rules.echo(session, "every n");
+        self.rules
+            .echo(session, if game.is_known_for_every_n() { "every n" } else { "n up to a bound" });
 
         let row = |search: &ProofSearch| {
             let words = |proof| Cell::text(explain::text(proof, self.output.notation));
@@ -102,6 +103,9 @@ impl Prove {
                     .into(),
             ])?;
         }
+        if let Some(bound) = ProofRows::bound(&searches) {
+            session.summary(&[bound])?;
+        }
         if self.explain
             && let Some(words) = self.appendix(&proofs)
         {
@@ -122,9 +126,12 @@ impl Prove {
         if self.figure.is_none() && self.drawing.are_given() {
             bail!(Input, "--title, --size and --move-names go with --output");
         }
-        let names = [&self.certificate, &self.dimacs, &self.figure].into_iter().flatten();
-        if let Some(name) = names.duplicates().next() {
-            bail!(Input, "{} is named for two outputs", name.display());
+        for (flag, name) in [
+            ("--certificate", &self.certificate),
+            ("--dimacs", &self.dimacs),
+            ("--output", &self.figure),
+        ] {
+            name.iter().try_for_each(|name| session.outputs().claim(flag, name))?;
         }
         if is_exported || self.certificate.is_some() {
             session.outlive_reader();

@@ -65,9 +65,15 @@ impl Rules {
             );
         }
 
+        let ending = match (game.is_known_for_every_n(), game.is_two_sided()) {
+            (true, _) => String::new(),
+            (false, true) => ", within the indices that the program takes".into(),
+            (false, false) => format!(", up to n = {}", game.max_total()),
+        };
+        let ending = format!("no mix of moves returns to where it began{ending}");
         let engines = [
             (Engine::Dense, "play reaches every partition of n, and each move makes a larger term"),
-            (Engine::Frontier, "no mix of moves returns to where it began"),
+            (Engine::Frontier, &ending),
             (Engine::Reference, "for small n"),
         ];
         let for_lists = game.is_ordered().then_some((Engine::Ordered, "play reaches every list"));

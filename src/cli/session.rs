@@ -6,7 +6,7 @@ use super::{
     signals::{self, INTERRUPTED},
 };
 use crate::{
-    Error, Options, Problems, Question, Ranks, Result, Solver,
+    Error, Options, Outputs, Problems, Question, Ranks, Result, Solver,
     cli::table::{
         report::{Editing, Report, Style},
         row::{Column, Row},
@@ -16,8 +16,9 @@ use crate::{
 use rayon::prelude::*;
 use std::{
     io::{self, Write},
+    path::Path,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
     thread,
@@ -32,6 +33,7 @@ pub struct Session {
     pub console: Arc<Console>,
     pub ranks: Ranks,
     report: Arc<Mutex<Option<Report>>>,
+    outputs: Arc<Mutex<Outputs>>,
     /// Whether the command has something to save or to remove before it may end.
     saves: Arc<AtomicBool>,
     /// Whether it goes on once nobody reads its rows.
@@ -54,9 +56,15 @@ impl Session {
             console,
             ranks,
             report: Arc::default(),
+            outputs: Arc::default(),
             saves: Arc::default(),
             outlives_reader: Arc::default(),
         };
+
+        let rows = Path::new("/dev/stdout");
+        if rows.is_file() {
+            session.outputs().claim("standard output", rows).expect("it is the first");
+        }
 
         let caught = signals::catch();
         // This thread never ends, and MPI could not end while it held the ranks.
@@ -90,6 +98,11 @@ impl Session {
             thread::sleep(POLL);
         }
         std::process::exit(code.into())
+    }
+
+    /// The files that the command will write.
+    pub fn outputs(&self) -> MutexGuard<'_, Outputs> {
+        self.outputs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// For a command that owes more than rows: a file, or a verdict as its exit code.

@@ -35,7 +35,27 @@ fn by_sum(rules: &Rules) -> Option<Vec<u128>> {
 }
 
 fn counted(rules: &Rules) -> Option<u128> {
+    let Rules { n, terms, .. } = rules;
+    // A few large terms leave fewer choices than there are sums.
+    let choices = terms.iter().skip(2).fold(1, |all: u64, term| all.saturating_mul(n / term + 1));
+    if choices <= *n
+        && n.saturating_mul(terms.len() as u64) <= MAX_CELLS
+        && !rules.game.is_ordered()
+    {
+        return Some(by_choices(terms, *n));
+    }
     by_sum(rules)?.pop()
+}
+
+/// The partitions of n, by trying every count of each term past the second.
+fn by_choices(terms: &[u64], n: u64) -> u128 {
+    match *terms {
+        [] | [_] => 1,
+        [_, second] => (n / second + 1).into(),
+        [ref lower @ .., last] => {
+            (0..=n / last).map(|count| by_choices(lower, n - count * last)).sum()
+        }
+    }
 }
 
 /// About how many positions each number of ones up to n reaches. Where moves lose value, those are
@@ -116,6 +136,15 @@ mod tests {
         for n in [1, 7, 8, 23, 40] {
             let problem = crate::Problem::new(rules.game.clone(), Variant::Standard, n).unwrap();
             assert_eq!(foretold[n as usize], crate::testing::by_reference(&problem).states.into());
+        }
+    }
+
+    #[test]
+    fn both_ways_to_count_agree() {
+        for (terms, n) in
+            [(&[1][..], 7), (&[1, 5], 23), (&[1, 2, 3, 5, 8], 60), (&[1, 41, 1680], 9000)]
+        {
+            assert_eq!(by_choices(terms, n), partitions(terms, n as usize)[n as usize]);
         }
     }
 

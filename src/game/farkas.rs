@@ -3,9 +3,12 @@
 //! The first phase of the simplex method tells which. It looks for shares of the moves that add up to 1 and
 //! change no count, and where there are none, its prices are the weights. It is done in whole numbers, by
 //! Edmonds's pivoting, in which every division is exact.
+//!
+//! That is slow for many moves. There floating point suggests the answer, and whole numbers confirm it.
 
 use super::rule::Rule;
 use itertools::Itertools;
+use microlp::{ComparisonOp, OptimizationDirection::Minimize, Problem};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
@@ -20,7 +23,77 @@ pub enum Alternative {
 /// The entries of a move that are not zero. Row 0 counts the move, and each later row is a term.
 type Column = Vec<(usize, i64)>;
 
+/// So many moves are decided at once.
+const FEW: usize = 64;
+
 pub fn decide(moves: &[&Rule]) -> Alternative {
+    let guessed = || guess_weights(moves).or_else(|| guess_circle(moves));
+    (moves.len() > FEW).then(guessed).flatten().unwrap_or_else(|| decide_exactly(moves))
+}
+
+fn term_count(moves: &[&Rule]) -> usize {
+    moves.iter().map(|one| one.top() + 1).max().unwrap_or(0)
+}
+
+fn guess_weights(moves: &[&Rule]) -> Option<Alternative> {
+    let weights = smallest_weights(moves, term_count(moves))?;
+    Some(Alternative::Weights(weights.into_iter().map(BigInt::from).enumerate().collect()))
+}
+
+/// A corner of the linear program has few moves, which are then decided by themselves.
+fn guess_circle(moves: &[&Rule]) -> Option<Alternative> {
+    let mut problem = Problem::new(Minimize);
+    let shares = moves.iter().map(|_| problem.add_var(0.0, (0.0, f64::INFINITY))).collect_vec();
+    let changes = moves
+        .iter()
+        .zip(&shares)
+        .flat_map(|(one, &share)| one.changes().map(move |(term, by)| (term, (share, by as f64))));
+    for (_, sum) in changes.into_group_map().into_iter().sorted_by_key(|&(term, _)| term) {
+        problem.add_constraint(sum, ComparisonOp::Eq, 0.0);
+    }
+    problem.add_constraint(shares.iter().map(|&share| (share, 1.0)), ComparisonOp::Eq, 1.0);
+
+    let solution = problem.solve().ok()?.into_solution().ok()?;
+    let played = shares.iter().positions(|&share| solution.var_value(share) > 0.0).collect_vec();
+    let Alternative::Circle(times) =
+        decide_exactly(&played.iter().map(|&nth| moves[nth]).collect_vec())
+    else {
+        return None;
+    };
+    let mut all = vec![BigInt::ZERO; moves.len()];
+    for (nth, times) in played.into_iter().zip(times) {
+        all[nth] = times;
+    }
+    Some(Alternative::Circle(all))
+}
+
+/// Small weights, where a linear program can suggest some that whole numbers confirm.
+pub fn smallest_weights(moves: &[&Rule], terms: usize) -> Option<Vec<i128>> {
+    // Each weight is the difference of two that are not negative.
+    let mut problem = Problem::new(Minimize);
+    let halves = (0..2 * terms).map(|_| problem.add_var(1.0, (0.0, f64::INFINITY))).collect_vec();
+    for one in moves {
+        let rise = one.changes().flat_map(|(term, by)| {
+            [(halves[2 * term], by as f64), (halves[2 * term + 1], -by as f64)]
+        });
+        problem.add_constraint(rise, ComparisonOp::Ge, 1.0);
+    }
+
+    let solution = problem.solve().ok()?.into_solution().ok()?;
+    let suggested =
+        halves.chunks(2).map(|pair| solution.var_value(pair[0]) - solution.var_value(pair[1]));
+    let scales = (1..64).map(f64::from).chain((6..48).map(|bits| 2f64.powi(bits)));
+    let whole = |scale: f64| {
+        suggested.clone().map(|weight| i128::from((weight * scale).round() as i32)).collect_vec()
+    };
+
+    let rises = |weights: &Vec<i128>, one: &Rule| {
+        (1..=u32::MAX.into()).contains(&one.gain(|term| weights[term]))
+    };
+    scales.map(whole).find(|weights| moves.iter().all(|one| rises(weights, one)))
+}
+
+fn decide_exactly(moves: &[&Rule]) -> Alternative {
     let terms = moves
         .iter()
         .flat_map(|one| one.piles())

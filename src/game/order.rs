@@ -11,7 +11,6 @@ use super::{
     two_sided,
 };
 use itertools::Itertools;
-use microlp::{ComparisonOp, OptimizationDirection::Minimize, Problem};
 use num_bigint::BigInt;
 
 /// Small enough that no sum over the pieces overflows.
@@ -106,30 +105,4 @@ pub fn weights(moves: &[Rule], symbols: Symbols<'_>) -> Option<Vec<i128>> {
         }
     }
     are_small(&weights).then_some(weights)
-}
-
-/// Smaller ones, where a linear program can suggest some that whole numbers confirm.
-pub fn smallest_weights(moves: &[Rule], terms: usize) -> Option<Vec<i128>> {
-    // Each weight is the difference of two that are not negative.
-    let mut problem = Problem::new(Minimize);
-    let halves = (0..2 * terms).map(|_| problem.add_var(1.0, (0.0, f64::INFINITY))).collect_vec();
-    for one in moves {
-        let rise = one.changes().flat_map(|(term, by)| {
-            [(halves[2 * term], by as f64), (halves[2 * term + 1], -by as f64)]
-        });
-        problem.add_constraint(rise, ComparisonOp::Ge, 1.0);
-    }
-
-    let solution = problem.solve().ok()?.into_solution().ok()?;
-    let suggested =
-        halves.chunks(2).map(|pair| solution.var_value(pair[0]) - solution.var_value(pair[1]));
-    let scales = (1..64).map(f64::from).chain((6..48).map(|bits| 2f64.powi(bits)));
-    let whole = |scale: f64| {
-        suggested.clone().map(|weight| i128::from((weight * scale).round() as i32)).collect_vec()
-    };
-
-    let rises = |weights: &Vec<i128>, one: &Rule| {
-        (1..=u32::MAX.into()).contains(&one.gain(|term| weights[term]))
-    };
-    scales.map(whole).find(|weights| moves.iter().all(|one| rises(weights, one)))
 }

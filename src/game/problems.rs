@@ -5,7 +5,7 @@ use crate::error::{Error, Result, bail};
 use itertools::{Either, Itertools};
 use std::sync::Arc;
 
-/// Every start of a family is read before the first is solved.
+/// Every start of a family is read before the first is solved, and so is every reversed start from rules.
 const MAX_FAMILY: usize = 100_000;
 
 /// The usual start for each n of a list, or a start that depends on n, or else one start.
@@ -27,6 +27,12 @@ impl Problems {
     pub fn new(game: Game, variant: Variant, numbers: Numbers) -> Result<Self> {
         let largest = Problem::new(game.clone(), variant, numbers.largest())?;
         if variant == Variant::Reversed && game.rules().is_some() {
+            if numbers.iter().nth(MAX_FAMILY).is_some() {
+                bail!(
+                    TooLarge,
+                    "a list may have up to {MAX_FAMILY} n where rules from a file are reversed"
+                );
+            }
             for n in numbers.iter() {
                 Problem::new(game.clone(), variant, n)?;
             }

@@ -1,7 +1,7 @@
 //! The moves of one game and variant that a position of some total can have.
 
 use super::{
-    Game, Variant, family, lists, order,
+    Game, Variant, family, farkas, lists, order,
     rule::{Pile, Rule, Turn, worth},
     symbols::Symbols,
     terms::Definition,
@@ -201,7 +201,7 @@ impl Rules {
             high - low <= i64::MAX.into()
         };
         let plain = order::weights(&moves, self.symbols()).filter(levels_fit);
-        match plain.or_else(|| order::smallest_weights(&moves, terms.len())) {
+        match plain.or_else(|| farkas::smallest_weights(&moves.iter().collect_vec(), terms.len())) {
             Some(weights) => Ok(weights),
             None => bail!(
                 TooLarge,

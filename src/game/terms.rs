@@ -120,12 +120,20 @@ impl Game {
     }
 
     /// The largest total that a position may have.
-    pub(crate) fn max_total(&self) -> u64 {
+    pub fn max_total(&self) -> u64 {
         match &self.definition {
             Definition::Family { .. } => MAX_TOTAL,
             Definition::File(file) => file.max_total,
             Definition::Ordered => lists::MAX_TOTAL,
         }
+    }
+
+    /// Whether play is known to end, and to begin alike, for every large n. Otherwise that is known only up
+    /// to the largest n that the game takes, and of a two-sided game only for each n that is solved.
+    ///
+    /// In a (c,k) game each move gives the largest term that it changes, and only one takes nothing but ones.
+    pub fn is_known_for_every_n(&self) -> bool {
+        self.file().is_none_or(|file| file.is_known_beyond)
     }
 
     /// Pieces worth up to this, beside any number of ones, have no move that is cut off by that limit.

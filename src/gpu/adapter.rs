@@ -1,6 +1,6 @@
 //! The adapters of this machine, and what each can bind.
 
-use super::{MAX_BINDING, nvidia, slurm};
+use super::{MAX_BINDING, allotment, nvidia};
 use crate::runtime::block_on;
 use itertools::{Itertools, izip};
 use std::{fmt, path::Path};
@@ -14,7 +14,7 @@ pub struct Adapter {
     pub index: usize,
     /// How many adapters before it in the list the driver describes in the very same way.
     twins_before: usize,
-    /// Why Slurm's allotment keeps this process off it, unless the user names it.
+    /// Why Slurm or the user's environment keeps this process off it, unless the user names it.
     pub(super) bar: Option<String>,
 }
 
@@ -99,7 +99,7 @@ impl Adapter {
         }
     }
 
-    /// Whether it may belong to another Slurm job.
+    /// Whether it may belong to another Slurm job, or a variable such as `CUDA_VISIBLE_DEVICES` rules it out.
     pub fn is_barred(&self) -> bool {
         self.bar.is_some()
     }
@@ -125,7 +125,7 @@ pub(super) fn descriptor() -> wgpu::InstanceDescriptor {
     descriptor
 }
 
-/// The adapters of a new instance, in its order, and as if there were no Slurm.
+/// The adapters of a new instance, in its order, and as if none were barred.
 pub(super) fn enumerate(descriptor: wgpu::InstanceDescriptor) -> Vec<Adapter> {
     let instance = wgpu::Instance::new(descriptor);
     let offered = if cfg!(target_family = "wasm") {
@@ -155,7 +155,7 @@ pub fn adapters() -> Vec<Adapter> {
     all.sort_by_key(|a| (a.is_software(), a.info.device_type != DeviceType::DiscreteGpu));
 
     let infos = all.iter().map(|adapter| adapter.info.clone()).collect_vec();
-    for (index, adapter, bar) in izip!(0.., &mut all, slurm::bars(&infos)) {
+    for (index, adapter, bar) in izip!(0.., &mut all, allotment::bars(&infos)) {
         adapter.index = index;
         adapter.bar = bar;
     }
@@ -171,6 +171,12 @@ pub fn advice<'a>(adapters: impl Iterator<Item = &'a wgpu::AdapterInfo>) -> Opti
         return Some(remedy.into());
     }
     cards.iter().all(|card| card.vendor != nvidia::VENDOR).then(nvidia::advice)?
+}
+
+/// The same for this machine's adapters.
+pub fn advice_here() -> Option<String> {
+    let all = if has_hardware() { enumerate(descriptor()) } else { Vec::new() };
+    advice(all.iter().map(|adapter| &adapter.info))
 }
 
 /// Whether some adapter is real hardware.

@@ -34,7 +34,7 @@ fn best(all: &[Adapter]) -> Result<Vec<usize>> {
     let Some(first) = all.iter().find(|adapter| is_open(adapter)) else {
         bail!(
             NoAdapter,
-            "{}. Ask Slurm for a whole GPU, or name one with `adapter` if it is yours",
+            "{}. Give this job a whole GPU, or name one with `adapter` if it is yours",
             all[0].warning().unwrap_or_default()
         );
     };

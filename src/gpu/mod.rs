@@ -1,6 +1,7 @@
 //! Adapters, buffers and batches of dispatches. Knows nothing of the game.
 
 mod adapter;
+mod allotment;
 mod choice;
 mod closing;
 mod device;
@@ -13,12 +14,11 @@ mod recovery;
 #[cfg(test)]
 mod sabotage;
 mod shader;
-mod slurm;
 pub mod stream;
 mod timer;
 mod waiting;
 
-pub use adapter::{Adapter, Identity, Limits, adapters, advice, has_hardware};
+pub use adapter::{Adapter, Identity, Limits, adapters, advice, advice_here, has_hardware};
 pub use choice::choose;
 pub use device::{Gpu, KernelTimes, Traffic};
 pub(crate) use mirror::mirror;

@@ -68,19 +68,25 @@ pub fn advice() -> Option<String> {
     let capabilities = env::var("NVIDIA_DRIVER_CAPABILITIES").ok();
     let lacks_graphics =
         |list: &String| !list.split(',').any(|one| ["graphics", "all"].contains(&one));
-    let in_container = env::var_os("APPTAINER_CONTAINER").is_some()
-        || ["/.dockerenv", "/run/.containerenv"].into_iter().any(exists);
+    let in_apptainer = ["APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"]
+        .iter()
+        .any(|name| env::var_os(name).is_some());
+    let in_container =
+        capabilities.is_some() || ["/.dockerenv", "/run/.containerenv"].into_iter().any(exists);
     let remedy = if !cards.is_empty() && cards.iter().all(|card| card.mig == "Enabled") {
         "It is in MIG mode, whose instances serve CUDA but not Vulkan. Ask for a whole card with \
          MIG turned off"
     } else if env::var_os("WSL_DISTRO_NAME").is_some() || exists("/dev/dxg") {
         "WSL has no NVIDIA driver for Vulkan, so build and run zeckgame on Windows itself"
-    } else if capabilities.as_ref().map_or(in_container, lacks_graphics) {
+    } else if in_apptainer {
+        "Apptainer's --nv may bring NVIDIA's libraries without the file that tells Vulkan of them. Bind the \
+         folder of the host's nvidia_icd.json too, as with --bind /usr/share/vulkan/icd.d. The image needs \
+         libvulkan1, libxext6 and libegl1"
+    } else if in_container && capabilities.as_ref().is_none_or(lacks_graphics) {
         "A container gets NVIDIA's Vulkan driver only if it is started with \
-         NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, and it needs the Vulkan loader \
-         (libvulkan1)"
+         NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics, and it needs libvulkan1, libxext6 and libegl1"
     } else {
-        "Install the Vulkan loader (libvulkan1) and the graphics libraries of NVIDIA's driver, \
+        "Install the Vulkan loader (libvulkan1), libxext6, libegl1 and the graphics libraries of NVIDIA's driver, \
          which headless and compute-only packages leave out"
     };
     Some(format!("{card}, but Vulkan cannot see it. {remedy}"))

@@ -31,7 +31,7 @@ pub struct AdapterInfo {
     pub storage_buffers: u32,
     /// The most in a binding array, or 0 if there are none.
     pub binding_array_elements: u32,
-    /// Whether it may belong to another Slurm job.
+    /// Whether it may belong to another Slurm job, or a variable such as `CUDA_VISIBLE_DEVICES` rules it out.
     #[serde(skip)]
     pub is_barred: bool,
     /// What to know before using it.

@@ -11,8 +11,10 @@ use std::{collections::BTreeMap, time::Duration};
 use web_time::Instant;
 
 /// A GPU works through its queue long after it was given it. So that a lap can end on time, no more
-/// is queued than would take about this long.
+/// is queued than would take about this long, or a quarter of the lap.
 const QUEUED: Duration = Duration::from_secs(5);
+/// The first steps have a few small groups each, whose time says nothing of the device.
+const ENOUGH_FOR_A_RATE: u64 = 1_000_000;
 
 /// How far a device got.
 #[derive(Serialize)]
@@ -22,7 +24,7 @@ pub struct Lap {
     pub steps: usize,
     states: u64,
     pub seconds: f64,
-    states_per_second: f64,
+    pub states_per_second: Option<f64>,
     /// Only a finished sweep has one.
     fingerprint: Option<String>,
     /// The totals after so many steps.
@@ -68,8 +70,8 @@ impl Course<'_> {
             }
             monitor.tick(0)?;
 
-            let has_enough =
-                queued as f64 > tally.states as f64 * QUEUED.div_duration_f64(began.elapsed());
+            let has_enough = queued as f64
+                > tally.states as f64 * QUEUED.min(time / 4).div_duration_f64(began.elapsed());
             is_over = sweep.step >= self.steps || began.elapsed() >= time;
             if is_over || has_enough || is_split(sweep.step) {
                 queued = 0;
@@ -86,7 +88,8 @@ impl Course<'_> {
             steps: sweep.step,
             states: tally.states,
             seconds,
-            states_per_second: tally.states as f64 / seconds,
+            states_per_second: (tally.states >= ENOUGH_FOR_A_RATE)
+                .then(|| tally.states as f64 / seconds),
             fingerprint: finished.then(|| Fingerprint(tally.fingerprint).to_string()),
             splits,
         })

@@ -58,6 +58,8 @@ struct Figures {
     /// Without them, no kernel is timed.
     timestamps: bool,
     selftest: Vec<Test>,
+    /// Those that there was no time for.
+    tests_left_out: Vec<&'static str>,
     /// Read and written by copies within the device.
     bandwidth_bytes_per_second: Option<f64>,
     budget_bytes: Option<u64>,
@@ -92,7 +94,7 @@ struct GpuLap {
     kernels: KernelTimes,
     /// The labels that a sweep must read and write, by count.
     kernel_bytes: u64,
-    bandwidth_share: f64,
+    bandwidth_share: Option<f64>,
     dispatches: u64,
     submissions: u64,
     /// Outside the driver's calls that submit work or wait for it.
@@ -150,7 +152,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     };
 
     out.timestamps = gpu.time_kernels();
-    test_all(solver, &gpu, &mut out.selftest)?;
+    test_all(solver, &gpu, out, || began.elapsed() < time / 2)?;
     let bandwidth = *out.bandwidth_bytes_per_second.insert(gpu.bandwidth()?);
 
     let layout = fit.layouts[0];
@@ -168,7 +170,11 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         bail!(Check, "{} disagrees with the CPU on {case:?}", gpu.adapter);
     }
     take_times(&gpu);
+    let spent = began.elapsed();
 
+    // The laps get their share, however long the tests took.
+    let began = Instant::now();
+    let time = time.saturating_sub(spent).max(time / 2);
     let course = || Course {
         problem,
         plan,
@@ -183,9 +189,19 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     on_cpu.confirm(&on_gpu.lap).map(|steps| out.steps_confirmed = steps)
 }
 
-fn test_all(solver: &Solver, gpu: &Gpu, tests: &mut Vec<Test>) -> Result<()> {
+fn test_all(
+    solver: &Solver,
+    gpu: &Gpu,
+    out: &mut Figures,
+    has_time: impl Fn() -> bool,
+) -> Result<()> {
     solver.router.monitor.note(&format!("testing {} against the CPU", gpu.adapter));
+    let tests = &mut out.selftest;
     for test in SelfTest::all() {
+        if !tests.is_empty() && !has_time() {
+            out.tests_left_out.push(test.name());
+            continue;
+        }
         let passed = test.run(solver)?.passed;
         tests.push(Test { name: test.name(), passed, kernels: take_times(gpu) });
     }
@@ -228,7 +244,9 @@ fn lap_on_gpu(
     Ok(GpuLap {
         kernels: take_times(gpu),
         kernel_bytes,
-        bandwidth_share: kernel_bytes as f64 / lap.seconds / bandwidth,
+        bandwidth_share: lap
+            .states_per_second
+            .map(|_| kernel_bytes as f64 / lap.seconds / bandwidth),
         dispatches: traffic.dispatches,
         submissions: traffic.submissions,
         host_seconds: lap.seconds - traffic.waiting.as_secs_f64(),

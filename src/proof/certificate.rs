@@ -4,16 +4,16 @@ use super::{
     argument::Argument,
     opening::{Opening, Reach},
     search::Found,
-    theorem::{ProofSearch, check_seatings, conclude, describe},
+    theorem::{ProofSearch, check_seatings, conclude, examine_all, unsound},
 };
 use crate::{
     error::{Error, Result, bail},
     game::{Game, Seating},
     router::Router,
-    store::game::StoredGame,
+    store::{game::StoredGame, json},
 };
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::{fmt, str::FromStr};
 
@@ -64,6 +64,13 @@ struct Statement {
     depth: usize,
     positions: usize,
     small_cases: Option<Vec<Value>>,
+    /// Null says that there is no bound. Without the key nothing is said, and `verify` supplies any.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "stated")]
+    up_to: Option<Option<u64>>,
+}
+
+fn stated<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<u64>>, D::Error> {
+    Option::deserialize(value).map(Some)
 }
 
 impl Statement {
@@ -84,14 +91,15 @@ impl Statement {
             depth: search.depth,
             positions: search.positions,
             small_cases: proof.map(|proof| proof.small_cases.iter().map(winner).collect()),
+            up_to: proof.and_then(|proof| proof.up_to).map(Some),
         }
     }
 
     /// The first key that does not have its true value, as a phrase.
     fn discrepancy(&self, truth: &Self) -> Option<String> {
-        let [stated, truth] = [self, truth].map(json);
-        let (key, value) = truth.as_object()?.iter().find(|&(key, value)| stated[key] != *value)?;
-        Some(format!("it gives {key} as {}, which should be {value}", stated[key]))
+        let [stated, truth] = [self, truth].map(as_value);
+        let (key, value) = stated.as_object()?.iter().find(|&(key, value)| truth[key] != *value)?;
+        Some(format!("it gives {key} as {value}, which should be {}", truth[key]))
     }
 }
 
@@ -106,6 +114,9 @@ impl Entry {
                 bail!(Check, "a proof may leave no more than {} n to be solved", Reach::LIMIT.n)
             }
             Some((argument, proved_from)) => Ok(Found::Argument { argument, proved_from }),
+            None if self.argument.is_some() => {
+                bail!(Check, "it has an argument with no proved_from")
+            }
             None => Ok(Found::Nothing { depth: self.statement.depth }),
         }
     }
@@ -132,7 +143,7 @@ impl Certificate {
         self.game.clone()
     }
 
-    /// The name and version of the program that wrote it.
+    /// The name and version of the program that it claims to come from.
     pub fn program(&self) -> &str {
         &self.document.program
     }
@@ -157,14 +168,24 @@ impl Certificate {
         check_seatings(router, &self.game, &seatings)?;
 
         let opening = Opening::new(&self.game, Reach { depth, ..Reach::LIMIT });
-        let searches = conclude(router, &opening, &seatings, found)?;
+        let examined = examine_all(&opening, &seatings, found)?;
+        // A small file must not set off work that it does not even state the results of.
+        for (Entry { statement, .. }, seating) in entries.iter().zip(&seatings) {
+            let stated = statement.small_cases.as_ref().map_or(0, Vec::len) as u64;
+            if let Some(needed) = statement
+                .proved_from
+                .map(|n| n.saturating_sub(1))
+                .filter(|&needed| needed != stated)
+            {
+                let flaw = format!("it gives small_cases for {stated} n, and not for {needed}");
+                return Err(unsound(seating.as_ref(), &flaw));
+            }
+        }
+
+        let searches = conclude(router, &self.game, examined)?;
         for (entry, search) in entries.iter().zip(&searches) {
             if let Some(flaw) = entry.statement.discrepancy(&Statement::new(search)) {
-                bail!(
-                    Check,
-                    "the proof for {} is unsound: {flaw}",
-                    describe(search.seating.as_ref())
-                );
+                return Err(unsound(search.seating.as_ref(), &flaw));
             }
         }
         Ok(searches)
@@ -179,7 +200,8 @@ impl FromStr for Certificate {
         let malformed = |fault: serde_json::Error| {
             Error::Check(format!("not a whole certificate: {fault}").replace('`', "\""))
         };
-        match serde_json::from_str(text).map_err(malformed)? {
+        let stated = json::parse(text).map_err(malformed)?;
+        match Heading::deserialize(&stated).map_err(malformed)? {
             Heading { format, .. } if format != FORMAT => {
                 bail!(Check, "not a certificate: its format is {format:?}")
             }
@@ -189,20 +211,25 @@ impl FromStr for Certificate {
             }
         }
 
-        let document: Document = serde_json::from_str(text).map_err(malformed)?;
+        let mut document = Document::deserialize(&stated).map_err(malformed)?;
         let game = document.game.game();
         let game = game.map_err(|fault| Error::Check(format!("its rules are no game: {fault}")))?;
+
+        document.game = document.game.as_understood(&game);
+        if let Some(unread) = json::unread(&stated, &as_value(&document)) {
+            bail!(Check, "the certificate is malformed: {unread}");
+        }
         Ok(Self { game, document })
     }
 }
 
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", lay_out(&json(&self.document), ""))
+        writeln!(f, "{}", lay_out(&as_value(&self.document), ""))
     }
 }
 
-fn json(data: &impl Serialize) -> Value {
+fn as_value(data: &impl Serialize) -> Value {
     serde_json::to_value(data).expect("it is plain data")
 }
 

@@ -1,8 +1,9 @@
 //! The checker. It shares only the rules of the game with the prover, and searches for nothing.
 //!
-//! If it passes an [`Argument`], the winner that it returns wins for every n from `proved_from` on. To
-//! believe that, read `argument.rs` and this file, and know that every game ends: so from each position,
-//! either a team can force a win or all the others together can stop it.
+//! If it passes an [`Argument`], the winner that it returns wins for every n from `proved_from` on, up to any
+//! bound that it returns. To believe that, read `argument.rs` and this file, and know that every game ends:
+//! so from each position, either a team can force a win or all the others together can stop it. For the n
+//! past those that a rules file lists its moves for, read `game/file/beyond.rs` too.
 
 use super::argument::{Argument, Named, Node, Reason, Refutation, Step};
 use crate::game::{EarlyPosition, Game, Rules, Seating, Variant};
@@ -12,13 +13,19 @@ use std::collections::HashMap;
 /// A phrase that says what is wrong.
 pub type Flaw = String;
 
-/// The name of the team that wins, or `None` if no team does.
+pub struct Checked {
+    /// The name of the team that wins, or `None` if no team does.
+    pub winner: Option<String>,
+    /// `None` if that holds for every larger n.
+    pub up_to: Option<u64>,
+}
+
 pub fn check(
     game: &Game,
     seating: &Seating,
     proved_from: u64,
     argument: &Argument,
-) -> Result<Option<String>, Flaw> {
+) -> Result<Checked, Flaw> {
     let named = &argument.named;
     if named.first().map(|first| &first.counts) != Some(&EarlyPosition::start()) {
         return Err("its first position is not the start".into());
@@ -48,11 +55,15 @@ pub fn check(
         }
     }
 
+    // No n is known to keep the play of a two-sided game among its listed moves, unless it was solved.
+    let bound = if game.is_two_sided() { proved_from - 1 } else { game.max_total() };
+    let up_to = (!game.is_known_for_every_n()).then_some(bound);
+
     // If one team can force a win, no other can.
     let undecided = seating.team_names().into_iter().find(|team| !cannot_win.contains(&team));
     match (winner, undecided) {
         (None, Some(team)) => Err(format!("it says nothing of team {team}")),
-        (winner, _) => Ok(winner),
+        (winner, _) => Ok(Checked { winner, up_to }),
     }
 }
 

@@ -4,7 +4,7 @@
 //! opening  →  constraints  →  search, with sat  →  cases  →  argument  →  check  →  theorem
 //! ```
 //!
-//! Only `argument`, `check` and `theorem` have to be trusted. A fault before them can lose a proof, but
+//! Here only `argument`, `check` and `theorem` have to be trusted. A fault before them can lose a proof, but
 //! cannot make a false one.
 
 pub mod argument;
@@ -23,4 +23,4 @@ mod theorem;
 
 pub use certificate::Certificate;
 pub use file::CertificateFile;
-pub use theorem::{Proof, ProofSearch};
+pub use theorem::{Proof, ProofSearch, range};

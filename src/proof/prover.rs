@@ -4,7 +4,7 @@ use super::{
     check::check,
     opening::{Opening, Reach},
     search::{Found, Search, USUAL_PATIENCE},
-    theorem::{ProofSearch, check_seatings, conclude, seated},
+    theorem::{ProofSearch, check_seatings, conclude, examine_all, seated},
 };
 use crate::{
     error::{Error, Result},
@@ -33,7 +33,7 @@ pub fn prove(
         Search { opening: &opening, seating: &seated(seating.as_ref()), monitor }.run(patience)
     };
     let found = seatings.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
-    let searches = conclude(router, &opening, seatings, found)?;
+    let searches = conclude(router, game, examine_all(&opening, seatings, found)?)?;
 
     let stopped_short = max_depth.is_some_and(|depth| opening.depth() < depth);
     if stopped_short && searches.iter().any(|search| search.proof.is_none()) {
@@ -61,7 +61,7 @@ pub fn wins_past(
             return Ok(false);
         };
         let proved = check(game, seating, max_n + 1, &argument).map_err(Error::Check)?;
-        Ok(proved.as_deref() == winner)
+        Ok(proved.winner.as_deref() == winner && proved.up_to.is_none())
     };
 
     let setback = seatings.par_iter().map(is_proved).find_any(|is| !matches!(is, Ok(true)));

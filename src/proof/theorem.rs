@@ -2,7 +2,7 @@
 
 use super::{
     argument::{Argument, Named},
-    check::check,
+    check::{Checked, check},
     opening::Opening,
     search::Found,
 };
@@ -48,11 +48,25 @@ pub struct Proof {
     pub exceptions: Vec<u64>,
     /// From this n on the winner is proved by strategy stealing. Each n below it was solved.
     pub proved_from: u64,
+    /// The largest n for which the theorem is shown, unless it holds for every n; see
+    /// [`Game::is_known_for_every_n`].
+    pub up_to: Option<u64>,
     pub(crate) game: Game,
     pub(crate) seating: Seating,
     /// The winners of those, from n = 1.
     pub(crate) small_cases: Vec<Option<String>>,
     pub(crate) argument: Argument,
+}
+
+impl Proof {
+    /// Such as `n ≥ 5`, or `5 ≤ n ≤ 256` for a theorem with a bound.
+    pub(crate) fn range_from(&self, least: u64) -> String {
+        range(least, self.up_to)
+    }
+}
+
+pub fn range(least: u64, most: Option<u64>) -> String {
+    most.map_or_else(|| format!("n ≥ {least}"), |most| format!("{least} ≤ n ≤ {most}"))
 }
 
 pub fn seated(seating: Option<&Seating>) -> Seating {
@@ -74,21 +88,26 @@ pub fn check_seatings(router: &Router, game: &Game, seatings: &[Option<Seating>]
     router.route(&Problem::new(game.clone(), Variant::Standard, 1)?, &question).map(drop)
 }
 
-/// Checks what was found for each seating, be it by the prover or by whoever wrote a certificate.
-pub fn conclude(
-    router: &Router,
+/// Checks what was found for each seating, be it by the prover or by whoever wrote a certificate. The proofs
+/// still lack their small cases.
+pub fn examine_all(
     opening: &Opening,
     seatings: &[Option<Seating>],
     found: Vec<Found>,
 ) -> Result<Vec<ProofSearch>> {
     let checked = seatings.iter().zip(found).map(|(seating, found)| {
-        examine(opening, seating.clone(), found).map_err(|flaw| {
-            Error::Check(format!("the proof for {} is unsound: {flaw}", describe(seating.as_ref())))
-        })
+        examine(opening, seating.clone(), found).map_err(|flaw| unsound(seating.as_ref(), &flaw))
     });
-    let mut searches: Vec<ProofSearch> = checked.try_collect()?;
+    checked.collect()
+}
 
-    solve_small_cases(router, &opening.game, &mut searches)?;
+/// Solves their small cases, and so finds their thresholds.
+pub fn conclude(
+    router: &Router,
+    game: &Game,
+    mut searches: Vec<ProofSearch>,
+) -> Result<Vec<ProofSearch>> {
+    solve_small_cases(router, game, &mut searches)?;
     for proof in searches.iter_mut().filter_map(|search| search.proof.as_mut()) {
         let cases = (1..).zip(&proof.small_cases);
         proof.exceptions = cases.filter(|(_, own)| **own != proof.winner).map(|(n, _)| n).collect();
@@ -97,11 +116,11 @@ pub fn conclude(
     Ok(searches)
 }
 
-pub fn describe(seating: Option<&Seating>) -> String {
-    seating.map_or_else(|| "two players".into(), Seating::to_string)
+pub fn unsound(seating: Option<&Seating>, flaw: &str) -> Error {
+    let sides = seating.map_or_else(|| "two players".into(), Seating::to_string);
+    Error::Check(format!("the proof for {sides} is unsound: {flaw}"))
 }
 
-/// The proof that it returns still lacks its small cases.
 fn examine(
     opening: &Opening,
     seating: Option<Seating>,
@@ -121,7 +140,7 @@ fn examine(
     };
 
     let seats = seated(seating.as_ref());
-    let winner = check(&opening.game, &seats, proved_from, &argument)?;
+    let Checked { winner, up_to } = check(&opening.game, &seats, proved_from, &argument)?;
     let reach =
         |named: &Named| Some(opening.depth_of(&named.counts)? + usize::from(named.moves.is_some()));
     let depths = argument.named.iter().map(reach);
@@ -136,9 +155,10 @@ fn examine(
             threshold: proved_from,
             exceptions: Vec::new(),
             proved_from,
+            up_to,
             game: opening.game.clone(),
             seating: seats,
-            small_cases: vec![None; proved_from as usize - 1],
+            small_cases: Vec::new(),
             argument,
         }),
     })
@@ -153,10 +173,9 @@ fn solve_small_cases(router: &Router, game: &Game, searches: &mut [ProofSearch])
         let mut seatings = Vec::new();
         let mut cases = Vec::new();
         for ProofSearch { seating, proof, .. } in &mut *searches {
-            if let Some(case) = proof.as_mut().and_then(|it| it.small_cases.get_mut(n as usize - 1))
-            {
+            if let Some(proof) = proof.as_mut().filter(|proof| n < proof.proved_from) {
                 seatings.push(seating.as_ref());
-                cases.push(case);
+                cases.push(&mut proof.small_cases);
             }
         }
 
@@ -166,9 +185,13 @@ fn solve_small_cases(router: &Router, game: &Game, searches: &mut [ProofSearch])
             Question::Teams(seatings) => teams(route, seatings, None)?,
             _ => vec![Some(winner::solve(route, None, None)?.winner.number().to_string())],
         };
-        for (case, winner) in cases.into_iter().zip(winners) {
-            *case = winner;
+        for (own, winner) in cases.into_iter().zip(winners) {
+            own.push(winner);
         }
+    }
+
+    for proof in searches.iter_mut().filter_map(|search| search.proof.as_mut()) {
+        proof.small_cases.reverse();
     }
     Ok(())
 }

@@ -41,10 +41,11 @@ pub fn dimacs(proof: &Proof) -> String {
     clauses.push(suppositions.join(" "));
 
     Comment::Dimacs.apply_to_text(&format!(
-        "c The {}, for n >= {proved_from}.\n\
+        "c The {}, for {}.\n\
          c The last clause denies that {}. All others are true of the game.\n\
          {}p cnf {} {}\n{} 0\n",
         sides::contest(game, seating),
+        proof.range_from(*proved_from).replace('≥', ">=").replace('≤', "<="),
         sides::outcome(proof.winner.as_deref()),
         meanings.concat(),
         meanings.len(),

@@ -26,6 +26,7 @@ pub fn latex(text: &str) -> String {
         '<' => Some("\\textless{}".into()),
         '>' => Some("\\textgreater{}".into()),
         '≥' => Some("$\\ge$".into()),
+        '≤' => Some("$\\le$".into()),
         // At the start of a row, the line break before it would take these as its arguments.
         '[' | '*' => Some(format!("{{{c}}}")),
         _ => None,
@@ -41,7 +42,8 @@ pub fn mathematics(text: &str) -> String {
     let mut parts = text.split('^');
     let raised =
         parts.next().unwrap_or_default().to_owned() + &parts.map(raise).collect::<String>();
-    let symbols = [("∧", r"\wedge "), ("nothing", r"\emptyset"), ("−", "-"), ("≥", r"\ge")];
+    let symbols =
+        [("∧", r"\wedge "), ("nothing", r"\emptyset"), ("−", "-"), ("≥", r"\ge"), ("≤", r"\le")];
     format!("${}$", symbols.iter().fold(raised, |text, (plain, set)| text.replace(plain, set)))
 }
 

@@ -84,7 +84,7 @@ impl Writer<'_> {
     }
 
     fn n_from(&self, least: u64) -> String {
-        (self.mathematics)(&format!("n ≥ {least}"))
+        (self.mathematics)(&self.proof.range_from(least))
     }
 
     pub fn theorem(&self) -> String {
@@ -104,10 +104,14 @@ impl Writer<'_> {
                 )
             }
         };
-        format!(
-            "Theorem. For every {}, {outcome} in the {contest}.{exceptions}",
-            self.n_from(*threshold)
-        )
+        let range = self.n_from(*threshold);
+        let n = (self.mathematics)("n");
+        match self.proof.up_to {
+            None => format!("Theorem. For every {range}, {outcome} in the {contest}.{exceptions}"),
+            Some(_) => format!(
+                "Theorem. For {range}, {outcome} in the {contest}.{exceptions} Nothing is shown for larger {n}, where later moves come into play."
+            ),
+        }
     }
 
     pub fn setting(&self) -> String {

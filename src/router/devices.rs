@@ -28,6 +28,9 @@ impl Route {
 
         let opened =
             if insists { router.open_gpus() } else { router.gpus.open_if_real(&router.monitor) };
+        if opened.is_ok() && router.options.adapter.is_none() {
+            router.gpus.tell_of_hidden_card(&router.monitor);
+        }
         match opened {
             Ok(gpus) => self.gpus = gpus,
             Err(Error::Interrupted) => return Err(Error::Interrupted),

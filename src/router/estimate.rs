@@ -11,7 +11,7 @@ use crate::{
         plan::Plan,
     },
     error::{Result, bail},
-    game::{Problem, count},
+    game::{Problem, Weights, count},
 };
 use std::fmt;
 
@@ -234,7 +234,12 @@ impl Route {
         let planned = self.plan.as_ref().map(|plan| plan.states().into());
         // A plan also counts some games that have no formula, whichever engine solves them.
         let by_new_plan = || {
-            let can_plan = self.engine() != Engine::Dense && not_dense(problem).is_none();
+            let can_plan = self.engine() != Engine::Dense
+                && not_dense(problem).is_none()
+                && self
+                    .router
+                    .check_room_to_plan(&problem.rules, &Weights::least(&problem.rules))
+                    .is_ok();
             let plan = can_plan.then(|| Plan::plain(&problem.rules).ok()).flatten();
             plan.map(|plan| plan.states().into())
         };

@@ -7,7 +7,7 @@ use crate::{
     runtime::Monitor,
 };
 use itertools::Itertools;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
 /// Opens at least one GPU. It is told which were open before, if any were.
 type Opener = dyn Fn(&[Identity], &Monitor) -> Result<Vec<Gpu>> + Send + Sync;
@@ -16,6 +16,7 @@ pub struct Gpus {
     opener: Box<Opener>,
     has_hardware: LazyLock<bool>,
     has_real: OnceLock<bool>,
+    told_of_hidden_card: Once,
     pub verdicts: Arc<Verdicts>,
     state: Mutex<State>,
 }
@@ -53,6 +54,7 @@ impl Gpus {
             opener: Box::new(opener),
             has_hardware: LazyLock::new(has_hardware),
             has_real: OnceLock::new(),
+            told_of_hidden_card: Once::new(),
             verdicts,
             state: Mutex::default(),
         }
@@ -84,6 +86,15 @@ impl Gpus {
     /// Whether a real one can be opened. Finding that it cannot takes seconds, so it is tried once.
     pub fn has_real(&self, monitor: &Monitor) -> bool {
         *self.has_real.get_or_init(|| self.open_if_real(monitor).is_ok_and(|all| !all.is_empty()))
+    }
+
+    /// Warns, once, if the machine has a card that no adapter stands for.
+    pub fn tell_of_hidden_card(&self, monitor: &Monitor) {
+        self.told_of_hidden_card.call_once(|| {
+            if let Some(advice) = gpu::advice_here() {
+                monitor.warn(&advice);
+            }
+        });
     }
 
     /// After a fault, a device must be opened and tested anew.

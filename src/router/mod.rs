@@ -46,7 +46,10 @@ pub use witness::CrossCheck;
 
 use crate::{
     bytes::Bytes,
-    engine::dense::plan::{Plan, prefixes::Diagram},
+    engine::dense::{
+        memory::narrowing,
+        plan::{Plan, prefixes::Diagram},
+    },
     error::{Result, bail},
     game::{Rules, Weights},
     gpu::Gpu,
@@ -127,6 +130,27 @@ impl Router {
             diagram: Plan::diagram(largest, Weights::least(largest)).ok().map(Arc::new),
             ..self.clone()
         }
+    }
+
+    /// A budget may describe another machine, but the plan is made on this one. Wider weights would give another
+    /// answer than that machine does, so the refusal is not one that they are tried for.
+    fn check_room_to_plan(&self, rules: &Rules, weights: &Weights) -> Result<()> {
+        const SURELY_THERE: f64 = 32e6;
+        if !self.is_describing || weights.check(rules).is_err() {
+            return Ok(());
+        }
+        // Its lists double as they grow.
+        let needed = 2.0 * narrowing::plan_bytes_under(rules, weights);
+        let free = (needed > SURELY_THERE).then(|| host::free_memory(1, self.threads())).flatten();
+        if let Some(free) = free.filter(|&free| needed > free as f64) {
+            let [needed, free] = [needed as u64, free].map(Bytes);
+            bail!(
+                Input,
+                "to estimate n = {} takes about {needed} for its plan, and this machine has {free} free",
+                rules.n
+            );
+        }
+        Ok(())
     }
 
     pub fn threads(&self) -> usize {

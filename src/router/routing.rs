@@ -43,8 +43,8 @@ impl Router {
         let mut route = self.draft(problem, question)?;
 
         // Planning a huge job takes long. What another start reaches cannot be told beforehand.
-        let excess = route.holding.excess(&problem.rules, &route.budget);
-        if let Some(needed) = excess.filter(|_| problem.reaches_every_partition()) {
+        let excess = || route.holding.excess(&problem.rules, &route.budget);
+        if let Some(needed) = problem.reaches_every_partition().then(excess).flatten() {
             route.fit = Err(Refusal::Needs(needed));
         } else if route.engine() == Engine::Dense {
             route.plan = plan;
@@ -148,6 +148,12 @@ impl Route {
         self.place(Self::keep_weights)?;
         self.check()?;
         self.depart()
+    }
+
+    /// A bit may have flipped in it, or in the diagram that it came from.
+    pub fn forget_plan(&mut self) {
+        self.plan = None;
+        self.router.diagram = None;
     }
 
     /// The same job and plan, on devices that are opened anew.

@@ -187,6 +187,7 @@ impl Route {
 
     pub(super) fn plan_by(&self, weights: Weights) -> Result<Arc<Plan>> {
         let rules = &self.problem.rules;
+        self.router.check_room_to_plan(rules, &weights)?;
         let purpose = self.holding.purpose();
         let plan = match &self.router.diagram {
             Some(diagram) if !self.is_on_gpu() && diagram.serves(rules, &weights) => {

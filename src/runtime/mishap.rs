@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-/// For each flip, how many more times a sweep labels before it, and a number that picks the bit.
+/// For each flip, how many more times a sweep labels before it, and a number that picks the bit. The greatest
+/// number stands for a bit of the plan.
 pub struct Mishap(pub Mutex<Vec<(usize, u64)>>);
 
 impl Mishap {

@@ -5,7 +5,11 @@ use crate::{
     error::{Result, bail},
     game::{LayersBy, Problems, Seatings},
     router::{CrossCheck, Router},
-    store::table::{self, Target},
+    store::{
+        checkpoint, log,
+        outputs::Outputs,
+        table::{self, Target},
+    },
 };
 use std::{path::PathBuf, time::Duration};
 
@@ -91,7 +95,26 @@ impl Job {
         self.save.as_deref().map(table::partial_path)
     }
 
+    /// Adds every file that it may write, and fails if one of them is another output's.
+    pub fn claim_files(&self, outputs: &mut Outputs) -> Result<()> {
+        if let Some(folder) = &self.checkpoint {
+            outputs.claim("`checkpoint`", folder)?;
+            checkpoint::FILES
+                .iter()
+                .try_for_each(|name| outputs.claim("`checkpoint`", &folder.join(name)))?;
+        }
+        for name in self.save.iter().chain(&self.unfinished_table()) {
+            outputs.claim("`save`", name)?;
+        }
+        if let Some(name) = &self.record {
+            outputs.claim("`record`", name)?;
+            outputs.claim("`record`", &log::turn_path(name))?;
+        }
+        Ok(())
+    }
+
     pub(super) fn check(&self, router: &Router) -> Result<()> {
+        self.claim_files(&mut Outputs::default())?;
         if self.save.is_some() {
             router.require_alone("`save`")?;
             if !self.problems.is_single() {

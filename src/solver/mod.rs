@@ -15,7 +15,7 @@ mod tests;
 
 pub use job::Job;
 pub use rate::Rate;
-pub use record::Record;
+pub use record::{Recheck, Record};
 
 use crate::{
     analysis::{
@@ -300,7 +300,13 @@ impl Solver {
 
     /// Computes a record's result again, and says whether it is the same.
     pub fn verify_record(&self, record: &Record) -> Result<bool> {
-        self.router.call(|router| record.is_reproduced(router))
+        self.recheck(record).map(|found| found.agrees)
+    }
+
+    /// The same, with what computed it. Unless the options name an engine or a device, that is another than the
+    /// record names, where one fits.
+    pub fn recheck(&self, record: &Record) -> Result<Recheck> {
+        self.router.call(|router| record.recheck(router))
     }
 
     /// Checks a table's checksums, and then every label, or a sample, against its successors.

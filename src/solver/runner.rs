@@ -27,13 +27,28 @@ pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
     job.check(router)?;
     let target = job.target()?;
     let log = job.record.as_deref().map(record::open_log).transpose()?;
-    let report = &mut |problem: &Problem, finished: &Finished| {
-        if let Some(log) = log.as_ref().filter(|_| router.peers.rank() == 0) {
-            log.append(&record::line(problem, &job.task, finished))?;
+    let mut unrecorded = Ok(());
+    let mut report = |problem: &Problem, finished: &Finished| {
+        let reported = report(problem, finished);
+        // A record that cannot be written is no reason to lose later results too.
+        if let Some(log) = log.as_ref().filter(|_| router.peers.rank() == 0)
+            && let Err(fault) = log.append(&record::line(problem, &job.task, finished))
+            && unrecorded.is_ok()
+        {
+            router.monitor.warn(&format!("{problem} could not be recorded: {fault}"));
+            unrecorded = Err(fault);
         }
-        report(problem, finished)
+        reported
     };
+    run_with(router, job, target, &mut report).and(unrecorded)
+}
 
+fn run_with(
+    router: &Router,
+    job: &Job,
+    target: Option<Target>,
+    report: &mut Report<'_>,
+) -> Result<()> {
     let preference = if target.is_some() { Preference::TableOrder } else { router.preference };
     let router = &Router { preference, ..router.clone() };
 
@@ -120,7 +135,8 @@ impl<'a> Runner<'a> {
             let (_, problem) = problems.next().expect("it was peeked at");
             let mut routes = routed.take().unwrap_or_else(|| Itinerary::new(router, job, problem));
             let finished = self.finish(nth, &mut routes, earlier.next())?;
-            report(&routes.problem, &finished)?;
+            let published = self.publish();
+            report(&routes.problem, &finished).and(published)?;
             if problems.peek().is_some() {
                 self.pause()?;
             }
@@ -128,7 +144,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Does whatever the nth problem still lacks: its result, its witness, or its table's name.
+    /// Does whatever the nth problem still lacks: its result, or its witness.
     fn finish(
         &mut self,
         nth: usize,
@@ -140,12 +156,14 @@ impl<'a> Runner<'a> {
             Some(found) => found,
             None => self.solve(nth, routes)?,
         };
-        let finished = self.confirm(nth, routes, found, is_recalled)?;
+        self.confirm(nth, routes, found, is_recalled)
+    }
 
-        if let Some(target) = self.unpublished.take() {
-            target.publish()?;
-        }
-        Ok(finished)
+    /// The result is saved first, since a save from midway cannot go on once its table has left.
+    fn publish(&mut self) -> Result<()> {
+        let Some(target) = self.unpublished.take() else { return Ok(()) };
+        self.journal.iter_mut().try_for_each(Journal::save_finished)?;
+        target.publish()
     }
 
     /// The results in the checkpoint that need no more work.
@@ -222,7 +240,7 @@ impl<'a> Runner<'a> {
             None => Finished::new(outcome, &trail),
         };
 
-        found.without_table = target.is_none();
+        found.without_table = target.is_none_or(Target::is_spoilt);
         if let Some(journal) = &mut self.journal {
             journal.record(nth, found.clone());
         }

@@ -3,7 +3,10 @@
 //! A save is written under another name and renamed once it is on the disk, so that a kill at any
 //! moment leaves at least one whole file.
 
-use super::{lock::Lock, read_words, replace, sync_folder_of, write_words};
+use super::{
+    lock::{self, Lock},
+    read_words, replace, sync_folder_of, write_words,
+};
 use crate::error::{At, Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -31,6 +34,9 @@ pub const SAVES_AT_ONCE: u64 = 3;
 /// A save that is in doubt. Nothing reads it, but it is the user's to delete.
 const SET_ASIDE: &str = "suspect.ckpt";
 const SPOT_CHECK_FAILED: &str = "spot-check-failed";
+/// All that a folder may come to hold.
+pub const FILES: [&str; 7] =
+    [LATEST, PREVIOUS, WRITING, SET_ASIDE, SPOT_CHECK_FAILED, lock::LOCK, lock::HOLDER];
 
 /// A checkpoint that has passed its checksum.
 #[derive(Clone, Serialize, Deserialize)]

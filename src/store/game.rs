@@ -74,6 +74,11 @@ impl StoredGame {
         }
     }
 
+    /// Without the fields that had no part in making this game of it.
+    pub fn as_understood(&self, game: &Game) -> Self {
+        Self { rules: self.rules.clone(), ..Self::new(game) }
+    }
+
     pub fn game(&self) -> Result<Game> {
         let game = match &self.rules {
             Some(rules) => Game::from_stored_rules(rules)?,

@@ -1,8 +1,8 @@
 //! Keeps two runs from writing to one folder, or to one file.
 //!
-//! Where the file system has locks, the second run is refused. Elsewhere a live run cannot be told
-//! from one that was killed, so the second takes over: it writes a name of its own to the lock's file,
-//! and the first stops when it no longer finds its name there.
+//! Where a lock shows the first run, the second is refused. But a file system may have no locks, or keep each
+//! machine's to itself, and then a live run cannot be told from one that was killed. So a run that gets the
+//! folder also takes it over: it writes a name of its own there, and the first stops when it no longer finds its.
 
 use crate::error::{At, Result, bail};
 use std::{
@@ -15,33 +15,30 @@ use std::{
 pub struct Lock {
     folder: PathBuf,
     _file: LockedFile,
-    /// Only where there are no locks.
-    name: Option<String>,
+    name: String,
 }
 
-const FILE: &str = "lock";
+pub const LOCK: &str = "lock";
+pub const HOLDER: &str = "holder";
 
 impl Lock {
     pub fn new(folder: &Path) -> Result<Self> {
         // Windows locks no file that is open only for appending.
-        let file = File::options().create(true).write(true).truncate(false).open(folder.join(FILE));
+        let file = File::options().create(true).write(true).truncate(false).open(folder.join(LOCK));
         let Some(file) = LockedFile::new(file.at(folder)?) else {
             bail!(Input, "{}: another run is using this folder", folder.display())
         };
-        let name = (!file.has_lock).then(|| RandomState::new().hash_one(()).to_string());
+        let name = RandomState::new().hash_one(()).to_string();
         Ok(Self { folder: folder.into(), _file: file, name })
     }
 
     pub fn take_over(&self) -> Result<()> {
-        let Some(name) = &self.name else { return Ok(()) };
-        fs::write(self.folder.join(FILE), name).at(&self.folder)
+        fs::write(self.folder.join(HOLDER), &self.name).at(&self.folder)
     }
 
     /// Fails if another run has taken over.
     pub fn check(&self) -> Result<()> {
-        if let Some(name) = &self.name
-            && fs::read(self.folder.join(FILE)).at(&self.folder)? != name.as_bytes()
-        {
+        if fs::read(self.folder.join(HOLDER)).at(&self.folder)? != self.name.as_bytes() {
             bail!(Input, "{}: another run has taken over this folder", self.folder.display());
         }
         Ok(())
@@ -51,8 +48,6 @@ impl Lock {
 /// The system lets go of its lock when the process ends, however it ends.
 pub struct LockedFile {
     file: File,
-    /// False on a file system without locks.
-    pub has_lock: bool,
 }
 
 impl LockedFile {
@@ -60,7 +55,7 @@ impl LockedFile {
     pub fn new(file: File) -> Option<Self> {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => None,
-            outcome => Some(Self { file, has_lock: outcome.is_ok() }),
+            Ok(()) | Err(TryLockError::Error(_)) => Some(Self { file }),
         }
     }
 }
@@ -90,7 +85,7 @@ impl DerefMut for LockedFile {
 #[test]
 fn a_copy_of_the_handle_does_not_keep_a_lock() {
     let folder = tempfile::tempdir().unwrap();
-    let lock = || LockedFile::new(File::create(folder.path().join(FILE)).unwrap());
+    let lock = || LockedFile::new(File::create(folder.path().join(LOCK)).unwrap());
     let first = lock().unwrap();
     let _as_in_a_forked_process = first.try_clone().unwrap();
     assert!(lock().is_none());

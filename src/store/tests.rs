@@ -76,6 +76,7 @@ fn the_undamaged_table_verifies() {
 fn a_header_never_gets_the_window_of_a_later_save() {
     let place = tempfile::tempdir().unwrap();
     let (mut folder, _) = Folder::open(place.path(), |_| ()).unwrap();
+    folder.take_over().unwrap();
     let by_name = folder.save("first", |out| out.write(&[1, 2])).unwrap();
     let checked = Saved::check(by_name.path()).unwrap();
 

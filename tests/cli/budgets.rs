@@ -100,9 +100,29 @@ fn a_refusal_needs_no_n_that_would_fit() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_search_of_a_strategy_keeps_to_its_budget() {
-    use crate::support::{PROGRAM, Ran};
-
     let search = "strategy 100000 --variant accelerated --player 2 --strategy greedy";
-    let limited = format!("ulimit -d 300000; exec {PROGRAM} {search} --memory 200M --threads 2");
-    Ran::of(Desk::new().tool("sh", "-c").arg(limited)).fails(2, "outgrew the memory budget");
+    let ran = Desk::new().run_limited("-d 300000", &format!("{search} --memory 200M --threads 2"));
+    ran.fails(2, "outgrew the memory budget");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_is_read_keeps_to_the_budget() {
+    use serde_json::{Value, json};
+    use std::fs;
+
+    let desk = Desk::new();
+    let limited = |job| desk.run_limited("-d 100000", &format!("{job} --memory 50M --threads 2"));
+    desk.run("solve 9 --game quilt --record r").ok();
+    fs::write(desk.path("r"), desk.text("r").repeat(2000)).unwrap();
+    assert!(limited("verify r").ok().out.contains("2000 of 2000 records"));
+
+    desk.run("prove --certificate c").ok();
+    let mut certificate: Value = serde_json::from_str(&desk.text("c")).unwrap();
+    certificate["proofs"][0]["proved_from"] = json!(100_000);
+    certificate["proofs"] = json!(vec![&certificate["proofs"][0]; 400]);
+    fs::write(desk.path("c"), certificate.to_string()).unwrap();
+    limited("verify c").fails(1, "small_cases for 9 n, and not for 99999");
+
+    limited("positions - < /dev/zero").fails(2, "outgrew the memory budget");
 }

@@ -97,8 +97,11 @@ fn records_go_only_after_records() {
     assert_eq!(desk.text("notes"), "mine");
     assert!(desk.run("solve 9 --record missing/r").fails(1, "missing").out.is_empty());
 
-    desk.run("solve 9 --record t --save t").fails(2, "another name");
-    desk.run("verify t").ok();
+    for notes in ["my zeckgame records\n", "# {\"format\":\"zeckgame record\"}\n"] {
+        fs::write(desk.path("notes"), notes).unwrap();
+        desk.run("solve 9 --record notes").fails(2, "another name");
+        assert_eq!(desk.text("notes"), notes);
+    }
 
     desk.run("solve 8 --record r").ok();
     fs::write(desk.path("r"), desk.text("r").trim_end()).unwrap();
@@ -112,4 +115,63 @@ fn records_of_every_version_can_be_verified() {
         .run(&format!("verify {:?} --format csv", source("tests/data/records-v1.jsonl")))
         .ok();
     assert_eq!(column(&parse(&ran.out), "status"), ["agrees"; 4]);
+}
+
+#[test]
+fn a_record_is_checked_by_another_witness_than_made_it() {
+    let desk = Desk::new();
+    desk.run("solve 40 --record r").ok();
+    desk.run("solve 41 --record r --engine frontier").ok();
+    let engines = |flags: &str, name| {
+        let checked = parse(&desk.run(&format!("verify r --format csv {flags}")).ok().out);
+        checked.iter().map(|row| row[name].split(" (").next().unwrap().to_owned()).collect_vec()
+    };
+
+    let [dense, frontier] = ["dense engine on CPU", "frontier engine on CPU"];
+    assert_eq!(engines("", "claimed_origin"), [dense, frontier]);
+    assert_eq!(engines("", "checked_by"), [frontier, dense]);
+    assert_eq!(engines("--engine dense", "checked_by"), [dense, dense]);
+}
+
+#[test]
+fn a_torn_line_costs_that_line_alone() {
+    let desk = Desk::new();
+    desk.run("solve 8 --record r").ok();
+    let sound = desk.text("r");
+    for length in [1, 12, 40, sound.len() - 2] {
+        fs::write(desk.path("r"), &sound[..length]).unwrap();
+        desk.run("solve 9,10 --record r").ok();
+        let ran = desk.run("verify r --format csv").fails(1, "line 1: this is not a whole record");
+        assert_eq!(column(&parse(&ran.out), "status"), ["refused", "agrees", "agrees"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn rows_are_printed_whatever_becomes_of_their_records() {
+    let desk = Desk::new();
+    let ran = desk.run_limited("-f 2", "solve 1..9 --record r --format csv").fails(1, "too large");
+    assert_eq!(parse(&ran.out).len(), 9);
+    assert!(desk.text("r").ends_with('\n'));
+    desk.run("verify r").ok();
+}
+
+#[test]
+#[cfg(unix)]
+fn verify_tells_a_file_by_its_form_even_through_a_pipe() {
+    let desk = crate::support::desk_with(
+        "name = 'zeckgame record'\nterms = [1, 2]\nnext = [1, 1]\n\
+         moves = ['a(i)^2 -> greedy', 'a(i) + a(i+1) -> a(i+2)']",
+    );
+    desk.run("solve 30 --rules g --save t --record r").ok();
+    desk.run("prove --rules g --certificate c").ok();
+
+    for (name, words) in [("t", "every label"), ("r", "all agree"), ("c", "Every step")] {
+        let direct = desk.run(&format!("verify {name}")).ok().out;
+        assert!(direct.contains(words), "{direct}");
+        for pipe in ["-", "/dev/stdin"] {
+            let script = format!("cat {name} | {} verify {pipe}", crate::support::PROGRAM);
+            assert_eq!(crate::support::Ran::of(desk.tool("sh", "-c").arg(script)).ok().out, direct);
+        }
+    }
 }

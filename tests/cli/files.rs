@@ -40,6 +40,27 @@ fn an_output_replaces_only_an_empty_file_or_its_own_kind() {
 }
 
 #[test]
+#[cfg(unix)]
+fn two_outputs_cannot_be_one_file() {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink("x.svg", desk.path("link.svg")).unwrap();
+    std::os::unix::fs::symlink(".", desk.path("here")).unwrap();
+    for command in [
+        "prove --certificate x --dimacs ./x --force",
+        "prove --dimacs here/x.svg --output link.svg --force",
+        "solve 5 --save x.svg --plot ./x.svg --force",
+        "solve 5 --checkpoint . --save latest.ckpt",
+        "solve 5 --checkpoint new --record new/../new/previous.ckpt",
+        "solve 5 --record t --save t",
+        "solve 5 --record t.partial --save t",
+        "layers 5 --record link.svg --plot x.svg",
+    ] {
+        assert!(desk.run(command).fails(2, "two outputs").out.is_empty(), "{command}");
+        assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 2, "{command}");
+    }
+}
+
+#[test]
 fn a_figure_that_someone_has_edited_is_kept() {
     for (command, name) in &OUTPUTS[1..] {
         let desk = Desk::new();

@@ -63,6 +63,16 @@ fn a_profile_runs_the_largest_n_that_fits_on_both_devices() {
 }
 
 #[test]
+fn a_profile_that_is_short_of_time_leaves_tests_out_and_invents_no_rate() {
+    let ran = run("profile 60 --time-limit 0.001 --gpu-memory 64M").ok();
+    let found: Value = serde_json::from_str(&ran.out).unwrap();
+    let counts = ["selftest", "tests_left_out"].map(|key| found[key].as_array().unwrap().len());
+    assert_eq!(counts, [1, 11]);
+    assert!(found["gpu"]["states"].is_u64() && found["gpu"]["states_per_second"].is_null());
+    assert!(found["gpu"]["bandwidth_share"].is_null());
+}
+
+#[test]
 fn a_profile_refuses_an_n_that_does_not_fit() {
     assert_eq!(run("profile 5000 --gpu-memory 2M").fails(2, "does not fit").out, "");
     run("profile --gpu-memory 1K").fails(2, "no n fits");
@@ -97,10 +107,16 @@ fn devices_explains_a_card_that_vulkan_cannot_see() {
     for (variable, remedy) in [
         (("NVIDIA_DRIVER_CAPABILITIES", "compute,utility"), "compute,utility,graphics"),
         (("WSL_DISTRO_NAME", "Ubuntu"), "on Windows itself"),
-        (("NVIDIA_DRIVER_CAPABILITIES", "all"), "Install the Vulkan loader"),
+        (("NVIDIA_DRIVER_CAPABILITIES", "all"), "Install the Vulkan loader (libvulkan1), libxext6"),
+        (("APPTAINER_CONTAINER", "my.sif"), "--bind /usr/share/vulkan/icd.d"),
     ] {
         without_vulkan("devices", variable).fails(0, "RTX A6000").fails(0, remedy);
         without_vulkan("solve 9 --device gpu", variable).fails(1, remedy);
+    }
+
+    // The job is large enough for a card, and the warning comes before the refusal.
+    for (job, code) in [("solve 9 --device gpu", 0), ("solve 900 --memory 1M", 2)] {
+        Ran::of(desk.command(job).env("PATH", desk.path(""))).fails(code, "RTX A6000");
     }
 
     fs::write(desk.path("nvidia-smi"), listing.replace("A6000", "A6000, Enabled")).unwrap();

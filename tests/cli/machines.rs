@@ -1,6 +1,6 @@
 //! Batch systems, and the limits that they set.
 
-use crate::support::{Desk, PROGRAM, Ran, source};
+use crate::support::{Desk, Ran, source};
 use std::{fs, os::unix::fs::PermissionsExt};
 
 fn under(variables: &[(&str, &str)], arguments: &str) -> Ran {
@@ -23,9 +23,20 @@ fn the_defaults_keep_to_slurms_grant() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_default_memory_keeps_to_ulimit() {
-    let limited =
-        format!("-c 'ulimit -v 1000000; exec {PROGRAM} solve 900 --device cpu --threads 2'");
-    Ran::of(&mut Desk::new().tool("sh", &limited)).fails(2, "would fit");
+    Desk::new()
+        .run_limited("-v 1000000", "solve 900 --device cpu --threads 2")
+        .fails(2, "would fit");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_estimate_for_another_machine_must_fit_this_one() {
+    let estimate = |n| {
+        Desk::new()
+            .run_limited("-v 500000", &format!("estimate {n} --memory 64G --rate 1G --threads 2"))
+    };
+    estimate(1400).fails(2, "for its plan, and this machine has");
+    estimate(500).ok();
 }
 
 #[test]

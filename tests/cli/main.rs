@@ -2,17 +2,21 @@
 
 mod answers;
 mod bad_input;
+mod bounds;
 mod budgets;
 #[cfg(unix)]
 mod checkpoints;
 mod citing;
 mod commands;
+#[cfg(target_os = "linux")]
+mod disk_faults;
 mod documents;
 mod families;
 #[cfg(target_os = "linux")]
 mod file_systems;
 mod files;
 mod filters;
+mod forgeries;
 mod gpu;
 #[cfg(unix)]
 mod interrupt;

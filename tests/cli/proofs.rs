@@ -51,7 +51,7 @@ fn an_open_question_says_how_far_the_search_went() {
     let desk = Desk::new();
     let ran = desk.run("prove --max-depth 5 --format csv --output p.svg --certificate p.json").ok();
     assert!(
-        ran.out.ends_with("\n,open,,,,,5,14\n") && ran.err.contains("no proof to write to p.svg")
+        ran.out.ends_with("\n,open,,,,,5,14,\n") && ran.err.contains("no proof to write to p.svg")
     );
     assert!(!desk.path("p.svg").exists());
     assert!(desk.run("verify p.json").ok().out.contains("proves nothing"));
@@ -291,7 +291,7 @@ fn a_proof_goes_into_a_paper_with_its_nodes_named() {
 #[test]
 fn the_atlas_is_what_its_certificates_prove() {
     let atlas = parse(&fs::read_to_string(source("results/atlas.csv")).unwrap());
-    let columns = "seats status winner threshold exceptions proved_from depth positions";
+    let columns = "seats status winner threshold exceptions proved_from depth positions up_to";
     let mut names = Vec::new();
     for listed in atlas.chunk_by(|one, next| one["certificate"] == next["certificate"]) {
         let name = &listed[0]["certificate"];
@@ -300,6 +300,7 @@ fn the_atlas_is_what_its_certificates_prove() {
         names.push(name.clone());
     }
 
+    assert!(atlas.iter().all(|row| row["up_to"].is_empty()));
     let teams = atlas.iter().filter(|row| row["certificate"].starts_with("seats"));
     let from_a = |seats: &str| seats.chars().map(|team| seats.starts_with(team)).collect_vec();
     let statuses = teams.unique_by(|row| from_a(&row["seats"])).counts_by(|row| &*row["status"]);

@@ -141,6 +141,67 @@ fn a_fault_in_a_file_is_named() {
 }
 
 #[test]
+fn a_fault_in_a_file_names_its_own_line() {
+    let sound = ["name = 'x'", "terms = [1, 2]", "next = [1, 1]", "moves = ['1^2 -> 2',", "]"];
+    for (line, wrong) in [
+        (1, "name = \"a\\nb\""),
+        (2, "terms = [2, 3]"),
+        (2, "terms = [1, 1]"),
+        (3, "next = [1, -1]"),
+        (3, "next = [1, 1, 1]"),
+        (3, "next = []"),
+        (5, "'a(i)^2 -> a(i+1)']"),
+        (5, "'2 -> 1^2']"),
+        (5, "'C1: 1 + 2 -> 3']"),
+        (5, "'greedy: 1 + 2 -> 3']"),
+    ] {
+        let mut lines = sound;
+        lines[line - 1] = wrong;
+        let place = if wrong.contains("1^2") || wrong.contains("C1") {
+            "lines 4, 5:".into()
+        } else {
+            format!("line {line}:")
+        };
+        desk_with(lines.join("\n")).run("rules g").fails(2, &place);
+    }
+}
+
+/// The limit on processor time is against a stall, and far above what any of these takes.
+#[test]
+#[cfg(target_os = "linux")]
+fn hard_rules_get_a_result_or_a_refusal() {
+    use rand::{RngExt, SeedableRng};
+    let run = |rules: &str, job| {
+        let limits = "-t 10; ulimit -d 400000";
+        desk_with(rules).run_limited(limits, &format!("{job} --rules g --threads 2"))
+    };
+
+    // Every move raises the sum of some weights, which the program has to find.
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(3);
+    let weights: [f64; 151] = std::array::from_fn(|_| random.random());
+    let exchanges = std::iter::repeat_with(|| {
+        let [a, b, c]: [usize; 3] = [(); 3].map(|()| random.random_range(1..=150));
+        let d = (a + b).checked_sub(c).filter(|d| (1..=150).contains(d))?;
+        (weights[a] + weights[b] < weights[c] + weights[d]).then(|| format!("{a}+{b}->{c}+{d}"))
+    });
+    let moves = exchanges.flatten().take(1500).collect_vec();
+    run(&format!("terms = {:?}\nmoves = {moves:?}", (1..=150).collect_vec()), "solve 1").ok();
+
+    let merges = (1..99).map(|gap| format!("a(i) + a(i+{gap}) -> greedy"));
+    let moves = merges.chain(["1^i -> a(i) for i >= 3".into()]).collect_vec();
+    let listed = run(
+        &format!("terms = {:?}\nmoves = {moves:?}", (1..=100).collect_vec()),
+        "solve 100 --variant reversed",
+    );
+    listed.fails(2, "too many steps away");
+
+    let pell = include_str!("../../games/pell.toml");
+    run(pell, "solve 1..1000000000000000000 --variant reversed").fails(2, "up to 100000 n");
+    let solved = run("terms = [1, 2]\nmoves = ['2 -> 1^2']", "solve 1..100000 --where winner=1");
+    solved.fails(0, "Player 2 wins all");
+}
+
+#[test]
 fn a_file_as_people_save_it_is_the_same_job() {
     let plain = sample("pell");
     let job = "solve 60 --checkpoint saves --rules";

@@ -80,6 +80,12 @@ impl Desk {
         Ran::of(self.command(arguments).stdin(fs::File::open(self.path("input")).unwrap()))
     }
 
+    /// Under a limit such as `-v 500000`.
+    #[cfg(unix)]
+    pub fn run_limited(&self, limit: &str, arguments: &str) -> Ran {
+        Ran::of(self.tool("sh", "-c").arg(format!("ulimit {limit}; exec {PROGRAM} {arguments}")))
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments))
     }

@@ -3,8 +3,8 @@ import { button, download, test, type } from "./visitor";
 
 test("the report is the program's profile, with its self-test", async ({ page }) => {
   await page.goto("#/measure");
-  await type(page, "Seconds", "1");
-  await type(page, "GPU memory", "8M");
+  await type(page, "Seconds", "3000");
+  await type(page, "GPU memory", "1M");
   await button(page, "Test and measure it").click();
   await expect(page.getByText("positions a second")).toHaveCount(2);
 
@@ -17,4 +17,13 @@ test("the report is the program's profile, with its self-test", async ({ page })
   expect(profile.selftest.map((test) => test.passed)).toEqual(Array(12).fill(true));
   expect(profile.steps_confirmed).toBeGreaterThan(0);
   await expect(page.getByRole("list", { name: "Tests" }).getByRole("listitem")).toHaveCount(12);
+});
+
+test("with too little time, it says what it left out and shows no rate", async ({ page }) => {
+  await page.goto("#/measure");
+  await type(page, "Seconds", "0.001");
+  await type(page, "GPU memory", "8M");
+  await button(page, "Test and measure it").click();
+  await expect(page.getByText("No time to test")).toBeVisible();
+  await expect(page.getByText("Too few positions for a rate").first()).toBeVisible();
 });

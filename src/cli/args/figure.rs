@@ -90,6 +90,7 @@ impl Plot {
     /// Finds out before the work whether its plot can be written.
     pub fn prepare(&self, session: &Session, own_title: &str) -> Result<()> {
         if let Some(path) = &self.plot {
+            session.outputs().claim("--plot", path)?;
             session.outlive_reader();
             self.looks.file(path, &FigureFile::PICTURES, own_title)?;
         } else if self.looks.title.is_some() || self.looks.size.is_some() {

@@ -50,6 +50,7 @@ impl Keeping {
         job.checkpoint_every = self.checkpoint_every;
         job.cross_check = self.cross_check;
         job.record = self.record.clone();
+        job.claim_files(&mut session.outputs())?;
         if job.record.is_some() {
             session.outlive_reader();
         }

@@ -13,6 +13,7 @@ use crate::{
 };
 use ledger::Ledger;
 use std::{
+    mem,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -147,7 +148,7 @@ impl Journal {
         if let Some((folder, saved)) = self.folder.as_mut().zip(self.saved.take()) {
             folder.set_aside(&saved)?;
         }
-        self.save(|_| Ok(()))
+        self.save(None, |_| Ok(()))
     }
 
     /// Has the unfinished n start over.
@@ -214,8 +215,7 @@ impl Journal {
     ) -> Result<()> {
         let midway =
             Midway { computed_by: self.trail.methods(), runs: self.trail.stints(), ..midway };
-        let before = self.ledger.midway.replace(midway);
-        self.save(window).inspect_err(|_| self.ledger.midway = before)
+        self.save(Some(midway), window)
     }
 
     /// Notes the nth result, which the work has just come to.
@@ -228,19 +228,24 @@ impl Journal {
 
     /// Saves the results that are not yet on the disk.
     pub fn save_finished(&mut self) -> Result<()> {
-        if self.unsaved_outcomes { self.save(|_| Ok(())) } else { Ok(()) }
+        if self.unsaved_outcomes { self.save(None, |_| Ok(())) } else { Ok(()) }
     }
 
+    /// However this fails, the ledger's `midway` is that of the last whole save.
     fn save(
         &mut self,
+        midway: Option<Midway>,
         window: impl FnOnce(Option<&mut PayloadWriter>) -> Result<()>,
     ) -> Result<()> {
         let began = Instant::now();
+        let before = mem::replace(&mut self.ledger.midway, midway);
         let header = serde_json::to_string(&self.ledger).expect("a ledger is plain data");
+        let midway = mem::replace(&mut self.ledger.midway, before);
         match &mut self.folder {
             Some(folder) => self.saved = Some(folder.save(&header, |out| window(Some(out)))?),
             None => window(None)?,
         }
+        self.ledger.midway = midway;
         self.pace.spent(began.elapsed());
         self.saving += began.elapsed();
         self.saved_bytes = self.window_bytes;

@@ -100,7 +100,7 @@ fn a_flipped_bit_is_found_and_the_run_is_tried_again() {
     let (solver, transcript) = solver_with(Options::default(), |_| unreachable!());
     *solver.router.monitor.mishap.0.lock().unwrap() = vec![(0, 12_345)];
     assert_eq!(solver.solve(&problem).unwrap(), by_reference(&problem));
-    assert!(transcript.take().contains("labels changed in host memory"));
+    assert!(transcript.take().contains("data changed in host memory"));
 }
 
 #[test]

@@ -10,16 +10,26 @@ use std::ops::RangeInclusive;
 
 pub const MAX_TERMS: usize = 256;
 
-/// The terms up to the largest total, and that total. An error is a phrase.
-pub fn terms(first: &[u64], next: Option<&[Linear]>) -> Result<(Vec<u64>, u64), String> {
-    if first.first() != Some(&1) || first.len() > MAX_TERMS || first[first.len() - 1] > MAX_TOTAL {
-        return Err(format!("list from 1 to {MAX_TERMS} terms, starting with 1 and up to 10^18"));
+/// The first of the listed terms that is wrong, with a phrase that says how.
+pub fn wrong_term(first: &[u64]) -> Option<(usize, String)> {
+    let is_out_of_range = |(nth, &term): (usize, &u64)| nth >= MAX_TERMS || term > MAX_TOTAL;
+    let wrong = if first.first() == Some(&1) {
+        first.iter().enumerate().position(is_out_of_range)
+    } else {
+        Some(0)
+    };
+    if let Some(nth) = wrong {
+        return Some((
+            nth,
+            format!("list from 1 to {MAX_TERMS} terms, starting with 1 and up to 10^18"),
+        ));
     }
-    if let Some((before, term)) = first.iter().tuple_windows().find(|(before, term)| before >= term)
-    {
-        return Err(format!("the terms must rise, but {term} follows {before}"));
-    }
+    let nth = (1..first.len()).find(|&nth| first[nth - 1] >= first[nth])?;
+    Some((nth, format!("the terms must rise, but {} follows {}", first[nth], first[nth - 1])))
+}
 
+/// The terms up to the largest total, and that total. An error is a phrase about `next`.
+pub fn terms(first: &[u64], next: Option<&[Linear]>) -> Result<(Vec<u64>, u64), String> {
     let mut terms = first.to_vec();
     let Some(next) = next else {
         return Ok((first.to_vec(), MAX_TOTAL));

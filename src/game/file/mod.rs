@@ -1,5 +1,6 @@
 //! A game from a rules file. docs/own-games.md has the format.
 
+mod beyond;
 mod expand;
 mod names;
 mod syntax;
@@ -8,10 +9,12 @@ mod written;
 
 use super::{MAX_TOTAL, order, rule::Rule, symbols::Symbols, two_sided::TERMS};
 use crate::error::{Error, Result, bail};
+use beyond::Listed;
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::One;
 use std::{
+    collections::HashMap,
     fmt,
     hash::{Hash, Hasher},
     ops::Range,
@@ -54,6 +57,8 @@ pub struct RulesFile {
     pub is_two_sided: bool,
     /// Beyond it there would be too many terms.
     pub max_total: u64,
+    /// Whether the moves past that total are known to change nothing near the start, and to let every game end.
+    pub is_known_beyond: bool,
     /// No move takes more pieces, even at a larger total.
     pub most_taken: u64,
     pub moves: Vec<Rule>,
@@ -75,23 +80,41 @@ struct Line {
 }
 
 impl Sequence {
-    /// An error is a phrase.
-    fn new(written: &Written, next: Option<&[Linear]>) -> Result<Self, String> {
-        match (&written.terms, written.two_sided) {
-            (Some(first), false) => {
-                let (terms, max_total) = expand::terms(first.get_ref(), next)?;
+    /// An error is a phrase, with the part of the file that it is about.
+    fn new(written: &Written, next: Option<&[Linear]>) -> Result<Self, (Range<usize>, String)> {
+        fn span<T>(key: &Option<Spanned<T>>) -> Option<Range<usize>> {
+            key.as_ref().map(Spanned::span)
+        }
+        let in_next =
+            |fault| (span(&written.next).or(span(&written.two_sided)).unwrap_or_default(), fault);
+
+        match (&written.terms, written.is_two_sided()) {
+            (Some(listed), false) => {
+                let first = written.first_terms().unwrap_or_default();
+                if let Some((nth, fault)) = expand::wrong_term(&first) {
+                    return Err((
+                        listed.get_ref().get(nth).map_or(listed.span(), Spanned::span),
+                        fault,
+                    ));
+                }
+                let (terms, max_total) = expand::terms(&first, next).map_err(in_next)?;
                 Ok(Self::OneSided { terms, max_total })
             }
             (None, false) => {
-                Err("missing field `terms`; only a game with two_sided = true has none".into())
+                let fault = "missing field `terms`; only a game with two_sided = true has none";
+                Err((span(&written.two_sided).unwrap_or_default(), fault.into()))
             }
-            (Some(_), true) => {
-                Err("the terms of a two-sided game have no whole values; leave them out".into())
+            (Some(listed), true) => {
+                let fault = "the terms of a two-sided game have no whole values; leave them out";
+                Err((listed.span(), fault.into()))
             }
-            (None, true) if written.loses_value => {
-                Err("the moves of a two-sided game cannot lose value".into())
+            (None, true) if written.loses_value() => {
+                let fault = "the moves of a two-sided game cannot lose value";
+                Err((span(&written.loses_value).unwrap_or_default(), fault.into()))
             }
-            (None, true) => Recurrence::new(next.unwrap_or_default()).map(Self::TwoSided),
+            (None, true) => {
+                Recurrence::new(next.unwrap_or_default()).map(Self::TwoSided).map_err(in_next)
+            }
         }
     }
 
@@ -128,9 +151,8 @@ impl RulesFile {
     }
 
     fn new(written: &Written, text: &str) -> Result<Self> {
-        let placed = |span: Range<usize>, fault: String| {
-            format!("line {}: {fault}", 1 + text[..span.start].matches('\n').count())
-        };
+        let line_of = |span: Range<usize>| 1 + text[..span.start].matches('\n').count();
+        let placed = |span, fault: String| format!("line {}: {fault}", line_of(span));
         let at = |span, fault| Error::Input(placed(span, fault));
         if let Some(name) = &written.name
             && (!(1..=MAX_NAME).contains(&written.name().chars().count())
@@ -145,28 +167,45 @@ impl RulesFile {
         let coefficient = |one: &Spanned<Coefficient>| {
             one.get_ref().linear().map_err(|fault| at(one.span(), fault))
         };
-        let next: Option<Vec<Linear>> =
-            written.next.as_ref().map(|next| next.iter().map(coefficient).collect()).transpose()?;
+        let next: Option<Vec<Linear>> = written
+            .next
+            .as_ref()
+            .map(|next| next.get_ref().iter().map(coefficient).collect())
+            .transpose()?;
         let sequence =
-            Sequence::new(written, next.as_deref()).map_err(|fault| match &written.terms {
-                Some(terms) => at(terms.span(), fault),
-                None => Error::Input(fault),
-            })?;
+            Sequence::new(written, next.as_deref()).map_err(|(span, fault)| at(span, fault))?;
+        let too_many = |span| {
+            let fault = format!(
+                "a rules file may have up to {MAX_MOVES} moves, counting each i up to a total of 10^18"
+            );
+            Error::TooLarge(placed(span, fault))
+        };
 
+        let mut patterns = Vec::new();
         let mut moves = Vec::new();
+        let mut spans = HashMap::new();
         let mut most_taken = 0;
         let mut slip = None;
-        for (is_last_resort, lines) in [(false, &written.moves), (true, &written.last_resort)] {
+        for (is_last_resort, lines) in
+            [(false, written.moves.get_ref()), (true, &written.last_resort)]
+        {
             for line in lines {
                 let quoted = |fault| format!("in {:?}: {fault}", line.get_ref());
                 let in_line = |fault| at(line.span(), quoted(fault));
                 let pattern = syntax::parse(line.get_ref()).map_err(in_line)?;
-                let meant = sequence.line(&pattern, written.loses_value).map_err(in_line)?;
-                moves.extend(meant.moves.into_iter().map(|one| Rule { is_last_resort, ..one }));
+                let meant = sequence.line(&pattern, written.loses_value()).map_err(in_line)?;
+                for one in meant.moves {
+                    spans.entry((one.takes.clone(), one.gives.clone())).or_insert(line.span());
+                    moves.push(Rule { is_last_resort, ..one });
+                }
+                patterns.push(pattern);
                 most_taken = most_taken.max(meant.most_taken);
                 slip = slip.or_else(|| Some(placed(line.span(), quoted(meant.slip?))));
-                // Equal moves are yet to be counted once, but lines with i could fill the memory first.
-                check_count(moves.len() / 8)?;
+
+                // Equal moves count once, but lines with i could fill the memory with them.
+                if spans.len() > MAX_MOVES || moves.len() > 8 * MAX_MOVES {
+                    return Err(too_many(line.span()));
+                }
             }
         }
 
@@ -174,48 +213,58 @@ impl RulesFile {
             Sequence::OneSided { terms, max_total } => (terms, max_total),
             Sequence::TwoSided(_) => (vec![1; TERMS], MAX_TOTAL),
         };
-        let symbols = Symbols::new(&terms, written.two_sided);
+        let symbols = Symbols::new(&terms, written.is_two_sided());
         let moves = names::named(moves, symbols);
-        check_count(moves.len())?;
-        names::check(&moves, symbols).map_err(Error::Input)?;
-        check_end(&moves, symbols)?;
-        let is_stuck =
-            || moves.is_empty().then(|| "no move of these rules can ever be played".into());
+        let at_moves = |(culprits, fault): (Vec<&Rule>, String)| {
+            let line = |one: &Rule| line_of(spans[&(one.takes.clone(), one.gives.clone())].clone());
+            let lines = culprits.into_iter().map(line).sorted().dedup().collect_vec();
+            let word = if lines.len() == 1 { "line" } else { "lines" };
+            Error::Input(format!("{word} {}: {fault}", lines.iter().join(", ")))
+        };
+        names::check(&moves, symbols).map_err(at_moves)?;
+        check_end(&moves, symbols).map_err(at_moves)?;
+        let is_stuck = || {
+            let fault = || "no move of these rules can ever be played".into();
+            moves.is_empty().then(|| placed(written.moves.span(), fault()))
+        };
 
+        let next = next.as_deref();
+        let is_known_beyond = match written.first_terms() {
+            Some(first) => {
+                let listed =
+                    Listed { terms: &terms, given: first.len(), next, max_total, moves: &moves };
+                listed.speaks_for_every_n(&patterns)
+            }
+            None => {
+                beyond::two_sided_speaks_for_every_n(next.unwrap_or_default(), &patterns, &moves)
+            }
+        };
         Ok(Self {
             name: written.name().into(),
             text: written.standard_form(),
             slip: slip.or_else(is_stuck),
             terms,
-            is_two_sided: written.two_sided,
+            is_two_sided: written.is_two_sided(),
             max_total,
+            is_known_beyond,
             most_taken,
             moves,
         })
     }
 }
 
-fn check_count(moves: usize) -> Result<()> {
-    if moves > MAX_MOVES {
-        bail!(
-            TooLarge,
-            "a rules file may have up to {MAX_MOVES} moves, counting each i up to a total of 10^18"
-        );
-    }
-    Ok(())
-}
-
-fn check_end(moves: &[Rule], symbols: Symbols<'_>) -> Result<()> {
+/// An error is a phrase about those moves.
+fn check_end<'a>(moves: &'a [Rule], symbols: Symbols<'_>) -> Result<(), (Vec<&'a Rule>, String)> {
     let Some(circle) = order::circle(moves, symbols) else { return Ok(()) };
-    let write = |(one, times): (&Rule, BigInt)| match one.equation(symbols, 1) {
+    let write = |(one, times): &(&Rule, BigInt)| match one.equation(symbols, 1) {
         equation if times.is_one() => equation,
         equation => format!("{equation} ({times} times)"),
     };
-    bail!(
-        Input,
+    let fault = format!(
         "play can go round in a circle, by these moves: {}",
-        circle.into_iter().map(write).join(", ")
-    )
+        circle.iter().map(write).join(", ")
+    );
+    Err((circle.into_iter().map(|(one, _)| one).collect(), fault))
 }
 
 impl PartialEq for RulesFile {

@@ -52,22 +52,23 @@ fn without_namesake(moves: &[Rule]) -> Vec<Rule> {
     moves.iter().filter(is_alone).cloned().collect()
 }
 
-/// A name must stand for one thing, wherever it is typed. An error is a phrase.
-pub fn check(moves: &[Rule], symbols: Symbols<'_>) -> Result<(), String> {
+/// A name must stand for one thing, wherever it is typed. An error is a phrase about those moves.
+pub fn check<'a>(moves: &'a [Rule], symbols: Symbols<'_>) -> Result<(), (Vec<&'a Rule>, String)> {
     let strategies = Strategy::ALL.map(|strategy| strategy.to_string());
     let words = strategies.iter().map(|word| &**word).chain(["perfect", "random"]).collect_vec();
     let is_word =
         |one: &&Rule| words.contains(&&*one.name.to_string().to_lowercase().replace('_', "-"));
     if let Some(one) = moves.iter().find(is_word) {
-        return Err(format!(
-            "{} is the name of a strategy; call the move something else",
-            one.name
-        ));
+        let fault = format!("{} is the name of a strategy; call the move something else", one.name);
+        return Err((vec![one], fault));
     }
 
     let key = |one: &&Rule| Name::key(&one.name.to_string());
     let Some(second) = moves.iter().duplicates_by(key).next() else { return Ok(()) };
-    let namesakes = moves.iter().filter(|one| key(one) == key(&second)).take(2);
-    let namesakes = namesakes.map(|one| one.equation(symbols, 1)).join(" and ");
-    Err(format!("{namesakes} are both called {}; give their lines different names", second.name))
+    let namesakes = moves.iter().filter(|one| key(one) == key(&second)).take(2).collect_vec();
+    let both = namesakes.iter().map(|one| one.equation(symbols, 1)).join(" and ");
+    Err((
+        namesakes,
+        format!("{both} are both called {}; give their lines different names", second.name),
+    ))
 }

@@ -41,6 +41,12 @@ impl Linear {
         Self { slope: 0, constant }
     }
 
+    /// With so many times another added.
+    pub fn plus(self, times: i64, other: Self) -> Self {
+        let sum = |own: i64, more: i64| own.saturating_add(times.saturating_mul(more));
+        Self { slope: sum(self.slope, other.slope), constant: sum(self.constant, other.constant) }
+    }
+
     pub fn at(self, i: i64) -> i128 {
         i128::from(self.slope) * i128::from(i) + i128::from(self.constant)
     }
@@ -74,8 +80,16 @@ impl Pattern {
         })
     }
 
+    /// Those of the pieces whose terms go with i.
+    pub fn offsets(&self) -> impl Iterator<Item = i64> {
+        self.pieces().filter_map(|piece| match piece.term {
+            Term::Relative(offset) => Some(offset),
+            Term::Value(_) | Term::Index(_) => None,
+        })
+    }
+
     pub fn has_i(&self) -> bool {
-        self.pieces().any(|piece| matches!(piece.term, Term::Relative(_)))
+        self.offsets().next().is_some()
     }
 
     /// That of its move at this i, if the line gives one.
@@ -125,8 +139,7 @@ fn linear(text: &mut &str) -> ModalResult<Linear> {
     let rest: Vec<_> = repeat(0.., (sign, summand)).parse_next(text)?;
     let mut sum = Linear::fixed(0);
     for (sign, part) in [first].into_iter().chain(rest) {
-        sum.slope += sign * part.slope;
-        sum.constant += sign * part.constant;
+        sum = sum.plus(sign, part);
     }
     Ok(sum)
 }

@@ -9,15 +9,13 @@ use toml::Spanned;
 #[serde(deny_unknown_fields)]
 pub struct Written {
     pub name: Option<Spanned<String>>,
-    pub terms: Option<Spanned<Vec<u64>>>,
-    pub next: Option<Vec<Spanned<Coefficient>>>,
-    pub moves: Vec<Spanned<String>>,
+    pub terms: Option<Spanned<Vec<Spanned<u64>>>>,
+    pub next: Option<Spanned<Vec<Spanned<Coefficient>>>>,
+    pub moves: Spanned<Vec<Spanned<String>>>,
     #[serde(default)]
     pub last_resort: Vec<Spanned<String>>,
-    #[serde(default)]
-    pub loses_value: bool,
-    #[serde(default)]
-    pub two_sided: bool,
+    pub loses_value: Option<Spanned<bool>>,
+    pub two_sided: Option<Spanned<bool>>,
 }
 
 #[derive(Deserialize)]
@@ -52,6 +50,18 @@ impl Written {
         self.name.as_ref().map_or("unnamed", |name| name.get_ref().trim())
     }
 
+    pub fn loses_value(&self) -> bool {
+        self.loses_value.as_ref().is_some_and(|does| *does.get_ref())
+    }
+
+    pub fn is_two_sided(&self) -> bool {
+        self.two_sided.as_ref().is_some_and(|is| *is.get_ref())
+    }
+
+    pub fn first_terms(&self) -> Option<Vec<u64>> {
+        self.terms.as_ref().map(|all| all.get_ref().iter().map(|term| *term.get_ref()).collect())
+    }
+
     /// The same rules as one line of TOML for each key, with no comments or spacing.
     pub fn standard_form(&self) -> String {
         let list =
@@ -60,18 +70,18 @@ impl Written {
             Coefficient::Fixed(value) => value.to_string(),
             Coefficient::Expression(text) => tidy(text),
         };
-        let next = self.next.as_ref().map(|next| next.iter().map(coefficient).join(", "));
+        let next = self.next.as_ref().map(|next| next.get_ref().iter().map(coefficient).join(", "));
         let next = next.map(|next| format!("next=[{next}]\n")).unwrap_or_default();
-        let terms = match &self.terms {
-            Some(terms) => format!("terms={:?}", terms.get_ref()),
+        let terms = match self.first_terms() {
+            Some(terms) => format!("terms={terms:?}"),
             None => "two_sided=true".into(),
         };
         format!(
             "name={}\n{terms}\n{next}moves=[{}]\nlast_resort=[{}]\nloses_value={}\n",
             serde_json::Value::from(self.name()),
-            list(&self.moves),
+            list(self.moves.get_ref()),
             list(&self.last_resort),
-            self.loses_value
+            self.loses_value()
         )
     }
 }

@@ -5,13 +5,16 @@ use crate::{
     analysis::unfolding::{MAX_ROWS, TooLarge, unfold},
     error::{Result, bail},
     game::{Game, Seating},
-    proof::opening::{Opening, Reach},
+    proof::{
+        opening::{Opening, Reach},
+        range,
+    },
     report::palette::WHITE,
 };
 
 impl Sketch {
     /// The rows up to a depth, with positions such as 1^(n−4)+2^2. They have no colours, since who wins may
-    /// depend on n. The title says from which n on they are exact.
+    /// depend on n. The title says for which n they are exact.
     pub fn of_first_rows(game: &Game, depth: usize) -> Result<Self> {
         game.check_unordered("a drawing for every n")?;
         let reach = Reach { depth: depth.min(MAX_ROWS), n: u64::MAX, ..Reach::USUAL };
@@ -24,7 +27,9 @@ impl Sketch {
             bail!(TooLarge, "the rows of this game can be drawn only up to `depth = {most}`");
         }
 
-        let title = format!("{game} game, for every n ≥ {}", opening.least_n_of_all());
+        let bound = (!game.is_known_for_every_n()).then(|| game.max_total());
+        let every = if bound.is_none() { "every " } else { "" };
+        let title = format!("{game} game, for {every}{}", range(opening.least_n_of_all(), bound));
         let movers = Seating::two_players().team_of_each_seat();
         let mut sketch = Self { title, movers, ..Self::default() };
         for (depth, buds) in buds.iter().enumerate() {

@@ -60,7 +60,7 @@ fn title(proof: &Proof, chapters: &[Chapter]) -> String {
         _ => "one side wins".into(),
     };
     let contest = sides::contest(&proof.game, &proof.seating);
-    format!("{contest}, n ≥ {}: suppose that {supposition}", proof.proved_from)
+    format!("{contest}, {}: suppose that {supposition}", proof.range_from(proof.proved_from))
 }
 
 /// A dashed line for each theft, between the nearest copies of its two nodes.

@@ -83,7 +83,7 @@ impl Header {
         if !bytes.starts_with(MAGIC) {
             return Err("is not a whole table of labels, such as `save` writes".into());
         }
-        if bytes.len() != SIZE || blake3::hash(&bytes[..TEXT.end]) != bytes[TEXT.end..] {
+        if !is_sealed(bytes) {
             return Err("is damaged: its header's checksum is wrong".into());
         }
         match u32::from_le_bytes([bytes[8], bytes[9], bytes[10], bytes[11]]) {
@@ -92,4 +92,9 @@ impl Header {
             version => Err(format!("has format version {version}; it needs a newer zeckgame")),
         }
     }
+}
+
+/// Whether a header has its checksum.
+pub fn is_sealed(bytes: &[u8]) -> bool {
+    bytes.len() == SIZE && blake3::hash(&bytes[..TEXT.end]) == bytes[TEXT.end..]
 }

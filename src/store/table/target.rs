@@ -8,25 +8,28 @@ use super::{
     header::{self, CLAIM_MAGIC},
 };
 use crate::{
-    error::{At, Result},
+    error::{At, Error, Result},
     game::{Problem, Variant},
-    store::{game::StoredGame, lock::LockedFile, replace, space},
+    store::{game::StoredGame, lock::LockedFile, owner::Owner, replace, space},
 };
 use serde::{Deserialize, Serialize};
 use std::{
     fs::File,
     io::{self, Read},
     path::{self, Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 /// So many characters fit a header, however they are escaped.
 const FOLDER_LENGTH: usize = 500;
 
-#[derive(PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Claim {
     job: String,
     /// The folder that can resume it, if any.
     checkpoint: Option<String>,
+    #[serde(default)]
+    owner: Option<Owner>,
 }
 
 impl Claim {
@@ -39,6 +42,11 @@ impl Claim {
 fn job(game: &StoredGame, variant: Variant, n: u64) -> String {
     let text = serde_json::to_vec(&(game, variant, n)).expect("a job is plain data");
     blake3::hash(&text).to_string()
+}
+
+/// For a head that is no claim: whether a run ended while it wrote a claim or a header there.
+fn is_torn(head: &[u8]) -> bool {
+    head.starts_with(CLAIM_MAGIC) || head.starts_with(header::MAGIC) && !header::is_sealed(head)
 }
 
 fn head_of(file: &File) -> io::Result<Vec<u8>> {
@@ -55,6 +63,8 @@ pub struct Target {
     pub partial: PathBuf,
     claim: Claim,
     force: bool,
+    /// Why the table could not be finished, though its result was found.
+    fault: Mutex<Option<Error>>,
 }
 
 impl Target {
@@ -75,10 +85,12 @@ impl Target {
         let claim = Claim {
             job: job(&StoredGame::new(&problem.game()), problem.variant(), problem.n()),
             checkpoint: checkpoint.map(in_full).transpose()?,
+            owner: Some(Owner::this_process()),
         };
 
         let path = replace::destination(name)?;
-        let target = Self { partial: partial_path(&path), path, claim, force };
+        let target =
+            Self { partial: partial_path(&path), path, claim, force, fault: Mutex::default() };
         target.check_own_name().map(|()| target)
     }
 
@@ -100,13 +112,21 @@ impl Target {
             };
 
             let head = head_of(&file)?;
+            let own = &self.claim;
+            // Within one process, the lock has told.
+            let has_ended = |owner: Owner| Some(owner) == own.owner || owner.has_ended();
             Ok(match Claim::decode(&head) {
-                Some(claim) if claim == self.claim => None,
+                Some(Claim { job, checkpoint: folder @ Some(_), .. })
+                    if (&job, &folder) == (&own.job, &own.checkpoint) =>
+                {
+                    None
+                }
                 Some(Claim { checkpoint: Some(folder), .. }) => Some(format!(
                     "is the unfinished table of the run whose checkpoint is in {folder}"
                 )),
-                // Its run has ended, and nothing can resume it.
-                Some(_) if file.has_lock => None,
+                // Nothing can resume it.
+                Some(claim) if claim.owner.is_some_and(has_ended) => None,
+                None if is_torn(&head) => None,
                 None if !head.starts_with(&[0; 8]) => self.objection_to_whole(&head),
                 _ => Some("may be the unfinished table of another run".into()),
             })
@@ -132,8 +152,24 @@ impl Target {
         bytes
     }
 
+    fn fault(&self) -> MutexGuard<'_, Option<Error>> {
+        self.fault.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Has [`Self::publish`] fail so. The result is then reported first.
+    pub fn spoil(&self, fault: Error) {
+        *self.fault() = Some(fault);
+    }
+
+    pub fn is_spoilt(&self) -> bool {
+        self.fault().is_some()
+    }
+
     /// Gives a finished table its own name, unless something else has taken that meanwhile.
     pub fn publish(&self) -> Result<()> {
+        if let Some(fault) = self.fault().take() {
+            return Err(fault);
+        }
         self.check_own_name()?;
         replace::publish(&self.partial, &self.path)
     }

@@ -103,10 +103,11 @@ export type Row = Record<string, string | number | boolean>;
 export interface Profile {
   adapter: { name: string; kind: string };
   selftest: { name: string; passed: boolean }[];
+  tests_left_out: string[];
   largest_n: number | null;
   job: { n: number } | null;
-  cpu: { states_per_second: number } | null;
-  gpu: { states_per_second: number } | null;
+  cpu: { states_per_second: number | null } | null;
+  gpu: { states_per_second: number | null } | null;
   error: string | null;
 }
 

@@ -84,10 +84,11 @@ export default function Measure(): JSX.Element {
 }
 
 function Figures({ profile, json }: { profile: Profile; json: string }): JSX.Element {
-  const rate = (lap: Profile["cpu"]) =>
-    lap
-      ? `${lap.states_per_second.toLocaleString("en", { notation: "compact", compactDisplay: "long" })} positions a second`
-      : "–";
+  const rate = (lap: Profile["cpu"]) => {
+    if (!lap) return "–";
+    if (lap.states_per_second === null) return "Too few positions for a rate; give it more seconds";
+    return `${lap.states_per_second.toLocaleString("en", { notation: "compact", compactDisplay: "long" })} positions a second`;
+  };
   return (
     <>
       {profile.error && (
@@ -106,6 +107,12 @@ function Figures({ profile, json }: { profile: Profile; json: string }): JSX.Ele
         <dd>{rate(profile.gpu)}</dd>
         <dt>CPU</dt>
         <dd>{rate(profile.cpu)}</dd>
+        {profile.tests_left_out.length > 0 && (
+          <>
+            <dt>No time to test</dt>
+            <dd>{profile.tests_left_out.join(", ")}</dd>
+          </>
+        )}
       </dl>
       <p>
         <Download name="my-gpu.json" contents={() => `${json}\n`}>

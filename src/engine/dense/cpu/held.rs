@@ -19,6 +19,25 @@ pub struct Extent {
     /// The last step that reads them.
     expires: usize,
     pub page: Page,
+    /// What [`Extent::sum`] was at first.
+    seal: usize,
+}
+
+impl Extent {
+    fn new(slabs: Range<u32>, expires: usize, page: Page) -> Self {
+        let unsealed = Self { slabs, expires, page, seal: 0 };
+        Self { seal: unsealed.sum(), ..unsealed }
+    }
+
+    #[inline(always)]
+    fn sum(&self) -> usize {
+        self.expires.wrapping_add(self.slabs.start as usize).wrapping_add(self.slabs.end as usize)
+    }
+
+    #[inline(always)]
+    fn is_intact(&self, simd: impl Simd) -> bool {
+        self.seal == self.sum() && self.page.is_intact(simd)
+    }
 }
 
 /// Empty until the group is labelled, and again once it has expired.
@@ -31,7 +50,8 @@ pub struct Held {
     /// Which slabs each link leads to, in so many chunks for each; see `Cursor`.
     pub entries: SmallVec<[u32; 20]>,
     pub chunks: usize,
-    entries_checksum: Wrapping<u32>,
+    /// What [`Held::sum`] was at first.
+    seal: Wrapping<u32>,
 }
 
 /// A part's pages, last first, in runs that expire together: the slabs of each run, and the last age that
@@ -82,18 +102,25 @@ impl Held {
             while !run.is_empty() {
                 let slabs = run.end.saturating_sub(per_page).max(run.start)..run.end;
                 run.end = slabs.start;
-                extents.push(Extent { page: pool.take(slabs.len() * words), slabs, expires });
+                let page = pool.take(slabs.len() * words);
+                extents.push(Extent::new(slabs, expires, page));
             }
         }
         extents.reverse();
 
-        Self {
-            words,
-            extents,
-            entries: SmallVec::from_slice(entries),
-            chunks: (slabs as usize).div_ceil(CHUNK),
-            entries_checksum: checksum(entries),
-        }
+        let entries = SmallVec::from_slice(entries);
+        let chunks = (slabs as usize).div_ceil(CHUNK);
+        let mut held = Self { words, extents, entries, chunks, seal: Wrapping(0) };
+        held.seal = held.sum();
+        held
+    }
+
+    /// Of all but the extents.
+    #[inline(always)]
+    fn sum(&self) -> Wrapping<u32> {
+        let [words, chunks] =
+            [self.words, self.chunks].map(|size| (size as u64 ^ size as u64 >> 32) as u32);
+        checksum(&self.entries) + Wrapping(words) + Wrapping(chunks)
     }
 
     /// The slabs of a group that has just been labelled.
@@ -125,9 +152,9 @@ impl Held {
 
     #[inline(always)]
     pub fn is_intact(&self, simd: impl Simd) -> bool {
-        let mut is_intact = checksum(&self.entries) == self.entries_checksum;
+        let mut is_intact = self.sum() == self.seal;
         for extent in &self.extents {
-            is_intact &= extent.page.is_intact(simd);
+            is_intact &= extent.is_intact(simd);
         }
         is_intact
     }
@@ -143,9 +170,9 @@ impl Held {
     pub fn trim(&mut self, simd: impl Simd, step: usize, pool: &Pool) -> bool {
         let count = self.extents.partition_point(|extent| extent.expires <= step);
         let mut were_intact = true;
-        for Extent { page, .. } in self.extents.drain(..count) {
-            were_intact &= page.is_intact(simd);
-            pool.give_back(page);
+        for extent in self.extents.drain(..count) {
+            were_intact &= extent.is_intact(simd);
+            pool.give_back(extent.page);
         }
 
         if self.extents.is_empty() {
@@ -154,11 +181,14 @@ impl Held {
         were_intact
     }
 
-    /// All that the guard against flipped bits covers.
+    /// All that the guard against flipped bits covers, but for a few words.
     #[cfg(test)]
     pub fn stretches(&mut self) -> impl Iterator<Item = &mut [u32]> {
-        let labels = self.extents.iter_mut().map(|extent| extent.page.labels_mut());
-        labels.chain([&mut self.entries[..]]).filter(|words| !words.is_empty())
+        use std::slice::from_mut;
+        let extents = self.extents.iter_mut().flat_map(|Extent { slabs, page, .. }| {
+            [page.labels_mut(), from_mut(&mut slabs.start), from_mut(&mut slabs.end)]
+        });
+        extents.chain([&mut self.entries[..]]).filter(|words| !words.is_empty())
     }
 }
 

@@ -43,7 +43,6 @@ use simd::Isa;
 use std::{
     mem,
     ops::Range,
-    panic::{self, AssertUnwindSafe},
     sync::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -149,13 +148,7 @@ impl<'a> CpuLabeller<'a> {
                 work(&self.shop, worker, step, remainders)
             })
         };
-        let all = || (0..wavefront.width()).into_par_iter().try_for_each(join);
-
-        panic::catch_unwind(AssertUnwindSafe(all)).unwrap_or_else(|panic| {
-            // A flipped bit among a group's entries can send a reader past the end of that group.
-            self.shop.store.audit()?;
-            panic::resume_unwind(panic)
-        })
+        (0..wavefront.width()).into_par_iter().try_for_each(join)
     }
 }
 

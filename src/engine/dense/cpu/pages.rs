@@ -99,7 +99,9 @@ impl Page {
     #[inline(always)]
     pub fn is_intact(&self, simd: impl Simd) -> bool {
         let whole = self.used / LANES;
-        let vectors: &[Vector] = &self.words.as_chunks().0[..=whole];
+        let Some(vectors): Option<&[Vector]> = self.words.as_chunks().0.get(..=whole) else {
+            return false;
+        };
         let mut sums = simd.lanes(vectors[whole]) & simd.lanes(heads(self.used % LANES));
         for &vector in &vectors[..whole] {
             sums = sums + simd.lanes(vector);

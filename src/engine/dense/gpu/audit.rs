@@ -2,7 +2,7 @@
 //!
 //! Each unit adds its checksum to one total as it is stored, by a kernel or by the host. Before a buffer
 //! of the ring is used again, `shaders/dense_audit.wgsl` reads it and takes its units' checksums away.
-//! The total is therefore always that of the levels held, unless some unit changed between the two.
+//! The total is therefore always that of the levels held and of the plan's tables, unless some unit changed.
 
 use super::blocks::Unit;
 use crate::game::fingerprint::mix;

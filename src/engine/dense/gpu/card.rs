@@ -65,17 +65,20 @@ impl<'a> Card<'a> {
         let mut ladders = Ladders::new(&plan.prefixes);
         let rungs = mem::take(&mut ladders.rungs);
         let tables = gpu.storage((size_of::<Tables>() + size_of_val(&rungs[..])) as u64)?;
-        stream.write(&tables, 0, &[tables::tables(plan)]).await?;
+        let head = [tables::tables(plan)];
+        stream.write(&tables, 0, &head).await?;
         stream.write(&tables, mem::offset_of!(Tables, rungs) as u64, &rungs).await?;
 
         let stencil = Stencil::new(plan);
+        let rows = layout.rows.contents(plan, &stencil, layout.blocks);
+        let fixed = [bytemuck::cast_slice(&head), bytemuck::cast_slice(&rungs), &rows[..]];
         // A rehearsal holds no label.
         let level_bytes = if stream.is_rehearsal() { 0 } else { layout.level_bytes };
         let buffers = Buffers {
             levels: (0..layout.levels).map(|_| gpu.storage(level_bytes)).try_collect()?,
             tables,
             jobs: gpu.storage(layout.job_bytes())?,
-            rows: layout.rows.upload(plan, &stencil, layout.blocks, &mut stream).await?,
+            rows: stream.upload(&rows).await?,
             counts: gpu.storage(tables::census_bytes(plan))?,
             zeros: gpu.storage(0)?,
         };
@@ -93,7 +96,7 @@ impl<'a> Card<'a> {
             listed: 0,
             load: Load::default(),
             states: 0,
-            checksum: Wrapping(0),
+            checksum: fixed.into_iter().map(audit::checksum).sum(),
         })
     }
 
@@ -196,43 +199,53 @@ impl<'a> Card<'a> {
     }
 
     async fn audit_evicted(&mut self) -> Result<()> {
-        let levels = self.ring.take_evicted();
-        self.take_from_checksum(levels).await
-    }
-
-    /// Reads these levels after all the work so far.
-    async fn take_from_checksum(&mut self, levels: Vec<Filled>) -> Result<()> {
-        for Filled { buffer, units } in levels {
-            // A unit is read once here, where labelling it reads some eight.
-            self.make_room(u64::from(units) / 8, 0).await?;
-            let dispatch = Dispatch {
-                shader: &AUDIT,
-                buffers: &[&self.buffers.levels[buffer]],
-                params: Params { span: units, ..self.params },
-                grid: [units.div_ceil(AUDITED_BY_A_WORKGROUP), 1],
-                work: units,
-            };
-            self.stream.dispatch(dispatch).await?;
+        for Filled { buffer, units } in self.ring.take_evicted() {
+            self.take_from_checksum(self.buffers.levels[buffer].clone(), units).await?;
         }
         Ok(())
     }
 
-    /// Waits for all work, and says whether every label that the card ever held stayed as it was stored.
+    /// Reads the first so many units of a buffer, after all the work so far.
+    async fn take_from_checksum(&mut self, buffer: Buffer, units: u32) -> Result<()> {
+        // A unit is read once here, where labelling it reads some eight.
+        self.make_room(u64::from(units) / 8, 0).await?;
+        let dispatch = Dispatch {
+            shader: &AUDIT,
+            buffers: &[&buffer],
+            params: Params { span: units, ..self.params },
+            grid: [units.div_ceil(AUDITED_BY_A_WORKGROUP), 1],
+            work: units,
+        };
+        self.stream.dispatch(dispatch).await
+    }
+
+    /// Every buffer that the total covers, with its units.
+    fn guarded(&self) -> Vec<(Buffer, u32)> {
+        let Buffers { levels, tables, rows, zeros, .. } = &self.buffers;
+        let held =
+            self.ring.held().into_iter().map(|level| (levels[level.buffer].clone(), level.units));
+        let fixed =
+            [tables, rows, zeros].map(|whole| (whole.clone(), (whole.size() / UNIT_BYTES) as u32));
+        held.chain(fixed).collect()
+    }
+
+    /// Waits for all work, and says whether its tables, and every label that it ever held, stayed as they were.
     pub async fn is_intact(&mut self) -> Result<bool> {
         self.audit_evicted().await?;
         self.checksum += self.stream.take_checksum().await?;
 
-        self.take_from_checksum(self.ring.held()).await?;
-        Ok(self.checksum + self.stream.take_checksum().await? == Wrapping(0))
+        for (buffer, units) in self.guarded() {
+            self.take_from_checksum(buffer, units).await?;
+        }
+        let left = self.checksum + self.stream.take_checksum().await?;
+        Ok(left == Wrapping(0) || self.stream.is_rehearsal())
     }
 
     #[cfg(test)]
     pub async fn flip(&mut self, place: u64) -> Result<()> {
-        let levels = self.ring.held();
-        let Some(level) = levels.get(place as usize % levels.len().max(1)) else { return Ok(()) };
-        let at = (place >> 16) % (u64::from(level.units) * UNIT as u64) * 4;
-
-        let buffer = &self.buffers.levels[level.buffer];
+        let all = self.guarded();
+        let (buffer, units) = &all[place as usize % all.len()];
+        let at = (place >> 16) % (u64::from(*units) * UNIT as u64) * 4;
         let word: Vec<u32> = self.stream.read(&[(buffer, at..at + 4)]).await?;
         self.stream.write(buffer, at, &[word[0] ^ 1 << (place >> 59)]).await
     }

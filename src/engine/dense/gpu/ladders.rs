@@ -24,7 +24,7 @@ pub struct Ladders {
 
 impl Ladders {
     pub fn rung_count(prefixes: &Prefixes) -> usize {
-        1 + terms(prefixes).par_iter().map(Term::rung_count).sum::<usize>()
+        with_ends(terms(prefixes).par_iter().map(Term::rung_count).sum())
     }
 
     /// The most host memory that they take while they are made, and then until they are uploaded, given the
@@ -41,7 +41,7 @@ impl Ladders {
 
         // Each node gets its place, and then the rungs can name each other.
         let (sets, sizes) = rayon::join(|| places(&terms, &firsts), || sizes(&prefixes.nodes));
-        let mut rungs = bytemuck::zeroed_vec(1 + counts.iter().sum::<usize>());
+        let mut rungs = bytemuck::zeroed_vec(with_ends(counts.iter().sum()));
         let slices = cut(&mut rungs[1..], counts.into_iter());
         (&terms, firsts, slices).into_par_iter().with_max_len(1).for_each(
             |(term, first, rungs)| {
@@ -54,6 +54,11 @@ impl Ladders {
     pub fn set(&self, root: NodeId) -> SetId {
         self.sets[root as usize]
     }
+}
+
+/// Rung 0 comes before those of the terms, and the audit reads whole units.
+fn with_ends(rungs: usize) -> usize {
+    (1 + rungs).next_multiple_of(2)
 }
 
 /// The first slices of these lengths.

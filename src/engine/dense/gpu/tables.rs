@@ -11,8 +11,7 @@ use crate::{
         prefixes::FIRST,
         program::{AllRows, MAX_PROGRAMS, Word},
     },
-    error::Result,
-    gpu::{Buffer, NONE, Stream},
+    gpu::NONE,
 };
 use bytemuck::Zeroable;
 
@@ -86,7 +85,7 @@ impl Rows {
             Self::Short { units, lists } => {
                 u64::from(plan.shapes.third) * u64::from(units) * lists as u64 * UNIT_BYTES
             }
-            Self::Any => size_of_val(&plan.shapes.words[..]) as u64,
+            Self::Any => (size_of_val(&plan.shapes.words[..]) as u64).next_multiple_of(UNIT_BYTES),
         }
     }
 
@@ -98,18 +97,10 @@ impl Rows {
         }
     }
 
-    pub async fn upload(
-        self,
-        plan: &Plan,
-        stencil: &Stencil,
-        blocks: Blocks,
-        stream: &mut Stream<'_>,
-    ) -> Result<Buffer> {
+    pub fn contents(self, plan: &Plan, stencil: &Stencil, blocks: Blocks) -> Vec<Unit> {
         match self {
-            Self::Short { units, .. } => {
-                stream.upload(&programs(plan, &stencil.sources, blocks, units as usize)).await
-            }
-            Self::Any => stream.upload(&plan.shapes.words).await,
+            Self::Short { units, .. } => programs(plan, &stencil.sources, blocks, units as usize),
+            Self::Any => bytemuck::pod_collect_to_vec(&plan.shapes.words),
         }
     }
 }

@@ -43,7 +43,11 @@ pub fn choices(rules: &Rules, budget: &Budget) -> impl Iterator<Item = u32> {
 
 /// By measurement, about 100 for each group. A level has groups at a quarter of all remainders, or fewer.
 pub fn plan_bytes(rules: &Rules, m: u32) -> f64 {
-    let levels = (1 + Weights::narrow(rules, m).top_level(rules)) as f64;
+    plan_bytes_under(rules, &Weights::narrow(rules, m))
+}
+
+pub fn plan_bytes_under(rules: &Rules, weights: &Weights) -> f64 {
+    let levels = (1 + weights.top_level(rules)) as f64;
     (25.0 * levels * rules.n as f64).min(40.0 * slabs(rules)) + 100.0 * levels
 }
 

@@ -24,9 +24,9 @@ use census::{Counting, Gauge};
 use links::{Hop, Link, Links, MAX_OUTER_MOVES};
 use planes::Planes;
 use prefixes::{Diagram, FIRST, Prefixes};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use shapes::{RowShape, Shape, Shapes};
-use std::{ops::Range, sync::Arc};
+use std::{hash::BuildHasher, ops::Range, sync::Arc};
 use steps::Step;
 
 /// Keeps remainders within an `i32`, and counts of edges within a `u64`.
@@ -378,6 +378,16 @@ impl Plan {
             Some(u64::from(self.group(without).slabs) * words as u64)
         };
         4 * (2 * self.words(id) + self.links.outer.iter().filter_map(read).sum::<u64>())
+    }
+
+    /// Of its large tables, so that a bit that flips in them is noticed.
+    pub fn digest(&self) -> u64 {
+        FxBuildHasher.hash_one((
+            &self.prefixes,
+            &self.steps,
+            &self.shapes.words,
+            &self.shapes.positions,
+        ))
     }
 
     /// The memory that the plan itself takes.

@@ -18,7 +18,7 @@ const MAX_NODES: usize = 1 << 26;
 
 pub type NodeId = u32;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Node {
     /// How many prefixes lack the term. If none do, `skip` means nothing.
     pub skipped: u32,
@@ -48,6 +48,7 @@ pub struct Set {
     pub size: u32,
 }
 
+#[derive(Hash)]
 pub struct Prefixes {
     /// By term, then by level, then by value. Node 0 is the set that holds only the empty prefix.
     pub nodes: Vec<Node>,

@@ -50,7 +50,7 @@ pub struct Shapes {
     pub third: u32,
     /// For each residue in use, the words and the positions that precede each row.
     pub words: Vec<u32>,
-    positions: Vec<u64>,
+    pub(super) positions: Vec<u64>,
     origins: FxHashMap<u32, ShapeId>,
 }
 

@@ -5,7 +5,7 @@ use super::{
     shapes::{ShapeId, Shapes},
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Group {
     pub remainder: u32,
     pub slabs: u32,
@@ -13,7 +13,7 @@ pub struct Group {
     pub shape: ShapeId,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Step {
     /// By rising remainder.
     pub groups: Vec<Group>,

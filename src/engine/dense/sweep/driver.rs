@@ -12,7 +12,10 @@ use crate::{
     runtime::block_on,
     store::table::TableWriter,
 };
-use std::cell::RefCell;
+use std::{
+    cell::RefCell,
+    panic::{self, AssertUnwindSafe},
+};
 
 /// How a sweep stands to the journal.
 #[derive(Default)]
@@ -77,7 +80,15 @@ impl Run<'_> {
             block_on(sweep.load(journal.payload()?))?;
         }
 
-        let outcome = self.take_steps(&mut sweep, &mut keeping);
+        let taken =
+            panic::catch_unwind(AssertUnwindSafe(|| self.take_steps(&mut sweep, &mut keeping)));
+        let outcome = taken.unwrap_or_else(|panic| {
+            // A flipped bit in the plan, or in what says where labels lie, can send a reader anywhere.
+            match block_on(sweep.audit()) {
+                flipped @ Err(Error::Corrupted(_)) => flipped,
+                _ => panic::resume_unwind(panic),
+            }
+        });
         if let Some(journal) = keeping.journal.filter(|_| sweep.has_miscomputed)
             && let Err(unmarked) = journal.suspect_gpus()
         {

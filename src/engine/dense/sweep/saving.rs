@@ -56,7 +56,7 @@ impl Sweep<'_> {
         }
 
         // The save counts only once this returns, and by then every rank has passed its audit.
-        self.labeller.audit().await?;
+        self.audit().await?;
         self.peers.sum(&mut [0]);
         Ok(())
     }

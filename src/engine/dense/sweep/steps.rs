@@ -38,6 +38,8 @@ pub struct Spilling {
 
 pub struct Sweep<'a> {
     pub plan: &'a Plan,
+    /// What [`Plan::digest`] was at the start.
+    pub digest: u64,
     pub labeller: Box<dyn Labeller + 'a>,
     pub peers: &'a dyn Peers,
     pub stripes: Stripes,
@@ -73,6 +75,7 @@ impl<'a> Sweep<'a> {
     pub fn new(plan: &'a Plan, labeller: Box<dyn Labeller + 'a>, transfer: u64) -> Self {
         Self {
             plan,
+            digest: plan.digest(),
             labeller,
             peers: &Alone,
             stripes: Stripes::new(plan, 1),
@@ -115,7 +118,7 @@ impl<'a> Sweep<'a> {
 
         if self.is_done() {
             self.settle().await?;
-            return self.labeller.audit().await;
+            return self.audit().await;
         }
         if let Some(pace) = self.audits.as_mut().filter(|pace| pace.is_due()) {
             let began = Instant::now();
@@ -123,6 +126,14 @@ impl<'a> Sweep<'a> {
             pace.spent(began.elapsed());
         }
         Ok(())
+    }
+
+    /// Fails if a bit has flipped, in the plan or in any label so far.
+    pub async fn audit(&mut self) -> Result<()> {
+        if self.plan.digest() != self.digest {
+            bail!(Corrupted, "the plan");
+        }
+        self.labeller.audit().await
     }
 
     /// The last step goes alone, since the start's slab is read from it.
@@ -283,9 +294,12 @@ impl<'a> Sweep<'a> {
     #[cfg(test)]
     async fn suffer_mishap(&mut self) {
         match (self.monitor.mishap.strikes(), &mut self.spilling) {
-            (Some(place), Some(Spilling { store, .. })) if place >> 58 & 1 == 1 => {
+            (Some(place), Some(Spilling { store, .. }))
+                if place >> 58 & 1 == 1 && place < u64::MAX =>
+            {
                 store.flip(place)
             }
+            (Some(u64::MAX), _) => self.digest ^= 1,
             (Some(place), _) => self.labeller.flip(place).await,
             (None, _) => {}
         }
@@ -383,7 +397,7 @@ impl<'a> Sweep<'a> {
         }
 
         // A flipped bit would explain it, and leave the last checkpoint sound.
-        if let flipped @ Err(Error::Corrupted(_)) = self.labeller.audit().await {
+        if let flipped @ Err(Error::Corrupted(_)) = self.audit().await {
             return flipped;
         }
 

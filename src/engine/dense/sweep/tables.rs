@@ -6,7 +6,7 @@ use crate::{
         dense::plan::{GroupId, positions, table_order::TableOrder},
         journal::{Journal, Midway},
     },
-    error::{Result, bail},
+    error::{Error, Result, bail},
     game::{Solution, fingerprint::Tally},
     store::table::{Header, TableWriter, Target},
 };
@@ -80,7 +80,10 @@ impl Run<'_> {
         match swept {
             Ok(swept) => {
                 let solution = self.solution(&swept);
-                table.finish(&Header::new(&self.plan.rules, &solution))?;
+                match table.finish(&Header::new(&self.plan.rules, &solution)) {
+                    Err(fault @ Error::Io { .. }) => target.spoil(fault),
+                    outcome => outcome?,
+                }
                 Ok(solution)
             }
             Err(error) => {

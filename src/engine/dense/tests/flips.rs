@@ -83,7 +83,7 @@ fn no_flip_changes_the_result_of_a_run_that_spills() {
         let (_, said) = with_flips(options, &job, steps(190, Standard), runs);
         assert!(said.contains("read back"), "{said}");
         for place in places {
-            assert!(said.contains(&format!("labels changed in {place}")), "{said}");
+            assert!(said.contains(&format!("data changed in {place}")), "{said}");
         }
     }
 }
@@ -92,9 +92,9 @@ fn no_flip_changes_the_result_of_a_run_that_spills() {
 fn a_flip_reaches_neither_a_checkpoint_nor_a_table() {
     let problem = problem(1, 1, Standard, 60);
     let mut random = ChaCha8Rng::seed_from_u64(60);
-    for device in [Device::Cpu, Device::Gpu] {
+    for (device, runs) in [(Device::Cpu, 12), (Device::Gpu, 3)] {
         let (solver, transcript) = solver(on(device));
-        for moment in [5, 20, 35] {
+        for moment in [5, 20, 35].into_iter().cycle().take(runs) {
             let folder = tempfile::tempdir().unwrap();
             let mut job = Job::winners(problem.clone());
             job.checkpoint = Some(folder.path().join("saves"));
@@ -106,6 +106,33 @@ fn a_flip_reaches_neither_a_checkpoint_nor_a_table() {
             assert!(transcript.take().contains("resuming n = 60"));
             solver.verify(&Table::open(folder.path().join("table")).unwrap(), None).unwrap();
         }
+    }
+}
+
+#[test]
+fn a_flip_in_the_plan_has_the_plan_made_anew() {
+    let problem = problem(1, 1, Standard, 60);
+    for device in [Device::Cpu, Device::Gpu] {
+        let (solver, transcript) = solver(on(device));
+        let expected = solver.solve(&problem).unwrap();
+        stage(&solver, vec![(20, u64::MAX)]);
+        assert_eq!(solver.solve(&problem).unwrap(), expected);
+        assert!(transcript.take().contains("the plan"));
+    }
+}
+
+#[test]
+fn the_digest_of_a_plan_covers_its_large_tables() {
+    let plan = Plan::plain(&problem(1, 1, Standard, 60).rules).unwrap();
+    let flips: [fn(&mut Plan); 2] = [
+        |plan| Arc::get_mut(&mut plan.prefixes).unwrap().nodes[9].skip ^= 4,
+        |plan| plan.shapes.words[3] ^= 1 << 30,
+    ];
+    for flip in flips {
+        let mut flipped = Plan::plain(&plan.rules).unwrap();
+        assert_eq!(flipped.digest(), plan.digest());
+        flip(&mut flipped);
+        assert_ne!(flipped.digest(), plan.digest());
     }
 }
 

@@ -1,18 +1,20 @@
 //! `verify`: checks a saved table, a certificate, or records.
 
+mod input;
+mod records;
+
 use super::{
     args::{Machine, Output},
     proofs::ProofRows,
     session::Session,
 };
 use crate::{
-    Certificate, Device, Error, Record, Result, Sample, Solver, Table,
-    cli::table::row::{Cell, Column, Kind},
+    Certificate, Device, Error, Result, Sample, Solver, Table,
+    cli::table::row::{Cell, Column},
     error::bail,
 };
 use clap::Args;
-use rand::{SeedableRng, seq::index};
-use rand_chacha::ChaCha8Rng;
+use input::Input;
 use std::{
     hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
@@ -28,7 +30,7 @@ const USUAL_SHARE: &str = "1%";
   zeckgame verify quilt.json
   zeckgame verify results.jsonl --sample 10% --device gpu")]
 pub struct Verify {
-    /// A table from `solve --save`, a certificate from `prove`, or a file from `--record`
+    /// A table from `solve --save`, a certificate from `prove`, or a file from `--record`; - for standard input
     #[arg(required_unless_present = "sample")]
     file: Option<PathBuf>,
     /// Check only a random share of the labels or the records, such as 0.05 or 5%; all checksums are still checked
@@ -71,11 +73,18 @@ impl Verify {
         };
 
         let solver = session.solver(self.machine.options())?;
-        match share {
-            _ if Record::is_at(file) => self.records(session, &solver, file, share),
-            _ if !Certificate::is_at(file) => self.table(session, &solver, file, share),
-            Some(_) => bail!(Input, "--sample is for a table; a certificate is checked whole"),
-            None => self.certificate(session, &solver, file),
+        match Input::read(file, solver.memory())? {
+            Input::Records(text) => {
+                records::verify(session, &solver, &self.output, &text, self.sample(session, share))
+            }
+            Input::Table { ref path, .. } => self.table(session, &solver, path, share),
+            Input::Certificate(_) if share.is_some() => {
+                bail!(Input, "--sample is for a table; a certificate is checked whole")
+            }
+            Input::Certificate(text) => {
+                let placed = |fault| Error::Check(format!("{}: {fault}", file.display()));
+                self.certificate(session, &solver, &text.parse().map_err(placed)?)
+            }
         }
     }
 
@@ -88,94 +97,33 @@ impl Verify {
         Some(sample)
     }
 
-    fn records(
+    fn certificate(
         &self,
         session: &Session,
         solver: &Solver,
-        file: &Path,
-        share: Option<f64>,
+        certificate: &Certificate,
     ) -> Result<()> {
-        let all = Record::read_all(file)?;
-        let mut chosen = match self.sample(session, share) {
-            None => (0..all.len()).collect(),
-            Some(Sample { share, seed }) => {
-                let count = (share * all.len() as f64).ceil() as usize;
-                index::sample(&mut ChaCha8Rng::seed_from_u64(seed), all.len(), count).into_vec()
-            }
-        };
-        chosen.sort_unstable();
-
-        let width = all.iter().map(|record| record.to_string().chars().count()).max().unwrap_or(0);
-        let status =
-            Column::new("status", Kind::one_of(["agrees", "differs", "too large"])).wide(9);
-        let columns = [
-            Column::whole("line"),
-            Column::text("job").wide(width),
-            Column::whole("n").wide(4),
-            status,
-            Column::fingerprint(),
-        ];
-        self.output.open(session, &columns, Some("line"))?;
-        session.outlive_reader();
-
-        let mut differing = 0;
-        let mut too_large = 0;
-        for record in chosen.iter().map(|&nth| &all[nth]) {
-            let status = match solver.verify_record(record) {
-                Ok(true) => "agrees",
-                Ok(false) => {
-                    differing += 1;
-                    "differs"
-                }
-                Err(Error::TooLarge(why)) => {
-                    session.console.warn(&format!("line {}: {why}", record.line()));
-                    too_large += 1;
-                    "too large"
-                }
-                Err(error) => return Err(error),
-            };
-            let fingerprint = record.fingerprint().map(Cell::text).into();
-            let n = record.problem().n().into();
-            session.rows(&[vec![
-                Cell::number(record.line()),
-                Cell::text(record),
-                n,
-                Cell::text(status),
-                fingerprint,
-            ]])?;
-        }
-
-        let tried = chosen.len();
-        match (differing, too_large) {
-            (0, 0) => session.summary(&[format!(
-                "{tried} of {} records were computed again, and all agree.",
-                all.len()
-            )]),
-            (0, _) => {
-                bail!(TooLarge, "{too_large} of {tried} records are too large to compute again")
-            }
-            _ => bail!(Check, "{differing} of {tried} records differ from what is computed now"),
-        }
-    }
-
-    fn certificate(&self, session: &Session, solver: &Solver, file: &Path) -> Result<()> {
-        let certificate = Certificate::open(file)?;
         let game = certificate.game();
-        session.console.say(&format!("{game} game; made by {:?}", certificate.program()));
+        session
+            .console
+            .say(&format!("{game} game; it claims to be made by {:?}", certificate.program()));
         if let Some(rules) = game.rules() {
             // Any rules may bear any name.
             session.console.say(&format!("its rules are:\n{}", rules.trim_end()));
         }
 
-        let searches = solver.verify_certificate(&certificate)?;
+        let searches = solver.verify_certificate(certificate)?;
         let seatings: Vec<_> = searches.iter().map(|search| search.seating.clone()).collect();
         let rows = ProofRows::new(&seatings);
         self.output.open(session, &rows.columns(), None)?;
         session.rows(&searches.iter().map(|search| rows.row(search)).collect::<Vec<_>>())?;
-        session.summary(&[match searches.iter().any(|search| search.proof.is_some()) {
-            true => "Every step follows, and the small cases were solved again.".into(),
-            false => "The certificate proves nothing.".into(),
-        }])
+        let verdict = match searches.iter().any(|search| search.proof.is_some()) {
+            true => "Every step follows, and the small cases were solved again.",
+            false => "The certificate proves nothing.",
+        };
+        session.summary(&Vec::from_iter(
+            [verdict.into()].into_iter().chain(ProofRows::bound(&searches)),
+        ))
     }
 
     fn table(
@@ -197,7 +145,7 @@ impl Verify {
         let problem = table.problem();
         let found = table.solution();
         console.say(&format!(
-            "{} game, {}, n = {}; made by {:?}",
+            "{} game, {}, n = {}; it claims to be made by {:?}",
             problem.game(),
             problem.variant(),
             problem.n(),

@@ -1,5 +1,5 @@
-//! Slurm names a job's cards in variables that hide nothing from Vulkan. So a job may see cards that
-//! are not its own, and it keeps off every card that it cannot show to be.
+//! Slurm, or the user, names a job's cards in variables that hide nothing from Vulkan. So a job may see cards
+//! that are not its own, and it keeps off every card that it cannot show to be.
 
 use super::nvidia::{self, Card};
 use itertools::Itertools;
@@ -9,12 +9,15 @@ use wgpu::{AdapterInfo, DeviceType};
 const AMD: u32 = 0x1002;
 const INTEL: u32 = 0x8086;
 
-/// Where Slurm names the cards of each make.
-const VARIABLES: [(u32, &str); 3] = [
+/// Where the cards of each make are named.
+const VARIABLES: [(u32, &str); 4] = [
     (nvidia::VENDOR, "CUDA_VISIBLE_DEVICES"),
     (AMD, "ROCR_VISIBLE_DEVICES"),
+    (AMD, "HIP_VISIBLE_DEVICES"),
     (INTEL, "ZE_AFFINITY_MASK"),
 ];
+
+const SLURM: &str = "SLURM_JOB_ID";
 
 /// What a job can know of its node.
 struct Node<'a> {
@@ -25,7 +28,8 @@ struct Node<'a> {
 
 /// For each adapter, why this process should keep off it, if it should.
 pub fn bars(adapters: &[AdapterInfo]) -> Vec<Option<String>> {
-    if env::var_os("SLURM_JOB_ID").is_none() {
+    let mut names = VARIABLES.iter().map(|&(_, name)| name).chain([SLURM]);
+    if names.all(|name| env::var_os(name).is_none()) {
         return vec![None; adapters.len()];
     }
     let has_nvidia = adapters.iter().any(|adapter| adapter.vendor == nvidia::VENDOR);
@@ -39,20 +43,32 @@ impl Node<'_> {
         if adapter.device_type == DeviceType::Cpu {
             return None;
         }
-        let Some(&(_, variable)) = VARIABLES.iter().find(|(make, _)| *make == adapter.vendor)
-        else {
-            return Some("Slurm does not say whose a card of this make is".into());
-        };
+        let mut own =
+            VARIABLES.iter().filter(|(make, _)| *make == adapter.vendor).map(|&(_, name)| name);
+        let lists =
+            own.clone().filter_map(|name| Some((name, (self.variable)(name)?))).collect_vec();
+        if lists.is_empty() && self.is_under_slurm() {
+            return Some(match own.next() {
+                Some(variable) => format!("Slurm gave this job no card in {variable}"),
+                None => "Slurm does not say whose a card of this make is".into(),
+            });
+        }
+        lists.iter().find_map(|(variable, list)| self.bar_by(adapter, variable, list))
+    }
 
+    fn is_under_slurm(&self) -> bool {
+        (self.variable)(SLURM).is_some()
+    }
+
+    fn bar_by(&self, adapter: &AdapterInfo, variable: &str, list: &str) -> Option<String> {
         // As for CUDA, the list ends at a word that names no whole card, such as -1 or NoDevFiles.
-        let list = (self.variable)(variable).unwrap_or_default();
         let is_card = |word: &&str| word.parse::<u32>().is_ok() || word.starts_with("GPU-");
         let names = list.split(',').map(str::trim).take_while(is_card).unique().collect_vec();
         if list.starts_with("MIG-") {
-            return Some("Slurm gave this job a MIG instance, which Vulkan cannot use".into());
+            return Some(format!("{variable} names a MIG instance, which Vulkan cannot use"));
         }
         if names.is_empty() {
-            return Some(format!("Slurm gave this job no card in {variable}"));
+            return Some(format!("this job's {variable} names no card"));
         }
 
         match self.is_listed(adapter, &names) {
@@ -69,9 +85,14 @@ impl Node<'_> {
             return None;
         }
         let address = pci_address(&adapter.device_pci_bus_id)?;
+        // Left to itself, CUDA numbers unlike cards by their speed, and `nvidia-smi` by their bus.
+        let are_numbered_alike = self.is_under_slurm()
+            || (self.variable)("CUDA_DEVICE_ORDER").is_some_and(|order| order == "PCI_BUS_ID")
+            || self.nvidia_cards.iter().map(|card| &card.name).all_equal();
         let look_up = |name: &&str| {
-            let is_named =
-                |card: &&Card| name.parse() == Ok(card.index) || card.uuid.starts_with(name);
+            let is_named = |card: &&Card| {
+                are_numbered_alike && name.parse() == Ok(card.index) || card.uuid.starts_with(name)
+            };
             self.nvidia_cards.iter().find(is_named)
         };
         let own = names.iter().map(look_up).collect::<Option<Vec<_>>>()?;
@@ -104,8 +125,17 @@ mod tests {
 1, GPU-a7b3e410-1111, 00000000:AF:00.0, NVIDIA A100-SXM4-40GB, Disabled
 ";
 
-    /// For a job with one variable, given as `NAME=value`.
+    /// For a job of Slurm with one variable, given as `NAME=value`.
     fn bars(vendor: u32, buses: &[&str], setting: &str, listing: &str) -> Vec<Option<String>> {
+        bars_under(vendor, buses, &["SLURM_JOB_ID=7", setting], listing)
+    }
+
+    fn bars_under(
+        vendor: u32,
+        buses: &[&str],
+        settings: &[&str],
+        listing: &str,
+    ) -> Vec<Option<String>> {
         let adapter = |&bus: &&str| AdapterInfo {
             vendor,
             device_type: DeviceType::DiscreteGpu,
@@ -113,7 +143,11 @@ mod tests {
             ..GPU.adapter.info.clone()
         };
         let adapters = &buses.iter().map(adapter).collect_vec();
-        let variable = &|name: &str| setting.strip_prefix(&format!("{name}=")).map(String::from);
+        let variable = &|name: &str| {
+            settings
+                .iter()
+                .find_map(|setting| setting.strip_prefix(&format!("{name}=")).map(String::from))
+        };
         let node = Node { adapters, nvidia_cards: nvidia::parse(listing.as_bytes()), variable };
         adapters.iter().map(|adapter| node.bar(adapter)).collect()
     }
@@ -166,6 +200,28 @@ mod tests {
         assert_eq!(open(AMD, BUSES, "ROCR_VISIBLE_DEVICES=0,1", ""), [0, 1]);
         assert_eq!(open(INTEL, &BUSES[..1], "ZE_AFFINITY_MASK=3", ""), [0]);
         assert_eq!(open(NVIDIA, &[""], "CUDA_VISIBLE_DEVICES=0", ""), [0]);
+    }
+
+    #[test]
+    fn outside_slurm_a_job_keeps_off_the_cards_that_its_user_has_ruled_out() {
+        let unlike = &LISTING.replacen("A100-SXM4-40GB", "T4", 1);
+        for (vendor, settings, listing, expected) in [
+            (NVIDIA, &[][..], LISTING, &[0, 1][..]),
+            (NVIDIA, &["CUDA_VISIBLE_DEVICES=1"], LISTING, &[0]),
+            (NVIDIA, &["CUDA_VISIBLE_DEVICES="], LISTING, &[]),
+            (NVIDIA, &["CUDA_VISIBLE_DEVICES=-1"], LISTING, &[]),
+            (NVIDIA, &["CUDA_VISIBLE_DEVICES=1"], unlike, &[]),
+            (NVIDIA, &["CUDA_VISIBLE_DEVICES=1", "CUDA_DEVICE_ORDER=PCI_BUS_ID"], unlike, &[0]),
+            (AMD, &["CUDA_VISIBLE_DEVICES="], "", &[0, 1]),
+            (AMD, &["HIP_VISIBLE_DEVICES=-1"], "", &[]),
+        ] {
+            let bars = bars_under(vendor, BUSES, settings, listing);
+            assert_eq!(
+                bars.iter().positions(Option::is_none).collect_vec(),
+                expected,
+                "{settings:?}"
+            );
+        }
     }
 
     #[test]
