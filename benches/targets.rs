@@ -36,6 +36,7 @@ mod unix {
         "zeckgame verify n300.table",
         "zeckgame layers 600 --device cpu",
         "zeckgame layers 600 --device cpu --by pieces",
+        "zeckgame layers 5000 --counts-only",
         "zeckgame solve 500 --device cpu",
         "zeckgame solve 500 --device cpu --seats AAAABB",
         "zeckgame solve 500 --device cpu --players 3",

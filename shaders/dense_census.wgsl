@@ -17,6 +17,8 @@ var<workgroup> origins: array<atomic<u32>, 2>;
 
 // The first slot of this workgroup's copy.
 var<private> first_slot: u32;
+// How much of each window is used. A slab's numbers lie closer together than its remainder is large.
+var<private> width: u32;
 
 // `game/depths.rs` explains the defect.
 struct Reading {
@@ -52,11 +54,16 @@ fn add_to_totals(gauge: u32, number: u32, count: u32) {
 }
 
 fn count_one(gauge: u32, number: u32, origin: u32) {
-    if number - origin < WINDOW {
+    if number - origin < width {
         atomicAdd(&windows[gauge][number - origin], 1u);
     } else {
         add_to_totals(gauge, number, 1u);
     }
+}
+
+fn place_of_lowest(bits: u32) -> u32 {
+    let bit = firstTrailingBit(bits);
+    return select(31u - bit, bit, params.reversed == 1u);
 }
 
 // Counts this dispatch's span of a slab, and returns the number of units in it.
@@ -75,18 +82,24 @@ fn count_slab(group: Group, start: u32, pieces: u32, depth: Reading) -> u32 {
                 unit = level[start + offset_of(word / UNIT, 0u)];
             }
             var losing = unit[word % UNIT];
+            let first = 32u * (row_end - 1u - word);
+            // Only the first few positions of a few rows can add to the defect.
+            if params.has_depths == 1u && first == 0u && (row.gap != 0u || q == 0u) {
+                var head = losing & select(0xe0000000u, 7u, params.reversed == 1u);
+                losing ^= head;
+                for (; head != 0u; head &= head - 1u) {
+                    let t = place_of_lowest(head);
+                    let ones = q - t * params.second_term;
+                    count_one(PIECES, pieces + third + t + ones, origin[PIECES]);
+                    count_one(DEPTHS, greatest_depth(row, ones, t), origin[DEPTHS]);
+                }
+                cut_short |= head != 0u;
+            }
             for (; losing != 0u; losing &= losing - 1u) {
-                let bit = firstTrailingBit(losing);
-                let t = 32u * (row_end - 1u - word) + select(31u - bit, bit, params.reversed == 1u);
-                let ones = q - t * params.second_term;
-                count_one(PIECES, pieces + third + t + ones, origin[PIECES]);
+                let t = first + place_of_lowest(losing);
+                count_one(PIECES, pieces + third + t + q - t * params.second_term, origin[PIECES]);
                 if params.has_depths == 1u {
-                    // Past its first few positions, a row adds nothing to the defect.
-                    var greatest = row.sum + t;
-                    if t < 3u {
-                        greatest = greatest_depth(row, ones, t);
-                    }
-                    count_one(DEPTHS, greatest, origin[DEPTHS]);
+                    count_one(DEPTHS, row.sum + t, origin[DEPTHS]);
                 }
             }
             cut_short |= losing != 0u;
@@ -104,8 +117,10 @@ fn main(
 ) {
     let task = task_of(id, grid, index);
     first_slot = task.workgroup % params.copies * params.slots;
-    for (var at = index; at < 2u * WINDOW; at += LANES) {
-        atomicStore(&windows[at / WINDOW][at % WINDOW], 0u);
+    width = min((task.group.remainder / LANES + 1u) * LANES, WINDOW);
+    let counters = width * (1u + params.has_depths);
+    for (var at = index; at < counters; at += LANES) {
+        atomicStore(&windows[at / width][at % width], 0u);
     }
     atomicStore(&origins[index % 2u], NONE);
     workgroupBarrier();
@@ -130,12 +145,12 @@ fn main(
     workgroupBarrier();
 
     var at = index;
-    for (; at < 2u * WINDOW; at += LANES) {
-        let count = atomicLoad(&windows[at / WINDOW][at % WINDOW]);
+    for (; at < counters; at += LANES) {
+        let count = atomicLoad(&windows[at / width][at % width]);
         if count > 0u {
-            add_to_totals(at / WINDOW, atomicLoad(&origins[at / WINDOW]) + at % WINDOW, count);
+            add_to_totals(at / width, atomicLoad(&origins[at / width]) + at % width, count);
         }
     }
-    done.work *= u32(!cut_short && at >= 2u * WINDOW);
+    done.work *= u32(!cut_short && at >= counters);
     report(task.workgroup, index, done);
 }

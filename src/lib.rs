@@ -78,6 +78,7 @@ mod testing;
 pub use analysis::{
     extremes::Extremes,
     labels::Labels,
+    layers::{LayerCount, LayerSummary},
     lengths::{Length, Probability},
     map::Map,
     moments::Distribution,

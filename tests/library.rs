@@ -118,6 +118,16 @@ fn every_kind_of_work_is_cancelled_by_one_request() {
 }
 
 #[test]
+fn counting_tells_its_progress_and_can_be_stopped() {
+    let solver = solver(|_| ()).with_callback(|event| match event {
+        Event::Progress(progress) if progress.problem.unwrap().done > 0.5 => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    let counted = solver.count_layers(ones(300), zeckgame::LayersBy::Depth, |_, _| Ok(()));
+    assert!(matches!(counted, Err(Error::Interrupted)));
+}
+
+#[test]
 fn an_estimate_foretells_each_refusal() {
     let solver = solver(|options| options.memory = Some(Bytes(20 << 20)));
     let teams = Question::Teams("4v2".parse().unwrap());

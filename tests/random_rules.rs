@@ -4,7 +4,10 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use std::collections::{BTreeSet, HashSet};
-use zeckgame::{Device, Engine, Game, Options, Position, Problem, Seating, Solver, Variant};
+use zeckgame::{
+    Device, Engine, Game, LayerCount, LayersBy, Options, Position, Problem, Problems, Seating,
+    Solver, Variant,
+};
 
 /// Some pieces from `terms`, which start with 1, that add up to `worth`.
 fn side(random: &mut ChaCha8Rng, terms: &[u64], mut worth: u64) -> String {
@@ -138,6 +141,52 @@ fn compare(is_tame: bool) -> BTreeSet<String> {
         }
     }
     seen
+}
+
+#[test]
+fn counts_without_labels_are_those_of_the_labelled_layers() {
+    let solver = |engine| {
+        let mut options = Options::default();
+        options.engine = engine;
+        Solver::new(options).unwrap()
+    };
+    let [auto, frontier] = [Engine::Auto, Engine::Frontier].map(solver);
+    let mut random = ChaCha8Rng::seed_from_u64(42);
+    let mut dense = 0;
+
+    for case in 0..150 {
+        let game = match case % 5 {
+            0 => Ok(Game::FIBONACCI),
+            1 => format!("{},{}", random.random_range(1..6), random.random_range(1..4)).parse(),
+            2 => Game::from_rules(&recurrence(&mut random)),
+            _ => Game::from_rules(&rules(&mut random, case % 5 == 3)),
+        };
+        let variants =
+            [Variant::Standard, Variant::Standard, Variant::Reversed, Variant::Accelerated];
+        let variant = *variants.choose(&mut random).unwrap();
+        // In any order, with a repeat now and then.
+        let ns = [70, 4, 30].map(|most| random.random_range(1..most)).iter().join(",");
+        let problems = game.and_then(|game| Problems::new(game, variant, ns.parse().unwrap()));
+        let Ok(problems) = problems else { continue };
+        dense += usize::from(Engine::Dense.obstacle(problems.largest()).is_none());
+
+        for by in [LayersBy::Depth, LayersBy::Pieces] {
+            let mut counted = Vec::new();
+            let check = |problem: &Problem, layers: Vec<LayerCount>| {
+                let labelled = frontier.layers_by(problem, by)?;
+                assert_eq!(auto.layers_by(problem, by)?, labelled, "{problem:?}");
+                let mut expected = labelled.iter().map(LayerCount::from).collect_vec();
+                expected.iter_mut().for_each(|layer| layer.losing = None);
+                assert_eq!(layers, expected, "{problem:?}");
+                assert_eq!(auto.count_positions(problem)?, frontier.solve(problem)?.states.into());
+                counted.push(problem.n());
+                Ok(())
+            };
+            auto.count_layers(problems.clone(), by, check).unwrap();
+            assert_eq!(counted, problems.iter().map(|problem| problem.n()).collect_vec());
+        }
+    }
+    assert!(dense > 50, "{dense}");
 }
 
 /// Adds moves whose needs are easy to get wrong: some give ones back, and some are last resorts on ones.

@@ -4,6 +4,7 @@
 
 mod columns;
 mod estimate;
+mod layers;
 mod proof;
 mod settings;
 mod subject;

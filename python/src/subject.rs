@@ -1,8 +1,9 @@
-//! Problems with their options, and the questions about them. All but `solve` and `estimate` take the largest.
+//! Problems with their options, and the questions about them. All but `solve`, `layers` and `estimate` take the largest.
 
 use crate::{
     columns::{Columns, check_room, names, terms},
     estimate::{EstimateRow, Inquiry},
+    layers,
     proof::ProofRow,
     settings::{Looks, Settings, named},
     table::Table,
@@ -121,13 +122,16 @@ impl Subject {
         })
     }
 
-    fn layers(&self, py: Python<'_>, by: &str) -> PyResult<Vec<[u64; 5]>> {
+    fn layers(
+        &self,
+        py: Python<'_>,
+        by: &str,
+        counts_only: bool,
+        summary: bool,
+    ) -> PyResult<layers::Rows> {
         let by = named("by", by).map_err(raise)?;
-        let layers = self.run(py, move |solver, problem, _| solver.layers_by(problem, by))?;
-        Ok(layers
-            .iter()
-            .map(|layer| [layer.index, layer.states, layer.edges, layer.losing, layer.terminal])
-            .collect())
+        let problems = self.problems.clone();
+        self.run(py, move |solver, _, _| layers::rows(solver, problems, by, counts_only, summary))
     }
 
     /// A number of games comes as its bytes, the lowest first. A probability comes as text too, which

@@ -238,3 +238,22 @@ def test_a_position_of_the_ordered_game_is_a_list():
     assert zeckgame.positions(4, game="ordered")["winner"].tolist() == [1, 1, 2, 1, 1, 1, 2]
     with pytest.raises(ValueError, match="positions are lists"):
         table.losing([[2, 1, 0]])
+
+
+@pytest.mark.parametrize("by", ["depth", "pieces"])
+def test_counts_only_gives_the_counts_of_the_labelled_layers(by):
+    labelled = zeckgame.layers([30, 9, 60], by)
+    counted = zeckgame.layers([30, 9, 60], by, counts_only=True)
+    assert list(counted) == list(labelled) and set(counted.pop("losing")) == {None}
+    assert all(counted[name].tolist() == labelled[name].tolist() for name in counted)
+    assert type(counted["states"][0]) is int and labelled["states"].dtype == "int64"
+
+
+def test_a_summary_of_layers_is_the_programs():
+    found = zeckgame.layers(range(8, 12), summary=True, game="quilt")
+    expected = program("layers", "8..11", "--summary", "--game", "quilt")
+    assert list(found) == list(expected.columns)
+    for name, values in found.items():
+        assert values.tolist() == pytest.approx(expected[name].tolist())
+    with pytest.raises(MemoryError, match="counts_only"):
+        zeckgame.layers(5000)

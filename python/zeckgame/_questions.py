@@ -21,6 +21,9 @@ Columns = dict[str, NDArray[Any]]
 Numbers = SupportsIndex | Iterable[SupportsIndex] | None
 
 EXTRAS = ("grundy", "turns_left", "winning_moves")
+SUMS = ("states", "edges", "losing", "terminal")
+FIGURES = ("mean", "variance", "skewness", "kurtosis", "losing_share")
+SUMMARY = (*SUMS, "widest", "widest_states", "shortest", "longest", "positions", *FIGURES)
 
 
 @dataclass(frozen=True)
@@ -90,19 +93,42 @@ def solve(n: Numbers = None, **options: Unpack[Options]) -> Solution | Columns:
     return dict(zip(names if is_family(n, options) else names[:-1], columns, strict=False))
 
 
-def layers(n: Numbers = None, by: str = "depth", **options: Unpack[Options]) -> Columns:
-    """Totals for each "depth", number of "pieces", or "grundy" value.
+def layers(
+    n: Numbers = None,
+    by: str = "depth",
+    *,
+    counts_only: bool = False,
+    summary: bool = False,
+    **options: Unpack[Options],
+) -> Columns:
+    """Totals for each "depth", number of "pieces", or "grundy" value. A `summary` has a row for each n.
+
+    `counts_only` leaves `losing` None, which in Fibonacci lets n pass 20,000. Its counts are
+    Python's integers.
 
     >>> layers(4)["states"].tolist()
     [1, 1, 2, 1]
+    >>> layers(5000, "pieces", counts_only=True, summary=True)["positions"][0]
+    15629640086512750146
     """
     by = str(by).lower()
+    numbers = as_list(n)
+    is_list = numbers is not None
+    with subject(n if numbers is None else list_text(numbers), options, is_list=is_list) as work:
+        rows = work.layers(by, bool(counts_only), bool(summary))
 
-    def ask(work: _native.Subject) -> Columns:
-        table = np.array(work.layers(by), dtype=np.int64)
-        return dict(zip((by, "states", "edges", "losing", "terminal"), table.T, strict=True))
+    def column(name: str, values: tuple[Any, ...]) -> NDArray[Any]:
+        if name in FIGURES:
+            return np.array(values, dtype=float)
+        whole = [None if value is None else int(value) for value in values]
+        is_large = counts_only and name in (*SUMS, "widest_states", "positions")
+        is_plain = not is_large and all(value is not None and value < 2**63 for value in whole)
+        return np.array(whole, dtype=np.int64 if is_plain else object)
 
-    return for_each(n, options, ask)
+    names = ["n", *(SUMMARY if summary else (by, *SUMS))]
+    names += ["total"] if is_family(n, options) else []
+    columns = zip(names, zip(*rows, strict=True), strict=False)
+    return {name: column(name, values) for name, values in columns}
 
 
 def lengths(n: Numbers = None, **options: Unpack[Options]) -> Columns:

@@ -1,4 +1,4 @@
-//! Summaries of a distribution of game lengths.
+//! Summaries of a distribution of game lengths, or of layers.
 
 use super::lengths::Length;
 use num_traits::ToPrimitive;
@@ -57,6 +57,11 @@ impl Distribution {
     /// A Gaussian has 3.
     pub fn kurtosis(&self) -> Option<f64> {
         self.standardised(4)
+    }
+
+    /// The mean, the variance, the skewness and the kurtosis.
+    pub fn moments(&self) -> [Option<f64>; 4] {
+        [Some(self.mean()), Some(self.variance()), self.skewness(), self.kurtosis()]
     }
 
     /// The chance that this seat, counted from 1, moves last. A game with no move is the last seat's.

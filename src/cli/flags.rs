@@ -8,6 +8,7 @@ const SETTINGS: &[&str] = &[
     "adapter",
     "checkpoint",
     "column",
+    "counts_only",
     "cross_check",
     "depth",
     "device",

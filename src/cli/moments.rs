@@ -21,7 +21,7 @@ pub struct Moments {
     summary: bool,
 }
 
-const MOMENTS: [&str; 4] = ["mean", "variance", "skewness", "kurtosis"];
+pub const MOMENTS: [&str; 4] = ["mean", "variance", "skewness", "kurtosis"];
 
 impl Moments {
     /// Starts the report, with these columns unless the summary is to stand in their place.
@@ -48,14 +48,8 @@ impl Moments {
     }
 
     fn figures(&self, lengths: &Distribution) -> Vec<Option<f64>> {
-        let moments = [
-            Some(lengths.mean()),
-            Some(lengths.variance()),
-            lengths.skewness(),
-            lengths.kurtosis(),
-        ];
         let seats = (1..=self.players).map(|seat| Some(lengths.last_move(seat, self.players)));
-        moments.into_iter().chain(seats).collect()
+        lengths.moments().into_iter().chain(seats).collect()
     }
 
     /// The rows of one problem, or else a summary of its named distributions in their place.

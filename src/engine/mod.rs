@@ -7,3 +7,4 @@ pub mod journal;
 pub mod method;
 pub mod ordered;
 pub mod resources;
+pub mod sums;

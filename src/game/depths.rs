@@ -29,6 +29,9 @@ impl Defect {
     /// It tells no counts apart from this one on. Each of them leaves it in the same state.
     pub const MANY: u64 = 3;
 
+    /// This count, like any larger, adds nothing and leaves it [content](Self::is_content).
+    pub const ENOUGH: u64 = 2;
+
     /// The state after this count of a term, and what that adds to the defect.
     #[inline]
     pub fn read(self, term: usize, count: u64) -> (Self, u32) {
@@ -44,7 +47,7 @@ impl Defect {
         (Self { waiting, gap }, cost)
     }
 
-    /// Whether the last two terms can add nothing, provided that there are a few ones.
+    /// Whether the last two terms can add nothing, provided that some piece is one of them.
     #[inline]
     pub fn is_content(self) -> bool {
         self.gap == 0
@@ -155,6 +158,19 @@ mod tests {
         assert!(
             !holds(1, 1, Reversed, 50) && !holds(1, 2, Standard, 50) && !holds(2, 1, Standard, 50)
         );
+    }
+
+    #[test]
+    fn with_enough_pieces_and_a_one_nothing_more_is_added() {
+        for (waiting, gap) in (0..20).cartesian_product(0..=2) {
+            let (state, cost) = Defect { waiting, gap }.read(2, Defect::ENOUGH);
+            assert!(state.is_content() && cost == 0);
+            for (twos, ones) in (0..5).cartesian_product(0..5).filter(|&counts| counts != (0, 0)) {
+                let (middle, cost) = state.read(1, twos);
+                let (last, more) = middle.read(0, ones);
+                assert_eq!(cost + more + last.finish(), 0);
+            }
+        }
     }
 
     #[test]

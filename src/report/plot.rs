@@ -7,7 +7,7 @@ use super::{
     stamp::Comment,
 };
 use crate::{
-    analysis::moments::Distribution,
+    analysis::{layers::LayerCount, moments::Distribution},
     error::{Error, Result},
     game::{Layer, Player},
 };
@@ -53,19 +53,69 @@ fn series(
 
 /// The winning and losing positions in each layer. `index` says what a layer counts.
 pub fn layers(title: &str, index: &str, layers: &[Layer], figure: &Figure) -> Result<String> {
-    let of = |count: fn(&Layer) -> u64| {
-        layers.iter().map(move |layer| (layer.index as f64, count(layer) as f64))
+    layer_counts(title, index, &layers.iter().map(LayerCount::from).collect_vec(), figure)
+}
+
+/// The same, or just the positions if they have no labels.
+pub fn layer_counts(
+    title: &str,
+    index: &str,
+    layers: &[LayerCount],
+    figure: &Figure,
+) -> Result<String> {
+    let line = |name, colour, count: fn(&LayerCount) -> Option<u128>| {
+        let points = layers.iter().map(|layer| Some((layer.index as f64, count(layer)? as f64)));
+        Some(series(name, Mark::Line, colour, points.collect::<Option<Vec<_>>>()?))
     };
-    chart(
-        figure,
-        title,
-        [index, "positions"],
-        &[
-            series("all", Mark::Line, BLACK, of(|layer| layer.states)),
-            series("winning", Mark::Line, FIRST, of(|layer| layer.states - layer.losing)),
-            series("losing", Mark::Line, SECOND, of(|layer| layer.losing)),
-        ],
-    )
+    let lines = [
+        line("all", BLACK, |layer| Some(layer.states)),
+        line("winning", FIRST, |layer| Some(layer.states - layer.losing?)),
+        line("losing", SECOND, |layer| layer.losing),
+    ];
+    chart(figure, title, [index, "positions"], &lines.into_iter().flatten().collect_vec())
+}
+
+/// A distribution for some n, scaled to the mean 0 and the variance 1.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    n: u64,
+    points: Vec<(f64, f64)>,
+}
+
+impl Shape {
+    /// So many deviations are shown on each side, by so many points at most.
+    const REACH: f64 = 4.0;
+    const POINTS: usize = 300;
+
+    /// `None` if it has only one value.
+    pub fn new(n: u64, distribution: &Distribution) -> Option<Self> {
+        let spacing = distribution.0.iter().tuple_windows().map(|(a, b)| b.0 - a.0).min()? as f64;
+        let (mean, deviation) = (distribution.mean(), distribution.variance().sqrt());
+        let scaled = |&(at, chance)| ((at as f64 - mean) / deviation, chance * deviation / spacing);
+        let seen =
+            distribution.0.iter().map(scaled).filter(|(x, _)| x.abs() <= Self::REACH).collect_vec();
+        let step = seen.len().div_ceil(Self::POINTS).max(1);
+        Some(Self { n, points: seen.into_iter().step_by(step).collect() })
+    }
+}
+
+/// Whether distributions have a limit, and whether that is normal. A larger n is darker.
+pub fn shapes(title: &str, index: &str, shapes: &[Shape], figure: &Figure) -> Result<String> {
+    const MOST_NAMED: usize = 5;
+    let xs = (-100..=100).map(|step| f64::from(step) * Shape::REACH / 100.0);
+    let normal = xs.map(|x| (x, (-x * x / 2.0).exp() / std::f64::consts::TAU.sqrt()));
+
+    let last = shapes.len().saturating_sub(1);
+    let named = (0..MOST_NAMED).map(|nth| nth * last / (MOST_NAMED - 1)).collect_vec();
+    let lines = shapes.iter().sorted_by_key(|shape| shape.n).enumerate().map(|(nth, shape)| {
+        let name = if named.contains(&nth) { format!("n = {}", shape.n) } else { String::new() };
+        let shade = (200 * (last - nth) / last.max(1)) as u8;
+        series(&name, Mark::Line, [shade; 3], shape.points.iter().copied())
+    });
+
+    let all = [series("normal", Mark::Dashes, BLACK, normal)].into_iter().chain(lines);
+    let x_name = format!("{index}, in standard deviations from the mean");
+    chart(figure, title, [&x_name, "density"], &all.collect_vec())
 }
 
 /// A histogram, with its Gaussian.
@@ -204,13 +254,14 @@ fn frame<'a, 'b>(canvas: &'a Canvas<'b>, title: &str) -> ChartBuilder<'a, 'stati
 struct Axis {
     range: RangedCoordf64,
     is_whole: bool,
-    /// There are no ticks beyond.
+    /// There are no ticks beyond these.
+    first: f64,
     last: f64,
 }
 
 impl Axis {
     fn whole(range: Range<f64>) -> Self {
-        Self { last: range.end, range: range.into(), is_whole: true }
+        Self { first: 0.0, last: range.end, range: range.into(), is_whole: true }
     }
 }
 
@@ -223,9 +274,12 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        let all =
-            self.range.key_points(hint).into_iter().filter(|at| (-1e-12..=self.last).contains(at));
-        let whole = |at: f64| ((at - at.round()).abs() < 1e-6).then(|| at.round().abs());
+        let all = self
+            .range
+            .key_points(hint)
+            .into_iter()
+            .filter(|at| (self.first - 1e-12..=self.last).contains(at));
+        let whole = |at: f64| ((at - at.round()).abs() < 1e-6).then(|| at.round() + 0.0);
         all.filter_map(|at| if self.is_whole { whole(at) } else { Some(at.abs()) }).collect()
     }
 
@@ -259,19 +313,22 @@ fn chart(
     let (left, right) = points().map(|point| point.0).minmax().into_option().unwrap_or_default();
     let top = points().map(|point| point.1).fold(1e-9, f64::max);
     let counts_things = y_name == "positions";
+    let margin = if left < 0.0 { 0.0 } else { 1.0 };
+    let named = all.iter().filter(|series| !series.name.is_empty()).count();
     render(figure, (900, 520), |canvas| {
         // The space above the data holds the legend.
         let (width, height) = canvas.dim_in_pixel();
-        let legend = scaled(canvas, 30.0 + 21.0 * all.len() as f64);
+        let legend = scaled(canvas, 30.0 + 21.0 * named as f64);
         let inside = (f64::from(height) - scaled(canvas, 100.0)).max(legend);
         let room = 1.0 / (1.0 - legend / inside).max(0.4);
         let mut chart = frame(canvas, figure.title(title))
             .y_label_area_size(scaled(canvas, 80.0))
             .build_cartesian_2d(
-                Axis::whole(left - 1.0..right + 1.0),
+                Axis { first: left.min(0.0), ..Axis::whole(left - margin..right + margin) },
                 Axis {
                     range: (-0.02 * top..room * top).into(),
                     is_whole: counts_things,
+                    first: 0.0,
                     last: 1.1 * top,
                 },
             )?;
@@ -301,6 +358,9 @@ fn chart(
                     }))?,
             };
 
+            if name.is_empty() {
+                continue;
+            }
             let drawn = drawn.label(name);
             match mark {
                 Mark::Dashes => drawn

@@ -11,7 +11,7 @@ use crate::{
         links::MAX_OUTER_MOVES,
     },
     error::{Error, Result, bail},
-    game::{Problem, Seating, Seatings, Variant, contest::Tournament, depths, slabs},
+    game::{LayersBy, Problem, Seating, Seatings, Variant, contest::Tournament, depths, slabs},
 };
 use itertools::Itertools;
 
@@ -89,6 +89,15 @@ impl Question {
             Self::Layers => {
                 needs(by_depth(problem), Load::Labels, vec![Fold::Labelling, Fold::Taking(4.0)])
             }
+            Self::UnlabelledLayers(LayersBy::Depth) => {
+                let dense = match by_depth(problem) {
+                    Fast::Holds(_) if on_gpu => cannot_do("this on a GPU"),
+                    Fast::Holds(_) => Fast::Holds(Holding::Cells(CELL)),
+                    other => other,
+                };
+                needs(dense, Load::Labels, vec![Fold::Taking(4.0)])
+            }
+            Self::UnlabelledLayers(_) => needs(Fast::Outrun, Load::Labels, Vec::new()),
             Self::LayersByPieces if problem.n() <= census::MAX_N => {
                 labels(counting(Counting::Pieces))
             }
@@ -124,6 +133,7 @@ impl Question {
             Self::Layers | Self::LayersByGrundy => {
                 return refuse("other layers than those of `by = pieces`");
             }
+            Self::UnlabelledLayers(_) => return refuse("layers without labels"),
             Self::Lengths | Self::Extremes => return refuse("solver for the lengths of games"),
         };
 

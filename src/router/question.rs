@@ -16,6 +16,8 @@ pub enum Question {
     LayersByPieces,
     /// [`Solver::layers_by_grundy`](crate::Solver::layers_by_grundy)
     LayersByGrundy,
+    /// [`Solver::count_layers`](crate::Solver::count_layers), where it has to visit every position
+    UnlabelledLayers(LayersBy),
     /// [`Solver::lengths`](crate::Solver::lengths)
     Lengths,
     /// [`Solver::extremes`](crate::Solver::extremes)

@@ -68,7 +68,11 @@ impl fmt::Display for Progress {
         if let Some(share) = &list {
             write!(f, "all n: {share}; ")?;
         }
-        write!(f, "n = {n}: {own}, {}/s", magnitude(done as f64 / elapsed.as_secs_f64()))
+        write!(f, "n = {n}: {own}")?;
+        if done > 0 {
+            write!(f, ", {}/s", magnitude(done as f64 / elapsed.as_secs_f64()))?;
+        }
+        Ok(())
     }
 }
 

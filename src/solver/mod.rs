@@ -21,7 +21,7 @@ use crate::{
     analysis::{
         extremes::{self, Extremes},
         labels::{self, Detail, Labels},
-        layers,
+        layers::{self, LayerCount, unlabelled},
         lengths::{self, Length},
         losing,
         map::{self, Map},
@@ -34,10 +34,10 @@ use crate::{
     },
     bytes::Bytes,
     engine::journal::Finished,
-    error::Result,
+    error::{Error, Result},
     game::{
-        Game, Layer, LayersBy, Move, Playbook, Player, Position, Problem, Seating, Solution,
-        Variant,
+        Game, Layer, LayersBy, Move, Playbook, Player, Position, Problem, Problems, Seating,
+        Solution, Variant,
     },
     proof::{Certificate, ProofSearch, prover},
     router::{Estimate, Options, Question, RankEstimate, Route, Router},
@@ -45,6 +45,7 @@ use crate::{
     store::table::{self, Sample, Table},
 };
 use std::{collections::BTreeMap, ops::ControlFlow};
+use task::Task;
 
 /// Answers questions about [`Problem`]s. It owns a pool of threads and, once a job needs one, a
 /// GPU, so one solver should serve many problems.
@@ -66,7 +67,7 @@ impl Solver {
     /// Has `callback` hear of progress, notes and warnings, on any of the solver's threads.
     ///
     /// If it returns [`ControlFlow::Break`], the calls that are running end with
-    /// [`Error::Interrupted`](crate::Error::Interrupted) at the next point where they can, after
+    /// [`Error::Interrupted`] at the next point where they can, after
     /// saving any checkpoint. The solver can then be used again.
     #[must_use]
     pub fn with_callback(
@@ -113,7 +114,11 @@ impl Solver {
         job: &Job,
         mut report: impl FnMut(&Problem, &Finished) -> Result<()> + Send,
     ) -> Result<()> {
-        self.router.call(|router| runner::run(router, job, &mut report))
+        let outcome = self.router.call(|router| runner::run(router, job, &mut report));
+        outcome.map_err(|error| match job.task {
+            Task::Layers(by) => self.advise(&job.problems, by, error),
+            Task::Winners | Task::Teams(_) => error,
+        })
     }
 
     /// For each seating, the team that can force the last move against all other seats: its
@@ -136,6 +141,39 @@ impl Solver {
     /// The totals of each layer.
     pub fn layers_by(&self, problem: &Problem, by: LayersBy) -> Result<Vec<Layer>> {
         self.ask(problem, by.into(), |route| layers::layers(route, by, None))
+            .map_err(|error| self.advise(&problem.clone().into(), by, error))
+    }
+
+    fn advise(&self, problems: &Problems, by: LayersBy, error: Error) -> Error {
+        self.router.call(|router| unlabelled::advise(router, problems, by, error))
+    }
+
+    /// The layers of each problem in turn, by depth or by pieces, with no position labelled. In a dense game
+    /// by pieces, and in Fibonacci by depth too, none is even visited, and n may be in the tens of thousands.
+    ///
+    /// ```
+    /// use zeckgame::{Game, LayerSummary, LayersBy, Options, Problem, Solver, Variant};
+    ///
+    /// let problem = Problem::new(Game::FIBONACCI, Variant::Standard, 1000)?;
+    /// Solver::new(Options::default())?.count_layers(problem, LayersBy::Depth, |_, layers| {
+    ///     assert_eq!(LayerSummary::new(&layers, LayersBy::Depth).widest.index, 945);
+    ///     Ok(())
+    /// })?;
+    /// # Ok::<(), zeckgame::Error>(())
+    /// ```
+    pub fn count_layers(
+        &self,
+        problems: impl Into<Problems>,
+        by: LayersBy,
+        mut report: impl FnMut(&Problem, Vec<LayerCount>) -> Result<()> + Send,
+    ) -> Result<()> {
+        let problems = &problems.into();
+        self.router.call(|router| unlabelled::count(router, problems, by, &mut report))
+    }
+
+    /// How many different positions play reaches. This labels none, and visits them only if it must.
+    pub fn count_positions(&self, problem: &Problem) -> Result<u128> {
+        self.router.call(|router| unlabelled::positions(router, problem))
     }
 
     /// The totals at each depth. Layer d holds the positions that some game reaches in exactly d

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 /// N stands for a number. Every command that takes a game and a budget is here.
-const ON_A_GAME: [&str; 26] = [
+const ON_A_GAME: [&str; 28] = [
     "solve N",
     "solve 1..N",
     "solve N --cross-check=engine",
@@ -18,6 +18,8 @@ const ON_A_GAME: [&str; 26] = [
     "estimate N",
     "estimate N --ranks 3",
     "layers N",
+    "layers N --counts-only --summary",
+    "layers 1..N --counts-only --by pieces",
     "layers N --by pieces",
     "layers N --by grundy",
     "lengths N",

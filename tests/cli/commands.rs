@@ -22,7 +22,8 @@ fn json_columns_keep_their_types() {
 #[test]
 fn summaries_are_rows_in_any_format() {
     let layers = json!([{"n": 9, "states": 44, "edges": 70, "losing": 21, "terminal": 5, "widest": 6, "widest_states": 8, "shortest": 7, "longest": 11}]);
-    assert_eq!(json("layers 9 --summary"), layers);
+    let found = json("layers 9 --summary");
+    assert!(layers[0].as_object().unwrap().iter().all(|(name, value)| found[0][name] == *value));
     assert!(run("layers 9").ok().out.contains("5 terminal (a position counts once in each"));
     assert_eq!(json("layers 9 --summary --by pieces")[0]["states"], json("solve 9")[0]["states"]);
     assert_eq!(run("layers 4..5 --summary --format bfile --column longest").ok().out, "4 3\n5 5\n");

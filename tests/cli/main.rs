@@ -8,6 +8,7 @@ mod budgets;
 mod checkpoints;
 mod citing;
 mod commands;
+mod counts;
 #[cfg(target_os = "linux")]
 mod disk_faults;
 mod documents;

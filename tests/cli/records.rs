@@ -213,3 +213,21 @@ fn a_file_of_records_has_the_rows_of_its_table() {
         assert_eq!(read(&name).lines().map(row).collect_vec(), in_table);
     }
 }
+
+#[test]
+fn the_ladders_of_layers_start_as_computed_and_end_with_the_layers_of_20000() {
+    for (name, by) in [("layers", "depth"), ("pieces", "pieces")] {
+        let computed = rows(&format!("layers 100,200,500,1000 --by {by} --counts-only --summary"));
+        let recorded = parse(&read(&format!("{name}-summary.csv")));
+        for name in ["states", "edges", "widest", "positions"] {
+            assert_eq!(column(&recorded[..4], name), column(&computed, name));
+        }
+    }
+
+    let layers = parse(&read("layers-20000.csv"));
+    let summary = parse(&read("layers-summary.csv")).pop().unwrap();
+    for name in ["states", "edges", "terminal"] {
+        let sum: u128 = layers.iter().map(|row| row[name].parse::<u128>().unwrap()).sum();
+        assert_eq!(sum.to_string(), summary[name]);
+    }
+}

@@ -8,7 +8,17 @@ export type View = (typeof VIEWS)[number];
 
 /** What is played. These go along from view to view. */
 const GAME_KEYS = ["game", "rules", "variant", "misere", "seats"] as const;
-const VIEW_KEYS = ["n", "position", "turn", "seat", "question", "by", "proof", "step"] as const;
+const VIEW_KEYS = [
+  "n",
+  "position",
+  "turn",
+  "seat",
+  "question",
+  "by",
+  "counts",
+  "proof",
+  "step",
+] as const;
 
 export type Settings = Partial<Record<(typeof GAME_KEYS | typeof VIEW_KEYS)[number], string>>;
 export type Address = Settings & { view: View };

@@ -76,6 +76,20 @@ test("layers are a chart and a table, and the map is a picture", async ({ page }
   expect(await download(page, "SVG")).toContain("copies of 2");
 });
 
+test("layers that are too large to label are counted exactly", async ({ page }) => {
+  await page.goto("#/solve?question=layers&by=pieces&n=5000");
+  await button(page, "Solve").click();
+  await expect(page.getByText("With “Counts only” ticked")).toBeVisible();
+
+  await page.getByLabel("Counts only").check();
+  await button(page, "Solve").click();
+  await expect(page.getByLabel("The positions, by pieces")).toBeVisible();
+  const rows = csvParse(await download(page, "CSV"));
+  expect(rows.reduce((all, row) => all + BigInt(row.states), 0n)).toBe(15629640086512750146n);
+  expect(new Set(rows.map((row) => row.losing))).toEqual(new Set([""]));
+  await expect(page.getByText("layers 5000 --by pieces --counts-only")).toBeVisible();
+});
+
 test("a long job shows its time left, outlasts a look at another view, and can be stopped", async ({
   page,
 }) => {

@@ -2,16 +2,20 @@
 //!
 //! A position lies in the layer of every depth at which some game reaches it.
 
-mod census;
+mod counts;
+mod gauged;
 mod grundy;
 mod pieces;
 mod ranges;
 mod sets;
 mod totals;
+pub mod unlabelled;
+
+pub use counts::{LayerCount, LayerSummary};
 
 use super::attempts::carry_out;
 use crate::{
-    engine::journal::Journal,
+    engine::{frontier::Solved, journal::Journal},
     error::Result,
     game::{Layer, LayersBy},
     router::{Engine, Route},
@@ -30,17 +34,20 @@ pub fn layers(route: Route, by: LayersBy, journal: Option<&mut Journal>) -> Resu
         }
 
         let Some(run) = &route.dense() else {
-            let by_frontier = match by {
-                LayersBy::Depth => sets::depths,
-                LayersBy::Pieces => pieces::by_frontier,
-                LayersBy::Grundy => grundy::by_frontier,
-            };
-            return Ok(by_frontier(&route.problem, route.resources())?);
+            let resources = route.resources();
+            if by == LayersBy::Grundy {
+                return Ok(grundy::by_frontier(&route.problem, resources)?);
+            }
+            let Solved { graph, losing } = Solved::new(&route.problem, resources)?;
+            return Ok(match by {
+                LayersBy::Depth => sets::depths(&graph, Some(&losing), resources)?,
+                _ => pieces::by_frontier(&graph, Some(&losing)),
+            });
         };
 
         match by {
-            _ if run.plan.purpose.counting.is_some() => Ok(census::layers(run, journal)?),
-            LayersBy::Depth => ranges::depths(run),
+            _ if run.plan.purpose.counting.is_some() => Ok(gauged::labelled(run, journal)?),
+            LayersBy::Depth => ranges::depths(run, Some(&run.keep()?)),
             LayersBy::Pieces => Ok(pieces::by_sweep(run)?),
             LayersBy::Grundy => grundy::by_sweep(run),
         }

@@ -5,7 +5,7 @@ use crate::{
     engine::{
         baseline::reference,
         dense::{plan::positions::for_each_row, sweep::Run},
-        frontier::{Resources, Solved},
+        frontier::{Graph, Resources},
     },
     error::Result,
     game::{Layer, Problem},
@@ -36,17 +36,16 @@ pub fn by_sweep(run: &Run<'_>) -> Result<Vec<Layer>> {
     Ok(layers(all))
 }
 
-pub fn by_frontier(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
-    let Solved { graph, losing } = Solved::new(problem, resources)?;
-
+pub fn by_frontier(graph: &Graph, losing: Option<&[bool]>) -> Vec<Layer> {
     let mut all = ByPieces::default();
     let mut counts = Vec::new();
-    for (index, losing) in losing.into_iter().enumerate() {
+    for index in 0..graph.len() {
         graph.unpack(index, &mut counts);
-        let totals = Totals::of(problem.rules.degree(&counts), losing);
+        let totals =
+            Totals::of(graph.problem.rules.degree(&counts), losing.is_some_and(|all| all[index]));
         all.entry(counts.iter().sum()).or_default().add(totals);
     }
-    Ok(layers(all))
+    layers(all)
 }
 
 pub fn by_reference(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {

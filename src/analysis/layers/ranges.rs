@@ -6,7 +6,10 @@ use crate::{
     analysis::attempts::{Attempt, Setback},
     engine::dense::{
         cpu::cells::{self, Fold},
-        plan::{GroupId, Plan, Purpose, positions::for_each_row},
+        plan::{
+            GroupId, Plan, Purpose,
+            positions::{AllLabels, for_each_row},
+        },
         sweep::Run,
     },
     error::Error,
@@ -48,26 +51,26 @@ impl Fold for DepthRange {
     }
 }
 
-pub fn depths(run: &Run<'_>) -> Attempt<Vec<Layer>> {
+pub fn depths(run: &Run<'_>, labels: Option<&AllLabels>) -> Attempt<Vec<Layer>> {
     let problem = run.problem;
-    let labels = run.keep()?;
 
     // A position's parents are its children in the reversed game, whose plan has the same
     // groups in the opposite order.
     let backwards = Problem::new(problem.game(), Variant::Reversed, problem.n())?;
-    let plan = Plan::new(&backwards.rules, labels.plan.weights.clone(), Purpose::WINNER)?;
+    let plan = Plan::new(&backwards.rules, run.plan.weights.clone(), Purpose::WINNER)?;
 
     let parts: Vec<Mutex<ByDepth>> =
         (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let count = |mut id: GroupId, depths: &[[u16; 2]]| {
-        id.step = labels.plan.step_of(id.step as usize) as u32;
-        let words = labels.group(id);
+        id.step = run.plan.step_of(id.step as usize) as u32;
+        let words = labels.map(|labels| labels.group(id));
         let part = &parts[rayon::current_thread_index().unwrap_or(0)];
         let part = &mut *part.lock().unwrap_or_else(PoisonError::into_inner);
-        for_each_row(&labels.plan, id, |row| {
+        for_each_row(run.plan, id, |row| {
             let cells = row.degrees.iter().zip(&depths[row.offset..]);
             for (t, (&degree, &[first, last])) in cells.enumerate() {
-                let totals = Totals::of(degree.into(), row.is_losing(words, t));
+                let totals =
+                    Totals::of(degree.into(), words.is_some_and(|words| row.is_losing(words, t)));
                 part.add(first.into(), last.into(), totals);
             }
         });

@@ -2,9 +2,9 @@
 
 use super::totals::{ByDepth, Totals};
 use crate::{
-    engine::frontier::{Direction, Resources, Solved, Weighed},
+    engine::frontier::{Direction, Graph, Resources, Weighed},
     error::Result,
-    game::{Layer, Problem},
+    game::Layer,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -53,14 +53,20 @@ impl DepthSet {
     }
 }
 
-pub fn depths(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
-    let Solved { graph, losing } = Solved::new(problem, resources)?;
+pub fn depths(
+    graph: &Graph,
+    losing: Option<&[bool]>,
+    resources: Resources<'_>,
+) -> Result<Vec<Layer>> {
     let mut all = ByDepth::default();
     let mut counts = Vec::new();
     graph.fold(Direction::FromParents, resources, DepthSet::after, |first, sets| {
         for (index, depths) in (first..).zip(sets) {
             graph.unpack(index, &mut counts);
-            let totals = Totals::of(problem.rules.degree(&counts), losing[index]);
+            let totals = Totals::of(
+                graph.problem.rules.degree(&counts),
+                losing.is_some_and(|all| all[index]),
+            );
             depths.for_each_run(|first, last| all.add(first, last, totals));
         }
     })?;

@@ -39,18 +39,6 @@ impl ByDepth {
         self.0[last + 1].subtract(totals);
     }
 
-    /// Counts positions at every depth from this one on.
-    pub fn enter(&mut self, depth: usize, totals: Totals) {
-        self.0.resize(self.0.len().max(depth + 1), Totals::default());
-        self.0[depth].add(totals);
-    }
-
-    /// Stops counting them after this depth.
-    pub fn leave(&mut self, depth: usize, totals: Totals) {
-        self.0.resize(self.0.len().max(depth + 2), Totals::default());
-        self.0[depth + 1].subtract(totals);
-    }
-
     pub fn layers(parts: &[Self]) -> Vec<Layer> {
         let mut running = Totals::default();
         let layer = |depth: usize| {

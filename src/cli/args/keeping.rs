@@ -31,12 +31,12 @@ impl Keeping {
         self.cross_check.map(|_| Column::text("confirmed_by"))
     }
 
+    pub fn witness(&self, finished: &Finished) -> Option<Cell> {
+        self.cross_check.map(|_| finished.confirmed_by.as_ref().map(Cell::text).into())
+    }
+
     pub fn add_witness(&self, finished: &Finished, rows: &mut [Row]) {
-        let witness =
-            self.cross_check.map(|_| Cell::from(finished.confirmed_by.as_ref().map(Cell::text)));
-        for row in rows.iter_mut() {
-            row.extend(witness.clone());
-        }
+        rows.iter_mut().for_each(|row| row.extend(self.witness(finished)));
     }
 
     pub fn run(

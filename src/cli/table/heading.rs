@@ -1,5 +1,6 @@
 //! What stands over a column in print.
 
+use super::row::Column;
 use crate::escape;
 use itertools::Itertools;
 
@@ -16,7 +17,11 @@ const WORDS: [(&str, &str); 9] = [
     ("proved_from", "Proved from $n$"),
 ];
 
-pub fn latex(key: &str) -> String {
+pub fn of(column: &Column) -> String {
+    column.heading.map_or_else(|| latex(&column.name), escape::latex)
+}
+
+fn latex(key: &str) -> String {
     if let Some((_, words)) = WORDS.iter().find(|(known, _)| *known == key) {
         return (*words).into();
     }

@@ -156,7 +156,7 @@ impl Report {
             Style::Latex => format!(
                 "\\begin{{tabular}}{{{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
                 sides("l", "r").join(""),
-                self.columns.iter().map(|column| heading::latex(&column.name)).join(" & ")
+                self.columns.iter().map(heading::of).join(" & ")
             ),
             Style::Markdown => format!("{}|{}|\n", markdown(&names), sides("---", "--:").join("|")),
             Style::BFile(bfile) => bfile.head(),

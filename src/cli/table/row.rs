@@ -11,6 +11,8 @@ pub struct Column {
     pub(super) kind: Kind,
     /// The room to leave for rows yet to come.
     pub(super) width: usize,
+    /// What stands over it in print, where the usual words for its name would mislead.
+    pub(super) heading: Option<&'static str>,
 }
 
 /// What a column holds, which decides when two values are the same.
@@ -60,7 +62,7 @@ impl Kind {
 
 impl Column {
     pub fn new(name: impl Into<Cow<'static, str>>, kind: Kind) -> Self {
-        Self { name: name.into(), kind, width: 0 }
+        Self { name: name.into(), kind, width: 0, heading: None }
     }
 
     pub fn whole(name: &'static str) -> Self {
@@ -88,6 +90,10 @@ impl Column {
             let known = columns.iter().map(|column| &column.name).join(", ");
             Error::Input(format!("there is no column {name:?}; the columns are {known}"))
         })
+    }
+
+    pub fn headed(self, words: &'static str) -> Self {
+        Self { heading: Some(words), ..self }
     }
 
     pub fn wide(self, width: usize) -> Self {

@@ -6,13 +6,16 @@ use crate::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use zeckgame::{Error, Figure, Job, LayersBy, Question, Result, Seating, Solver, grid};
+use zeckgame::{Error, Figure, Job, LayerCount, LayersBy, Question, Result, Seating, Solver, grid};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Inquiry {
     subject: Subject,
     starts: Starts,
     layers: Option<LayersBy>,
+    #[serde(default)]
+    counts_only: bool,
 }
 
 impl Inquiry {
@@ -27,6 +30,9 @@ impl Inquiry {
 
     pub fn solve(&self, solver: &Solver) -> Result<()> {
         let question = self.question()?;
+        if let Some(by) = self.layers.filter(|_| self.counts_only) {
+            return self.count_layers(solver, by);
+        }
         let seatings: &[Seating] = if let Question::Teams(all) = &question { all } else { &[] };
         let problems = self.subject.problems(&self.starts)?;
         let is_family = problems.family_start().is_some();
@@ -43,6 +49,20 @@ impl Inquiry {
                 row["total"] = problem.n().into();
             }
             news::rows(rows);
+            Ok(())
+        })
+    }
+
+    /// The counts are text, which a page cannot round.
+    fn count_layers(&self, solver: &Solver, by: LayersBy) -> Result<()> {
+        solver.count_layers(self.subject.problem(&self.starts)?, by, |problem, layers| {
+            let row = |layer: &LayerCount| {
+                json!({
+                    "n": problem.parameter(), by.name(): layer.index, "states": layer.states.to_string(),
+                    "edges": layer.edges.to_string(), "losing": null, "terminal": layer.terminal.to_string(),
+                })
+            };
+            news::rows(layers.iter().map(row).collect());
             Ok(())
         })
     }

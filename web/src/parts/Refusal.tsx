@@ -12,7 +12,8 @@ function quoted(word: string): string {
 }
 
 /** The program's command, from its first words on. */
-export function command(words: string[], { subject, starts, layers }: Inquiry): string {
+export function command(words: string[], inquiry: Inquiry): string {
+  const { subject, starts, layers, countsOnly } = inquiry;
   const { game, rules, variant, misere, seats } = subject;
   const isOfPlayers = /^\s*\d+\s*$/.test(seats ?? "");
   const all = [
@@ -20,6 +21,7 @@ export function command(words: string[], { subject, starts, layers }: Inquiry): 
     starts.n && [starts.n],
     starts.position && ["--from", starts.position],
     layers && ["--by", layers],
+    countsOnly && ["--counts-only"],
     rules ? ["--rules", "my-game.toml"] : game !== "fibonacci" && ["--game", game],
     variant !== "standard" && ["--variant", variant],
     misere && ["--misere"],
@@ -45,7 +47,8 @@ export function Refusal({
   isOfLabels = false,
 }: Props): JSX.Element {
   // Some refusals are not for lack of memory, and some games cannot be counted beforehand.
-  const isOfMemory = fault.message.includes("of memory") && !inquiry.starts.position;
+  const isOfMemory =
+    fault.message.includes("of memory") && !inquiry.starts.position && !inquiry.countsOnly;
   const largest = useAnswer(
     isOfMemory ? { ask: "largest", ...inquiry, machine, isOfLabels } : undefined,
   );
@@ -64,6 +67,9 @@ export function Refusal({
           <Message text={fault.message} />
         )}
       </p>
+      {isOfMemory && fault.message.includes("`counts_only`") && (
+        <p>With “Counts only” ticked, it fits.</p>
+      )}
       <p>The program can use all of a machine’s memory, and its disk:</p>
       <pre tabIndex={0}>{command}</pre>
     </div>

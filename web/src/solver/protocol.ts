@@ -97,7 +97,7 @@ export interface Estimate {
 }
 
 /** One of the program's rows, by the names of its columns. */
-export type Row = Record<string, string | number | boolean>;
+export type Row = Record<string, string | number | boolean | null>;
 
 /** Of the program's profile, what the page shows. */
 export interface Profile {
@@ -116,6 +116,8 @@ export interface Inquiry {
   subject: Subject;
   starts: Starts;
   layers?: string;
+  /** Whether the layers go without labels. */
+  countsOnly?: boolean;
 }
 
 interface Place {

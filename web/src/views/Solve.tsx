@@ -42,12 +42,15 @@ export default function Solve({ address }: { address: Address }): JSX.Element {
   const { position, question = "winners", by = isOrdered ? "pieces" : "depth" } = form;
   const n = form.n || (position ? undefined : question === "winners" ? "2..20" : "20");
 
+  const countsOnly = question === "layers" && Boolean(form.counts);
+
   const [machine, setMachine] = useState(USUAL);
   const [task, setTask] = useState<Task>();
   const job = useJob(patient, task);
   const start = (ask: Task["ask"]) => {
     const starts = { n, position: position || undefined };
-    setTask({ ask, subject, starts, layers: question === "layers" ? by : undefined, machine });
+    const layers = question === "layers" ? by : undefined;
+    setTask({ ask, subject, starts, layers, countsOnly, machine });
   };
 
   const submit = (event: Event) => {
@@ -66,12 +69,22 @@ export default function Solve({ address }: { address: Address }): JSX.Element {
             onChange={(question) => change({ question })}
           />
           {question === "layers" && (
-            <Choice<string>
-              label="by"
-              value={by}
-              options={LAYERS}
-              onChange={(by) => change({ by })}
-            />
+            <>
+              <Choice<string>
+                label="by"
+                value={by}
+                options={LAYERS}
+                onChange={(by) => change({ by })}
+              />
+              <label>
+                <input
+                  type="checkbox"
+                  checked={countsOnly}
+                  onChange={() => change({ counts: countsOnly ? "" : "only" })}
+                />
+                <span>Counts only</span>
+              </label>
+            </>
           )}
           <Field
             label={<Formula text="n=" />}
@@ -89,7 +102,7 @@ export default function Solve({ address }: { address: Address }): JSX.Element {
           <button type="submit" class="primary">
             Solve
           </button>
-          <button type="button" onClick={() => start("estimate")}>
+          <button type="button" disabled={countsOnly} onClick={() => start("estimate")}>
             Will it fit?
           </button>
         </div>
@@ -124,7 +137,8 @@ export default function Solve({ address }: { address: Address }): JSX.Element {
 }
 
 function Result({ task, job }: { task: Task; job: Job<Task["ask"]> }): JSX.Element {
-  const inquiry: Inquiry = { subject: task.subject, starts: task.starts, layers: task.layers };
+  const { subject, starts, layers, countsOnly } = task;
+  const inquiry: Inquiry = { subject, starts, layers, countsOnly };
   if (job.fault?.kind === "tooLarge" && job.rows.length === 0) {
     return (
       <Refusal

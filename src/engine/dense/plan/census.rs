@@ -1,8 +1,8 @@
 //! Counts of positions by a number that is linear along each row, such as their pieces.
 //!
-//! The devices count the losing positions as they label them. `unlabelled` counts the rest.
+//! The devices count the losing positions as they label them. `engine/sums` counts the rest.
 
-use super::prefixes::FIRST;
+use super::prefixes::{FIRST, NodeId, Prefixes};
 use crate::game::{Rules, depths::Defect};
 use std::ops::Range;
 
@@ -65,9 +65,31 @@ impl Gauge {
         }
     }
 
-    pub fn read_prefix(&self, counts: &[u64]) -> Reading {
-        let terms = (FIRST..self.weights.len()).rev();
-        terms.fold(Reading::default(), |reading, term| self.read(reading, term, counts[term]))
+    /// The reading of each prefix of a set, in order.
+    pub fn read_prefixes(&self, prefixes: &Prefixes, root: NodeId, readings: &mut Vec<Reading>) {
+        readings.clear();
+        if !self.has_defect {
+            let take =
+                |reading: &mut Reading, term, copies| *reading = self.read(*reading, term, copies);
+            return prefixes
+                .walk(root, Reading::default(), &take, &mut |reading| readings.push(reading));
+        }
+
+        // A reading of the terms above one, with that term and its copies so far.
+        type Partial = (Reading, usize, u64);
+        let take = |(reading, open, count): &mut Partial, term: usize, copies: u64| {
+            while *open > term {
+                *reading = self.read(*reading, *open, std::mem::take(count));
+                *open -= 1;
+            }
+            *count += copies;
+        };
+
+        let nothing = (Reading::default(), self.weights.len() - 1, 0);
+        prefixes.walk(root, nothing, &take, &mut |mut partial| {
+            take(&mut partial, FIRST - 1, 0);
+            readings.push(partial.0);
+        });
     }
 
     /// What one more of the second term adds, along a row.
@@ -88,9 +110,14 @@ impl Gauge {
         (i64::from(row.sum) + self.weights[0] * q as i64 + self.slope() * t as i64) as usize
     }
 
+    /// Whether a row is linear, and has no defect of its own, under every prefix.
+    pub fn is_plain(&self, third: u64, q: u64) -> bool {
+        !self.has_defect || third >= Defect::ENOUGH && q > 0
+    }
+
     /// True only if the two agree on the whole row, which is so for nearly all rows.
     #[inline]
     pub fn is_linear(&self, row: Reading, q: u64) -> bool {
-        !self.has_defect || row.defect.is_content() && q >= Self::HEAD * self.second_term
+        !self.has_defect || row.defect.is_content() && q > 0
     }
 }

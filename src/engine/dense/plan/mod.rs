@@ -9,7 +9,6 @@ pub mod program;
 pub mod shapes;
 mod steps;
 pub mod table_order;
-pub mod unlabelled;
 mod window;
 
 pub use steps::Group;
@@ -325,7 +324,8 @@ impl Plan {
 
     /// The counts of each slab's prefix, in order, with the three low counts left at zero.
     pub fn for_each_prefix(&self, id: GroupId, mut visit: impl FnMut([u64; MAX_TERMS])) {
-        self.prefixes.walk(self.group(id).root, [0; MAX_TERMS], &mut visit);
+        let take = |counts: &mut [u64; MAX_TERMS], term: usize, copies| counts[term] += copies;
+        self.prefixes.walk(self.group(id).root, [0; MAX_TERMS], &take, &mut visit);
     }
 
     /// Those of every group, which a table holds.

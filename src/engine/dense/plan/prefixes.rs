@@ -157,22 +157,23 @@ impl Prefixes {
         Set { root, size: lacking.size.saturating_add(holding.size), ..holding }
     }
 
-    /// Visits a set's prefixes in order, each added to `counts`.
-    pub fn walk<const TERMS: usize>(
+    /// Visits a set's prefixes in order. `take` adds copies of a term to `seen`, from the largest term down.
+    pub fn walk<T: Copy>(
         &self,
         mut root: NodeId,
-        mut counts: [u64; TERMS],
-        visit: &mut impl FnMut([u64; TERMS]),
+        mut seen: T,
+        take: &impl Fn(&mut T, usize, u64),
+        visit: &mut impl FnMut(T),
     ) {
         while root != 0 {
             let node = self.nodes[root as usize];
             if node.skipped > 0 {
-                self.walk(node.skip, counts, visit);
+                self.walk(node.skip, seen, take, visit);
             }
-            counts[node.term()] += u64::from(node.copies());
+            take(&mut seen, node.term(), node.copies().into());
             root = node.take;
         }
-        visit(counts);
+        visit(seen);
     }
 
     /// The place of a prefix in its set.

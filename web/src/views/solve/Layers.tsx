@@ -8,7 +8,7 @@ import { Table } from "./Table";
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
 export function Layers({
-  inquiry: { layers = "" },
+  inquiry: { layers = "", countsOnly },
   rows,
 }: {
   inquiry: Inquiry;
@@ -19,11 +19,18 @@ export function Layers({
   const moved = (by: number) => (row: Row) => ({ ...row, [layers]: Number(row[layers]) + by });
   const padded = [...rows.slice(0, 1).map(moved(-0.5)), ...rows, ...rows.slice(-1).map(moved(0.5))];
 
+  const areas = countsOnly
+    ? [areaY(padded, { ...bars, y1: 0, y2: (row: Row) => Number(row.states), fill: "gray" })]
+    : [
+        areaY(padded, { ...bars, y1: "losing", y2: "states", fill: RED }),
+        areaY(padded, { ...bars, y1: 0, y2: "losing", fill: BLUE }),
+      ];
+
   const options: PlotOptions = {
     height: 360,
     marginLeft: 56,
     marginTop: 30,
-    ariaLabel: `The winning and losing positions, by ${layers}`,
+    ariaLabel: `The ${countsOnly ? "" : "winning and losing "}positions, by ${layers}`,
     x: {
       label: layers,
       labelArrow: false,
@@ -33,21 +40,21 @@ export function Layers({
     y: {
       label: "positions",
       labelArrow: false,
-      tickFormat: (y: number) => COMPACT.format(y),
+      tickFormat: (y: number) => (y < 1e15 ? COMPACT.format(y) : y.toExponential()),
       grid: true,
     },
-    marks: [
-      areaY(padded, { ...bars, y1: "losing", y2: "states", fill: RED }),
-      areaY(padded, { ...bars, y1: 0, y2: "losing", fill: BLUE }),
-      ruleY([0]),
-    ],
+    marks: [...areas, ruleY([0])],
   };
 
   return (
     <>
       <Chart name="layers" options={options}>
-        <Key look="side-0 square">Above: the player to move wins</Key>
-        <Key look="side-1 square">Below: loses</Key>
+        {!countsOnly && (
+          <>
+            <Key look="side-0 square">Above: the player to move wins</Key>
+            <Key look="side-1 square">Below: loses</Key>
+          </>
+        )}
       </Chart>
       <Table name="layers" rows={rows} />
     </>

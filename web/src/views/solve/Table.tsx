@@ -11,6 +11,9 @@ const HEADINGS: Record<string, string> = {
   grundy: "Grundy value",
 };
 
+/** These come as text where they may be too large for a number. */
+const COUNTS = ["states", "edges", "terminal"];
+
 /** With thin spaces between its thousands. */
 export function whole(number: string | number): string {
   return BigInt(number) < 10_000
@@ -29,7 +32,8 @@ export function Table({ name, rows, extra }: Props): JSX.Element {
   const columns = Object.keys(rows[0] ?? {});
   const cell = (row: Row, column: string) => {
     const value = row[column];
-    return typeof value === "number" ? whole(value) : String(value);
+    const isCount = typeof value === "string" && COUNTS.includes(column);
+    return typeof value === "number" || isCount ? whole(value) : String(value ?? "–");
   };
 
   return (

@@ -3,7 +3,7 @@
 import { readCsv } from "../../csv";
 import type { Inquiry, Row } from "../../solver/protocol";
 
-const FILES = import.meta.glob<string>("../../../../results/*.csv", {
+const FILES = import.meta.glob<string>(["../../../../results/*.csv", "!**/{layers,pieces}-*"], {
   query: "?raw",
   import: "default",
 });
