@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the program outside the checkout, from its crate, by pip from git, and with no Rust on the path from
+# Installs the program outside the checkout, from its crate, by cargo and by pip from git, and with no Rust on the path from
 # the archive and the wheel of a release. Solves a game with each copy on both devices. Run test-python.sh first.
 # With the argument `usual`, only the release is installed.
 set -euo pipefail
@@ -22,10 +22,11 @@ if [ "${1:-all}" != usual ]; then
 
   cd "$away"
   cargo install --locked --debug --root package --path "zeckgame-$version"
+  cargo install --locked --debug --root git --git "file://$away/repository"
   python3 -m venv pip-git
   MATURIN_PEP517_ARGS='--profile dev' pip-git/bin/pip install --quiet "git+file://$away/repository"
   rm -rf "zeckgame-$version" repository
-  programs+=(package pip-git)
+  programs+=(package git pip-git)
   modules+=(pip-git)
 fi
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the explorer into web/dist, and then serves it, tests it in Chromium, or does no more.
+# The tests hold the page against the program in ZECKGAME, which by default is built for that.
 # Needs Rust, Python 3, and Node.js 20.19 or later.
 #
 #   scripts/web.sh [serve | test | build] [arguments for the server or the tests]
@@ -16,8 +17,13 @@ scripts/add-target.sh wasm32-unknown-unknown
 # The page is to be published, so its messages must not name this user's folder.
 cargo build --locked --package zeckgame-web --profile web --target wasm32-unknown-unknown \
   --config "target.wasm32-unknown-unknown.rustflags = ['--remap-path-prefix=$HOME=~']"
-cargo run --locked --package zeckgame-bindgen -- \
+cargo run --locked --package zeckgame-bindgen --example bindgen -- \
   "$target/wasm32-unknown-unknown/web/zeckgame_web.wasm" web/generated
+if [ "$task" = test ] && [ -z "${ZECKGAME:-}" ]; then
+  cargo build --locked
+  ZECKGAME=$(realpath "$target/debug/zeckgame")
+  export ZECKGAME
+fi
 
 cd web
 [ node_modules -nt package-lock.json ] || npm ci --no-audit --no-fund

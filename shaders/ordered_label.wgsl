@@ -9,14 +9,14 @@ const LEAF: u32 = 11u;
 const WORDS: u32 = 20u;
 
 struct Params { first: u32, worth: u32, level: u32, leaves: u32 }
-struct Shape { lists: u32, first_part: u32, end_part: u32, first_level: u32, levels: u32 }
-struct Part { first: u32, worth: u32, height: u32, first_link: u32, end_link: u32 }
-struct Link { parents: u32, children: u32, lists: u32 }
+struct BlockShape { lists: u32, first_part: u32, end_part: u32, first_level: u32, levels: u32 }
+struct SubBlock { first: u32, worth: u32, height: u32, first_link: u32, end_link: u32 }
+struct Bridge { parents: u32, children: u32, lists: u32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(2) var<storage> shapes: array<Shape>;
-@group(0) @binding(3) var<storage> parts: array<Part>;
-@group(0) @binding(4) var<storage> links: array<Link>;
+@group(0) @binding(2) var<storage> shapes: array<BlockShape>;
+@group(0) @binding(3) var<storage> parts: array<SubBlock>;
+@group(0) @binding(4) var<storage> links: array<Bridge>;
 @group(0) @binding(5) var<storage> leaves_by_level: array<u32>;
 @group(0) @binding(6) var<storage> parents: array<u32>;
 @group(0) @binding(7) var<storage, read_write> labels: array<atomic<u32>>;

@@ -69,6 +69,15 @@ pub mod hardware;
 
 mod report;
 
+// These two are for the program, the Python package and the page, and may change in any release.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod rows;
+
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod request;
+
 #[cfg(feature = "cli")]
 mod cli;
 
@@ -90,7 +99,7 @@ pub use analysis::{
 pub use bytes::Bytes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{PositionTable, main, main_as};
+pub use cli::{main, main_as};
 pub use engine::journal::{Finished, Outcome};
 pub use error::{Error, Result};
 pub use game::{
@@ -111,8 +120,9 @@ pub use router::{CrossCheck, Device, Engine, Estimate, Home, Options, Question, 
 pub use runtime::{Event, Progress, Ranks, Share};
 pub use solver::{Job, Rate, Recheck, Record, Solver};
 pub use store::{
-    game::{read_rules, read_rules_to_resume},
+    game::read_rules,
     outputs::Outputs,
+    released::read_rules_to_resume,
     table::{Sample, Table},
 };
 

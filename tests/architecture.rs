@@ -9,10 +9,12 @@ use std::{
 use syn::{Item, UseTree, visit::Visit};
 
 /// Each imports only from those before it.
-const FOLDERS: [&str; 15] = [
+const FOLDERS: [&str; 17] = [
     "error", "bytes", "game", "runtime", "gpu", "store", "engine", "router", "analysis", "proof",
-    "solver", "claims", "hardware", "report", "cli",
+    "solver", "claims", "hardware", "report", "rows", "request", "cli",
 ];
+
+const ENGINES: [&str; 4] = ["Dense", "Frontier", "Ordered", "Reference"];
 
 /// From the crate's root.
 type Name = Vec<String>;
@@ -26,6 +28,9 @@ struct Module {
     /// The names that it brings in, with where they come from.
     aliases: BTreeMap<String, Name>,
     strings: Vec<String>,
+    /// The structs and enums that it defines.
+    types: Vec<String>,
+    names_an_engine: bool,
 }
 
 impl Module {
@@ -75,6 +80,11 @@ impl Visit<'_> for Module {
                 if is_test(attrs) => {}
             Item::Mod(child) => self.children.push(child.ident.to_string()),
             Item::Use(import) => self.import(&[], &import.tree),
+            Item::Struct(syn::ItemStruct { ident, .. })
+            | Item::Enum(syn::ItemEnum { ident, .. }) => {
+                self.types.push(ident.to_string());
+                syn::visit::visit_item(self, item);
+            }
             _ => syn::visit::visit_item(self, item),
         }
     }
@@ -82,6 +92,9 @@ impl Visit<'_> for Module {
     fn visit_path(&mut self, path: &syn::Path) {
         let parts = path.segments.iter().map(|part| part.ident.to_string()).collect_vec();
         self.uses.extend(self.absolute(&parts));
+        self.names_an_engine |= parts.iter().tuple_windows().any(|(kind, name)| {
+            ["Engine", "Work", "Run"].contains(&&**kind) && ENGINES.contains(&&**name)
+        });
         syn::visit::visit_path(self, path);
     }
 
@@ -167,8 +180,8 @@ fn the_program_uses_only_the_public_library() {
     let uses = all.values().filter(|module| module.name.starts_with(&["cli".into()]));
     let deep = uses.flat_map(|module| &module.uses).filter(|name| FOLDERS.contains(&&*name[0]));
     let folders = deep.map(|name| &name[0]).sorted().dedup().collect_vec();
-    // `claims` and `hardware` are public, and `error` has two helpers that make public errors.
-    assert_eq!(folders, ["claims", "cli", "error", "hardware"]);
+    // `error` has two helpers that make public errors. The others are public.
+    assert_eq!(folders, ["claims", "cli", "error", "hardware", "request", "rows"]);
 }
 
 #[test]
@@ -184,6 +197,22 @@ fn the_library_names_no_flag() {
     let (program, library): (Vec<_>, Vec<_>) =
         naming.iter().partition(|name| name.starts_with("cli"));
     assert!(!program.is_empty());
-    // One has a word of the checkpoint's format, and the other runs `nvidia-smi`.
-    assert_eq!(library, ["engine::journal::ledger", "gpu::nvidia"]);
+    // One runs `nvidia-smi`, and the other has a word of the checkpoint's format.
+    assert_eq!(library, ["gpu::nvidia", "store::released"]);
+}
+
+#[test]
+fn few_files_name_an_engine() {
+    let all = modules();
+    let naming = all.values().filter(|module| module.names_an_engine);
+    let naming = naming.map(|module| module.name.join("::")).collect_vec();
+    assert!((5..=17).contains(&naming.len()), "{naming:?}");
+}
+
+#[test]
+fn no_name_is_given_to_more_than_two_types() {
+    let all = modules();
+    let uses = all.values().flat_map(|module| &module.types).counts();
+    assert!(uses.len() > 100);
+    assert_eq!(uses.into_iter().filter(|&(_, types)| types > 2).collect_vec(), []);
 }

@@ -1,119 +1,193 @@
-//! Every position of a game, as columns.
+//! Gathers rows into NumPy's columns.
 
 use crate::worker::Caller;
 use numpy::IntoPyArray;
-use pyo3::{prelude::*, types::PyDict};
-use zeckgame::{Bytes, Error, Labels, PositionTable, Problem, Result};
+use pyo3::{
+    IntoPyObjectExt,
+    prelude::*,
+    types::{PyDict, PyInt},
+};
+use zeckgame::{
+    BigUint, Bytes, Error, Result,
+    request::{Answer, Show},
+    rows::{
+        Cell, Column, Head, Kind, Row,
+        filter::{Filter, RowTest},
+    },
+};
 
-/// Text for each row.
-#[derive(Default)]
-struct Texts {
-    all: String,
-    ends: Vec<usize>,
+/// About what a cell takes, with a position's text spread over the columns of its counts.
+const BYTES_PER_CELL: u128 = 28;
+
+/// The values of one column. An `odd` one is kept apart, and makes the column one of Python's objects.
+struct Values {
+    column: Column,
+    plain: Plain,
+    odd: Vec<(usize, Cell)>,
 }
 
-impl Texts {
-    fn push(&mut self, text: &str) {
-        self.all += text;
-        self.ends.push(self.all.len());
-    }
+enum Plain {
+    Whole(Vec<i64>),
+    /// Their digits, which may be too small for a float.
+    Real(Vec<Cell>),
+    Text {
+        all: String,
+        ends: Vec<usize>,
+    },
+}
 
-    /// As NumPy keeps strings: code points, padded to one width, which comes second.
-    fn padded(&self) -> (Vec<u32>, usize) {
-        let rows = || {
-            [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.all[start..end])
+impl Values {
+    fn new(column: Column) -> Self {
+        let plain = match column.kind {
+            Kind::Real | Kind::Probability => Plain::Real(Vec::new()),
+            ref kind if kind.is_whole() => Plain::Whole(Vec::new()),
+            _ => Plain::Text { all: String::new(), ends: Vec::new() },
         };
-        let width = rows().map(str::len).fold(1, usize::max);
-        let mut points = vec![0; width * self.ends.len()];
-        for (place, row) in points.chunks_mut(width).zip(rows()) {
-            for (point, c) in place.iter_mut().zip(row.chars()) {
-                *point = c.into();
+        Self { column, plain, odd: Vec::new() }
+    }
+
+    fn push(&mut self, nth: usize, cell: Cell) {
+        let is_plain = match &mut self.plain {
+            Plain::Whole(numbers) => {
+                // A count that comes as text may be of any size.
+                let number =
+                    if let Cell::Number(digits) = &cell { digits.parse().ok() } else { None };
+                numbers.push(number.unwrap_or(0));
+                number.is_some()
             }
+            Plain::Real(cells) => return cells.push(cell),
+            Plain::Text { all, ends } => {
+                all.push_str(cell.plain());
+                ends.push(all.len());
+                !matches!(cell, Cell::Missing)
+            }
+        };
+        if !is_plain {
+            self.odd.push((nth, cell));
         }
-        (points, width)
+    }
+
+    fn into_array(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let array = match self.plain {
+            Plain::Whole(numbers) => numbers.into_pyarray(py).into_any(),
+            Plain::Real(cells) => reals(py, &cells)?,
+            Plain::Text { all, ends } => texts(py, &all, &ends)?,
+        };
+        if self.odd.is_empty() {
+            return Ok(array);
+        }
+
+        let objects = array.call_method1("astype", ("object",))?;
+        let int = py.get_type::<PyInt>();
+        for (nth, cell) in self.odd {
+            // Python refuses to read more than some thousand digits.
+            let number = cell.plain().parse::<BigUint>().ok();
+            let number =
+                number.map(|it| int.call_method1("from_bytes", (it.to_bytes_le(), "little")));
+            objects.set_item(nth, number.transpose()?)?;
+        }
+        Ok(objects)
     }
 }
 
-pub struct Columns {
-    numbers: Vec<(String, Vec<i64>)>,
-    texts: [(&'static str, (Vec<u32>, usize)); 2],
-}
-
-/// Refuses more rows than the memory holds.
-pub fn check_room(rows: u128, terms: usize, memory: Bytes) -> Result<()> {
-    let bytes = rows.saturating_mul(48 + 28 * terms as u128).try_into().unwrap_or(u64::MAX);
-    if Bytes(bytes) > memory {
-        return Err(Error::TooLarge(format!(
-            "{rows} positions need about {} as columns, but the budget is {memory}; raise `memory`, or have the program stream them",
-            Bytes(bytes)
-        )));
+/// Floats, unless one of them would be rounded to nothing.
+fn reals<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyAny>> {
+    let floats: Vec<f64> =
+        cells.iter().map(|cell| cell.plain().parse().unwrap_or(f64::NAN)).collect();
+    let is_lost = |(float, cell): (&f64, &Cell)| {
+        float.abs() < f64::MIN_POSITIVE && cell.plain().contains("e-")
+    };
+    if !floats.iter().zip(cells).any(is_lost) {
+        return Ok(floats.into_pyarray(py).into_any());
     }
-    Ok(())
+
+    let decimal = py.import("decimal")?.getattr("Decimal")?;
+    let exact = cells.iter().map(|cell| decimal.call1((cell.plain(),))?.into_py_any(py));
+    Ok(exact.collect::<PyResult<Vec<_>>>()?.into_pyarray(py).into_any())
 }
 
-impl Columns {
-    pub fn new(
-        labels: &Labels,
-        table: &PositionTable,
-        with_moves: bool,
-        memory: Bytes,
-        caller: &Caller,
-    ) -> Result<Self> {
-        let count_names = table.count_names();
-        let terms = count_names.len();
-        let mut counts = vec![Vec::new(); terms];
-        let [mut winners, mut grundy, mut turns_left] = <[Vec<i64>; 3]>::default();
-        let [mut positions, mut winning] = <[Texts; 2]>::default();
-        for position in labels.positions() {
-            caller.check().and_then(|()| check_room(winners.len() as u128, terms, memory))?;
-            if !table.keeps(labels, &position)? {
-                continue;
-            }
-
-            positions.push(&position.to_string());
-            winners.push(labels.winner(&position)?.number() as i64);
-            for (column, count) in counts.iter_mut().zip(table.counts(&position)) {
-                column.push(count);
-            }
-
-            if let Some(value) = labels.value(&position)? {
-                grundy.push(value.grundy.into());
-                turns_left.push(value.turns_left.into());
-            }
-            if with_moves {
-                winning.push(&names(&labels.winning_moves(&position)?).join(" "));
-            }
+/// As NumPy keeps strings: code points, padded to one width.
+fn texts<'py>(py: Python<'py>, all: &str, ends: &[usize]) -> PyResult<Bound<'py, PyAny>> {
+    let rows = || [0].iter().chain(ends).zip(ends).map(|(&start, &end)| &all[start..end]);
+    let width = rows().map(str::len).fold(1, usize::max);
+    let mut points = vec![0u32; width * ends.len()];
+    for (place, row) in points.chunks_mut(width).zip(rows()) {
+        for (point, c) in place.iter_mut().zip(row.chars()) {
+            *point = c.into();
         }
+    }
+    points.into_pyarray(py).call_method1("view", (format!("U{width}"),))
+}
 
-        let named = [("winner", winners), ("grundy", grundy), ("turns_left", turns_left)]
-            .map(|(name, all)| (name.into(), all));
-        let counts = count_names.into_iter().zip(counts);
+/// The package's end of a request.
+pub struct Gathering {
+    caller: Caller,
+    memory: Bytes,
+    conditions: Vec<Filter>,
+    tests: Vec<RowTest>,
+    values: Vec<Values>,
+    rows: usize,
+    pub map: Option<zeckgame::Map>,
+}
+
+impl Gathering {
+    /// It keeps the rows that meet all conditions.
+    pub fn new(caller: &Caller, memory: Bytes, conditions: &[String]) -> Result<Self> {
         Ok(Self {
-            numbers: named.into_iter().chain(counts).collect(),
-            texts: [("position", positions.padded()), ("winning_moves", winning.padded())],
+            caller: caller.clone(),
+            memory,
+            conditions: conditions.iter().map(|one| one.parse()).collect::<Result<_>>()?,
+            tests: Vec::new(),
+            values: Vec::new(),
+            rows: 0,
+            map: None,
         })
+    }
+
+    fn check_room(&self, rows: u128) -> Result<()> {
+        let bytes = rows.saturating_mul(BYTES_PER_CELL * self.values.len() as u128);
+        let bytes = Bytes(bytes.try_into().unwrap_or(u64::MAX));
+        if bytes > self.memory {
+            return Err(Error::TooLarge(format!(
+                "{rows} rows need about {bytes} as columns, but the budget is {}; raise `memory`, or have the program stream them",
+                self.memory
+            )));
+        }
+        Ok(())
     }
 
     pub fn into_dict(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
         let dict = PyDict::new(py);
-        for (name, all) in self.numbers {
-            dict.set_item(name, all.into_pyarray(py))?;
-        }
-        for (name, (points, width)) in self.texts {
-            dict.set_item(
-                name,
-                points.into_pyarray(py).call_method1("view", (format!("U{width}"),))?,
-            )?;
+        for values in self.values {
+            dict.set_item(values.column.name.to_string(), values.into_array(py)?)?;
         }
         Ok(dict)
     }
 }
 
-pub fn names(moves: &[zeckgame::Move]) -> Vec<String> {
-    moves.iter().map(ToString::to_string).collect()
-}
+impl Show for Gathering {
+    fn head(&mut self, Head { columns, rows, .. }: Head) -> Result<()> {
+        let tests = self.conditions.iter().map(|condition| condition.bind(&columns, None));
+        self.tests = tests.collect::<Result<_>>()?;
+        self.values = columns.into_iter().map(Values::new).collect();
+        self.check_room(rows.filter(|_| self.tests.is_empty()).unwrap_or(0))
+    }
 
-/// Those that get a column.
-pub fn terms(problem: &Problem) -> Vec<u64> {
-    problem.game().terms().take_while(|&term| term <= problem.n()).collect()
+    fn rows(&mut self, rows: Vec<Row>) -> Result<()> {
+        self.caller.check()?;
+        for row in rows.into_iter().filter(|row| self.tests.iter().all(|passes| passes(row))) {
+            for (values, cell) in self.values.iter_mut().zip(row) {
+                values.push(self.rows, cell);
+            }
+            self.rows += 1;
+        }
+        self.check_room(self.rows as u128)
+    }
+
+    fn answer(&mut self, answer: Answer<'_>) -> Result<()> {
+        if let Answer::Map(map) = answer {
+            self.map = Some(map);
+        }
+        Ok(())
+    }
 }

@@ -2,13 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod call;
 mod columns;
-mod estimate;
-mod layers;
-mod proof;
+mod labels;
 mod settings;
-mod subject;
-mod table;
 mod worker;
 
 #[pyo3::pymodule]
@@ -19,7 +16,7 @@ mod _native {
     use zeckgame::FigureFile;
 
     #[pymodule_export]
-    use crate::{subject::Subject, table::Table};
+    use crate::{call::Call, labels::KeptLabels};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -53,6 +53,7 @@ struct Shared {
 }
 
 /// What the work has of the thread that waits for it.
+#[derive(Clone)]
 pub struct Caller {
     messages: Sender<Message>,
     shared: Arc<Shared>,
@@ -77,7 +78,7 @@ impl Caller {
     }
 
     fn solver(&self, options: Options) -> zeckgame::Result<Solver> {
-        let caller = Self { messages: self.messages.clone(), shared: self.shared.clone() };
+        let caller = self.clone();
         Ok(Solver::new(options)?.with_callback(move |event| {
             match event {
                 Event::Progress(latest) => {

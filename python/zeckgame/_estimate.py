@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ._questions import Columns, Numbers
-from ._subject import Options, as_list, list_text, subject, text
+from ._subject import Columns, Numbers, Options, columns, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -31,17 +28,5 @@ def estimate(
     >>> found["fits"].tolist()
     ['yes', 'no']
     """
-    if (n is None) != bool(largest) or options.get("start") is not None:
-        raise ValueError("give either n or `largest`, and no `start`")
-    numbers = [1] if largest else as_list(n)
-    inquiry = {
-        "largest": bool(largest),
-        "seats": text(seats),
-        "layers": text(layers),
-        "rate": text(rate),
-    }
-
-    asked = n if numbers is None else list_text(numbers)
-    with subject(asked, options, is_list=numbers is not None) as work:
-        rows = work.estimate(inquiry)
-    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    ask = {"largest": bool(largest), "layers": text(layers), "rate": text(rate)}
+    return columns("estimate", n, options, ask, seats=seats)

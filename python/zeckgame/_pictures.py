@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._subject import Options, check_depth, every_n, subject, text
+from ._subject import Options, call, check_depth, listed, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -75,14 +75,9 @@ def draw(
     """
     check_depth("depth", depth)
     style = looks(title, size, notation, move_names)
-    if text(n) != "n":
-        with subject(n, options) as work:
-            return Picture(work.draw(text(seats), depth, style))
-
-    if depth is None or seats is not None:
-        raise ValueError("the rows for every n need a `depth`, and have no colours for `seats`")
-    with every_n(options) as work:
-        return Picture(work.draw_first_rows(depth, style))
+    is_for_every_n = text(n) == "n"
+    with call(None if is_for_every_n else n, options, seats=seats) as work:
+        return Picture(work.draw(is_for_every_n, depth, style))
 
 
 def map(
@@ -101,9 +96,6 @@ def map(
     >>> map(4).winners.tolist()
     [[2, 1, 1], [2, 0, 0]]
     """
-    if axes is not None and not (isinstance(axes, (tuple, list)) and len(axes) == 2):
-        raise ValueError(f"`axes` must be two terms such as (2, 3), not {axes!r}")
-    terms = None if axes is None else [str(term) for term in axes]
-    with subject(n, options) as work:
-        svg, rows = work.map(terms, text(fixed), looks(title, size))
+    with call(n, options) as work:
+        svg, rows = work.map(listed(axes), text(fixed), looks(title, size))
     return Map(svg, np.array([list(row.ljust(len(rows[0]), b"\0")) for row in rows], dtype=np.int8))

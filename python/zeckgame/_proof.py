@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypedDict, cast
 
 from ._pictures import Picture, looks
-from ._subject import Options, check_depth, every_n, text
+from ._subject import Options, call, check_depth, only_row
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,8 +53,12 @@ def prove(
     (2, 5, [2, 4])
     """
     check_depth("max_depth", max_depth)
-    with every_n(options) as work:
-        row = work.prove(text(seats), max_depth, looks(title, size, notation, move_names))
+    with call(None, options, seats=seats) as work:
+        found, texts = work.prove(max_depth, looks(title, size, notation, move_names))
+
+    row = {**only_row(found), **texts}
+    if row["exceptions"] is not None:
+        row["exceptions"] = [int(n) for n in row["exceptions"].split()]
     if row["figure"] is not None:
         row["figure"] = Picture(row["figure"])
     return cast("ProofRow", row)

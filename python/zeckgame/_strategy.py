@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, SupportsIndex, TypedDict
+from typing import TYPE_CHECKING, SupportsIndex, TypedDict, cast
 
-from ._subject import Options, subject
+from ._subject import Options, call, only_row
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -55,26 +56,18 @@ def check_strategy(
     """
     if player not in (1, 2):
         raise ValueError(f"`player` must be 1 or 2, not {player!r}")
-    second = bool(player == 2)
-    with subject(n, options) as work:
+    is_second = bool(player == 2)
+    with call(n, options) as work:
         if strategy is not None and choose is None:
-            name, defeat = work.check_playbook(second, listed(strategy))
+            ask = {"player": 1 + is_second, "strategy": listed(strategy)}
+            found = work.columns("strategy", json.dumps(ask), [])
         elif strategy is None and callable(choose):
 
-            def ask(counts: list[int], legal: list[str]) -> str | None:
+            def consult(counts: list[int], legal: list[str]) -> str | None:
                 names = choose(counts, legal)
                 return None if names is None else listed(names) or None
 
-            name, defeat = getattr(choose, "__name__", "choose"), work.check_choices(second, ask)
+            found = work.check_choices(is_second, getattr(choose, "__name__", "choose"), consult)
         else:
             raise ValueError("give either a `strategy` or a function to `choose`")
-    game, blunder = defeat or (None, None)
-    return StrategyRow(
-        n=work.n,
-        player=1 + second,
-        strategy=name,
-        status="wins" if game is None else "fails",
-        turns=None if game is None else len(game),
-        game=None if game is None else " ".join(game),
-        blunder=blunder,
-    )
+    return cast("StrategyRow", only_row(found))

@@ -10,9 +10,14 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
-from typing import Any, TypedDict
+from typing import Any, SupportsIndex, TypedDict
+
+from numpy.typing import NDArray
 
 from . import _native
+
+Columns = dict[str, NDArray[Any]]
+Numbers = SupportsIndex | Iterable[SupportsIndex] | None
 
 
 class Options(TypedDict, total=False):
@@ -131,7 +136,9 @@ def rules_text(keys: Mapping[str, object]) -> RulesText:
 
 
 @contextmanager
-def subject(n: object, options: Options, *, is_list: bool = False) -> Iterator[_native.Subject]:
+def call(
+    n: object, options: Options, *, seats: object = None, is_list: bool = False
+) -> Iterator[_native.Call]:
     unknown = options.keys() - Options.__annotations__.keys()
     if unknown:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -141,30 +148,48 @@ def subject(n: object, options: Options, *, is_list: bool = False) -> Iterator[_
     rules = options.get("rules")
     if isinstance(rules, Mapping):
         rules = rules_text(rules)
-    settings = {
+
+    is_text = isinstance(rules, RulesText)
+    words = {
         "n": text(n),
-        "is_list": is_list,
-        **{name: listed(options.get(name)) for name in ("game", "adapter")},
-        "rules": None if isinstance(rules, RulesText) else rules,
-        "rules_text": rules if isinstance(rules, RulesText) else None,
+        "from": text(options.get("start")),
+        "game": listed(options.get("game")),
+        "rules": rules if is_text else None,
+        "variant": text(options.get("variant")),
         "misere": bool(misere),
-        "variant": str(options.get("variant", "standard")),
-        **{name: str(options.get(name, "auto")) for name in ("engine", "device")},
-        **{name: text(options.get(name)) for name in ("start", "threads")},
-        **{name: text(options.get(name)) for name in ("memory", "gpu_memory", "disk")},
+        "seats": text(seats),
+    }
+    names = ("engine", "device", "threads", "memory", "gpu_memory", "disk")
+    machine = {name: text(options.get(name)) for name in names}
+    settings = {
+        "words": json.dumps(words),
+        "is_list": is_list,
+        "rules_file": None if is_text else rules,
+        "machine": json.dumps({**machine, "adapter": listed(options.get("adapter"))}),
         "scratch": options.get("scratch"),
     }
     watcher = Watcher(options.get("progress"))
     try:
-        yield _native.Subject(settings, watcher)
+        yield _native.Call(settings, watcher)
     finally:
         watcher.clear()
 
 
-@contextmanager
-def every_n(options: Options) -> Iterator[_native.Subject]:
-    """For a question about the game itself, which any n will carry."""
-    if options.get("start") is not None:
-        raise ValueError("what holds for every n is about play from n ones; leave out `start`")
-    with subject(1, options) as work:
-        yield work
+def columns(
+    command: str,
+    n: object,
+    options: Options,
+    ask: Mapping[str, object],
+    *,
+    seats: object = None,
+    where: Iterable[str] = (),
+) -> Columns:
+    """The rows of one of the program's commands, for one n or for a list."""
+    numbers = as_list(n)
+    asked = n if numbers is None else list_text(numbers)
+    with call(asked, options, seats=seats, is_list=numbers is not None) as work:
+        return work.columns(command, json.dumps(ask), list(where))
+
+
+def only_row(found: Columns) -> dict[str, Any]:
+    return {name: values.tolist()[0] for name, values in found.items()}

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._subject import Options, RulesText, subject
+from ._subject import Options, RulesText, call, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -78,14 +78,14 @@ def moves(position: str | Sequence[SupportsIndex], **options: Unpack[Options]) -
         numbers = ",".join(map(str, whole_numbers(position)))
         is_list = str(options.get("game")).strip().lower() == "ordered"
         position = f"({numbers})" if is_list else f"counts({numbers})"
-    with subject(None, {**options, "start": position}) as work:
+    with call(None, {**options, "start": position}) as work:
         found = work.moves()
     return [
         LegalMove(move=move, equation=equation, result=result) for move, equation, result in found
     ]
 
 
-def solve_again(n: int | None, options: Options) -> Table:
+def solve_again(n: Any, options: Options) -> Table:
     return Table(n, **options)
 
 
@@ -104,20 +104,20 @@ class Table:
     _recipe: tuple[Callable[..., Table], tuple[object, ...]]
 
     def __init__(self, n: SupportsIndex | None = None, **options: Unpack[Options]) -> None:
-        with subject(n, options) as work:
-            self._labels = work.table()
+        with call(n, options) as work:
+            self._labels = work.labels()
 
         # A rules file may be gone by the time that the pickle is loaded.
         kept = options.copy()
         if work.rules is not None and options.get("rules") is not None:
             kept["rules"] = RulesText(work.rules)
-        self._recipe = solve_again, (None if n is None else work.n, kept)
+        self._recipe = solve_again, (text(n), kept)
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Table:
         """A file from `zeckgame solve --save`. It is read as it is asked."""
         table = cls.__new__(cls)
-        table._labels = _native.Table.open(path)
+        table._labels = _native.KeptLabels.open(path)
         table._recipe = cls.open, (os.path.abspath(path),)
         return table
 

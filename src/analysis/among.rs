@@ -1,30 +1,29 @@
 //! Who wins at some chosen positions, found in no more memory than solving takes.
 
-use super::{
-    attempts::carry_out,
-    labels::{self, Detail},
-};
+use super::attempts::{Diary, Setback, carry_out};
 use crate::{
     engine::{
-        dense::{plan::positions::address, sweep::Run},
+        baseline::reference,
+        dense::{plan::positions::address, sweep::DenseRun},
         frontier::{self, Graph, Resources, explore},
+        journal::Journal,
     },
     error::Result,
     game::{
         Problem, Seating,
         contest::{Contest, Tournament},
     },
-    router::{Engine, PLANES_AT_ONCE, Question, Route, Router},
+    router::{PLANES_AT_ONCE, Question, Route, Router, Run},
 };
 use itertools::Itertools;
 
 /// Each position's label in one contest, unless the start does not reach it.
-type Found = Vec<Option<u64>>;
+type Outcomes = Vec<Option<u64>>;
 
 /// Whether each position is losing, unless the start does not reach it. The route is that of a
 /// [picture](Question::Picture).
 pub fn losing(route: Route, positions: &[Vec<u64>]) -> Result<Vec<Option<bool>>> {
-    let found = labels(route, &[Contest::TWO_PLAYERS], positions)?.concat();
+    let found = labels(route, Diary::default(), &[Contest::TWO_PLAYERS], positions)?.concat();
     Ok(found.into_iter().map(|label| label.map(|label| label == 1)).collect())
 }
 
@@ -43,7 +42,7 @@ pub fn winners(
     let (positions, turns): (Vec<_>, Vec<_>) = places.into_iter().unzip();
 
     let route = router.route_widened(problem, &question)?;
-    let by_contest = labels(route, &tournament.contests, &positions)?;
+    let by_contest = labels(route, Diary::default(), &tournament.contests, &positions)?;
 
     let winner = |(nth, turns): (usize, usize)| {
         let own = by_contest.iter().map(|found| found[nth].expect("play reaches it"));
@@ -52,32 +51,54 @@ pub fn winners(
     Ok(turns.into_iter().enumerate().map(winner).collect())
 }
 
-fn labels(route: Route, contests: &[Contest], positions: &[Vec<u64>]) -> Result<Vec<Found>> {
-    // Lists have only the contest of two players, and solving them keeps every label anyway.
-    if route.problem.game().is_ordered() {
-        let all = labels::labels(route, Detail::Winner)?;
-        let label = |code: &Vec<u64>| all.holds(code).then(|| all.loses_at(code).map(u64::from));
-        return Ok(vec![positions.iter().map(|code| label(code).transpose()).try_collect()?]);
-    }
+/// For each contest in turn. Only a run for the start alone can keep a journal.
+pub fn labels(
+    route: Route,
+    diary: Diary<'_>,
+    contests: &[Contest],
+    positions: &[Vec<u64>],
+) -> Result<Vec<Outcomes>> {
+    let midway = diary.journal.as_deref().and_then(Journal::midway);
+    let earlier = midway.into_iter().flat_map(|midway| midway.earlier);
+    let mut swept = earlier.map(|label| vec![Some(label)]).collect_vec();
 
-    carry_out(route, None, |route, _| {
-        let mut by_contest = Vec::new();
-        if route.engine() == Engine::Dense {
-            for &contest in contests {
-                route.turn_to(contest)?;
-                by_contest.push(in_sweep(&route.dense().expect("it is dense"), positions)?);
+    // The engines of lists have only the contest of two players.
+    let of_two = |is_losing: &dyn Fn(&[u64]) -> Option<bool>| {
+        vec![positions.iter().map(|code| is_losing(code).map(u64::from)).collect()]
+    };
+    carry_out(route, diary, |route, mut journal| match route.run() {
+        Run::Dense(run) => {
+            while let Some(&contest) = contests.get(swept.len()) {
+                if contest != run.plan.purpose.contest {
+                    return Err(Setback::NeedsSweep(contest));
+                }
+                swept.push(match positions {
+                    [only] if *only == run.problem.start => {
+                        let earlier = swept.iter().flatten().flatten().copied().collect_vec();
+                        vec![Some(run.sweep_after(&earlier, journal.as_deref_mut())?.start)]
+                    }
+                    _ => in_sweep(&run, positions)?,
+                });
             }
-        } else {
-            let graph = explore(&route.problem, route.resources())?;
-            for &contest in contests {
-                by_contest.push(in_graph(&graph, contest, route.resources(), positions)?);
-            }
+            Ok(swept.clone())
         }
-        Ok(by_contest)
+        Run::Frontier(resources) => {
+            let graph = explore(&route.problem, resources)?;
+            let label = |&contest| in_graph(&graph, contest, resources, positions);
+            Ok(contests.iter().map(label).try_collect()?)
+        }
+        Run::Ordered(run) => {
+            let solved = run.solve(None)?;
+            Ok(of_two(&|list| Some(solved.is_losing(list))))
+        }
+        Run::Reference(resources) => {
+            let found = reference::label(&route.problem, resources)?;
+            Ok(of_two(&|code| found.get(code).copied()))
+        }
     })
 }
 
-fn in_sweep(run: &Run<'_>, positions: &[Vec<u64>]) -> Result<Found> {
+fn in_sweep(run: &DenseRun<'_>, positions: &[Vec<u64>]) -> Result<Outcomes> {
     let addresses = positions.iter().map(|counts| address(run.plan, counts)).enumerate();
     let wanted = addresses.map(|(nth, (id, word, _))| (id, (nth, word))).into_group_map();
 
@@ -98,7 +119,7 @@ fn in_graph(
     contest: Contest,
     resources: Resources<'_>,
     positions: &[Vec<u64>],
-) -> Result<Found> {
+) -> Result<Outcomes> {
     let indexed = |(nth, counts): (usize, &Vec<u64>)| Some((graph.index_of(counts)?, nth));
     let wanted = positions.iter().enumerate().filter_map(indexed).sorted().collect_vec();
 

@@ -1,23 +1,23 @@
 //! The shortest and the longest game, each with turns that attain it.
 
-use super::attempts::{Attempt, Setback, carry_out};
+use super::attempts::{Attempt, Diary, Setback, carry_out};
 use crate::{
     engine::{
         dense::{
             cpu::cells::{self, Fold},
-            sweep::Run,
+            sweep::DenseRun,
         },
         frontier::{Resources, explore},
     },
     error::Result,
     game::{Move, Problem, Rules, Strategy, Turn, Variant},
-    router::Route,
+    router::{Route, Run},
 };
 
 /// The fewest and the most turns left.
-struct Span;
+struct TurnsLeft;
 
-impl Fold for Span {
+impl Fold for TurnsLeft {
     type Cell = [u16; 2];
     const NOTHING: [u16; 2] = [u16::MAX, 0];
 
@@ -45,10 +45,11 @@ pub struct Extremes {
 }
 
 pub fn extremes(route: Route) -> Result<Extremes> {
-    carry_out(route, None, |route, _| {
-        let games = match route.dense() {
-            Some(run) => sweep(&run)?,
-            None => trace(&route.problem, route.resources())?,
+    carry_out(route, Diary::default(), |route, _| {
+        let games = match route.run() {
+            Run::Dense(run) => sweep(&run)?,
+            Run::Frontier(resources) => trace(&route.problem, resources)?,
+            Run::Ordered(_) | Run::Reference(_) => unreachable!("they are not routed for this"),
         };
         let named = |turn| Move::new(&route.problem.rules, turn);
         let [shortest, longest] = games.map(|turns| turns.into_iter().map(named).collect());
@@ -57,10 +58,10 @@ pub fn extremes(route: Route) -> Result<Extremes> {
 }
 
 /// The sweep proves the lengths but forgets the way. A simple game usually has them.
-fn sweep(run: &Run<'_>) -> Attempt<[Vec<Turn>; 2]> {
+fn sweep(run: &DenseRun<'_>) -> Attempt<[Vec<Turn>; 2]> {
     let problem = run.problem;
     run.monitor.begin_work(problem, Some(cells::total_work(run.plan)));
-    let lengths = cells::sweep(run.plan, &problem.start, &Span, run.monitor, |_, _| ())?;
+    let lengths = cells::sweep(run.plan, &problem.start, &TurnsLeft, run.monitor, |_, _| ())?;
 
     let game_of = |length: u16| simple_game(&problem.rules, length.into());
     match lengths.map(|both| both.map(game_of)) {

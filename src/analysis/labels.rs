@@ -1,7 +1,7 @@
 //! Who wins from any position that a start reaches, and how.
 
 use super::{
-    attempts::{Attempt, carry_out},
+    attempts::{Attempt, Diary, carry_out},
     values::{self, Cell, Value},
 };
 use crate::{
@@ -12,14 +12,14 @@ use crate::{
                 Plan, Window,
                 positions::{AllLabels, place},
             },
-            sweep::Run,
+            sweep::DenseRun,
         },
         frontier::{Graph, Solved},
         ordered,
     },
     error::{Error, Result},
     game::{Move, Player, Position, Problem},
-    router::{Engine, Question, Route, Router},
+    router::{Question, Route, Router, Run},
     store::table::Table,
 };
 use itertools::Itertools;
@@ -33,10 +33,10 @@ use std::{
 /// A query fails for any other position, and for a table that cannot be read.
 pub struct Labels {
     problem: Problem,
-    source: Source,
+    source: Holder,
 }
 
-enum Source {
+enum Holder {
     Dense(AllLabels),
     DenseValues(Arc<Plan>, Window<Vec<Cell>>),
     Frontier(Solved),
@@ -49,7 +49,7 @@ enum Source {
 
 impl From<Table> for Labels {
     fn from(table: Table) -> Self {
-        Self { problem: table.problem.clone(), source: Source::Table(table.into()) }
+        Self { problem: table.problem.clone(), source: Holder::Table(table.into()) }
     }
 }
 
@@ -67,23 +67,26 @@ impl Labels {
     /// Every position that the start reaches, by rising counts from the largest term down. Lists come by
     /// rising pieces from the right.
     pub fn positions(&self) -> impl Iterator<Item = Position> + Send {
-        let all: Box<dyn Iterator<Item = Vec<u64>> + Send> = match &self.source {
-            Source::Dense(_) | Source::DenseValues(..) | Source::Table(_) => {
+        self.codes().map(|code| self.problem.position(&code))
+    }
+
+    pub(crate) fn codes(&self) -> Box<dyn Iterator<Item = Vec<u64>> + Send + '_> {
+        match &self.source {
+            Holder::Dense(_) | Holder::DenseValues(..) | Holder::Table(_) => {
                 Box::new(self.problem.rules.partitions())
             }
-            Source::Frontier(Solved { graph, .. }) | Source::FrontierValues(graph, _) => {
+            Holder::Frontier(Solved { graph, .. }) | Holder::FrontierValues(graph, _) => {
                 Box::new(graph.in_order().map(|index| {
                     let mut counts = Vec::new();
                     graph.unpack(index, &mut counts);
                     counts
                 }))
             }
-            Source::Ordered(solved) => Box::new(solved.lists()),
-            Source::Reference(found, _) => {
+            Holder::Ordered(solved) => Box::new(solved.lists()),
+            Holder::Reference(found, _) => {
                 Box::new(found.keys().sorted_by(|a, b| a.iter().rev().cmp(b.iter().rev())).cloned())
             }
-        };
-        all.map(|code| self.problem.position(&code))
+        }
     }
 
     /// Whether the start reaches a position.
@@ -142,28 +145,28 @@ impl Labels {
     }
 
     /// Takes a code with the problem's total.
-    pub(super) fn holds(&self, code: &[u64]) -> bool {
+    fn holds(&self, code: &[u64]) -> bool {
         match &self.source {
-            Source::Frontier(Solved { graph, .. }) | Source::FrontierValues(graph, _) => {
+            Holder::Frontier(Solved { graph, .. }) | Holder::FrontierValues(graph, _) => {
                 graph.index_of(code).is_some()
             }
-            Source::Reference(found, _) => found.contains_key(code),
-            Source::Dense(_) | Source::DenseValues(..) | Source::Table(_) | Source::Ordered(_) => {
+            Holder::Reference(found, _) => found.contains_key(code),
+            Holder::Dense(_) | Holder::DenseValues(..) | Holder::Table(_) | Holder::Ordered(_) => {
                 true
             }
         }
     }
 
-    pub(super) fn loses_at(&self, code: &[u64]) -> Result<bool> {
+    pub(crate) fn loses_at(&self, code: &[u64]) -> Result<bool> {
         match &self.source {
-            Source::Dense(labels) => Ok(labels.is_losing(code)),
-            Source::Frontier(solved) => {
+            Holder::Dense(labels) => Ok(labels.is_losing(code)),
+            Holder::Frontier(solved) => {
                 Ok(solved.losing[self.found(solved.graph.index_of(code), code)?])
             }
-            Source::Table(table) => table.is_losing(code),
-            Source::Ordered(solved) => Ok(solved.is_losing(code)),
-            Source::Reference(values, _) => Ok(self.found(values.get(code), code)?.grundy == 0),
-            Source::DenseValues(..) | Source::FrontierValues(..) => {
+            Holder::Table(table) => table.is_losing(code),
+            Holder::Ordered(solved) => Ok(solved.is_losing(code)),
+            Holder::Reference(values, _) => Ok(self.found(values.get(code), code)?.grundy == 0),
+            Holder::DenseValues(..) | Holder::FrontierValues(..) => {
                 Ok(self.value_at(code)?.is_some_and(|value| value.grundy == 0))
             }
         }
@@ -171,14 +174,14 @@ impl Labels {
 
     fn value_at(&self, code: &[u64]) -> Result<Option<Value>> {
         Ok(match &self.source {
-            Source::DenseValues(plan, groups) => {
+            Holder::DenseValues(plan, groups) => {
                 let (id, place) = place(plan, code);
                 Some(Value::of_cell(groups.get(id).expect("every group was kept")[place]))
             }
-            Source::FrontierValues(graph, values) => {
+            Holder::FrontierValues(graph, values) => {
                 Some(values[self.found(graph.index_of(code), code)?])
             }
-            Source::Reference(values, Detail::Value) => Some(*self.found(values.get(code), code)?),
+            Holder::Reference(values, Detail::Value) => Some(*self.found(values.get(code), code)?),
             _ => None,
         })
     }
@@ -214,27 +217,32 @@ impl Detail {
 }
 
 pub fn labels(route: Route, detail: Detail) -> Result<Labels> {
-    carry_out(route, None, |route, _| {
+    carry_out(route, Diary::default(), |route, _| {
         let problem = &route.problem;
-        if let Some(run) = route.ordered() {
-            let source = Source::Ordered(run.solve(None)?.into());
-            return Ok(Labels { problem: problem.clone(), source });
-        }
-
-        let source = match (detail, route.dense()) {
-            _ if route.engine() == Engine::Reference => {
-                Source::Reference(values::search(problem, route.resources())?, detail)
+        let source = match (route.run(), detail) {
+            (Run::Dense(run), Detail::Winner) => Holder::Dense(run.keep()?),
+            (Run::Dense(run), Detail::Value) => {
+                Holder::DenseValues(run.plan.clone(), keep_cells(&run)?)
             }
-            (Detail::Winner, Some(run)) => Source::Dense(run.keep()?),
-            (Detail::Winner, None) => Source::Frontier(Solved::new(problem, route.resources())?),
-            (Detail::Value, Some(run)) => Source::DenseValues(run.plan.clone(), keep_cells(&run)?),
-            (Detail::Value, None) => {
-                let (graph, values) = values::fold(problem, route.resources())?;
-                Source::FrontierValues(graph, values)
+            (Run::Frontier(resources), Detail::Winner) => {
+                Holder::Frontier(Solved::new(problem, resources)?)
+            }
+            (Run::Frontier(resources), Detail::Value) => {
+                let (graph, values) = values::fold(problem, resources)?;
+                Holder::FrontierValues(graph, values)
+            }
+            (Run::Ordered(run), _) => Holder::Ordered(run.solve(None)?.into()),
+            (Run::Reference(resources), _) => {
+                Holder::Reference(values::search(problem, resources)?, detail)
             }
         };
         Ok(Labels { problem: problem.clone(), source })
     })
+}
+
+/// Labels of just what play is seen to reach, whatever the rules may promise.
+pub fn reached(router: &Router, problem: &Problem) -> Result<Labels> {
+    labels(router.storing_positions().route(problem, &Question::Labels)?, Detail::Winner)
 }
 
 /// Labels that hold all that the problem's start reaches, and more if that is quicker.
@@ -242,7 +250,7 @@ pub fn covering(router: &Router, problem: &Problem, detail: Detail) -> Result<La
     labels(router.route_widened(problem, &detail.question())?, detail)
 }
 
-fn keep_cells(run: &Run<'_>) -> Attempt<Window<Vec<Cell>>> {
+fn keep_cells(run: &DenseRun<'_>) -> Attempt<Window<Vec<Cell>>> {
     let groups = Mutex::new(Window::new(run.plan));
     values::sweep(run, |id, cells| {
         let cells = cells.to_vec();

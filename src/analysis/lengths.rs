@@ -1,6 +1,6 @@
 //! For each length, the exact number of games and its probability under random moves.
 
-use super::attempts::carry_out;
+use super::attempts::{Diary, carry_out};
 use crate::{
     engine::frontier::{Direction, Weighed, explore},
     error::Result,
@@ -116,7 +116,7 @@ impl Games {
 }
 
 pub fn lengths(route: Route) -> Result<Vec<Length>> {
-    let Games { shortest, by_length } = carry_out(route, None, |route, _| {
+    let Games { shortest, by_length } = carry_out(route, Diary::default(), |route, _| {
         let graph = explore(&route.problem, route.resources())?;
         Ok(graph.fold(Direction::FromChildren, route.resources(), Games::before, |_, _| ())?)
     })?;

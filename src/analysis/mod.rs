@@ -8,7 +8,6 @@ pub mod extremes;
 pub mod labels;
 pub mod layers;
 pub mod lengths;
-pub mod losing;
 pub mod map;
 pub mod moments;
 pub mod queries;

@@ -99,7 +99,7 @@ fn simulate(
         || rules.moves.len() > 64 * WORDS
         || rules.moves.iter().any(|one| one.is_last_resort);
     let bars = (!is_plain).then(|| Bars::new(rules));
-    let starts = simulation.random_start.then(|| Starts::new(rules));
+    let starts = simulation.random_start.then(|| Sampler::new(rules));
     let play = |game: u64| {
         let mut random = ChaCha8Rng::seed_from_u64(simulation.seed);
         random.set_stream(game);
@@ -240,13 +240,13 @@ impl Bars {
 /// Each term S above the first gets j copies with probability proportional to x^(jS). Ones make
 /// up the rest, and the draw is kept with probability x^ones, which leaves every position with
 /// weight x^n. Any x will do; the one at which the mean sum is n wastes the fewest draws.
-struct Starts<'a> {
+struct Sampler<'a> {
     rules: &'a Rules,
     /// −ln x
     decay: f64,
 }
 
-impl<'a> Starts<'a> {
+impl<'a> Sampler<'a> {
     fn new(rules: &'a Rules) -> Self {
         let mean = |decay: f64| {
             rules
@@ -285,7 +285,7 @@ mod tests {
     #[test]
     fn random_starts_are_uniform() {
         let rules = Rules::new(&Game::FIBONACCI, Variant::Standard, 14);
-        let starts = Starts::new(&rules);
+        let starts = Sampler::new(&rules);
         let mut random = ChaCha8Rng::seed_from_u64(1);
         let seen = (0..49 * 2000).map(|_| starts.draw(&mut random)).counts();
         let chi_squared: f64 =

@@ -115,7 +115,7 @@ fn shortest_loss(
     problem.game().check_unordered("a strategy")?;
     let rules = &problem.rules;
     let packing = Packing::new(problem)?;
-    let resources = Resources { memory: router.memory, gpu: None, monitor: &router.monitor };
+    let resources = Resources::on_host(router.memory, &router.monitor);
     let key = |counts: &[u64], is_own| -> Key {
         (packing.pack(counts).expect("the fields hold all that play reaches")[..].into(), is_own)
     };

@@ -7,7 +7,7 @@ use crate::{
         dense::{
             cpu::cells::{self, Fold},
             plan::GroupId,
-            sweep::Run,
+            sweep::DenseRun,
         },
         frontier::{Graph, Resources, Weighed, explore},
     },
@@ -81,8 +81,8 @@ impl Fold for Values {
 }
 
 /// Shows `visit` each group's cells.
-pub fn sweep(run: &Run<'_>, visit: impl Fn(GroupId, &[Cell]) + Sync) -> Attempt<()> {
-    let Run { problem, plan, monitor, .. } = *run;
+pub fn sweep(run: &DenseRun<'_>, visit: impl Fn(GroupId, &[Cell]) + Sync) -> Attempt<()> {
+    let DenseRun { problem, plan, monitor, .. } = *run;
     monitor.begin_work(problem, Some(cells::total_work(plan)));
     if cells::sweep(plan, &problem.start, &Values(problem.game()), monitor, visit)?.is_some() {
         return Ok(());
@@ -101,7 +101,7 @@ pub fn fold(problem: &Problem, resources: Resources<'_>) -> Result<(Graph, Vec<V
 /// By the reference solver.
 pub fn search(problem: &Problem, resources: Resources<'_>) -> Result<Found<Value>> {
     let value = |children: &[&Value]| Value::of_parent(&problem.rules.game, children);
-    reference::search(problem, resources.memory, resources.monitor, value)
+    reference::search(problem, resources, value)
 }
 
 impl Weighed for Value {}

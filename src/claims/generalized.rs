@@ -2,12 +2,10 @@
 
 use super::{Case, Claim, Finding, cite, small_games, standard, summands};
 use crate::{
-    analysis::attempts::carry_out,
-    analysis::{among, moments::Distribution, simulate::Simulation},
-    engine::frontier::explore,
+    analysis::{among, labels, moments::Distribution, simulate::Simulation},
     error::Result,
     game::{Game, Kind, Move, Player, Problem, Strategy, Turn},
-    router::{Engine, Question},
+    router::Question,
     solver::Solver,
 };
 use itertools::Itertools;
@@ -270,17 +268,8 @@ fn positions_where(
     problem: &Problem,
     test: impl Fn(&[u64]) -> bool,
 ) -> Result<Vec<Vec<u64>>> {
-    // Only the frontier engine finds out which positions play reaches.
-    let router = solver.router.with_engine(Engine::Frontier);
-    let route = router.route(problem, &Question::Winner)?;
-    let graph = carry_out(route, None, |route, _| Ok(explore(problem, route.resources())?))?;
-
-    let mut counts = Vec::new();
-    let passing = (0..graph.len()).filter_map(|index| {
-        graph.unpack(index, &mut counts);
-        test(&counts).then(|| counts.clone())
-    });
-    Ok(passing.collect())
+    let labels = labels::reached(&solver.router, problem)?;
+    Ok(labels.codes().filter(|counts| test(counts)).collect())
 }
 
 /// Definition 1.1: read from the largest term, the counts fall into blocks of up to k copies of c

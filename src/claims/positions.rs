@@ -2,11 +2,9 @@
 
 use super::{Claim, Finding};
 use crate::{
-    analysis::attempts::carry_out,
-    engine::frontier::Solved,
+    analysis::labels,
     error::Result,
     game::{Game, Problem, Variant},
-    router::{Engine, Question},
     solver::Solver,
 };
 
@@ -77,16 +75,11 @@ fn check(
     max_n: u64,
     losing: fn(&[u64]) -> Option<bool>,
 ) -> Result<Finding> {
-    let router = solver.router.with_engine(Engine::Frontier);
     Finding::single(1, max_n, |n| {
         let problem = &Problem::new(game.clone(), variant, n)?;
-        let route = router.route(problem, &Question::Winner)?;
-        let solved =
-            carry_out(route, None, |route, _| Ok(Solved::new(problem, route.resources())?))?;
-
-        let mut counts = Vec::new();
-        Ok(solved.losing.iter().enumerate().find_map(|(index, &found)| {
-            solved.graph.unpack(index, &mut counts);
+        let labels = labels::reached(&solver.router, problem)?;
+        Ok(labels.codes().find_map(|counts| {
+            let found = labels.loses_at(&counts).ok()?;
             let label = if found { "losing" } else { "winning" };
             (losing(&counts)? != found).then(|| format!("{} is {label}", problem.position(&counts)))
         }))

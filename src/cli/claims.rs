@@ -7,11 +7,9 @@ use super::{
 use crate::{
     Numbers, Result,
     claims::{self, Claim, Finding, Status},
-    cli::table::{
-        report::Style,
-        row::{Cell, Column, Kind},
-    },
+    cli::table::report::Style,
     error::bail,
+    rows::{Cell, Column, Head, Kind},
 };
 use clap::{Args, builder::PossibleValuesParser};
 use itertools::Itertools;
@@ -47,7 +45,7 @@ impl Claims {
         let prose = ["range", "exceptions", "threshold", "statement", "source", "detail", "proved"];
 
         columns.extend(prose.map(Column::text));
-        self.output.open_as(Style::Paragraphs, session, &columns, None)?;
+        self.output.open_as(Style::Paragraphs, session, Head::new(columns))?;
         session
             .console
             .say("`exceptions` is the last n at which a statement is untrue, and not a count");
@@ -78,7 +76,7 @@ impl Claims {
                 &proved,
             ]
             .map(Cell::text);
-            session.rows(&[row.to_vec()])?;
+            session.rows(vec![row.to_vec()])?;
         }
 
         if !failed.is_empty() {

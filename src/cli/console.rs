@@ -69,6 +69,12 @@ impl Console {
         }
     }
 
+    pub fn say_all(&self, lines: &[String]) {
+        for line in lines {
+            self.say(line);
+        }
+    }
+
     pub fn stop(&self, code: u8) {
         self.signal.store(code, Ordering::Relaxed);
     }

@@ -2,9 +2,8 @@
 
 use super::{args::Output, session::Session};
 use crate::{
-    Options, Result,
-    cli::table::row::{Cell, Column, Kind},
-    hardware,
+    Options, Result, hardware,
+    rows::{Cell, Column, Head, Kind},
 };
 use clap::Args;
 
@@ -33,7 +32,7 @@ impl Devices {
             Column::whole("binding_bytes"),
         ];
 
-        self.output.open(session, &columns, None)?;
+        self.output.open(session, Head::new(columns))?;
         let cpu = hardware::cpu(&session.solver(Options::default())?);
         let mut rows = vec![vec![
             Cell::Missing,
@@ -63,6 +62,6 @@ impl Devices {
         for warning in warnings.chain(hardware::advice(&adapters)) {
             session.console.warn(&warning);
         }
-        session.rows(&rows)
+        session.rows(rows)
     }
 }

@@ -1,10 +1,14 @@
 //! `draw`: a picture of a game's layers.
 
 use super::{
-    args::{DrawingArgs, GameArgs, Machine, Subject, Teams},
+    args::{DrawingArgs, GameArgs, Machine, TeamArgs},
     session::Session,
 };
-use crate::{Notation, Numbers, Result, drawing::Sketch, error::bail};
+use crate::{
+    Notation, Result,
+    drawing::Sketch,
+    request::{Subject, Words},
+};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -18,8 +22,8 @@ use std::path::PathBuf;
   zeckgame draw n --depth 6 --output every-n.svg")]
 pub struct Draw {
     /// A number, or the letter n for the first rows of every large n
-    #[arg(required_unless_present = "from", allow_negative_numbers = true, value_parser = Ones::parse)]
-    n: Option<Ones>,
+    #[arg(required_unless_present = "from", allow_negative_numbers = true)]
+    n: Option<String>,
     /// Ends in .svg, .pdf, .png, .dot, .tex (a whole document) or .tikz (a picture to \input)
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -32,7 +36,7 @@ pub struct Draw {
     #[arg(long, value_name = "POSITION", conflicts_with = "n", help_heading = "Game")]
     from: Option<String>,
     #[command(flatten)]
-    teams: Teams,
+    teams: TeamArgs,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -42,29 +46,19 @@ pub struct Draw {
     notation: Notation,
 }
 
-/// How many there are at the start.
-#[derive(Clone)]
-enum Ones {
-    Given(Numbers),
-    AnyLargeNumber,
-}
-
-impl Ones {
-    fn parse(text: &str) -> Result<Self> {
-        match text.trim() {
-            "n" | "N" => Ok(Self::AnyLargeNumber),
-            _ => text.parse().map(Self::Given),
-        }
-    }
-}
-
 impl Draw {
     pub fn run(self, session: &Session) -> Result<()> {
-        let file = self.drawing.file(&self.output, &self.rules.title())?;
-        let sketch = match &self.n {
-            Some(Ones::AnyLargeNumber) => self.first_rows(session)?,
-            Some(Ones::Given(n)) => self.tree(session, Some(n.clone()))?,
-            None => self.tree(session, None)?,
+        let mut n = self.n.clone();
+        let is_for_every_n = n.take_if(|n| n.trim().eq_ignore_ascii_case("n")).is_some();
+        let words = Words { n, from: self.from.clone(), ..self.rules.words() };
+        let subject = self.teams.seat(words).read()?;
+
+        let file = self.drawing.file(&self.output, &subject.game_title())?;
+        let sketch = if is_for_every_n {
+            session.console.say(&subject.describe("every large n"));
+            subject.first_rows(self.depth)?
+        } else {
+            self.tree(session, &subject)?
         };
         self.drawing.write(&file, &sketch, self.notation)?;
 
@@ -78,32 +72,9 @@ impl Draw {
         Ok(())
     }
 
-    fn tree(&self, session: &Session, n: Option<Numbers>) -> Result<Sketch> {
-        let subject = Subject { n, rules: self.rules.clone(), from: self.from.clone() };
-        subject.require_single("draw")?;
+    fn tree(&self, session: &Session, subject: &Subject) -> Result<Sketch> {
         let solver = session.solver(self.machine.options())?;
-        let seating = self.teams.single("draw")?;
-        subject.echo(session)?;
-
-        let depth = self.depth.unwrap_or(usize::MAX);
-        Ok(Sketch::of_tree(&solver.tree(&subject.largest()?, seating.as_ref(), depth)?))
-    }
-
-    fn first_rows(&self, session: &Session) -> Result<Sketch> {
-        self.rules.variant().check_for_every_n()?;
-        let Some(depth) = self.depth else {
-            bail!(
-                Input,
-                "the rows for every n have no end; say how many to draw, as with --depth 6"
-            );
-        };
-        if self.teams.seatings()?.is_some() {
-            bail!(
-                Input,
-                "the rows for every n have no colours for seats; `prove` with --output has"
-            );
-        }
-        self.rules.echo(session, "every large n");
-        Sketch::of_first_rows(&self.rules.game(), depth)
+        session.console.say_all(&subject.understood()?);
+        subject.tree(&solver, self.depth)
     }
 }

@@ -1,17 +1,14 @@
 //! `lengths`: how long games are, exactly.
 
 use super::{
-    args::{Machine, Output, Plot, Subject},
-    moments::Moments,
-    session::{Session, check_list},
+    args::{Machine, Output, Plot, StartArgs},
+    session::Session,
 };
 use crate::{
-    Distribution, Extremes, Length, Move, Question, Result, Solver,
-    cli::table::row::{Cell, Column, Kind},
-    plot,
+    Result, Solver, plot,
+    request::{Answer, Ask, Moments, OfExtremes, OfLengths, Request},
 };
 use clap::Args;
-use itertools::Itertools;
 
 /// Count the games of each length, with its probability under random moves
 ///
@@ -27,9 +24,9 @@ pub struct Lengths {
     #[arg(long, conflicts_with_all = ["plot", "players", "summary"])]
     extremes: bool,
     #[command(flatten)]
-    moments: Moments,
+    moments: MomentArgs,
     #[command(flatten)]
-    subject: Subject,
+    starts: StartArgs,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -38,84 +35,46 @@ pub struct Lengths {
     plot: Plot,
 }
 
-const DISTRIBUTIONS: [&str; 2] = ["random moves", "a random game"];
+#[derive(Args)]
+pub struct MomentArgs {
+    /// The seats whose chances of moving last the summary gives
+    #[arg(long, value_name = "P", default_value_t = 2, value_parser = clap::value_parser!(u64).range(2..=64))]
+    players: u64,
+    /// Print one row for each distribution, with its moments and each seat's chance of moving last
+    #[arg(long, help_heading = "Output")]
+    summary: bool,
+}
+
+impl MomentArgs {
+    pub fn moments(&self) -> Moments {
+        Moments { players: self.players, summary: self.summary }
+    }
+}
 
 impl Lengths {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.plot.prepare_single(session, &self.subject)?;
+        let ask: &dyn Ask =
+            if self.extremes { &OfExtremes } else { &OfLengths(self.moments.moments()) };
+        let request = Request::new(self.starts.words().read()?);
         let solver = session.solver(self.machine.options())?;
-        if self.extremes {
-            return self.run_extremes(session, &solver);
-        }
-
-        let columns = [
-            Column::whole("n"),
-            Column::whole("length"),
-            Column::whole("games"),
-            Column::new("probability", Kind::Probability),
-        ];
-
-        self.moments.open(
-            session,
-            &self.output,
-            &self.subject,
-            &columns,
-            self.subject.is_single().then_some("length"),
-            &DISTRIBUTIONS,
-        )?;
-        self.subject.echo(session)?;
-
-        let problems = self.subject.problems()?;
-        check_list(&solver, &problems, &Question::Lengths)?;
-        for problem in problems.iter() {
-            let lengths = solver.lengths(&problem)?;
-            let row = |row: &Length| {
-                vec![
-                    problem.parameter().into(),
-                    row.length.into(),
-                    Cell::text(&row.games),
-                    Cell::number(row.probability),
-                ]
-            };
-
-            let moves = Distribution::of_random_moves(&lengths);
-            let games = Distribution::of_random_games(&lengths);
-            let both = [(DISTRIBUTIONS[0], &moves), (DISTRIBUTIONS[1], &games)];
-            let rows = self.moments.rows(&problem, lengths.iter().map(row).collect(), &both);
-            session.rows(&self.subject.with_total(&problem, rows))?;
-            self.moments.append(session, &both)?;
-            self.plot.write(|figure| {
-                plot::lengths(&format!("{}, random moves", self.subject.title()?), &moves, figure)
-            })?;
-        }
-        Ok(())
+        print_and_plot(session, &solver, &request, ask, &self.output, &self.plot)
     }
+}
 
-    fn run_extremes(&self, session: &Session, solver: &Solver) -> Result<()> {
-        let largest = self.subject.largest()?;
-        let n = Column::whole("n").wide(largest.n().to_string().len());
-        let columns = [
-            n,
-            Column::whole("length"),
-            Column::new("extreme", Kind::one_of(["shortest", "longest"])),
-            Column::new("game", Kind::Line(largest.game(), largest.variant())),
-        ];
-        let columns = columns.into_iter().chain(self.subject.total_column());
-        self.output.open(session, &columns.collect_vec(), None)?;
-        self.subject.echo(session)?;
-
-        let problems = self.subject.problems()?;
-        check_list(solver, &problems, &Question::Extremes)?;
-        for problem in problems.iter() {
-            let Extremes { shortest, longest } = solver.extremes(&problem)?;
-            let row = |(extreme, game): (&str, Vec<Move>)| {
-                let length = Cell::number(game.len());
-                let moves = game.iter().join(" ");
-                vec![problem.parameter().into(), length, Cell::text(extreme), Cell::text(moves)]
-            };
-            let rows = [("shortest", shortest), ("longest", longest)].map(row);
-            session.rows(&self.subject.with_total(&problem, rows.into()))?;
-        }
-        Ok(())
-    }
+/// For any request that finds a distribution of lengths.
+pub fn print_and_plot(
+    session: &Session,
+    solver: &Solver,
+    request: &Request,
+    ask: &dyn Ask,
+    output: &Output,
+    plot: &Plot,
+) -> Result<()> {
+    plot.prepare_single(session, &request.subject)?;
+    session.print_and(solver, request, ask, Some(output), |answer| {
+        let Answer::Lengths(lengths, how) = answer else { return Ok(()) };
+        plot.write(|figure| {
+            plot::lengths(&format!("{}, {how}", request.subject.title()?), lengths, figure)
+        })
+    })
 }

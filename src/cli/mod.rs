@@ -12,14 +12,14 @@ mod layers;
 mod lengths;
 mod listing;
 mod map;
-mod moments;
 mod play;
 mod position;
 mod positions;
+mod printer;
 mod profile;
-mod proofs;
 mod prove;
 mod rules;
+mod score;
 mod selftest;
 mod session;
 mod signals;
@@ -27,18 +27,14 @@ mod simulate;
 mod solve;
 mod strategy;
 mod table;
-mod tally;
 mod verify;
-
-pub use table::positions::PositionTable;
 
 use crate::{
     Error, Ranks, Result,
     error::{At, bail},
     hardware,
 };
-use args::RulesFile;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, builder::ValueParser};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::with_flags;
 use session::Session;
 use std::{ffi::OsString, io, panic, path::PathBuf, process::ExitCode, thread, time::Duration};
@@ -62,33 +58,15 @@ struct Cli {
 }
 
 impl Cli {
+    /// Named values may be in any letter case.
     fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let words: Vec<OsString> = words.into_iter().collect();
-        let reading_rules = |folder| Self::command_with(RulesFile::parser(folder).into());
-        let mut command = reading_rules(None);
-
-        // Whether a rules file is refused may depend on a later flag.
-        let matches = command.try_get_matches_from_mut(&words).or_else(|fault| {
-            let folder = Self::checkpoint_in(&words).ok_or(fault)?;
-            reading_rules(Some(folder)).try_get_matches_from(&words)
-        })?;
-        Self::from_arg_matches(&matches).map_err(|error| error.format(&mut command))
-    }
-
-    fn checkpoint_in(words: &[OsString]) -> Option<PathBuf> {
-        let matches =
-            Self::command_with(ValueParser::path_buf()).try_get_matches_from(words).ok()?;
-        matches.subcommand()?.1.try_get_one("checkpoint").ok()?.cloned()
-    }
-
-    /// `--rules` is read by this parser. Named values may be in any letter case.
-    fn command_with(rules: ValueParser) -> clap::Command {
-        let adjust = |arg: clap::Arg| {
+        let in_any_case = |arg: clap::Arg| {
             let takes_values = arg.get_action().takes_values();
-            let arg = arg.ignore_case(takes_values);
-            if arg.get_id() == "rules_file" { arg.value_parser(rules.clone()) } else { arg }
+            arg.ignore_case(takes_values)
         };
-        Self::command().mut_subcommands(|command| command.mut_args(adjust))
+        let mut command = Self::command().mut_subcommands(|command| command.mut_args(in_any_case));
+        let matches = command.try_get_matches_from_mut(words)?;
+        Self::from_arg_matches(&matches).map_err(|error| error.format(&mut command))
     }
 }
 
@@ -96,17 +74,17 @@ impl Cli {
 enum Command {
     Solve(solve::Solve),
     Prove(prove::Prove),
-    Estimate(estimate::Estimate),
+    Estimate(estimate::EstimateArgs),
     Layers(layers::Layers),
     Lengths(lengths::Lengths),
     Simulate(simulate::Simulate),
     Position(position::Examine),
     Positions(positions::Positions),
     Strategy(strategy::CheckStrategy),
-    Map(map::Map),
+    Map(map::MapArgs),
     Play(play::Play),
     Draw(draw::Draw),
-    Rules(rules::Rules),
+    Rules(rules::RulesArgs),
     Claims(claims::Claims),
     Verify(verify::Verify),
     Selftest(selftest::Selftest),
@@ -127,7 +105,7 @@ enum Command {
         folder: PathBuf,
     },
     #[command(hide = true)]
-    BenchTrial(bench::Trial),
+    BenchTrial(bench::Heat),
 }
 
 impl Command {

@@ -1,17 +1,17 @@
 //! `prove`: theorems for every n.
 
 use super::{
-    args::{DrawingArgs, GameArgs, Machine, Output, Teams, unwritable},
-    proofs::ProofRows,
+    args::{DrawingArgs, GameArgs, Machine, Output, TeamArgs, unwritable},
     session::Session,
-    table::{
-        report::Format,
-        row::{Cell, Column},
-    },
+    table::report::Format,
 };
 use crate::{
     Certificate, CertificateFile, DimacsFile, FigureFile, Proof, ProofSearch, Result, Seating,
-    drawing::Sketch, error::bail, explain,
+    drawing::Sketch,
+    error::bail,
+    explain,
+    request::{ProofRows, Subject},
+    rows::{Cell, Column, Head},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -47,7 +47,7 @@ pub struct Prove {
     #[command(flatten)]
     rules: GameArgs,
     #[command(flatten)]
-    teams: Teams,
+    teams: TeamArgs,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -65,13 +65,14 @@ struct Files {
 
 impl Prove {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.rules.variant().check_for_every_n()?;
-        let game = self.rules.game();
-        let seatings = match self.teams.seatings()? {
+        let subject = &self.teams.seat(self.rules.words()).read()?;
+        subject.check_for_every_n()?;
+        let game = subject.game.clone();
+        let seatings = match &subject.seatings {
             Some(seatings) => seatings.iter().cloned().map(Some).collect(),
             None => vec![None],
         };
-        let files = self.files(session, &seatings)?;
+        let files = self.files(session, subject, &seatings)?;
         let solver = session.solver(self.machine.options())?;
 
         // A format that programs read has the words in a column, and the others after the rows.
@@ -79,9 +80,9 @@ impl Prove {
         let rows = ProofRows::new(&seatings);
         let mut columns = rows.columns();
         columns.extend(words_in_column.then(|| Column::text("explanation")));
-        self.output.open(session, &columns, None)?;
-        self.rules
-            .echo(session, if game.is_known_for_every_n() { "every n" } else { "n up to a bound" });
+        self.output.open(session, Head::new(columns))?;
+        let reach = if game.is_known_for_every_n() { "every n" } else { "n up to a bound" };
+        session.console.say(&subject.describe(reach));
 
         let row = |search: &ProofSearch| {
             let words = |proof| Cell::text(explain::text(proof, self.output.notation));
@@ -92,7 +93,7 @@ impl Prove {
         let mut searches = Vec::new();
         for some in seatings.chunks(AT_ONCE) {
             let found = solver.prove_each(&game, some, self.max_depth)?;
-            session.rows(&found.iter().map(row).collect_vec())?;
+            session.rows(found.iter().map(row).collect_vec())?;
             searches.extend(found);
         }
 
@@ -118,7 +119,12 @@ impl Prove {
         self.export(session, &files, proofs.first().copied())
     }
 
-    fn files(&self, session: &Session, seatings: &[Option<Seating>]) -> Result<Files> {
+    fn files(
+        &self,
+        session: &Session,
+        subject: &Subject,
+        seatings: &[Option<Seating>],
+    ) -> Result<Files> {
         let is_exported = self.dimacs.is_some() || self.figure.is_some();
         if is_exported && seatings.len() > 1 {
             bail!(Input, "--dimacs and --output take a single seating, such as AAB");
@@ -138,9 +144,9 @@ impl Prove {
         }
 
         let force = self.drawing.looks.force;
-        let certificate = |name| CertificateFile::new(name, &self.rules.game(), seatings, force);
+        let certificate = |name| CertificateFile::new(name, &subject.game, seatings, force);
         let dimacs = |name| DimacsFile::new(name, force);
-        let figure = |name| self.drawing.file(name, &self.rules.title());
+        let figure = |name| self.drawing.file(name, &subject.game_title());
         Ok(Files {
             certificate: self
                 .certificate

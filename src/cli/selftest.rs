@@ -3,9 +3,9 @@
 use super::{args::Output, session::Session};
 use crate::{
     Options, Result, Solver,
-    cli::table::row::{Cell, Column, Kind},
     error::bail,
     hardware::{self, SelfTest},
+    rows::{Cell, Column, Head, Kind},
 };
 use clap::Args;
 
@@ -41,7 +41,7 @@ impl Selftest {
             Column::new("status", Kind::one_of(["ok", "FAILED"])),
         ];
         columns.extend(several.then(|| Column::whole("adapter")));
-        self.output.open(session, &columns, None)?;
+        self.output.open(session, Head::new(columns))?;
 
         let mut faults = Vec::new();
         for adapter in adapters {
@@ -84,7 +84,7 @@ fn test_all(session: &Session, solver: &Solver, index: Option<u64>) -> Result<us
             Cell::text(if found.passed { "ok" } else { "FAILED" }),
         ];
         row.extend(index.map(Cell::from));
-        session.rows(&[row])?;
+        session.rows(vec![row])?;
     }
     Ok(failures)
 }

@@ -6,14 +6,11 @@ use super::{
     signals::{self, INTERRUPTED},
 };
 use crate::{
-    Error, Options, Outputs, Problems, Question, Ranks, Result, Solver,
-    cli::table::{
-        report::{Editing, Report, Style},
-        row::{Column, Row},
-    },
+    Error, Options, Outputs, Ranks, Result, Solver,
+    cli::table::report::{Editing, Report, Style},
     error::At,
+    rows::{Column, Row},
 };
-use rayon::prelude::*;
 use std::{
     io::{self, Write},
     path::Path,
@@ -25,7 +22,6 @@ use std::{
     time::Duration,
 };
 
-pub const ROWS_AT_ONCE: usize = 4096;
 const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
@@ -42,11 +38,6 @@ pub struct Session {
 
 pub fn print(bytes: &[u8]) -> Result<()> {
     io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).at("standard output")
-}
-
-/// Refuses a list whose largest n is too large, before its first row. A single n refuses itself.
-pub fn check_list(solver: &Solver, problems: &Problems, question: &Question) -> Result<()> {
-    if problems.is_single() { Ok(()) } else { solver.check(problems.largest(), question) }
 }
 
 impl Session {
@@ -144,38 +135,15 @@ impl Session {
         })
     }
 
-    pub fn rows(&self, rows: &[Row]) -> Result<()> {
-        self.with_report(|report| report.iter_mut().try_for_each(|report| report.rows(rows)))
-    }
-
-    /// Prints a row for each of more items than can be held, some while the next are made.
-    pub fn stream<T: Sync>(
-        &self,
-        mut items: impl Iterator<Item = T> + Send,
-        row: impl Fn(&T) -> Result<Row> + Sync,
-    ) -> Result<()> {
-        let mut next = || {
-            let items: Vec<_> = items.by_ref().take(ROWS_AT_ONCE).collect();
-            items.par_iter().with_min_len(ROWS_AT_ONCE / 8).map(&row).collect::<Result<Vec<_>>>()
-        };
-        let mut some = next()?;
-        loop {
-            let (later, printed) = rayon::join(&mut next, || self.rows(&some));
-            some = printed.and(later)?;
-            if some.is_empty() {
-                return Ok(());
-            }
-        }
+    pub fn rows(&self, rows: Vec<Row>) -> Result<()> {
+        self.with_report(|report| report.as_mut().map_or(Ok(()), |report| report.rows(rows)))
     }
 
     /// Widens the columns for rows that will come later.
-    pub fn make_room(&self, rows: &[Row]) -> Result<()> {
-        self.with_report(|report| {
-            if let Some(report) = report {
-                report.make_room(rows);
-            }
-            Ok(())
-        })
+    pub fn make_room(&self, rows: &[Row]) {
+        if let Some(report) = &mut *self.report.lock().unwrap_or_else(PoisonError::into_inner) {
+            report.make_room(rows);
+        }
     }
 
     pub fn summary(&self, lines: &[String]) -> Result<()> {

@@ -1,19 +1,15 @@
 //! `simulate`: random or deterministic games, for n beyond enumeration.
 
 use super::{
-    args::{Output, Plot, Subject},
-    moments::Moments,
+    args::{Output, Plot, StartArgs},
+    lengths::{MomentArgs, print_and_plot},
     session::Session,
 };
 use crate::{
-    Distribution, Options, Playbook, Problem, Result, Simulation, Solver,
-    cli::table::row::{Cell, Column, Kind, Row},
-    error::bail,
-    plot,
+    Options, Result,
+    request::{OfSimulation, Request},
 };
 use clap::Args;
-use itertools::Itertools;
-use std::collections::BTreeMap;
 
 /// Play seeded random games on all cores, or a deterministic one
 ///
@@ -37,7 +33,7 @@ pub struct Simulate {
     random_start: bool,
     /// A list such as S2,C2,split-largest, or perfect, or random: once for all players, or once for each
     #[arg(long, value_name = "LIST")]
-    strategy: Vec<Playbook>,
+    strategy: Vec<String>,
     /// Print how often a game plays each move, in place of the lengths
     #[arg(long, conflicts_with_all = ["summary", "plot"])]
     moves: bool,
@@ -45,104 +41,22 @@ pub struct Simulate {
     #[arg(long)]
     threads: Option<usize>,
     #[command(flatten)]
-    moments: Moments,
+    moments: MomentArgs,
     #[command(flatten)]
-    subject: Subject,
+    starts: StartArgs,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     plot: Plot,
 }
 
-const DISTRIBUTION: &str = "these games";
-
 impl Simulate {
     pub fn run(self, session: &Session) -> Result<()> {
-        self.plot.prepare_single(session, &self.subject)?;
-        let Self { seed, random_start, threads, strategy: ref playbooks, .. } = self;
-        if playbooks.len() > 1 && playbooks.len() as u64 != self.moments.players {
-            bail!(
-                Input,
-                "give --strategy once, or once for each of the {} --players",
-                self.moments.players
-            );
-        }
-
+        let Self { games, seed, random_start, strategy: strategies, moves, threads, .. } = self;
+        let moments = self.moments.moments();
+        let ask = OfSimulation { games, seed, random_start, strategies, moves, moments };
+        let request = Request::new(self.starts.words().read()?);
         let solver = session.solver(Options { threads, ..Options::default() })?;
-        let is_settled =
-            !random_start && !playbooks.is_empty() && playbooks.iter().all(Playbook::is_complete);
-        let games = self.games.unwrap_or(if is_settled { 1 } else { 10_000 });
-        let playbooks =
-            playbooks.iter().cycle().take(self.moments.players as usize).cloned().collect();
-        let simulation = &Simulation { games, seed, random_start, playbooks };
-        let largest = self.subject.largest()?;
-        let n = Column::whole("n").wide(largest.n().to_string().len());
-        let index =
-            if games == 1 { Some("n") } else { self.subject.is_single().then_some("length") };
-
-        if self.moves {
-            let one = Column::new("move", Kind::Move(largest.game(), largest.variant()));
-            let columns = [n, one, Column::real("mean"), Column::real("variance")];
-            let columns = columns.into_iter().chain(self.subject.total_column());
-            self.output.open(session, &columns.collect_vec(), None)?;
-        } else {
-            let columns = [n, Column::whole("length"), Column::whole("games")];
-            self.moments.open(
-                session,
-                &self.output,
-                &self.subject,
-                &columns,
-                index,
-                &[DISTRIBUTION],
-            )?;
-        }
-        self.subject.echo(session)?;
-        Simulation::check(&largest)?;
-        session.console.say(&format!("games: {games}; seed: {seed}"));
-        for problem in self.subject.problems()?.iter() {
-            if self.moves {
-                let rows = move_rows(&solver, &problem, simulation)?;
-                session.rows(&self.subject.with_total(&problem, rows))?;
-                continue;
-            }
-
-            let lengths = solver.simulate(&problem, simulation)?;
-            let row = |(&length, games): (&u64, &u64)| {
-                vec![problem.parameter().into(), length.into(), Cell::text(games)]
-            };
-            let seen = distribution(&lengths);
-            let named = [(DISTRIBUTION, &seen)];
-
-            let rows = self.moments.rows(&problem, lengths.iter().map(row).collect(), &named);
-            session.rows(&self.subject.with_total(&problem, rows))?;
-            if games > 1 {
-                self.moments.append(session, &named)?;
-            }
-
-            self.plot.write(|figure| {
-                plot::lengths(&format!("{}, {games} games", self.subject.title()?), &seen, figure)
-            })?;
-        }
-        Ok(())
+        print_and_plot(session, &solver, &request, &ask, &self.output, &self.plot)
     }
-}
-
-fn distribution(histogram: &BTreeMap<u64, u64>) -> Distribution {
-    Distribution::from_weights(histogram.iter().map(|(&value, &games)| (value, games as f64)))
-}
-
-fn move_rows(solver: &Solver, problem: &Problem, simulation: &Simulation) -> Result<Vec<Row>> {
-    let plays = solver.simulate_moves(problem, simulation)?;
-    let row = |(one, plays): (_, Distribution)| {
-        vec![
-            problem.parameter().into(),
-            Cell::text(one),
-            Cell::number(plays.mean()),
-            Cell::number(plays.variance()),
-        ]
-    };
-    // A two-sided game has hundreds of moves that lie further out than any game goes.
-    let is_listed =
-        |(_, plays): &(_, Distribution)| !problem.game().is_two_sided() || plays.mean() > 0.0;
-    Ok(problem.moves().zip(plays.iter().map(distribution)).filter(is_listed).map(row).collect())
 }

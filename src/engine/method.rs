@@ -27,6 +27,15 @@ pub enum Engine {
     Ordered,
 }
 
+impl Engine {
+    /// All but `Auto`.
+    pub(crate) const ALL: [Self; 4] = [Self::Dense, Self::Frontier, Self::Reference, Self::Ordered];
+
+    pub(crate) fn has_shaders(self) -> bool {
+        self != Self::Reference
+    }
+}
+
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())

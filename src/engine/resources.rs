@@ -9,7 +9,7 @@ use crate::{
 
 /// A GPU, and the bytes of it that may be used.
 #[derive(Clone, Copy)]
-pub struct Device<'a> {
+pub struct GpuShare<'a> {
     pub gpu: &'a Gpu,
     pub bytes: u64,
 }
@@ -17,11 +17,15 @@ pub struct Device<'a> {
 #[derive(Clone, Copy)]
 pub struct Resources<'a> {
     pub memory: u64,
-    pub gpu: Option<Device<'a>>,
+    pub gpu: Option<GpuShare<'a>>,
     pub monitor: &'a Monitor,
 }
 
-impl Resources<'_> {
+impl<'a> Resources<'a> {
+    pub fn on_host(memory: u64, monitor: &'a Monitor) -> Self {
+        Self { memory, gpu: None, monitor }
+    }
+
     /// Ends a run that has come to use more than its memory, for so many positions.
     pub fn check(&self, used: u64, positions: usize) -> Result<()> {
         if used > self.memory {

@@ -57,14 +57,14 @@ impl Contest {
 }
 
 /// Where a pattern's bits lie: which contest, and from which bit.
-type Place = (usize, u32);
+type Field = (usize, u32);
 
 /// The contests that settle a list of seatings.
 pub struct Tournament<'a> {
     seatings: &'a [Seating],
     pub contests: Vec<Contest>,
     /// By number of seats and pattern.
-    places: BTreeMap<(u32, u64), Place>,
+    places: BTreeMap<(u32, u64), Field>,
 }
 
 impl<'a> Tournament<'a> {

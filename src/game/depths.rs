@@ -91,7 +91,7 @@ struct Parent {
 
 /// All that matters of the counts read so far.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Case {
+struct Situation {
     state: Defect,
     parents: Vec<Parent>,
     /// Whether it may yet be the start, with no defect.
@@ -115,10 +115,10 @@ fn gives_defects(rules: &Rules, read: impl Fn(Defect, usize, u64) -> (Defect, u3
         excess: rules.rise(one, &weights) as i64 - 1,
     });
 
-    let first = Case { state: Defect::default(), parents: parents.collect(), is_start: true };
+    let first = Situation { state: Defect::default(), parents: parents.collect(), is_start: true };
     let mut cases = FxHashSet::from_iter([first]);
     for term in (0..rules.terms.len()).rev() {
-        let next = |(case, count): (&Case, u64)| {
+        let next = |(case, count): (&Situation, u64)| {
             let (state, cost) = read(case.state, term, count);
             let parents = case.parents.iter().filter_map(|parent| {
                 let one = parent.by.map(|by| &rules.moves[by]);
@@ -133,12 +133,12 @@ fn gives_defects(rules: &Rules, read: impl Fn(Defect, usize, u64) -> (Defect, u3
             // Of parents that will fare alike from here on, only the best matters.
             let parents = parents.sorted().dedup_by(|a, b| (a.by, a.state) == (b.by, b.state));
             let is_start = case.is_start && cost == 0 && (count == 0 || term == 0);
-            Case { state, parents: parents.collect(), is_start }
+            Situation { state, parents: parents.collect(), is_start }
         };
         cases = cases.iter().cartesian_product(0..=Defect::MANY + 1).map(next).collect();
     }
 
-    cases.iter().all(|Case { state, parents, is_start }| {
+    cases.iter().all(|Situation { state, parents, is_start }| {
         match parents.iter().map(|parent| parent.excess + i64::from(parent.state.finish())).min() {
             Some(least) => least == i64::from(state.finish()),
             None => *is_start && state.finish() == 0,

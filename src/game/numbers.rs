@@ -13,11 +13,11 @@ use winnow::{
 
 /// A list of n, in the order given. Parses from `50`, `3..200`, `3-200`, `3:200`, `10..500:10` or `16,30..32`.
 #[derive(Clone, Debug)]
-pub struct Numbers(Vec<Run>);
+pub struct Numbers(Vec<Progression>);
 
 /// `last` is reached exactly.
 #[derive(Clone, Copy, Debug)]
-struct Run {
+struct Progression {
     first: u64,
     last: u64,
     stride: u64,
@@ -51,12 +51,12 @@ impl Numbers {
 
     /// Reads a list whose numbers are at least so large.
     pub fn parse_from(least: u64, text: &str) -> Result<Self> {
-        text.split(',').map(|run| Run::parse(least, run)).try_collect().map(Self)
+        text.split(',').map(|run| Progression::parse(least, run)).try_collect().map(Self)
     }
 
     /// Whether the list has this number.
     pub fn contains(&self, n: u64) -> bool {
-        let has_it = |run: &Run| {
+        let has_it = |run: &Progression| {
             (run.first..=run.last).contains(&n) && (n - run.first).is_multiple_of(run.stride)
         };
         self.0.iter().any(has_it)
@@ -64,7 +64,7 @@ impl Numbers {
 
     /// A list of one.
     pub(crate) fn only(n: u64) -> Self {
-        Self(vec![Run { first: n, last: n, stride: 1 }])
+        Self(vec![Progression { first: n, last: n, stride: 1 }])
     }
 
     /// Each n.
@@ -83,7 +83,8 @@ impl Numbers {
     /// in small steps, such as 100,200 or 50,100, does not look like that.
     pub fn as_thousands(&self) -> Option<u64> {
         let [lead, groups @ ..] = &self.0[..] else { return None };
-        let is_group = |run: &Run| run.first == run.last && (100..1000).contains(&run.first);
+        let is_group =
+            |run: &Progression| run.first == run.last && (100..1000).contains(&run.first);
         let is_odd =
             lead.first == lead.last && lead.first < 100 && groups.first()?.first >= 10 * lead.first;
         let whole = groups
@@ -114,7 +115,7 @@ fn dots<'a>(text: &mut &'a str) -> ModalResult<&'a str> {
     alt(("..=", "..", "-", "–")).parse_next(text)
 }
 
-impl Run {
+impl Progression {
     fn parse(least: u64, text: &str) -> Result<Self> {
         let after_colons = repeat::<_, _, Vec<_>, _, _>(0.., preceded(':', word));
         let words = (word, opt(preceded(dots, word)), after_colons).parse(text);
@@ -150,7 +151,7 @@ impl FromStr for Numbers {
 
 impl fmt::Display for Numbers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let write = |&Run { first, last, stride }: &Run| match stride {
+        let write = |&Progression { first, last, stride }: &Progression| match stride {
             _ if first == last => first.to_string(),
             1 => format!("{first}..{last}"),
             _ => format!("{first}..{last}:{stride}"),

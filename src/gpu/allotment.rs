@@ -20,7 +20,7 @@ const VARIABLES: [(u32, &str); 4] = [
 const SLURM: &str = "SLURM_JOB_ID";
 
 /// What a job can know of its node.
-struct Node<'a> {
+struct Site<'a> {
     adapters: &'a [AdapterInfo],
     nvidia_cards: Vec<Card>,
     variable: &'a dyn Fn(&str) -> Option<String>,
@@ -34,11 +34,11 @@ pub fn bars(adapters: &[AdapterInfo]) -> Vec<Option<String>> {
     }
     let has_nvidia = adapters.iter().any(|adapter| adapter.vendor == nvidia::VENDOR);
     let nvidia_cards = if has_nvidia { nvidia::cards() } else { Vec::new() };
-    let node = Node { adapters, nvidia_cards, variable: &|name| env::var(name).ok() };
+    let node = Site { adapters, nvidia_cards, variable: &|name| env::var(name).ok() };
     adapters.iter().map(|adapter| node.bar(adapter)).collect()
 }
 
-impl Node<'_> {
+impl Site<'_> {
     fn bar(&self, adapter: &AdapterInfo) -> Option<String> {
         if adapter.device_type == DeviceType::Cpu {
             return None;
@@ -148,7 +148,7 @@ mod tests {
                 .iter()
                 .find_map(|setting| setting.strip_prefix(&format!("{name}=")).map(String::from))
         };
-        let node = Node { adapters, nvidia_cards: nvidia::parse(listing.as_bytes()), variable };
+        let node = Site { adapters, nvidia_cards: nvidia::parse(listing.as_bytes()), variable };
         adapters.iter().map(|adapter| node.bar(adapter)).collect()
     }
 

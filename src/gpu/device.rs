@@ -1,7 +1,7 @@
 //! An open device, whose every failure becomes an error.
 
 use super::{
-    Adapter, LEAST_BUFFER, Limits, Shader,
+    Adapter, Buffer, LEAST_BUFFER, Limits, Shader,
     closing::Closing,
     kernel::Kernel,
     panics::quietly,
@@ -27,7 +27,7 @@ use std::{
     time::Duration,
 };
 use web_time::Instant;
-use wgpu::{Buffer, BufferUsages as Usage, CommandBuffer, Features};
+use wgpu::{BufferUsages as Usage, CommandBuffer, Features};
 
 /// A sound device has little left to do when it is closed.
 const PATIENCE_TO_CLOSE: Duration = Duration::from_secs(10);
@@ -104,6 +104,14 @@ pub struct Gpu {
     kernel_times: Mutex<KernelTimes>,
     #[cfg(test)]
     pub sabotage: Option<super::Sabotage>,
+}
+
+/// A browser would keep the device until JavaScript next collects its garbage.
+#[cfg(target_family = "wasm")]
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        self.device().destroy();
+    }
 }
 
 impl Gpu {
@@ -235,7 +243,7 @@ impl Gpu {
 
             // A browser answers only later. There, the first use of a failed buffer is the fault.
             let answer = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
-            (!matches!(answer, Poll::Ready(Some(_)))).then_some(buffer)
+            (!matches!(answer, Poll::Ready(Some(_)))).then(|| buffer.into())
         })
     }
 
@@ -288,7 +296,9 @@ impl Gpu {
         let (notify, done) = oneshot::channel();
         self.guarded(|| self.queue().on_submitted_work_done(move || _ = notify.send(())))?;
         self.wait_for(last).await?;
-        done.await.map_err(|_| Error::Gpu("it dropped its work".into()))
+        waiting::until_told(self.queue(), done)
+            .await
+            .map_err(|_| Error::Gpu("it dropped its work".into()))
     }
 
     /// Compiles a shader now, which its first use would otherwise do.

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod allotment;
+mod buffer;
 mod choice;
 mod closing;
 mod device;
@@ -19,6 +20,7 @@ mod timer;
 mod waiting;
 
 pub use adapter::{Adapter, Identity, Limits, adapters, advice, advice_here, has_hardware};
+pub use buffer::Buffer;
 pub use choice::choose;
 pub use device::{Gpu, KernelTimes, Traffic};
 pub(crate) use mirror::mirror;
@@ -29,7 +31,6 @@ pub use sabotage::Sabotage;
 pub use shader::{Access, Shader};
 pub(crate) use shader::{shader, wgsl};
 pub use stream::{Dispatch, Download, Stream};
-pub use wgpu::Buffer;
 
 /// What the shaders write for a missing index.
 pub const NONE: u32 = u32::MAX;

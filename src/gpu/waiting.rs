@@ -1,7 +1,7 @@
 //! Waits for a submission, and leaves the caller's thread free meanwhile.
 
 use std::thread;
-use wgpu::{Device, PollError, SubmissionIndex};
+use wgpu::{Device, PollError, Queue, SubmissionIndex};
 
 /// wgpu may panic, or report a fault.
 type Waited = thread::Result<Result<(), PollError>>;
@@ -33,4 +33,20 @@ pub async fn until_done(device: &Device, Ticket(index): Ticket) -> Waited {
 #[cfg(target_family = "wasm")]
 pub async fn until_done(_: &Device, _: Ticket) -> Waited {
     Ok(Ok(()))
+}
+
+/// Waits for one of the device's callbacks, which natively has come once its submission is done.
+#[cfg(not(target_family = "wasm"))]
+pub async fn until_told<T>(_: &Queue, told: impl Future<Output = T>) -> T {
+    told.await
+}
+
+/// By itself Firefox looks for finished work only ten times a second. It also does at every submission.
+#[cfg(target_family = "wasm")]
+pub async fn until_told<T>(queue: &Queue, told: impl Future<Output = T>) -> T {
+    const BETWEEN_LOOKS_MS: u32 = 4;
+    let queue = queue.clone();
+    let _looking =
+        gloo_timers::callback::Interval::new(BETWEEN_LOOKS_MS, move || _ = queue.submit([]));
+    told.await
 }

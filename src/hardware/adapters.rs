@@ -3,7 +3,6 @@
 use crate::{
     error::Result,
     gpu::{self, Adapter},
-    router::{Engine, describe_cpu},
     runtime::host,
     solver::Solver,
 };
@@ -12,6 +11,7 @@ use std::fmt;
 
 /// A GPU, as one backend offers it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct AdapterInfo {
     /// Its place among [`adapters`].
@@ -97,7 +97,7 @@ pub fn chosen(solver: &Solver) -> Result<Vec<AdapterInfo>> {
 
 /// The solver's threads, and the vector instructions that they use.
 pub fn cpu(solver: &Solver) -> String {
-    describe_cpu(Engine::Dense, solver.router.threads())
+    solver.router.describe_cpu()
 }
 
 /// The processor and the system, in a line.

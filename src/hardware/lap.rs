@@ -18,6 +18,7 @@ const ENOUGH_FOR_A_RATE: u64 = 1_000_000;
 
 /// How far a device got.
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Lap {
     device: String,
     finished: bool,

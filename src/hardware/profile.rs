@@ -10,13 +10,13 @@ use crate::{
         gpu::{GpuLabeller, Layout},
         memory::{
             fit::Budget,
-            sizes::{Place, Timeline},
+            sizes::{Keeper, Timeline},
         },
     },
     error::{Error, Result, bail},
-    game::{Game, Problem, Rules, Variant, count::largest_n},
+    game::{Game, Problem, Variant, count::largest_n},
     gpu::{Gpu, KernelTimes, Traffic},
-    router::{Device, Engine, Options, Question, Route, Router, Trial, Verdict, describe_cpu},
+    router::{Device, Placed, Question, Trial, Verdict},
     runtime::block_on,
     solver::Solver,
 };
@@ -31,6 +31,7 @@ const BEYOND_REACH: u64 = 2000;
 /// All that is worth knowing of a card, to be serialised. After a failure it has what was found
 /// until then. docs/performance.md explains its fields.
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Profile {
     program: &'static str,
     system: String,
@@ -38,6 +39,7 @@ pub struct Profile {
     #[serde(flatten)]
     figures: Figures,
     #[serde(serialize_with = "as_text")]
+    #[cfg_attr(target_family = "wasm", tsify(type = "string | null"))]
     error: Option<Error>,
 }
 
@@ -54,6 +56,7 @@ impl Profile {
 
 /// Filled in from the top.
 #[derive(Default, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 struct Figures {
     /// Without them, no kernel is timed.
     timestamps: bool,
@@ -72,13 +75,16 @@ struct Figures {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 struct Test {
     name: &'static str,
     passed: bool,
+    #[cfg_attr(target_family = "wasm", tsify(type = "unknown"))]
     kernels: KernelTimes,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 struct Workload {
     n: u64,
     states: u64,
@@ -88,9 +94,11 @@ struct Workload {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 struct GpuLap {
     #[serde(flatten)]
     lap: Lap,
+    #[cfg_attr(target_family = "wasm", tsify(type = "unknown"))]
     kernels: KernelTimes,
     /// The labels that a sweep must read and write, by count.
     kernel_bytes: u64,
@@ -105,11 +113,6 @@ fn fibonacci(n: u64) -> Result<Problem> {
     Problem::new(Game::FIBONACCI, Variant::Standard, n)
 }
 
-fn holds(route: &mut Route, rules: &Rules) -> bool {
-    route.budget.may_hold(rules)
-        && fibonacci(rules.n).is_ok_and(|problem| route.hold_whole(&problem).is_some())
-}
-
 fn take_times(gpu: &Gpu) -> KernelTimes {
     mem::take(&mut gpu.kernel_times())
 }
@@ -117,9 +120,7 @@ fn take_times(gpu: &Gpu) -> KernelTimes {
 /// Tests the solver's GPU, and then runs this n, or else the largest that fits, on it and on the
 /// CPU. A device that runs out of time stops early.
 pub fn profile(solver: &Solver, n: Option<u64>, time: Duration) -> Result<Profile> {
-    let options =
-        Options { engine: Engine::Dense, device: Device::Gpu, ..solver.router.options.clone() };
-    let solver = &Solver { router: Router { options, ..solver.router.clone() } };
+    let solver = &Solver { router: solver.router.sweeping_on(Device::Gpu) };
     let adapter = adapter(solver)?;
     let mut figures = Figures::default();
     match solver.router.call(|_| measure(solver, n, time, &mut figures)) {
@@ -138,16 +139,18 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
     let router = &solver.router;
     let gpu = router.gpu()?;
     let beyond = fibonacci(BEYOND_REACH)?;
-    let mut route = router.draft(&beyond, &Question::Winner)?;
-    let budget = route.budget.clone();
-    let largest = largest_n(&beyond.rules, beyond.n(), |rules| holds(&mut route, rules));
+    let draft = router.draft(&beyond, &Question::Winner)?;
+    let budget = &draft.devices.budget;
+    let held =
+        |problem: &Problem| budget.may_hold(&problem.rules).then(|| draft.held_whole(problem))?;
+    let fits = |n| fibonacci(n).is_ok_and(|problem| held(&problem).is_some());
+    let largest = largest_n(&beyond.rules, beyond.n(), |rules| fits(rules.n));
 
     out.budget_bytes = budget.gpus.first().map(|gpu| gpu.bytes);
     out.largest_n = largest;
     let Some(largest) = largest else { bail!(TooLarge, "no n fits in so small a budget") };
     let problem = &fibonacci(n.unwrap_or(largest))?;
-    let whole = budget.may_hold(&problem.rules).then(|| route.hold_whole(problem)).flatten();
-    let Some((plan, fit)) = &whole else {
+    let Some(Placed { plan, fit }) = &held(problem) else {
         bail!(TooLarge, "n = {} does not fit on this GPU; n = {largest} does", problem.n());
     };
 
@@ -184,7 +187,7 @@ fn measure(solver: &Solver, n: Option<u64>, time: Duration, out: &mut Figures) -
         time: time.saturating_sub(began.elapsed()),
     };
 
-    let on_cpu = out.cpu.insert(lap_on_cpu(course(), &budget)?);
+    let on_cpu = out.cpu.insert(lap_on_cpu(course(), budget, router.describe_cpu())?);
     let on_gpu = out.gpu.insert(lap_on_gpu(course(), &gpu, layout, on_cpu.steps, bandwidth)?);
     on_cpu.confirm(&on_gpu.lap).map(|steps| out.steps_confirmed = steps)
 }
@@ -213,16 +216,16 @@ fn test_all(
 
 /// The CPU gets a third of the time. It also stops when its memory is full, for a card may well
 /// hold more than its host.
-fn lap_on_cpu(whole: Course<'_>, budget: &Budget) -> Result<Lap> {
+fn lap_on_cpu(whole: Course<'_>, budget: &Budget, name: String) -> Result<Lap> {
     let plan = whole.plan;
-    let timeline = Timeline::whole(whole.plan, Place::Cpu);
+    let timeline = Timeline::whole(whole.plan, Keeper::Cpu);
     let held = timeline.by_step().take(whole.steps);
     let held = held.take_while(budget.fits_on_cpu(plan)).collect_vec();
     let steps =
         if held.len() < whole.steps { held.len() - held.len() % whole.stride } else { whole.steps };
     let course = Course { steps, time: whole.time / 3, ..whole };
     let labeller = Box::new(CpuLabeller::new(plan, held.into_iter().max().unwrap_or(0)));
-    course.run(describe_cpu(Engine::Dense, budget.threads), labeller, |_| true)
+    course.run(name, labeller, |_| true)
 }
 
 fn lap_on_gpu(

@@ -5,12 +5,12 @@ use crate::{
     engine::dense::{
         gpu,
         memory::fit::{Budget, GpuBudget},
-        sweep::{self, Run},
+        sweep::{self, DenseRun},
     },
     error::Result,
     game::Problem,
     gpu::Traffic,
-    router::{Device, Engine, Options, Question, Route, Router},
+    router::{Device, Options, Question, Route, Router},
     runtime::block_on,
     solver::Solver,
 };
@@ -39,10 +39,10 @@ pub struct Rehearsal {
 }
 
 fn on_a_large_card(solver: &Solver, problem: &Problem, question: &Question) -> Result<Route> {
-    let options = Options { engine: Engine::Dense, device: Device::Gpu, ..Options::default() };
+    let options = Options::default();
     let assumed_card = Some(Bytes(AMPLE));
-    Router { options, memory: AMPLE, assumed_card, ..solver.router.clone() }
-        .route(problem, question)
+    let router = Router { options, memory: AMPLE, assumed_card, ..solver.router.clone() };
+    router.sweeping_on(Device::Gpu).route(problem, question)
 }
 
 /// Goes through a dense run as it would be cut for a large card, but submits no dispatch. Any
@@ -50,7 +50,7 @@ fn on_a_large_card(solver: &Solver, problem: &Problem, question: &Question) -> R
 pub fn rehearse(solver: &Solver, problem: &Problem) -> Result<Rehearsal> {
     let began = Instant::now();
     let route = on_a_large_card(solver, problem, &Question::Winner)?;
-    let Run { plan, budget, fit, .. } = route.dense().expect("it was given that engine");
+    let DenseRun { plan, budget, fit, .. } = route.require_dense("a rehearsal")?;
     let planning = began.elapsed();
 
     let gpu = &*solver.router.gpu()?;
@@ -80,7 +80,7 @@ pub fn shaders(
     question: &Question,
 ) -> Result<Vec<(&'static str, String)>> {
     let route = on_a_large_card(solver, problem, question)?;
-    let Run { plan, fit, .. } = route.dense().expect("it was given that engine");
+    let DenseRun { plan, fit, .. } = route.require_dense("a rehearsal")?;
     let all = fit.layouts.iter().flat_map(|layout| gpu::shaders(plan, layout));
     Ok(all.map(|shader| (shader.name, shader.source.into())).collect())
 }

@@ -5,14 +5,14 @@ use crate::{
     game::Fingerprint,
     router::{
         Engine,
-        selftest::{CASES, Case},
+        selftest::{CASES, Drill},
     },
     solver::Solver,
 };
 
 /// A small game that takes some path through the kernels.
 #[derive(Clone, Copy)]
-pub struct SelfTest(&'static Case);
+pub struct SelfTest(&'static Drill);
 
 impl SelfTest {
     /// Between them, these take every path.

@@ -1,11 +1,12 @@
 //! Timed solves, and the speed of memory to hold them against.
 
 use crate::{
+    analysis::attempts::{Diary, carry_out},
     engine::baseline::ranked,
     error::Result,
     game::{Problem, Solution},
     gpu::Traffic,
-    router::{Engine, Question, refusal},
+    router::{Device, Question, refusal},
     solver::Solver,
 };
 use rayon::prelude::*;
@@ -31,9 +32,8 @@ pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
         if !router.draft(problem, &Question::Winner)?.is_on_gpu() {
             return Ok(Vec::new());
         }
-        let mut route = router.route(problem, &Question::Winner)?;
-        route.vet()?;
-        Ok(route.gpus)
+        let route = router.route(problem, &Question::Winner)?;
+        carry_out(route, Diary::default(), |route, _| Ok(route.devices.gpus.clone()))
     })?;
 
     for gpu in &gpus {
@@ -51,7 +51,7 @@ pub fn time(solver: &Solver, problem: &Problem) -> Result<Timing> {
 pub fn time_ranked(solver: &Solver, problem: &Problem) -> Result<Timing> {
     let rules = &problem.rules;
     let memory = solver.router.memory;
-    solver.router.with_engine(Engine::Dense).engine(problem, &Question::Winner)?;
+    solver.router.sweeping_on(Device::Auto).engine(problem, &Question::Winner)?;
     if ranked::bytes(rules) > memory as f64 {
         return Err(refusal::over_memory(rules, memory, ranked::bytes));
     }

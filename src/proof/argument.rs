@@ -26,13 +26,13 @@ pub struct Named {
     pub counts: EarlyPosition,
     /// All its moves, if the argument looks at them. The position is then *expanded*.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub moves: Option<Vec<Link>>,
+    pub moves: Option<Vec<Arrow>>,
 }
 
 /// A move, and the index of the position that it leads to, if that is named.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Link {
+pub struct Arrow {
     pub name: String,
     pub to: Option<usize>,
 }
@@ -42,7 +42,7 @@ pub struct Link {
 #[serde(deny_unknown_fields)]
 pub struct Refutation {
     pub team: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Deduction>,
 }
 
 /// A named position, with a seat to move.
@@ -67,7 +67,7 @@ impl Node {
 /// A step whose opposite is already known is a contradiction. It withdraws the latest supposition with
 /// all that followed, and the opposite of that supposition is known from then on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Step {
+pub struct Deduction {
     #[serde(flatten)]
     pub node: Node,
     pub wins: bool,

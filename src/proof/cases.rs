@@ -4,7 +4,7 @@
 //! cases, on the unknown that settles the most in both. Only the steps that a contradiction rests on are kept.
 
 use super::{
-    argument::{Reason, Step},
+    argument::{Deduction, Reason},
     constraints::{Constraints, Literal},
 };
 use crate::{error::Result, runtime::Monitor};
@@ -16,7 +16,7 @@ pub fn refute(
     supposition: Literal,
     most_cases: usize,
     monitor: &Monitor,
-) -> Result<Option<Vec<Step>>> {
+) -> Result<Option<Vec<Deduction>>> {
     let mut colouring = Colouring::new(constraints);
     let mut splitter = Splitter { cases_left: most_cases, monitor };
     let derivation = splitter.refute(&mut colouring, supposition)?;
@@ -26,7 +26,7 @@ pub fn refute(
 
 /// Steps that end in a contradiction.
 struct Derivation {
-    steps: Vec<Step>,
+    steps: Vec<Deduction>,
     /// The unknowns whose values they take as given.
     premises: BTreeSet<usize>,
 }
@@ -104,8 +104,8 @@ impl<'a> Colouring<'a> {
         Self { constraints, occurrences, values: vec![None; unknowns], trail: Vec::new() }
     }
 
-    fn step(&self, literal: Literal, reason: Reason) -> Step {
-        Step { node: self.constraints.nodes[literal.unknown], wins: literal.wins, reason }
+    fn step(&self, literal: Literal, reason: Reason) -> Deduction {
+        Deduction { node: self.constraints.nodes[literal.unknown], wins: literal.wins, reason }
     }
 
     /// Learns all that follows. Returns a consequence whose opposite is known, if there is one.
@@ -141,7 +141,7 @@ impl<'a> Colouring<'a> {
     }
 
     /// The step that draws a consequence. What it rests on joins the premises.
-    fn deduce(&self, known: Known, premises: &mut BTreeSet<usize>) -> Option<Step> {
+    fn deduce(&self, known: Known, premises: &mut BTreeSet<usize>) -> Option<Deduction> {
         let clause = &self.constraints.clauses[known.clause?];
         premises.extend(clause.literals.iter().map(|literal| literal.unknown));
         Some(self.step(known.literal, self.constraints.reason(clause, known.literal)))

@@ -3,7 +3,7 @@
 use super::{
     argument::Argument,
     opening::{Opening, Reach},
-    search::Found,
+    search::Discovery,
     theorem::{ProofSearch, check_seatings, conclude, examine_all, unsound},
 };
 use crate::{
@@ -108,16 +108,16 @@ impl Entry {
         self.statement.seats.as_deref().map(Seating::from_printed).transpose()
     }
 
-    fn found(&self) -> Result<Found> {
+    fn found(&self) -> Result<Discovery> {
         match self.argument.clone().zip(self.statement.proved_from) {
             Some((_, proved_from)) if proved_from > Reach::LIMIT.n => {
                 bail!(Check, "a proof may leave no more than {} n to be solved", Reach::LIMIT.n)
             }
-            Some((argument, proved_from)) => Ok(Found::Argument { argument, proved_from }),
+            Some((argument, proved_from)) => Ok(Discovery::Argument { argument, proved_from }),
             None if self.argument.is_some() => {
                 bail!(Check, "it has an argument with no proved_from")
             }
-            None => Ok(Found::Nothing { depth: self.statement.depth }),
+            None => Ok(Discovery::Nothing { depth: self.statement.depth }),
         }
     }
 }

@@ -5,7 +5,7 @@
 //! so from each position, either a team can force a win or all the others together can stop it. For the n
 //! past those that a rules file lists its moves for, read `game/file/beyond.rs` too.
 
-use super::argument::{Argument, Named, Node, Reason, Refutation, Step};
+use super::argument::{Argument, Deduction, Named, Node, Reason, Refutation};
 use crate::game::{EarlyPosition, Game, Rules, Seating, Variant};
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -101,11 +101,11 @@ struct Board<'a> {
 
 impl Board<'_> {
     /// Returns what the steps prove: whether the team wins from the start.
-    fn follow(mut self, steps: &[Step]) -> Result<bool, Flaw> {
+    fn follow(mut self, steps: &[Deduction]) -> Result<bool, Flaw> {
         // Each supposition that stands, followed by what has been learnt under it.
         let mut standing: Vec<Vec<Node>> = Vec::new();
 
-        for (number, &Step { node, wins, reason }) in (1..).zip(steps) {
+        for (number, &Deduction { node, wins, reason }) in (1..).zip(steps) {
             let is_on_board = node.position < self.named.len() && node.turn < self.members.len();
             let known = self.wins.get(&node).copied();
             if !is_on_board || known == Some(wins) || !self.is_sound(node, wins, reason) {

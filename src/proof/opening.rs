@@ -2,7 +2,7 @@
 //!
 //! They are found by playing from the largest n that the game takes.
 
-use super::argument::{Link, Named};
+use super::argument::{Arrow, Named};
 use crate::{
     error::Result,
     game::{EarlyPosition, Game, Rules, Variant},
@@ -83,7 +83,7 @@ impl Opening {
             let after = rules.after(&counts, turn);
             rules.check_spread(&after)?;
             let child = self.name(EarlyPosition::of(rules, &after));
-            links.push(Link { name: rules.name(turn), to: Some(child) });
+            links.push(Arrow { name: rules.name(turn), to: Some(child) });
             // A move must find the ones that it takes, even if it gives them back.
             ones_needed = ones_needed.max(rules.moves[turn.which].taken(0));
         }

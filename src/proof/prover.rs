@@ -3,7 +3,7 @@
 use super::{
     check::check,
     opening::{Opening, Reach},
-    search::{Found, Search, USUAL_PATIENCE},
+    search::{Discovery, Search, USUAL_PATIENCE},
     theorem::{ProofSearch, check_seatings, conclude, examine_all, seated},
 };
 use crate::{
@@ -57,7 +57,7 @@ pub fn wins_past(
     let opening = Opening::new(game, Reach { n: max_n + 1, ..Reach::USUAL });
     let is_proved = |seating: &Seating| -> Result<bool> {
         let search = Search { opening: &opening, seating, monitor: &router.monitor };
-        let Found::Argument { argument, .. } = search.run(USUAL_PATIENCE)? else {
+        let Discovery::Argument { argument, .. } = search.run(USUAL_PATIENCE)? else {
             return Ok(false);
         };
         let proved = check(game, seating, max_n + 1, &argument).map_err(Error::Check)?;

@@ -1,7 +1,7 @@
 //! Looks ever deeper for a proof, and shrinks the first that it finds.
 
 use super::{
-    argument::{Argument, Link, Named, Reason, Refutation, Step},
+    argument::{Argument, Arrow, Deduction, Named, Reason, Refutation},
     cases,
     constraints::{Constraints, Literal},
     opening::Opening,
@@ -18,7 +18,7 @@ const PATIENCE_TO_SHRINK: u64 = 200_000;
 const MAX_SPLITS: usize = 100_000;
 
 /// What a search ends with, before anything is checked.
-pub enum Found {
+pub enum Discovery {
     Argument { argument: Argument, proved_from: u64 },
     Nothing { depth: usize },
 }
@@ -36,7 +36,7 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn run(&self, conflicts: u64) -> Result<Found> {
+    pub fn run(&self, conflicts: u64) -> Result<Discovery> {
         let opening = self.opening;
         let patience = Patience::new(conflicts, self.monitor);
 
@@ -47,8 +47,10 @@ impl Search<'_> {
             let depth = (too_shallow..opening.depth()).find(doubles).unwrap_or(opening.depth());
             match self.decide(depth, &patience)? {
                 Some(refuted) => break (depth, refuted),
-                None if patience.is_spent() => return Ok(Found::Nothing { depth: too_shallow }),
-                None if depth == opening.depth() => return Ok(Found::Nothing { depth }),
+                None if patience.is_spent() => {
+                    return Ok(Discovery::Nothing { depth: too_shallow });
+                }
+                None if depth == opening.depth() => return Ok(Discovery::Nothing { depth }),
                 None => too_shallow = depth,
             }
         };
@@ -91,7 +93,7 @@ impl Search<'_> {
         Ok((losers.len() == teams.len()).then_some(losers))
     }
 
-    fn argue(&self, depth: usize, refuted: Vec<Supposition>) -> Result<Found> {
+    fn argue(&self, depth: usize, refuted: Vec<Supposition>) -> Result<Discovery> {
         let mut expanded = BTreeSet::new();
         let mut refutations = Vec::new();
         for supposition in refuted {
@@ -105,7 +107,7 @@ impl Search<'_> {
                      did not make a proof of that",
                     self.seating
                 ));
-                return Ok(Found::Nothing { depth });
+                return Ok(Discovery::Nothing { depth });
             };
 
             expanded.extend(needed);
@@ -113,7 +115,7 @@ impl Search<'_> {
         }
 
         let proved_from = self.opening.least_n(expanded.iter().copied());
-        Ok(Found::Argument { argument: self.extract(&expanded, refutations), proved_from })
+        Ok(Discovery::Argument { argument: self.extract(&expanded, refutations), proved_from })
     }
 
     /// Positions whose moves refute a supposition, and of which none can be spared. The deepest go first,
@@ -144,7 +146,7 @@ impl Search<'_> {
         let renumber = |old: usize| kept.binary_search(&old).ok();
 
         for refutation in &mut refutations {
-            for Step { node, reason, .. } in &mut refutation.steps {
+            for Deduction { node, reason, .. } in &mut refutation.steps {
                 node.position = renumber(node.position).expect("it is spoken of");
                 if let Reason::Parent(parent) = reason {
                     *parent = renumber(*parent).expect("it is expanded");
@@ -152,7 +154,8 @@ impl Search<'_> {
             }
         }
 
-        let relink = |link: &Link| Link { name: link.name.clone(), to: link.to.and_then(renumber) };
+        let relink =
+            |link: &Arrow| Arrow { name: link.name.clone(), to: link.to.and_then(renumber) };
         let name = |position: &usize| {
             let Named { counts, moves } = &self.opening.positions[*position];
             let moves = moves.as_ref().filter(|_| expanded.contains(position));

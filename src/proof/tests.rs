@@ -2,7 +2,7 @@
 
 use super::{
     Proof,
-    argument::{Argument, Node, Reason, Step},
+    argument::{Argument, Deduction, Node, Reason},
     check::check,
     constraints::{Constraints, Literal},
     opening::{Opening, Reach},
@@ -116,7 +116,7 @@ fn an_argument_must_start_by_supposing_something_of_the_start() {
     steps[0].reason = Reason::Supposition;
     assert!(!passes(&proof, &proof.argument));
 
-    let off_the_board = |node| vec![Step { node, wins: true, reason: Reason::Supposition }];
+    let off_the_board = |node| vec![Deduction { node, wins: true, reason: Reason::Supposition }];
     for node in [Node { position: 99, turn: 0 }, Node { position: 0, turn: usize::MAX }] {
         proof.argument.refutations[0].steps = off_the_board(node);
         assert!(!passes(&proof, &proof.argument));

@@ -4,10 +4,10 @@ use super::{
     argument::{Argument, Named},
     check::{Checked, check},
     opening::Opening,
-    search::Found,
+    search::Discovery,
 };
 use crate::{
-    analysis::{teams::teams, winner},
+    analysis::{attempts::Diary, teams::teams, winner},
     error::{Error, Result},
     game::{Game, Problem, Seating, Variant},
     router::{Question, Router},
@@ -93,7 +93,7 @@ pub fn check_seatings(router: &Router, game: &Game, seatings: &[Option<Seating>]
 pub fn examine_all(
     opening: &Opening,
     seatings: &[Option<Seating>],
-    found: Vec<Found>,
+    found: Vec<Discovery>,
 ) -> Result<Vec<ProofSearch>> {
     let checked = seatings.iter().zip(found).map(|(seating, found)| {
         examine(opening, seating.clone(), found).map_err(|flaw| unsound(seating.as_ref(), &flaw))
@@ -124,11 +124,11 @@ pub fn unsound(seating: Option<&Seating>, flaw: &str) -> Error {
 fn examine(
     opening: &Opening,
     seating: Option<Seating>,
-    found: Found,
+    found: Discovery,
 ) -> Result<ProofSearch, String> {
     let (argument, proved_from) = match found {
-        Found::Argument { argument, proved_from } => (argument, proved_from),
-        Found::Nothing { depth } => {
+        Discovery::Argument { argument, proved_from } => (argument, proved_from),
+        Discovery::Nothing { depth } => {
             let depth = depth.min(opening.depth());
             return Ok(ProofSearch {
                 seating,
@@ -182,8 +182,8 @@ fn solve_small_cases(router: &Router, game: &Game, searches: &mut [ProofSearch])
         let question = question(&seatings);
         let route = router.route(&Problem::new(game.clone(), Variant::Standard, n)?, &question)?;
         let winners = match &question {
-            Question::Teams(seatings) => teams(route, seatings, None)?,
-            _ => vec![Some(winner::solve(route, None, None)?.winner.number().to_string())],
+            Question::Teams(seatings) => teams(route, seatings, Diary::default())?,
+            _ => vec![Some(winner::solve(route, Diary::default())?.winner.number().to_string())],
         };
         for (own, winner) in cases.into_iter().zip(winners) {
             own.push(winner);

@@ -1,6 +1,7 @@
 //! How a figure is to look.
 
 use crate::error::{Error, Result, bail};
+use serde::Deserialize;
 use std::str::FromStr;
 
 /// Settings for any plot, grid or drawing. Start from [`Figure::default`].
@@ -39,7 +40,8 @@ impl Figure {
 }
 
 /// What stands between the pieces of a position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Notation {

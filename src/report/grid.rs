@@ -62,8 +62,10 @@ impl Axis {
 
 /// Who wins over two counts.
 pub fn map(map: &Map, figure: &Figure) -> String {
-    let axis =
-        |term: u64, cells: usize| Axis::numeric(format!("copies of {term}"), 0..cells as u64);
+    let axis = |term: u64, cells: usize| match term {
+        0 => Axis { name: String::new(), labels: vec![String::new()], is_numeric: true },
+        _ => Axis::numeric(format!("copies of {term}"), 0..cells as u64),
+    };
     let axes = [axis(map.axes[0], map.rows[0].len()), axis(map.axes[1], map.rows.len())];
     let cells = |row: &Vec<_>| {
         row.iter().map(|&winner| Option::map_or(winner, 2, |player| player as usize)).collect()

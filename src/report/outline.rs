@@ -3,7 +3,7 @@
 use super::sides;
 use crate::proof::{
     Proof,
-    argument::{Node, Reason, Refutation, Step},
+    argument::{Deduction, Node, Reason, Refutation},
 };
 use itertools::Itertools;
 
@@ -84,14 +84,14 @@ pub fn outline(proof: &Proof) -> Vec<Chapter> {
     let mut chapters = Vec::new();
     let mut first = 1;
     for refutation in &proof.argument.refutations {
-        let chapter = Reader::new(proof, refutation, first).read(&refutation.steps);
+        let chapter = Narrator::new(proof, refutation, first).read(&refutation.steps);
         first += chapter.lines.len();
         chapters.push(chapter);
     }
     chapters
 }
 
-struct Reader<'a> {
+struct Narrator<'a> {
     proof: &'a Proof,
     members: Vec<bool>,
     chapter: Chapter,
@@ -101,7 +101,7 @@ struct Reader<'a> {
     path: Vec<u8>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Narrator<'a> {
     fn new(proof: &'a Proof, refutation: &Refutation, first: Number) -> Self {
         let team = refutation.team.clone();
         Self {
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read(mut self, steps: &[Step]) -> Chapter {
+    fn read(mut self, steps: &[Deduction]) -> Chapter {
         for step in steps {
             let is_split = step.reason == Reason::Supposition && !self.standing.is_empty();
             if is_split {
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn ground(&self, &Step { node, wins, reason }: &Step) -> Ground {
+    fn ground(&self, &Deduction { node, wins, reason }: &Deduction) -> Ground {
         let seats = self.members.len();
         let cite = |node| self.known(node).map_or(self.next, |line| line.number);
         match reason {

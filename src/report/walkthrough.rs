@@ -15,6 +15,7 @@ const MARK: char = '\u{1}';
 
 /// The steps of [`explain`](crate::explain), and the nodes of [`Sketch::of_proof`](crate::drawing::Sketch::of_proof).
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Walkthrough {
     /// What is proved.
@@ -25,12 +26,15 @@ pub struct Walkthrough {
     pub colours: [String; 2],
     /// By depth. There are none if they would be too many to draw.
     pub rows: Vec<Vec<Spot>>,
+    /// The side of each seat. The first moves in row 0, the second in row 1, and so on round the table.
+    pub seats: Vec<String>,
     /// In order.
     pub steps: Vec<Step>,
 }
 
 /// A part of a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Span {
     /// Plain text.
@@ -41,6 +45,7 @@ pub enum Span {
 
 /// A node in a row.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Spot {
     /// A number for its position together with the seat to move.
@@ -53,6 +58,7 @@ pub struct Spot {
 
 /// One node gets one colour.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Step {
@@ -121,6 +127,7 @@ impl Walkthrough {
             setting: spans(&writer.setting()),
             colours: meanings(proof, &chapters),
             rows: rows.collect(),
+            seats: proof.seating.team_of_each_seat(),
             steps: steps.collect(),
         }
     }

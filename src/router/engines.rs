@@ -1,13 +1,13 @@
-//! Picks the engine.
+//! Picks the engine, and has what else must be known of each.
 
 use super::{
-    Engine, Question, Router,
+    Device, Engine, Options, Question, Router,
     holding::{Holding, Stored},
     needs::{Fast, Needs, not_dense},
 };
 use crate::{
-    engine::dense::plan::Plan,
-    error::{Result, bail},
+    engine::dense::{cpu, plan::Plan},
+    error::{Error, Result, bail},
     game::Problem,
 };
 
@@ -29,9 +29,106 @@ impl Engine {
         };
         what.map(|what| format!("it cannot do {what}"))
     }
+
+    /// What lets it solve a problem to which it has no [obstacle](Self::obstacle).
+    pub(crate) fn ground(self, problem: &Problem) -> String {
+        let game = problem.game();
+        let reach = match (game.is_known_for_every_n(), game.is_two_sided()) {
+            (true, _) => String::new(),
+            (false, true) => ", within the indices that the program takes".into(),
+            (false, false) => format!(", up to n = {}", game.max_total()),
+        };
+        match self {
+            Self::Dense => {
+                "play reaches every partition of n, and each move makes a larger term".into()
+            }
+            Self::Auto | Self::Frontier => {
+                format!("no mix of moves returns to where it began{reach}")
+            }
+            Self::Reference => "for small n".into(),
+            Self::Ordered => "play reaches every list".into(),
+        }
+    }
+
+    /// Those that are worth a word for this problem's game.
+    pub(crate) fn all_for(problem: &Problem) -> impl Iterator<Item = Self> {
+        let is_ordered = problem.game().is_ordered();
+        Self::ALL.into_iter().filter(move |&engine| is_ordered || engine != Self::Ordered)
+    }
+
+    pub(crate) fn describe_cpu(self, threads: usize) -> String {
+        let threads = match threads {
+            1 => "1 thread".into(),
+            several => format!("{several} threads"),
+        };
+        match self {
+            Self::Reference => "CPU (1 thread)".into(),
+            Self::Dense => format!("CPU ({threads}, {})", cpu::instructions()),
+            Self::Auto | Self::Frontier | Self::Ordered => format!("CPU ({threads})"),
+        }
+    }
+
+    /// The time of a game, in any unit. Small games have short rows and thin levels, so each of their positions costs more.
+    pub(crate) fn time_for(self, positions: f64) -> f64 {
+        let overhead = match self {
+            Self::Dense => 2500.0,
+            Self::Frontier => 60.0,
+            Self::Auto | Self::Ordered | Self::Reference => 0.0,
+        };
+        positions + overhead * positions.powf(0.7)
+    }
+
+    /// Whether it keeps one bit for a position, and so takes no other start than the usual one.
+    pub(super) fn keeps_bits(self) -> bool {
+        matches!(self, Self::Dense | Self::Ordered)
+    }
+}
+
+impl Holding {
+    pub fn engine(self) -> Engine {
+        match self {
+            Self::Positions(Stored::Reference) => Engine::Reference,
+            Self::Positions(Stored::Label) => Engine::Ordered,
+            Self::Positions(Stored::Keys { .. }) => Engine::Frontier,
+            Self::Window(_)
+            | Self::Labels
+            | Self::Cells(_)
+            | Self::AllCells(_)
+            | Self::LabelsAndCells(_) => Engine::Dense,
+        }
+    }
+}
+
+pub fn needs_dense(problem: &Problem, what: &str) -> Error {
+    let reason = not_dense(problem).map(|what| format!(", which cannot do {what}"));
+    Error::Input(format!("{what} needs the dense engine{}", reason.unwrap_or_default()))
 }
 
 impl Router {
+    /// The same machine, for work that must find out which positions play reaches.
+    pub fn storing_positions(&self) -> Self {
+        self.with(Engine::Frontier, self.options.device)
+    }
+
+    /// The same machine, for a measurement of the dense engine.
+    pub fn sweeping_on(&self, device: Device) -> Self {
+        self.with(Engine::Dense, device)
+    }
+
+    /// Whether the options leave a job to the dense engine's methods.
+    pub fn may_sweep(&self) -> bool {
+        matches!(self.options.engine, Engine::Auto | Engine::Dense)
+    }
+
+    fn with(&self, engine: Engine, device: Device) -> Self {
+        Self { options: Options { engine, device, ..self.options.clone() }, ..self.clone() }
+    }
+
+    /// Its threads, as they sweep.
+    pub fn describe_cpu(&self) -> String {
+        Engine::Dense.describe_cpu(self.threads())
+    }
+
     /// The engine that a route would take. This opens no device, and plans nothing.
     pub fn engine(&self, problem: &Problem, question: &Question) -> Result<Engine> {
         let needs = question.needs(problem, self.options.insists_on_gpu())?;

@@ -1,15 +1,16 @@
 //! The size of a job, and where it would live, without running it.
 
 use super::{
-    Engine, Question, Route, Router, holding::Holding, needs::not_dense, refusal::roughly,
-    route::Refusal, weighing::Placement,
+    Draft, Engine, Precedent, Question, Router,
+    holding::Holding,
+    needs::not_dense,
+    refusal::{Cause, Refusal, roughly},
+    survey::{Survey, Work},
+    weighing::Placed,
 };
 use crate::{
     bytes::Bytes,
-    engine::dense::{
-        memory::fit::{Budget, Fit},
-        plan::Plan,
-    },
+    engine::dense::plan::Plan,
     error::{Result, bail},
     game::{Problem, Weights, count},
 };
@@ -21,7 +22,7 @@ const MAX_RANKS: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The positions with the problem's total. The usual start reaches them all.
+    /// The positions with the problem's total. The usual start reaches them all, and for another these figures are bounds.
     pub states: u128,
     /// The engine that would take it.
     pub engine: Engine,
@@ -87,13 +88,20 @@ pub enum Home {
 }
 
 impl Home {
-    fn of(fit: &Fit) -> Self {
-        match (!fit.layouts.is_empty(), fit.spill.is_some(), fit.disk > 0) {
-            (false, false, _) => Self::Host,
-            (false, true, _) => Self::Scratch,
-            (true, false, _) => Self::Gpu,
-            (true, true, false) => Self::HostToGpu,
-            (true, true, true) => Self::ScratchToGpu,
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Host, Self::Scratch, Self::Gpu, Self::HostToGpu, Self::ScratchToGpu, Self::TooLarge];
+
+    fn of(work: &Work) -> Self {
+        match work {
+            Work::Dense { fit, .. } => match (fit.layouts.is_empty(), fit.spill, fit.disk) {
+                (true, None, _) => Self::Host,
+                (true, Some(_), _) => Self::Scratch,
+                (false, None, _) => Self::Gpu,
+                (false, Some(_), 0) => Self::HostToGpu,
+                (false, Some(_), _) => Self::ScratchToGpu,
+            },
+            Work::Ordered { stride } if stride.device > 0 => Self::HostToGpu,
+            Work::Ordered { .. } | Work::Frontier | Work::Reference => Self::Host,
         }
     }
 }
@@ -121,18 +129,37 @@ impl Router {
     }
 
     pub fn estimate(&self, problem: &Problem, question: &Question) -> Result<Estimate> {
-        let mut route = self.as_described().survey(problem, question, None)?;
-        route.check_countable()?;
+        let mut survey = self.as_described().survey_to_describe(problem, question)?;
 
         // A job that is plainly too large is refused with no plan, but only a plan tells its size.
-        let is_unplanned = route.plan.is_none() && matches!(route.fit, Err(Refusal::Needs(_)));
-        if route.engine() == Engine::Dense && is_unplanned {
-            route.lay_out()?;
+        if let Err(Refusal { cause: Cause::Needs(_), plan: None }) = survey.work
+            && survey.draft.holding.is_dense()
+        {
+            survey = survey.draft.place_plan(Precedent::Nothing)?;
         }
 
-        let estimate = route.estimate()?;
-        route.tell_assumptions();
+        let estimate = survey.estimate()?;
+        for note in survey.draft.assumptions() {
+            self.monitor.note(&note);
+        }
         Ok(estimate)
+    }
+
+    pub(super) fn survey_to_describe(
+        &self,
+        problem: &Problem,
+        question: &Question,
+    ) -> Result<Survey> {
+        let draft = self.draft(problem, question)?;
+        let rules = &problem.rules;
+        if rules.game.is_two_sided() || !rules.keeps_value() || rules.unmade_term().is_some() {
+            bail!(
+                Input,
+                "the positions that the {} game reaches cannot be counted without solving it",
+                rules.game
+            );
+        }
+        draft.survey(Precedent::Nothing)
     }
 
     pub fn estimate_ranks(&self, problem: &Problem, ranks: usize) -> Result<Vec<RankEstimate>> {
@@ -140,19 +167,24 @@ impl Router {
             bail!(Input, "the number of ranks must be from 1 to {MAX_RANKS}");
         }
 
-        let mut route = self.as_described().draft(problem, &Question::Winner)?;
+        let mut draft = self.as_described().draft(problem, &Question::Winner)?;
         Plan::check_limits(&problem.rules)?;
-        if route.engine() != Engine::Dense {
+        if !draft.holding.is_dense() {
             bail!(Input, "only the dense engine runs on several ranks");
         }
-        if route.gpus.len() > 1 {
-            bail!(Input, "a rank takes one GPU, but `adapter` names {}", route.gpus.len());
+        if let gpus @ 2.. = draft.devices.gpus.len() {
+            bail!(Input, "a rank takes one GPU, but `adapter` names {gpus}");
+        }
+        for note in &draft.devices.notes {
+            self.monitor.note(note);
         }
 
-        route.tell_notes();
-        let budget = Budget { ranks, ..route.budget.clone() };
-        let Placement { plan, fit } = route.weigh(&budget)?;
-        let Some(plan) = plan else { return Route { fit, ..route }.check().map(|()| Vec::new()) };
+        draft.devices.budget.ranks = ranks;
+        let plan = match draft.weigh(None)? {
+            Ok(Placed { plan, .. }) | Err(Refusal { plan: Some(plan), .. }) => plan,
+            Err(refusal) => return Err(refusal.explain(&draft)),
+        };
+        let budget = &draft.devices.budget;
         let estimates = budget.shares(&plan).map(|(share, fit)| RankEstimate {
             states: share.states,
             bytes: budget.needed(&fit),
@@ -162,64 +194,36 @@ impl Router {
     }
 }
 
-impl Route {
-    pub(super) fn check_countable(&self) -> Result<()> {
-        let rules = &self.problem.rules;
-        if rules.game.is_two_sided() || !rules.keeps_value() || rules.unmade_term().is_some() {
-            bail!(
-                Input,
-                "the positions that the {} game reaches cannot be counted without solving it",
-                rules.game
-            );
-        }
-        Ok(())
-    }
-
-    /// Says what was taken from this machine, where the options left it open.
-    fn tell_assumptions(&mut self) {
-        let options = &self.router.options;
-        if options.memory.is_none() {
-            let memory = Bytes(self.budget.host);
-            self.notes.push(format!("assuming a budget of {memory}, from what is free here; set `memory` for another machine"));
-        }
-        if let Some(disk) = self.budget.disk.filter(|_| options.disk.is_none()) {
-            let disk = Bytes(disk);
-            self.notes.push(format!(
-                "assuming {disk} for `scratch`, as is free here; set `disk` for another machine"
-            ));
-        }
-        self.tell_notes();
-    }
-
+impl Survey {
     pub(super) fn estimate(&self) -> Result<Estimate> {
-        let rules = &self.problem.rules;
-        let states = self.states()?;
+        let Self { draft, work } = self;
+        let rules = &draft.problem.rules;
+        let budget = &draft.devices.budget;
+        let plan = work.as_ref().map_or_else(|refusal| refusal.plan.as_ref(), Work::plan);
+        let plan = plan.map(AsRef::as_ref);
+
+        let states = draft.states(plan)?;
         let mut estimate = Estimate {
             states,
-            engine: self.engine(),
+            engine: draft.holding.engine(),
             bytes: 0,
             is_lower_bound: false,
-            home: self.fit.as_ref().map_or(Home::TooLarge, Home::of),
-            scratch_bytes: self.scratch_bytes(),
-            checkpoint_bytes: Some(self.folder_bytes()),
-            table_bytes: self.table_bytes(),
+            home: work.as_ref().map_or(Home::TooLarge, Home::of),
+            scratch_bytes: work.as_ref().map_or(0, Work::scratch_bytes),
+            checkpoint_bytes: Some(draft.folder_bytes(plan)),
+            table_bytes: draft.table_bytes(plan),
         };
 
-        match (self.holding, &self.plan) {
-            (Holding::LISTS, _) => {
-                estimate.bytes = u128::from(self.fit_of_lists().host).max(states / 8);
-                if estimate.fits() && !self.budget.gpus.is_empty() {
-                    estimate.home = Home::HostToGpu;
-                }
-            }
+        match (draft.holding, plan) {
+            (Holding::LISTS, _) => estimate.bytes = u128::from(draft.stride().host).max(states / 8),
             (Holding::Positions(stored), _) => {
                 estimate.bytes = states.saturating_mul(stored.likely(rules) as u128);
                 // The route went by a lower bound on the positions, and the run would find the rest.
-                if states as f64 * stored.least(rules) > self.budget.host as f64 {
+                if states as f64 * stored.least(rules) > budget.host as f64 {
                     estimate.home = Home::TooLarge;
                 }
             }
-            (holding, Some(plan)) => estimate.bytes = holding.bytes(plan, &self.budget).into(),
+            (holding, Some(plan)) => estimate.bytes = holding.bytes(plan, budget).into(),
             (holding, None) => {
                 estimate.bytes = holding.floor(rules) as u128;
                 estimate.is_lower_bound = true;
@@ -228,13 +232,33 @@ impl Route {
         }
         Ok(estimate)
     }
+}
 
-    fn states(&self) -> Result<u128> {
+impl Draft {
+    /// Its notes, and what was taken from this machine where the options left it open.
+    fn assumptions(&self) -> Vec<String> {
+        let options = &self.router.options;
+        let budget = &self.devices.budget;
+        let mut notes = self.devices.notes.clone();
+        if options.memory.is_none() {
+            let memory = Bytes(budget.host);
+            notes.push(format!("assuming a budget of {memory}, from what is free here; set `memory` for another machine"));
+        }
+        if let Some(disk) = budget.disk.filter(|_| options.disk.is_none()) {
+            let disk = Bytes(disk);
+            notes.push(format!(
+                "assuming {disk} for `scratch`, as is free here; set `disk` for another machine"
+            ));
+        }
+        notes
+    }
+
+    fn states(&self, plan: Option<&Plan>) -> Result<u128> {
         let problem = &self.problem;
-        let planned = self.plan.as_ref().map(|plan| plan.states().into());
+        let planned = plan.map(|plan| plan.states().into());
         // A plan also counts some games that have no formula, whichever engine solves them.
         let by_new_plan = || {
-            let can_plan = self.engine() != Engine::Dense
+            let can_plan = !self.holding.is_dense()
                 && not_dense(problem).is_none()
                 && self
                     .router

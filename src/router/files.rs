@@ -1,30 +1,29 @@
-//! The bytes that a job writes.
+//! The bytes that a job writes, by its plan if it has one.
 
-use super::{Holding, Question, Route};
-use crate::store::{checkpoint::SAVES_AT_ONCE, table};
+use super::{Draft, Holding, Question};
+use crate::{
+    engine::dense::plan::Plan,
+    store::{checkpoint::SAVES_AT_ONCE, table},
+};
 
 /// Bounds on a save's header: its fixed part, a count of a census, and a row of a result.
 const HEADER: u64 = 2048;
 const COUNT: u64 = 16;
 const ROW: u64 = 128;
 
-impl Route {
-    pub fn scratch_bytes(&self) -> u64 {
-        self.fit.as_ref().map_or(0, |fit| fit.disk)
-    }
-
+impl Draft {
     /// `None` unless the job could write a table.
-    pub fn table_bytes(&self) -> Option<u64> {
-        let plan = self.plan.as_ref().filter(|_| self.question == Question::Winner)?;
+    pub fn table_bytes(&self, plan: Option<&Plan>) -> Option<u64> {
+        let plan = plan.filter(|_| self.question == Question::Winner)?;
         Some(table::file_length(plan.all_words()))
     }
 
     /// The most bytes of labels in one checkpoint, if the job saves in the midst of an n.
-    pub fn checkpoint_bytes(&self) -> u64 {
+    pub fn checkpoint_bytes(&self, plan: Option<&Plan>) -> u64 {
         if self.holding == Holding::LISTS {
             return (self.problem.positions_at_least() / 8.0) as u64;
         }
-        let (Holding::Window(_), Some(plan)) = (self.holding, &self.plan) else { return 0 };
+        let (Holding::Window(_), Some(plan)) = (self.holding, plan) else { return 0 };
         // The window swells and shrinks smoothly, so a few steps come close to its peak.
         let steps = (0..plan.steps()).step_by(plan.steps() / 32 + 1);
         let sampled = 4 * steps.map(|step| plan.window_words(step)).max().unwrap_or(0);
@@ -32,7 +31,7 @@ impl Route {
     }
 
     /// The most that its checkpoint folder ever holds.
-    pub fn folder_bytes(&self) -> u64 {
+    pub fn folder_bytes(&self, plan: Option<&Plan>) -> u64 {
         let rules = &self.problem.rules;
         let rows = match &self.question {
             Question::Teams(seatings) => seatings.len() as u64,
@@ -42,8 +41,8 @@ impl Route {
             }
             _ => 1,
         };
-        let counts = self.plan.as_ref().map_or(0, |plan| plan.slots() as u64);
-        let midway = self.checkpoint_bytes() + COUNT * counts;
+        let counts = plan.map_or(0, |plan| plan.slots() as u64);
+        let midway = self.checkpoint_bytes(plan) + COUNT * counts;
 
         let header = HEADER + 2 * rules.game.rules().map_or(0, str::len) as u64;
         midway.max(rows.saturating_mul(ROW)).saturating_add(header).saturating_mul(SAVES_AT_ONCE)

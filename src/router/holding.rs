@@ -11,7 +11,6 @@ use crate::{
             plan::{Plan, Purpose, positions::AllLabels},
         },
         frontier,
-        method::Engine,
     },
     game::{Rules, count},
 };
@@ -84,13 +83,14 @@ impl Holding {
     pub const WINNER: Self = Self::Window(Purpose::WINNER);
     pub const LISTS: Self = Self::Positions(Stored::Label);
 
-    pub fn engine(self) -> Engine {
-        match self {
-            Self::Positions(Stored::Reference) => Engine::Reference,
-            Self::Positions(Stored::Label) => Engine::Ordered,
-            Self::Positions(Stored::Keys { .. }) => Engine::Frontier,
-            _ => Engine::Dense,
-        }
+    pub fn is_dense(self) -> bool {
+        !matches!(self, Self::Positions(_))
+    }
+
+    /// What guards it against flipped bits, as a record names that.
+    pub fn checksums(self) -> Option<&'static str> {
+        let of_window = self.has_window().then_some("window checksums");
+        of_window.or((self == Self::LISTS).then_some("table checksum"))
     }
 
     pub fn purpose(self) -> Purpose {

@@ -51,12 +51,11 @@ impl Router {
     }
 
     fn fits(&self, problem: &Problem, question: &Question) -> Result<bool> {
-        let route = self.survey(problem, question, None)?;
-        route.check_countable()?;
-        if route.fit.is_err() {
+        let survey = self.survey_to_describe(problem, question)?;
+        if survey.work.is_err() {
             return Ok(false);
         }
-        match route.estimate() {
+        match survey.estimate() {
             Ok(estimate) => Ok(estimate.fits()),
             Err(Error::TooLarge(_)) => Ok(false),
             Err(error) => Err(error),

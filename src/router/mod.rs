@@ -1,47 +1,46 @@
 //! The one place that turns a question and the options into an engine, a device and a budget, or
 //! into a refusal.
 //!
-//! [`Router::route`] does that once for a job, and returns a [`Route`]. [`Router::estimate`] prints the
-//! same value, refusal and all.
+//! [`Router::route`] goes by stages: what the question `needs`, which of the `engines` holds that, the `devices` with
+//! their budgets, and for the dense engine the `weighing` of plans. [`Router::estimate`] takes the same way, and
+//! tells of a refusal instead of failing with it.
 
-mod budget;
-mod departure;
 mod devices;
+mod draft;
 mod engines;
 mod estimate;
 mod files;
 mod gpus;
 mod holding;
 mod largest;
-mod lists;
 mod needs;
 mod options;
-mod placing;
 mod question;
 pub mod refusal;
 mod route;
-mod routing;
 pub mod selftest;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trial;
-mod vetting;
 mod weighing;
 mod widen;
 mod witness;
 
 pub use crate::engine::method::Engine;
+pub use draft::Draft;
 pub use estimate::{Estimate, Home, RankEstimate};
 pub use gpus::Gpus;
 pub use holding::Holding;
 pub use needs::PLANES_AT_ONCE;
 pub use options::{Device, Options};
 pub use question::Question;
-pub use route::{Route, describe_cpu};
+pub use route::{Route, Run};
+pub use survey::Precedent;
 #[cfg(test)]
 pub use trial::Verdicts;
 pub use trial::{Trial, Verdict};
-pub use weighing::Preference;
+pub use weighing::{Placed, Preference};
 pub use witness::CrossCheck;
 
 use crate::{
@@ -119,9 +118,8 @@ impl Router {
         self.monitor.during(|| self.pool.install(|| work(self)))
     }
 
-    /// The same machine, for work that only this engine can finish.
-    pub fn with_engine(&self, engine: Engine) -> Self {
-        Self { options: Options { engine, ..self.options.clone() }, ..self.clone() }
+    pub fn on_cpu(&self) -> Self {
+        Self { options: Options { device: Device::Cpu, ..self.options.clone() }, ..self.clone() }
     }
 
     /// The same machine, for dense games up to this one. If it cannot be planned, its turn says so.

@@ -27,7 +27,7 @@ pub struct Needs {
     /// What the frontier engine works out for each position.
     pub load: Load,
     /// Its passes over the positions, once it has explored them.
-    folds: Vec<Fold>,
+    folds: Vec<Pass>,
     /// Whether the reference solver answers it too.
     pub has_reference: bool,
     /// Whether several ranks can share it.
@@ -46,7 +46,7 @@ pub enum Fast {
 }
 
 #[derive(Clone, Copy)]
-enum Fold {
+enum Pass {
     /// One that finds the load, whose time depends on the device.
     Labelling,
     /// One that takes this many times as long as exploring.
@@ -71,23 +71,23 @@ impl Question {
             has_reference: false,
             can_be_shared: false,
         };
-        let labels = |dense| needs(dense, Load::Labels, vec![Fold::Labelling]);
-        let pairs = |dense| needs(dense, Load::Pairs, vec![Fold::Labelling]);
+        let labels = |dense| needs(dense, Load::Labels, vec![Pass::Labelling]);
+        let pairs = |dense| needs(dense, Load::Pairs, vec![Pass::Labelling]);
 
         let mut needs = match self {
             Self::Winner => {
                 // The fingerprint takes a pass of its own, which unlike the others does not go by the moves.
                 let moves = problem.rules.moves.len().clamp(12, 18) as f64;
-                let folds = vec![Fold::Labelling, Fold::Taking(3.2 / moves)];
+                let folds = vec![Pass::Labelling, Pass::Taking(3.2 / moves)];
                 let needs = needs(Fast::Holds(Holding::WINNER), Load::Labels, folds);
                 Needs { has_reference: true, can_be_shared: true, ..needs }
             }
             Self::Teams(seatings) => {
                 let contests = Tournament::new(seatings, u64::BITS).contests.len();
-                needs(widest_sweep(seatings), Load::Labels, vec![Fold::Labelling; contests])
+                needs(widest_sweep(seatings), Load::Labels, vec![Pass::Labelling; contests])
             }
             Self::Layers => {
-                needs(by_depth(problem), Load::Labels, vec![Fold::Labelling, Fold::Taking(4.0)])
+                needs(by_depth(problem), Load::Labels, vec![Pass::Labelling, Pass::Taking(4.0)])
             }
             Self::UnlabelledLayers(LayersBy::Depth) => {
                 let dense = match by_depth(problem) {
@@ -95,7 +95,7 @@ impl Question {
                     Fast::Holds(_) => Fast::Holds(Holding::Cells(CELL)),
                     other => other,
                 };
-                needs(dense, Load::Labels, vec![Fold::Taking(4.0)])
+                needs(dense, Load::Labels, vec![Pass::Taking(4.0)])
             }
             Self::UnlabelledLayers(_) => needs(Fast::Outrun, Load::Labels, Vec::new()),
             Self::LayersByPieces if problem.n() <= census::MAX_N => {
@@ -108,7 +108,7 @@ impl Question {
             Self::Extremes => pairs(extremes(problem, on_gpu)),
             Self::Lengths => {
                 let dense = Fast::NeverFinds("the number of games of each length");
-                return Ok(needs(dense, Load::Lengths, vec![Fold::Taking(150.0)]));
+                return Ok(needs(dense, Load::Lengths, vec![Pass::Taking(150.0)]));
             }
         };
 
@@ -138,18 +138,22 @@ impl Question {
         };
 
         // A census goes over the labels once more.
-        let folds = Vec::from_iter((*self == Self::LayersByPieces).then_some(Fold::Taking(0.25)));
+        let folds = Vec::from_iter((*self == Self::LayersByPieces).then_some(Pass::Taking(0.25)));
         Ok(Needs { fast, load: Load::Labels, folds, has_reference: true, can_be_shared: false })
     }
 }
 
 impl Needs {
     /// About how long each pass takes, against the others. Empty if there is only one.
-    pub fn passes(&self, problem: &Problem, holding: Holding) -> Vec<f64> {
+    pub fn passes(&self, problem: &Problem, question: &Question, holding: Holding) -> Vec<f64> {
         let on_gpu = match holding {
             Holding::Positions(Stored::Keys { on_gpu, .. }) => on_gpu,
             Holding::LISTS => false,
             Holding::LabelsAndCells(_) => return vec![1.0, 30.0],
+            Holding::Window(_) if let Question::Teams(seatings) = question => {
+                let contests = Tournament::new(seatings, PLANES_AT_ONCE).contests;
+                return contests.iter().map(|contest| contest.bits().into()).collect();
+            }
             Holding::Positions(Stored::Reference)
             | Holding::Window(_)
             | Holding::Labels
@@ -170,8 +174,8 @@ impl Needs {
         };
 
         let folds = self.folds.iter().map(|fold| match fold {
-            Fold::Labelling => labelling * against_exploring,
-            Fold::Taking(time) => time * against_exploring,
+            Pass::Labelling => labelling * against_exploring,
+            Pass::Taking(time) => time * against_exploring,
         });
         [1.0].into_iter().chain(folds).collect()
     }

@@ -5,10 +5,12 @@ use crate::{
     engine::method::Engine,
     error::{Result, bail},
 };
+use serde::Deserialize;
 use std::path::PathBuf;
 
 /// What does the work.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Device {
@@ -49,11 +51,15 @@ impl Options {
         self.device == Device::Gpu || self.adapter.is_some()
     }
 
+    pub(crate) fn names_engine(&self) -> bool {
+        self.engine != Engine::default()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         if self.device == Device::Cpu && (self.adapter.is_some() || self.gpu_memory.is_some()) {
             bail!(Input, "`adapter` and `gpu_memory` do not go with `device = cpu`");
         }
-        if self.engine == Engine::Reference && self.insists_on_gpu() {
+        if !self.engine.has_shaders() && self.insists_on_gpu() {
             bail!(Input, "the reference solver runs only on the CPU");
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Tells of a job that is too large: how much it needs, and what would fit.
 
-use super::holding::Holding;
+use super::{Draft, holding::Holding};
 use crate::{
     bytes::Bytes,
     engine::{
@@ -8,7 +8,7 @@ use crate::{
             memory::{fit::Budget, narrowing, tiles},
             plan::Plan,
         },
-        ordered,
+        ordered::Stride,
     },
     error::Error,
     game::{
@@ -17,12 +17,43 @@ use crate::{
         slabs,
     },
 };
+use std::sync::Arc;
+
+pub struct Refusal {
+    pub cause: Cause,
+    /// The dense engine's, if it got so far.
+    pub plan: Option<Arc<Plan>>,
+}
+
+pub enum Cause {
+    /// The job takes at least so many bytes, which is more than its budget.
+    Needs(f64),
+    /// It passes a limit of the engine or of the device, which this explains.
+    PastLimit(String),
+}
+
+impl From<Cause> for Refusal {
+    fn from(cause: Cause) -> Self {
+        Self { cause, plan: None }
+    }
+}
+
+impl Refusal {
+    pub(super) fn explain(self, draft: &Draft) -> Error {
+        match self.cause {
+            Cause::PastLimit(why) => Error::TooLarge(why),
+            Cause::Needs(bytes) => {
+                over_budget(&draft.problem.rules, draft.holding, &draft.devices.budget, bytes)
+            }
+        }
+    }
+}
 
 /// For a job from the usual start that has `needed` more bytes than its budget allows.
-pub(super) fn explain(rules: &Rules, holding: Holding, budget: &Budget, needed: f64) -> Error {
+fn over_budget(rules: &Rules, holding: Holding, budget: &Budget, needed: f64) -> Error {
     let fits = match holding {
         Holding::LISTS => largest_n(rules, rules.n - 1, |rules| {
-            ordered::Fit::new(rules, budget.threads, budget.host, None).host <= budget.host
+            Stride::new(rules, budget.threads, budget.host, None).host <= budget.host
         }),
         Holding::Positions(stored) => largest_within(rules, budget.host, |rules| {
             count::positions_at_least(rules) * stored.likely(rules)

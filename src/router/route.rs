@@ -1,141 +1,200 @@
-//! How one question about one problem will be answered. `estimate` prints this value, and a run
-//! carries it out.
+//! How one question about one problem will be answered. A route never changes: a run that needs
+//! another gives this one up for it.
 
 use super::{
     Engine, Holding, Question, Router,
-    needs::{Needs, not_dense},
+    draft::Draft,
+    engines::needs_dense,
+    refusal::{Cause, Refusal},
+    survey::{Precedent, Survey, Work},
 };
 use crate::{
+    bytes::Bytes,
     engine::{
-        dense::{
-            cpu,
-            memory::fit::{Budget, Fit},
-            plan::Plan,
-            sweep::Run,
-        },
-        frontier::{Device, Resources},
-        method::{Method, Trail},
+        dense::{plan::Purpose, sweep::DenseRun},
+        journal::Midway,
+        method::Method,
+        ordered::OrderedRun,
+        resources::{GpuShare, Resources},
     },
     error::{Result, bail},
-    game::Problem,
-    gpu::Gpu,
+    game::{Problem, contest::Contest},
 };
 use itertools::Itertools;
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Deref, sync::Arc};
 
+/// It reads as its [`Draft`].
 pub struct Route {
-    pub router: Router,
-    pub problem: Problem,
-    pub question: Question,
-    pub(super) needs: Needs,
-    /// It implies the engine.
-    pub(super) holding: Holding,
-    /// None for the CPU. Only the dense engine takes several.
-    pub gpus: Vec<Arc<Gpu>>,
-    pub budget: Budget,
-    /// The dense engine's.
-    pub plan: Option<Arc<Plan>>,
-    /// Whether its weights are those of a checkpoint.
-    pub(super) is_resumed: bool,
-    /// How the job uses its budget. [`Router::route`] returns no route that is refused.
-    pub(super) fit: Result<Fit, Refusal>,
-    /// Why the job gets fewer GPUs than the options would have given it.
-    pub(super) notes: Vec<String>,
-    /// Learns of every method that is started.
-    pub trail: Arc<Trail>,
+    draft: Draft,
+    work: Work,
+    /// Whether a later route must keep its weights.
+    is_bound: bool,
 }
 
-pub enum Refusal {
-    /// The job takes at least so many bytes, which is more than its budget.
-    Needs(f64),
-    /// It passes a limit of the engine or of the device, which this explains.
-    PastLimit(String),
+/// An engine that is ready to start.
+pub enum Run<'a> {
+    Dense(DenseRun<'a>),
+    Frontier(Resources<'a>),
+    Ordered(OrderedRun<'a>),
+    Reference(Resources<'a>),
+}
+
+impl Router {
+    /// Routes a job, or refuses it.
+    pub fn route(&self, problem: &Problem, question: &Question) -> Result<Route> {
+        self.route_after(problem, question, Precedent::Nothing)
+    }
+
+    pub fn route_after(
+        &self,
+        problem: &Problem,
+        question: &Question,
+        precedent: Precedent,
+    ) -> Result<Route> {
+        Route::new(self.draft(problem, question)?, precedent)
+    }
+}
+
+impl Deref for Route {
+    type Target = Draft;
+
+    fn deref(&self) -> &Draft {
+        &self.draft
+    }
 }
 
 impl Route {
+    fn new(draft: Draft, precedent: Precedent) -> Result<Self> {
+        let is_bound = matches!(precedent, Precedent::Binds(_));
+        Self::of(draft.survey(precedent)?, is_bound)
+    }
+
+    fn of(Survey { draft, work }: Survey, is_bound: bool) -> Result<Self> {
+        let work = work.map_err(|refusal| refusal.explain(&draft))?;
+        Ok(Self { draft, work, is_bound })
+    }
+
+    pub fn work(&self) -> &Work {
+        &self.work
+    }
+
+    /// What any engine but the dense one has to work with.
+    pub fn resources(&self) -> Resources<'_> {
+        let Draft { router, devices, .. } = &self.draft;
+        let gpu = devices.gpus.first().zip(devices.budget.gpus.first());
+        Resources {
+            memory: devices.budget.host,
+            gpu: gpu.map(|(gpu, budget)| GpuShare { gpu, bytes: budget.bytes }),
+            monitor: &router.monitor,
+        }
+    }
+
+    pub fn run(&self) -> Run<'_> {
+        let Draft { router, problem, devices, .. } = &self.draft;
+        let resources = self.resources();
+        match &self.work {
+            Work::Dense { plan, fit } => Run::Dense(DenseRun {
+                problem,
+                plan,
+                budget: &devices.budget,
+                fit,
+                gpus: devices.gpus.iter().take(fit.layouts.len()).map(Arc::as_ref).collect(),
+                scratch: router.options.scratch.as_deref(),
+                peers: &*router.peers,
+                monitor: &router.monitor,
+                spot_checks: router.spot_checks,
+            }),
+            Work::Frontier => Run::Frontier(resources),
+            Work::Ordered { stride } => {
+                Run::Ordered(OrderedRun { problem, resources, step: stride.step })
+            }
+            Work::Reference => Run::Reference(resources),
+        }
+    }
+
+    /// For what only the dense engine can do.
+    pub fn require_dense(&self, what: &str) -> Result<DenseRun<'_>> {
+        match self.run() {
+            Run::Dense(run) => Ok(run),
+            Run::Frontier(_) | Run::Ordered(_) | Run::Reference(_) => {
+                Err(needs_dense(&self.problem, what))
+            }
+        }
+    }
+
     /// Never `Auto`.
     pub fn engine(&self) -> Engine {
         self.holding.engine()
-    }
-
-    pub fn is_on_gpu(&self) -> bool {
-        !self.gpus.is_empty()
-    }
-
-    pub(super) fn device(&self) -> String {
-        match self.is_on_gpu() {
-            true => self.gpus.iter().map(|gpu| &gpu.adapter).join(" and "),
-            false => describe_cpu(self.engine(), self.budget.threads),
-        }
     }
 
     pub fn method(&self) -> Method {
         Method { engine: self.engine(), on_gpu: self.is_on_gpu() }
     }
 
-    /// Under `auto`, the CPU takes over from GPUs that cannot do the job. False if the user asked for
-    /// a GPU, which is never replaced.
-    pub(super) fn fall_back_on_cpu(&mut self, reason: impl fmt::Display) -> bool {
-        if self.router.options.insists_on_gpu() {
-            return false;
-        }
-        self.gpus.clear();
-        self.budget.gpus.clear();
-        self.notes.push(format!("using the CPU: {reason}"));
-        true
-    }
-
-    pub(super) fn keep_one_gpu(&mut self, index: usize, reason: impl fmt::Display) {
-        self.gpus = vec![self.gpus[index].clone()];
-        self.budget.gpus = Vec::from_iter(self.budget.gpus.get(index).copied());
-        self.notes.push(format!("using only {}: {reason}", self.gpus[0].adapter));
-    }
-
-    /// Refuses what only the dense engine can do, unless this is that engine.
-    pub fn require_dense(&self, what: &str) -> Result<()> {
-        if self.engine() != Engine::Dense {
-            let reason = not_dense(&self.problem).map(|what| format!(", which cannot do {what}"));
-            bail!(Input, "{what} needs the dense engine{}", reason.unwrap_or_default());
-        }
-        Ok(())
-    }
-
-    /// The run, if the engine is the dense one.
-    pub fn dense(&self) -> Option<Run<'_>> {
-        let fit = self.fit.as_ref().ok()?;
-        Some(Run {
-            problem: &self.problem,
-            plan: self.plan.as_ref()?,
-            budget: &self.budget,
-            fit,
-            gpus: self.gpus.iter().take(fit.layouts.len()).map(Arc::as_ref).collect(),
-            scratch: self.router.options.scratch.as_deref(),
-            peers: &*self.router.peers,
-            monitor: &self.router.monitor,
-            spot_checks: self.router.spot_checks,
-        })
-    }
-
-    /// What the other engines have to work with.
-    pub fn resources(&self) -> Resources<'_> {
-        let gpu = self.gpus.first().zip(self.budget.gpus.first());
-        Resources {
-            memory: self.budget.host,
-            gpu: gpu.map(|(gpu, budget)| Device { gpu, bytes: budget.bytes }),
-            monitor: &self.router.monitor,
+    pub fn device(&self) -> String {
+        match self.is_on_gpu() {
+            true => self.devices.gpus.iter().map(|gpu| &gpu.adapter).join(" and "),
+            false => self.engine().describe_cpu(self.devices.budget.threads),
         }
     }
-}
 
-pub fn describe_cpu(engine: Engine, threads: usize) -> String {
-    let threads = match threads {
-        1 => "1 thread".into(),
-        several => format!("{several} threads"),
-    };
-    match engine {
-        Engine::Reference => "CPU (1 thread)".into(),
-        Engine::Dense => format!("CPU ({threads}, {})", cpu::instructions()),
-        Engine::Auto | Engine::Frontier | Engine::Ordered => format!("CPU ({threads})"),
+    /// Its plan, for another route of this problem.
+    pub fn offer(&self) -> Precedent {
+        self.work.plan().cloned().map(Precedent::Offers).unwrap_or_default()
+    }
+
+    /// Nothing then holds the plan but the precedent.
+    fn give_up(self, is_bound: bool) -> (Draft, Precedent) {
+        let plan = self.work.plan().cloned();
+        (self.draft, plan.map(|plan| Precedent::of(plan, is_bound)).unwrap_or_default())
+    }
+
+    /// The route of a sweep that goes on under the weights that it began with.
+    pub fn resumed(self, midway: &Midway) -> Result<Self> {
+        let weights = midway.weights(&self.problem.rules);
+        if self.work.plan().is_none_or(|plan| plan.weights == weights) {
+            return Ok(Self { is_bound: true, ..self });
+        }
+
+        // Two plans are never held at once.
+        let Self { draft, work, .. } = self;
+        drop(work);
+        let plan = draft.plan_by(weights)?;
+        let survey = draft.place_plan(Precedent::Binds(plan))?;
+
+        // Some narrower weights may well fit, so the usual refusal would mislead.
+        if let Err(Refusal { cause: Cause::Needs(bytes), .. }) = survey.work {
+            bail!(
+                TooLarge,
+                "n = {} needs {} of memory to go on under the weights of its checkpoint. Raise the budget, spill to a disk with `scratch`, or start over in another folder",
+                survey.draft.problem.n(),
+                Bytes(bytes as u64)
+            );
+        }
+        Self::of(survey, true)
+    }
+
+    /// The route of the next sweep, for a question that takes several.
+    pub fn for_contest(self, contest: Contest) -> Result<Self> {
+        let (mut draft, precedent) = self.give_up(true);
+        draft.holding = Holding::Window(Purpose { contest, counting: None });
+        draft.devices.notes.clear();
+        Self::new(draft, precedent)
+    }
+
+    /// The budget is not worked out anew, because that takes every rank. So do new weights.
+    pub fn on_cpu(self, reason: &str) -> Result<Self> {
+        let is_bound = self.is_bound || self.devices.budget.ranks > 1;
+        let (draft, precedent) = self.give_up(is_bound);
+        Self::new(draft.on_cpu(reason), precedent)
+    }
+
+    /// The same job under another router, on devices that are opened anew.
+    pub fn again(self, router: &Router, precedent: Precedent) -> Result<Self> {
+        let Self { draft: Draft { problem, question, devices, .. }, work, .. } = self;
+        // A card that failed is closed before it is opened again.
+        drop((devices, work));
+        router.route_after(&problem, &question, precedent)
     }
 }
 

@@ -7,9 +7,9 @@ use crate::{
             gpu::Cuts,
             memory::fit::{Budget, GpuBudget},
             plan::{Plan, Purpose, census::Counting},
-            sweep::{Run, Swept},
+            sweep::{DenseRun, Swept},
         },
-        frontier::{Device, Resources, Solved},
+        frontier::{GpuShare, Resources, Solved},
         ordered,
     },
     error::{Result, bail},
@@ -25,7 +25,7 @@ const MEMORY: u64 = 1 << 30;
 /// Plenty for the games here, and soon reached by a kernel that makes up positions.
 const FRONTIER_MEMORY: u64 = 64 << 20;
 
-pub struct Case {
+pub struct Drill {
     pub name: &'static str,
     pub engine: Engine,
     game: (u32, u32),
@@ -45,30 +45,30 @@ pub enum Cutting {
 /// AAAABB
 const FOUR_AGAINST_TWO: Contest = Contest::single(6, 0b101);
 
-pub static CASES: [Case; 12] = [
-    Case::dense("Fibonacci", (1, 1), Standard, 160, Usual),
-    Case::dense("reversed, in small batches", (1, 1), Reversed, 130, Fine),
-    Case::frontier("stored keys", Standard, 40, Usual),
-    Case::dense("Fibonacci, many workgroups", (1, 1), Standard, 300, Usual),
-    Case::dense("Tribonacci, in small batches", (1, 2), Standard, 250, Fine),
-    Case::dense("(2,1), reversed", (2, 1), Reversed, 900, Usual),
-    Case::dense("(40,1), long slabs", (40, 1), Standard, 400_000, Usual),
-    Case::frontier("two-word keys, reversed", Reversed, 100, Fine),
-    Case::frontier("accelerated", Accelerated, 50, Usual),
-    Case {
+pub static CASES: [Drill; 12] = [
+    Drill::dense("Fibonacci", (1, 1), Standard, 160, Usual),
+    Drill::dense("reversed, in small batches", (1, 1), Reversed, 130, Fine),
+    Drill::frontier("stored keys", Standard, 40, Usual),
+    Drill::dense("Fibonacci, many workgroups", (1, 1), Standard, 300, Usual),
+    Drill::dense("Tribonacci, in small batches", (1, 2), Standard, 250, Fine),
+    Drill::dense("(2,1), reversed", (2, 1), Reversed, 900, Usual),
+    Drill::dense("(40,1), long slabs", (40, 1), Standard, 400_000, Usual),
+    Drill::frontier("two-word keys, reversed", Reversed, 100, Fine),
+    Drill::frontier("accelerated", Accelerated, 50, Usual),
+    Drill {
         purpose: Purpose { contest: FOUR_AGAINST_TWO, counting: None },
-        ..Case::dense("teams", (1, 1), Standard, 140, Usual)
+        ..Drill::dense("teams", (1, 1), Standard, 140, Usual)
     },
-    Case {
+    Drill {
         purpose: Purpose { counting: Some(Counting::Depths), ..Purpose::WINNER },
-        ..Case::dense("layers", (1, 1), Standard, 160, Usual)
+        ..Drill::dense("layers", (1, 1), Standard, 160, Usual)
     },
-    Case::ordered("lists", 24, Fine),
+    Drill::ordered("lists", 24, Fine),
 ];
 
 /// What a device made of a case.
 #[derive(PartialEq, Eq)]
-pub struct Found {
+pub struct Findings {
     pub states: u64,
     /// Teams have none.
     pub fingerprint: Option<Fingerprint>,
@@ -76,13 +76,13 @@ pub struct Found {
     rest: Vec<u64>,
 }
 
-impl From<Solution> for Found {
+impl From<Solution> for Findings {
     fn from(Solution { winner, states, edges, losing, fingerprint, .. }: Solution) -> Self {
         Self { states, fingerprint: Some(fingerprint), rest: vec![winner.number(), edges, losing] }
     }
 }
 
-impl Case {
+impl Drill {
     const fn dense(
         name: &'static str,
         game: (u32, u32),
@@ -103,13 +103,13 @@ impl Case {
     }
 
     /// What the GPU finds, and whether the CPU agrees.
-    pub fn run(&self, gpu: &Gpu) -> Result<(Found, bool)> {
+    pub fn run(&self, gpu: &Gpu) -> Result<(Findings, bool)> {
         let found = self.solve(Some(gpu))?;
         let agrees = found == self.solve(None)?;
         Ok((found, agrees))
     }
 
-    fn solve(&self, gpu: Option<&Gpu>) -> Result<Found> {
+    fn solve(&self, gpu: Option<&Gpu>) -> Result<Findings> {
         if self.engine == Engine::Ordered {
             return self.solve_lists(gpu);
         }
@@ -118,18 +118,18 @@ impl Case {
             return self.sweep(problem, gpu);
         }
         let bytes = if self.cutting == Usual { MEMORY } else { 1 << 18 };
-        let gpu = gpu.map(|gpu| Device { gpu, bytes });
+        let gpu = gpu.map(|gpu| GpuShare { gpu, bytes });
         let solved =
             Solved::new(problem, Resources { memory: FRONTIER_MEMORY, gpu, monitor: &SILENT })?;
-        solved.solution(&SILENT).map(Found::from)
+        solved.solution(&SILENT).map(Findings::from)
     }
 
-    fn solve_lists(&self, gpu: Option<&Gpu>) -> Result<Found> {
+    fn solve_lists(&self, gpu: Option<&Gpu>) -> Result<Findings> {
         let problem = &Problem::new(Game::ORDERED, self.variant, self.n)?;
-        let gpu = gpu.map(|gpu| Device { gpu, bytes: MEMORY });
+        let gpu = gpu.map(|gpu| GpuShare { gpu, bytes: MEMORY });
         let resources = Resources { memory: MEMORY, gpu, monitor: &SILENT };
         let step = if self.cutting == Usual { self.n } else { self.n - 2 };
-        Ok(ordered::Run { problem, resources, step }.solve(None)?.solution(problem).into())
+        Ok(ordered::OrderedRun { problem, resources, step }.solve(None)?.solution(problem).into())
     }
 
     fn cuts(&self, gpu: &Gpu) -> Cuts {
@@ -141,7 +141,7 @@ impl Case {
         Cuts { limits, padding: f64::INFINITY, words: 1 << 11, span: 6, rows: 3, ..usual }
     }
 
-    fn sweep(&self, problem: &Problem, gpu: Option<&Gpu>) -> Result<Found> {
+    fn sweep(&self, problem: &Problem, gpu: Option<&Gpu>) -> Result<Findings> {
         let on_gpu = |gpu| GpuBudget { bytes: MEMORY, cuts: self.cuts(gpu), shared: false };
         let budget =
             &Budget { gpus: Vec::from_iter(gpu.map(on_gpu)), ..Budget::on_host(MEMORY, 1) };
@@ -156,7 +156,7 @@ impl Case {
 
         fit.layouts.iter().try_for_each(|layout| layout.check(plan))?;
 
-        let run = Run {
+        let run = DenseRun {
             problem,
             plan,
             budget,
@@ -171,10 +171,18 @@ impl Case {
         if !plan.planes.are_two_players() {
             let labels = run.keep()?;
             let words = plan.all_groups().flat_map(|id| labels.group(id)).map(|&word| word.into());
-            return Ok(Found { states: plan.states(), fingerprint: None, rest: words.collect() });
+            return Ok(Findings {
+                states: plan.states(),
+                fingerprint: None,
+                rest: words.collect(),
+            });
         }
         let Swept { start, tally, counts } = run.sweep_after(&[], None)?;
         let rest = [counts, vec![start, tally.losing]].concat();
-        Ok(Found { states: tally.states, fingerprint: Some(Fingerprint(tally.fingerprint)), rest })
+        Ok(Findings {
+            states: tally.states,
+            fingerprint: Some(Fingerprint(tally.fingerprint)),
+            rest,
+        })
     }
 }

@@ -1,7 +1,10 @@
 //! The test of the very kernels that a job is about to run. A driver compiles each shader on its own,
 //! and may get any one of them wrong.
 
-use super::selftest::{Case, Cutting};
+use super::{
+    selftest::{Cutting, Drill},
+    survey::Work,
+};
 use crate::{
     engine::dense::{gpu::Layout, plan::Plan, sweep::Specimen},
     error::{Error, Result},
@@ -24,6 +27,20 @@ pub enum Trial<'a> {
     Ordered,
 }
 
+impl<'a> Trial<'a> {
+    /// One for each GPU that would have something to do.
+    pub fn all_of(work: &'a Work) -> Vec<Self> {
+        match work {
+            Work::Dense { plan, fit } => {
+                fit.layouts.iter().map(|layout| Self::Dense { plan, layout }).collect()
+            }
+            Work::Frontier => vec![Self::Frontier],
+            Work::Ordered { .. } => vec![Self::Ordered],
+            Work::Reference => Vec::new(),
+        }
+    }
+}
+
 /// What a trial speaks for.
 #[derive(PartialEq, Eq, Hash)]
 enum Tried {
@@ -37,13 +54,13 @@ enum Tried {
 }
 
 /// These games take every path through their engines' kernels, and a moment each.
-const FRONTIER: [Case; 2] = [
-    Case::frontier("stored keys", Standard, 30, Cutting::Usual),
-    Case::frontier("stored keys, reversed", Reversed, 24, Cutting::Fine),
+const FRONTIER: [Drill; 2] = [
+    Drill::frontier("stored keys", Standard, 30, Cutting::Usual),
+    Drill::frontier("stored keys, reversed", Reversed, 24, Cutting::Fine),
 ];
-const ORDERED: [Case; 2] = [
-    Case::ordered("lists", 21, Cutting::Usual),
-    Case::ordered("lists, in small steps", 16, Cutting::Fine),
+const ORDERED: [Drill; 2] = [
+    Drill::ordered("lists", 21, Cutting::Usual),
+    Drill::ordered("lists, in small steps", 16, Cutting::Fine),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +73,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    fn of_cases(cases: &[Case], gpu: &Gpu) -> Result<Self> {
+    fn of_cases(cases: &[Drill], gpu: &Gpu) -> Result<Self> {
         for case in cases {
             let verdict = Self::of(case.name, case.run(gpu).map(|(_, agrees)| agrees))?;
             if verdict != Self::Right {

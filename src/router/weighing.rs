@@ -1,13 +1,13 @@
 //! Picks the weights of a dense plan: the usual ones for the game on CPUs, and the least on GPUs, or
 //! narrower ones if only those fit.
 
-use super::{Route, route::Refusal};
+use super::{
+    Draft,
+    refusal::{Cause, Refusal},
+};
 use crate::{
     engine::dense::{
-        memory::{
-            fit::{Budget, Fit},
-            narrowing,
-        },
+        memory::{fit::Fit, narrowing},
         plan::Plan,
     },
     error::{Error, Result},
@@ -26,10 +26,12 @@ pub enum Preference {
 }
 
 /// A plan, and how it uses a budget.
-pub struct Placement {
-    pub plan: Option<Arc<Plan>>,
-    pub fit: Result<Fit, Refusal>,
+pub struct Placed {
+    pub plan: Arc<Plan>,
+    pub fit: Fit,
 }
+
+type Placement = Result<Placed, Refusal>;
 
 /// A plan, and what it would take to spill nothing.
 #[derive(Clone)]
@@ -38,60 +40,62 @@ struct Candidate {
     whole: Fit,
 }
 
-impl Route {
-    /// The best plan for a budget. It is the one that the route has, if that suits and fits. Every
-    /// rank must call this, and all get the same weights.
-    pub(super) fn weigh(&self, budget: &Budget) -> Result<Placement> {
-        match self.search(budget) {
-            Err(Error::TooLarge(why)) => {
-                Ok(Placement { plan: None, fit: Err(Refusal::PastLimit(why)) })
-            }
+impl Draft {
+    /// The best plan for the budget. It is the one on offer, if that suits and fits. Every rank must
+    /// call this, and all get the same weights.
+    pub(super) fn weigh(&self, offer: Option<&Arc<Plan>>) -> Result<Placement> {
+        match self.search(offer) {
+            Err(Error::TooLarge(why)) => Ok(Err(Cause::PastLimit(why).into())),
             outcome => outcome,
         }
     }
 
-    /// The plan of another problem on this route's devices, if they can hold it without spilling.
-    pub fn hold_whole(&mut self, problem: &Problem) -> Option<(Arc<Plan>, Fit)> {
-        self.problem = problem.clone();
-        let Placement { plan, fit } = self.weigh(&self.budget).ok()?;
-        plan.zip(fit.ok().filter(|fit| fit.spill.is_none()))
+    pub(super) fn keep_weights(&self, plan: Arc<Plan>) -> Result<Placement> {
+        self.settle_on(self.sized(plan))
     }
 
-    fn search(&self, budget: &Budget) -> Result<Placement> {
-        let rules = &self.problem.rules;
-        Plan::check_limits(rules)?;
-        let first = self.first_candidate(budget)?;
+    /// Another problem on these devices, if they can hold it without spilling.
+    pub fn held_whole(&self, problem: &Problem) -> Option<Placed> {
+        let placed = Self { problem: problem.clone(), ..self.clone() }.weigh(None).ok()?.ok();
+        placed.filter(|placed| placed.fit.spill.is_none())
+    }
+
+    fn search(&self, offer: Option<&Arc<Plan>>) -> Result<Placement> {
+        let budget = &self.devices.budget;
+        Plan::check_limits(&self.problem.rules)?;
+        let first = self.first_candidate(offer)?;
         let placement = match self.all_ranks(budget.holds(&first.whole)) {
-            true => self.settle_on(first, budget)?,
-            false => self.narrow_down(first, budget)?,
+            true => self.settle_on(first)?,
+            false => self.narrow_down(first)?,
         };
-        if budget.ranks == 1 { self.widen_to_bind(placement, budget) } else { Ok(placement) }
+        if budget.ranks == 1 { self.widen_to_bind(placement) } else { Ok(placement) }
     }
 
     /// A narrow plan can be too large for one buffer of a GPU. It gives way to the narrowest that is not.
-    fn widen_to_bind(&self, mut placement: Placement, budget: &Budget) -> Result<Placement> {
+    fn widen_to_bind(&self, mut placement: Placement) -> Result<Placement> {
         let rules = &self.problem.rules;
-        for m in self.choices(budget).into_iter().rev() {
-            let Placement { plan: Some(plan), fit: Err(Refusal::PastLimit(_)) } = &placement else {
+        for m in self.choices().into_iter().rev() {
+            let Err(Refusal { plan: Some(plan), cause: Cause::PastLimit(_) }) = &placement else {
                 break;
             };
             let weights = Weights::narrow(rules, m);
             if weights.top_level(rules) < plan.weights.top_level(rules) {
-                placement.plan = None;
-                placement = self.settle_on(self.sized(self.plan_by(weights)?, budget), budget)?;
+                drop(placement);
+                placement = self.keep_weights(self.plan_by(weights)?)?;
             }
         }
         Ok(placement)
     }
 
     /// For a first plan that does not fit.
-    fn narrow_down(&self, first: Candidate, budget: &Budget) -> Result<Placement> {
+    fn narrow_down(&self, first: Candidate) -> Result<Placement> {
         let rules = &self.problem.rules;
+        let budget = &self.devices.budget;
         let breadth = first.plan.weights.breadth(rules);
         let window = |m| first.whole.held as f64 * narrowing::breadth(rules, m) / breadth;
         let top_level = first.plan.weights.top_level(rules);
-        let mut narrower = self.choices(budget);
-        if self.any_rank_has_gpu(budget) {
+        let mut narrower = self.choices();
+        if self.any_rank_has_gpu() {
             narrower = (0..=narrower.pop().unwrap_or(0)).collect();
         }
         narrower.retain(|&m| Weights::narrow(rules, m).top_level(rules) > top_level);
@@ -108,9 +112,9 @@ impl Route {
 
             // Two narrow plans are never held at once.
             drop(mem::replace(&mut latest, first.clone()));
-            let Some(next) = self.candidate(m, budget)? else { break };
+            let Some(next) = self.candidate(m)? else { break };
             if self.all_ranks(budget.holds(&next.whole)) {
-                return self.settle_on(next, budget);
+                return self.settle_on(next);
             }
             needed = needed.min(budget.needed(&next.whole));
             latest = next;
@@ -124,23 +128,25 @@ impl Route {
                 && budget.can_spill(window(m) as u64)
         };
         if let Some(&m) = narrower.iter().rfind(is_worthwhile)
-            && let Some(next) = self.candidate(m, budget)?
-            && let placement @ Placement { fit: Ok(_), .. } = self.settle_on(next, budget)?
+            && let Some(next) = self.candidate(m)?
+            && let placement @ Ok(_) = self.settle_on(next)?
         {
             return Ok(placement);
         }
 
-        let mut placement = self.settle_on(first, budget)?;
-        if let Err(Refusal::Needs(bytes)) = &mut placement.fit {
+        let mut placement = self.settle_on(first)?;
+        if let Err(Refusal { cause: Cause::Needs(bytes), .. }) = &mut placement {
             *bytes = needed as f64;
         }
         Ok(placement)
     }
 
-    fn first_candidate(&self, budget: &Budget) -> Result<Candidate> {
+    fn first_candidate(&self, offer: Option<&Arc<Plan>>) -> Result<Candidate> {
         let rules = &self.problem.rules;
         let usual = match self.router.preference {
-            Preference::Usual if !self.any_rank_has_gpu(budget) => narrowing::usual(rules, budget),
+            Preference::Usual if !self.any_rank_has_gpu() => {
+                narrowing::usual(rules, &self.devices.budget)
+            }
             Preference::Usual | Preference::TableOrder => 0,
         };
 
@@ -149,23 +155,23 @@ impl Route {
         let suits = |plan: &&Arc<Plan>| {
             top_level(&plan.weights) >= top_level(&Weights::narrow(rules, usual))
         };
-        if let Some(plan) = self.plan.as_ref().filter(suits) {
-            return Ok(self.sized(plan.clone(), budget));
+        if let Some(plan) = offer.filter(suits) {
+            return Ok(self.sized(plan.clone()));
         }
         if usual > 0 {
-            for m in self.choices(budget).into_iter().rev().filter(|m| (1..=usual).contains(m)) {
-                if let Some(candidate) = self.candidate(m, budget)? {
+            for m in self.choices().into_iter().rev().filter(|m| (1..=usual).contains(m)) {
+                if let Some(candidate) = self.candidate(m)? {
                     return Ok(candidate);
                 }
             }
         }
-        Ok(self.sized(self.plan_by(Weights::least(rules))?, budget))
+        Ok(self.sized(self.plan_by(Weights::least(rules))?))
     }
 
     /// Those that every rank has room to plan.
-    fn choices(&self, budget: &Budget) -> Vec<u32> {
+    fn choices(&self) -> Vec<u32> {
         let peers = &self.router.peers;
-        let own = narrowing::choices(&self.problem.rules, budget).collect_vec();
+        let own = narrowing::choices(&self.problem.rules, &self.devices.budget).collect_vec();
         let mut counts = vec![0; peers.ranks()];
         counts[peers.rank()] = own.len() as u64;
         peers.sum(&mut counts);
@@ -173,16 +179,16 @@ impl Route {
     }
 
     /// `None` if these weights pass the engine's limits.
-    fn candidate(&self, m: u32, budget: &Budget) -> Result<Option<Candidate>> {
+    fn candidate(&self, m: u32) -> Result<Option<Candidate>> {
         match self.plan_by(Weights::narrow(&self.problem.rules, m)) {
-            Ok(plan) => Ok(Some(self.sized(plan, budget))),
+            Ok(plan) => Ok(Some(self.sized(plan))),
             Err(Error::TooLarge(_)) => Ok(None),
             Err(error) => Err(error),
         }
     }
 
-    fn sized(&self, plan: Arc<Plan>, budget: &Budget) -> Candidate {
-        Candidate { whole: self.holding.in_memory(&plan, budget), plan }
+    fn sized(&self, plan: Arc<Plan>) -> Candidate {
+        Candidate { whole: self.holding.in_memory(&plan, &self.devices.budget), plan }
     }
 
     pub(super) fn plan_by(&self, weights: Weights) -> Result<Arc<Plan>> {
@@ -198,8 +204,8 @@ impl Route {
         plan.map(Arc::new)
     }
 
-    fn any_rank_has_gpu(&self, budget: &Budget) -> bool {
-        !self.all_ranks(budget.gpus.is_empty())
+    fn any_rank_has_gpu(&self) -> bool {
+        !self.all_ranks(self.devices.budget.gpus.is_empty())
     }
 
     fn all_ranks(&self, holds: bool) -> bool {
@@ -208,26 +214,17 @@ impl Route {
         objections == [0]
     }
 
-    /// How the route's own plan uses a budget.
-    pub(super) fn keep_weights(&self, budget: &Budget) -> Result<Placement> {
-        let plan = self.plan.clone().expect("only a plan has weights to keep");
-        self.settle_on(self.sized(plan, budget), budget)
-    }
-
-    fn settle_on(
-        &self,
-        Candidate { plan, whole }: Candidate,
-        budget: &Budget,
-    ) -> Result<Placement> {
-        let needs = Refusal::Needs(budget.needed(&whole) as f64);
-        let fit = match self.holding.fit(&plan, budget, whole) {
-            None => Err(needs),
+    fn settle_on(&self, Candidate { plan, whole }: Candidate) -> Result<Placement> {
+        let budget = &self.devices.budget;
+        let needed = budget.needed(&whole) as f64;
+        let cause = match self.holding.fit(&plan, budget, whole) {
+            None => Cause::Needs(needed),
             Some(fit) => match fit.layouts.iter().try_for_each(|layout| layout.check(&plan)) {
-                Ok(()) => Ok(fit),
-                Err(Error::TooLarge(why)) => Err(Refusal::PastLimit(why)),
+                Ok(()) => return Ok(Ok(Placed { plan, fit })),
+                Err(Error::TooLarge(why)) => Cause::PastLimit(why),
                 Err(error) => return Err(error),
             },
         };
-        Ok(Placement { plan: Some(plan), fit })
+        Ok(Err(Refusal { cause, plan: Some(plan) }))
     }
 }

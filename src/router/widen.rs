@@ -1,6 +1,6 @@
 //! Answers for another start from the usual one, where that lets the dense or the ordered engine work.
 
-use super::{Engine, Question, Route, Router};
+use super::{Engine, Holding, Question, Route, Router};
 use crate::{
     engine::{
         baseline::reference,
@@ -28,7 +28,7 @@ impl Router {
         Ok(match self.wider(problem, question)? {
             None => problem.clone(),
             Some(Wider::Needed(usual)) => usual,
-            Some(Wider::Quicker(route)) => route.problem,
+            Some(Wider::Quicker(route)) => route.problem.clone(),
         })
     }
 
@@ -46,14 +46,13 @@ impl Router {
         let Some(usual) = usual.ok().filter(|_| !problem.has_usual_start()) else {
             return Ok(None);
         };
-        let is_fast = |engine| matches!(engine, Engine::Dense | Engine::Ordered);
         let needs_gpu = problem.game().is_ordered() && self.options.insists_on_gpu();
-        if is_fast(self.options.engine) || needs_gpu {
+        if self.options.engine.keeps_bits() || needs_gpu {
             return Ok(Some(Wider::Needed(usual)));
         }
 
         // The cheaper tests come first.
-        if !self.engine(&usual, question).is_ok_and(is_fast)
+        if !self.engine(&usual, question).is_ok_and(Engine::keeps_bits)
             || !self.outgrows(problem, LEAST_BYTES)?
         {
             return Ok(None);
@@ -61,17 +60,16 @@ impl Router {
         let Ok(route) = self.route(&usual, question) else { return Ok(None) };
         let break_even = (usual.positions_at_least() * BYTES_PER_PARTITION) as u64;
         // A search takes thousands of times as long for a list as the ordered engine does.
-        let is_quicker = route.engine() == Engine::Ordered || self.outgrows(problem, break_even)?;
+        let is_quicker = route.holding == Holding::LISTS || self.outgrows(problem, break_even)?;
         Ok(is_quicker.then(|| Wider::Quicker(route.into())))
     }
 
     /// Whether the keys of all that the start reaches take more than so many bytes.
     fn outgrows(&self, problem: &Problem, bytes: u64) -> Result<bool> {
-        let memory = bytes.min(self.memory);
-        let monitor = &self.monitor;
+        let resources = Resources::on_host(bytes.min(self.memory), &self.monitor);
         let explored = match problem.game().is_ordered() {
-            true => reference::label(problem, memory, monitor).map(drop),
-            false => explore(problem, Resources { memory, gpu: None, monitor }).map(drop),
+            true => reference::label(problem, resources).map(drop),
+            false => explore(problem, resources).map(drop),
         };
         match explored {
             Ok(()) => Ok(false),

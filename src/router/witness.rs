@@ -1,16 +1,12 @@
 //! Picks a second way to answer a question, so that the two answers can be compared.
 
-use super::{Device, Engine, Options, Question, Route, Router};
+use super::{Device, Engine, Options, Precedent, Question, Route, Router};
 use crate::{
-    engine::{
-        dense::plan::Plan,
-        method::{Method, Methods},
-    },
+    engine::method::{Method, Methods},
     error::{Error, Result},
     game::Problem,
 };
 use itertools::iproduct;
-use std::sync::Arc;
 
 /// Up to here the frontier engine is quicker than a software adapter, and more independent.
 const FRONTIER_REACH: f64 = 3e7;
@@ -49,27 +45,27 @@ impl Router {
         question: &Question,
         first: Method,
         how: CrossCheck,
-        plan: Option<Arc<Plan>>,
+        plan: Precedent,
     ) -> Result<Route> {
-        let search = Search { router: self, problem, question, first, plan };
+        let summons = Summons { router: self, problem, question, first, plan };
         match how {
-            CrossCheck::Device => search.on_other_device(),
-            CrossCheck::Auto if first.engine != Engine::Reference => search.quickest(),
-            CrossCheck::Auto | CrossCheck::Engine => search.with_other_engine(),
+            CrossCheck::Device => summons.on_other_device(),
+            CrossCheck::Auto if first.engine != Engine::Reference => summons.quickest(),
+            CrossCheck::Auto | CrossCheck::Engine => summons.with_other_engine(),
         }
     }
 }
 
-struct Search<'a> {
+struct Summons<'a> {
     router: &'a Router,
     problem: &'a Problem,
     question: &'a Question,
     first: Method,
     /// The first run's.
-    plan: Option<Arc<Plan>>,
+    plan: Precedent,
 }
 
-impl Search<'_> {
+impl Summons<'_> {
     fn router_for(&self, engine: Engine, device: Device) -> Router {
         let own = &self.router.options;
         let options = Options {
@@ -84,7 +80,7 @@ impl Search<'_> {
     }
 
     fn route(&self, router: &Router) -> Result<Route> {
-        router.route_with(self.problem, self.question, self.plan.clone())
+        router.route_after(self.problem, self.question, self.plan.clone())
     }
 
     fn on_other_device(&self) -> Result<Route> {

@@ -20,5 +20,5 @@ pub use browser::block_on;
 pub use monitor::{Event, Monitor, SILENT};
 #[cfg(not(target_family = "wasm"))]
 pub use pollster::block_on;
-pub use progress::{Place, Progress, Share, Work};
+pub use progress::{Progress, Share, Stretch, Work};
 pub use ranks::Ranks;

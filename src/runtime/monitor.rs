@@ -1,6 +1,6 @@
 //! How a run tells of its progress, and learns that it should stop.
 
-use super::progress::{Place, Progress, Tracker, Work};
+use super::progress::{Progress, Stretch, Tracker, Work};
 use crate::{
     error::{Error, Result},
     game::Problem,
@@ -84,7 +84,7 @@ impl Monitor {
         change(self.progress.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_default())
     }
 
-    pub fn place_in_list(&self, place: Option<Place>) {
+    pub fn place_in_list(&self, place: Option<Stretch>) {
         self.track(|tracker| tracker.place = place);
     }
 

@@ -110,7 +110,7 @@ impl Sum for Work {
 
 /// The part of a list's time that falls to one problem.
 #[derive(Clone)]
-pub struct Place {
+pub struct Stretch {
     pub shares: Range<f64>,
     pub began: Instant,
 }
@@ -133,7 +133,7 @@ pub(super) struct Tracker {
     /// This pass's time so far, and in all.
     time: (u64, Option<u64>),
     later: VecDeque<Range<f64>>,
-    pub place: Option<Place>,
+    pub place: Option<Stretch>,
 }
 
 impl Default for Tracker {
@@ -193,7 +193,7 @@ impl Tracker {
             .time
             .1
             .map(|all| within(&self.pass, (self.time.0 as f64 / all.max(1) as f64).min(1.0)));
-        let in_list = |place: &Place| {
+        let in_list = |place: &Stretch| {
             Share::at_even_pace(within(&place.shares, part.unwrap_or(0.0)), place.began.elapsed())
         };
         let elapsed = self.began.elapsed();

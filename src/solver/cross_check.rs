@@ -1,27 +1,26 @@
 //! Has a result found again by something that had no hand in it.
 
-use super::{itinerary::Itinerary, task::Task};
+use super::{itinerary::Itinerary, job::Task};
 use crate::{
     engine::{
         journal::{Finished, Outcome},
-        method::{Methods, Trail},
+        method::Methods,
     },
     error::{Result, bail},
     router::{CrossCheck, Route},
 };
-use std::sync::Arc;
 
-pub enum Verdict {
+pub enum Ruling {
     Confirmed(Finished),
     Disputed { by: String, outcome: Outcome },
 }
 
-pub struct Inquiry<'a> {
+pub struct Hearing<'a> {
     pub task: &'a Task,
     pub how: CrossCheck,
 }
 
-impl Inquiry<'_> {
+impl Hearing<'_> {
     pub fn is_settled(&self, found: &Finished) -> bool {
         let is_another = |witness| self.how.tells_apart(&found.computed_by, witness);
         found.witness.as_ref().is_some_and(is_another)
@@ -33,19 +32,19 @@ impl Inquiry<'_> {
         routes: &mut Itinerary<'_>,
         mut found: Finished,
         is_recalled: bool,
-    ) -> Result<Verdict> {
+    ) -> Result<Ruling> {
         if is_recalled
             && self.how.tells_apart(&found.computed_by, &Methods(vec![routes.own()?.method()]))
-            && let Some(verdict) = self.hear(routes.take_own()?, &found)?
+            && let Some(ruling) = self.hear(routes.take_own()?, &found)?
         {
-            return Ok(verdict);
+            return Ok(ruling);
         }
 
         // Both devices had a hand in it, or it is not known what did. Two whole runs settle that.
         if found.computed_by.0.len() != 1 {
-            let (outcome, trail) = self.run(routes.take_own()?)?;
+            let (outcome, trail) = self.task.answer(routes.take_own()?, None, None)?;
             if outcome != found.outcome {
-                return Ok(Verdict::Disputed { by: trail.description(), outcome });
+                return Ok(Ruling::Disputed { by: trail.description(), outcome });
             }
             found.computed_by = trail.methods();
             found.runs.extend(trail.stints());
@@ -53,7 +52,7 @@ impl Inquiry<'_> {
 
         let witness = routes.take_witness(found.computed_by.0[0], self.how)?;
         match self.hear(witness, &found)? {
-            Some(verdict) => Ok(verdict),
+            Some(ruling) => Ok(ruling),
             None => bail!(
                 Input,
                 "the second run of {} took the same way as the first, so it confirms nothing; name a `device`, and use `cross_check = device`",
@@ -63,10 +62,10 @@ impl Inquiry<'_> {
     }
 
     /// `None` if the witness agrees, but fell back on a method that computed the result.
-    fn hear(&self, witness: Route, found: &Finished) -> Result<Option<Verdict>> {
-        let (outcome, trail) = self.run(witness)?;
+    fn hear(&self, witness: Route, found: &Finished) -> Result<Option<Ruling>> {
+        let (outcome, trail) = self.task.answer(witness, None, None)?;
         if outcome != found.outcome {
-            return Ok(Some(Verdict::Disputed { by: trail.description(), outcome }));
+            return Ok(Some(Ruling::Disputed { by: trail.description(), outcome }));
         }
         let confirmed = Finished {
             confirmed_by: Some(trail.description()),
@@ -74,11 +73,6 @@ impl Inquiry<'_> {
             witness_runs: trail.stints(),
             ..found.clone()
         };
-        Ok(self.is_settled(&confirmed).then_some(Verdict::Confirmed(confirmed)))
-    }
-
-    fn run(&self, route: Route) -> Result<(Outcome, Arc<Trail>)> {
-        let trail = route.trail.clone();
-        Ok((self.task.answer(route, None, None)?, trail))
+        Ok(self.is_settled(&confirmed).then_some(Ruling::Confirmed(confirmed)))
     }
 }

@@ -1,14 +1,22 @@
 //! The routes of one problem of a job: its own, and its witness's. Each is made once, when it is first
-//! wanted, and they share one plan.
+//! wanted, and they share one plan. What they would write is held against the disks before any work.
 
 use super::job::Job;
 use crate::{
-    engine::{dense::plan::Plan, method::Method},
+    engine::{
+        journal::{Journal, Midway},
+        method::Method,
+    },
     error::Result,
     game::Problem,
-    router::{CrossCheck, Route, Router},
+    router::{CrossCheck, Precedent, Route, Router},
+    store::{
+        disk::{self, Need},
+        folder_of,
+        table::Target,
+    },
 };
-use std::sync::Arc;
+use std::mem;
 
 pub struct Itinerary<'a> {
     router: &'a Router,
@@ -18,15 +26,15 @@ pub struct Itinerary<'a> {
     /// With the method that it differs from.
     witness: Option<(Method, Route)>,
     /// Kept only for a witness.
-    plan: Option<Arc<Plan>>,
+    plan: Precedent,
 }
 
 impl<'a> Itinerary<'a> {
     pub fn new(router: &'a Router, job: &'a Job, problem: Problem) -> Self {
-        Self { router, job, problem, own: None, witness: None, plan: None }
+        Self { router, job, problem, own: None, witness: None, plan: Precedent::Nothing }
     }
 
-    pub fn own(&mut self) -> Result<&mut Route> {
+    pub fn own(&mut self) -> Result<&Route> {
         let route = self.take_own()?;
         Ok(self.own.insert(route))
     }
@@ -37,14 +45,17 @@ impl<'a> Itinerary<'a> {
             return Ok(route);
         }
         let question = self.job.task.question();
-        let route = self.router.route_with(&self.problem, &question, self.plan.take())?;
-        self.plan = route.plan.clone().filter(|_| self.job.cross_check.is_some());
+        let route = self.router.route_after(&self.problem, &question, mem::take(&mut self.plan))?;
+        if self.job.cross_check.is_some() {
+            self.plan = route.offer();
+        }
         Ok(route)
     }
 
-    pub fn witness(&mut self, first: Method, how: CrossCheck) -> Result<&Route> {
-        let route = self.take_witness(first, how)?;
-        Ok(&self.witness.insert((first, route)).1)
+    /// Its own route is from now on that of a sweep which has got so far.
+    pub fn resume(&mut self, midway: &Midway) -> Result<&Route> {
+        let route = self.take_own()?.resumed(midway)?;
+        Ok(self.own.insert(route))
     }
 
     /// The first run may have fallen back on another method than its route had.
@@ -54,5 +65,62 @@ impl<'a> Itinerary<'a> {
             Some((expected, route)) if expected == first => Ok(route),
             _ => self.router.witness(&self.problem, &question, first, how, self.plan.clone()),
         }
+    }
+
+    /// Fails if the job or its witness does not fit its budget.
+    pub fn file_sizes(&mut self) -> Result<FileSizes> {
+        let job = self.job;
+        let route = self.own()?;
+        let plan = route.work().plan().map(AsRef::as_ref);
+        let mut sizes = FileSizes { scratch: route.work().scratch_bytes(), ..FileSizes::default() };
+        if job.checkpoint.is_some() {
+            sizes.one_checkpoint = route.checkpoint_bytes(plan);
+        }
+        if job.save.is_some() {
+            route.require_dense("`save`")?;
+            sizes.table = route.table_bytes(plan).unwrap_or(0);
+        }
+
+        if let Some(how) = job.cross_check {
+            let first = route.method();
+            let witness = self.take_witness(first, how)?;
+            sizes.scratch = sizes.scratch.max(witness.work().scratch_bytes());
+            self.witness = Some((first, witness));
+        }
+        Ok(sizes)
+    }
+}
+
+#[derive(Default)]
+pub struct FileSizes {
+    one_checkpoint: u64,
+    scratch: u64,
+    table: u64,
+}
+
+impl FileSizes {
+    pub fn check_disks(
+        &self,
+        router: &Router,
+        journal: Option<&Journal>,
+        target: Option<&Target>,
+    ) -> Result<()> {
+        let checkpoints = journal.map(|journal| Need {
+            what: "checkpoints",
+            folder: &journal.path,
+            bytes: journal.room_needed(self.one_checkpoint),
+        });
+        let scratch = router.options.scratch.as_deref().map(|folder| Need {
+            what: "the scratch file",
+            folder,
+            bytes: self.scratch,
+        });
+
+        let table = target.map(|target| Need {
+            what: "the table",
+            folder: folder_of(&target.path),
+            bytes: target.room_needed(self.table),
+        });
+        disk::check(&Vec::from_iter([checkpoints, scratch, table].into_iter().flatten()))
     }
 }

@@ -1,17 +1,20 @@
 //! One question about a list of problems, and what a long run of it keeps.
 
-use super::task::Task;
 use crate::{
+    analysis::{attempts::Diary, layers, teams, winner},
+    engine::{
+        journal::{JobId, Journal, Outcome},
+        method::Trail,
+    },
     error::{Result, bail},
     game::{LayersBy, Problems, Seatings},
-    router::{CrossCheck, Router},
+    router::{CrossCheck, Question, Route, Router},
     store::{
-        checkpoint, log,
         outputs::Outputs,
         table::{self, Target},
     },
 };
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 /// Work for [`Solver::run`](crate::Solver::run).
 ///
@@ -95,26 +98,10 @@ impl Job {
         self.save.as_deref().map(table::partial_path)
     }
 
-    /// Adds every file that it may write, and fails if one of them is another output's.
-    pub fn claim_files(&self, outputs: &mut Outputs) -> Result<()> {
-        if let Some(folder) = &self.checkpoint {
-            outputs.claim("`checkpoint`", folder)?;
-            checkpoint::FILES
-                .iter()
-                .try_for_each(|name| outputs.claim("`checkpoint`", &folder.join(name)))?;
-        }
-        for name in self.save.iter().chain(&self.unfinished_table()) {
-            outputs.claim("`save`", name)?;
-        }
-        if let Some(name) = &self.record {
-            outputs.claim("`record`", name)?;
-            outputs.claim("`record`", &log::turn_path(name))?;
-        }
-        Ok(())
-    }
-
     pub(super) fn check(&self, router: &Router) -> Result<()> {
-        self.claim_files(&mut Outputs::default())?;
+        let [checkpoint, save, record] =
+            [&self.checkpoint, &self.save, &self.record].map(Option::as_deref);
+        Outputs::default().claim_for_job(checkpoint, save, record)?;
         if self.save.is_some() {
             router.require_alone("`save`")?;
             if !self.problems.is_single() {
@@ -131,5 +118,59 @@ impl Job {
         let checkpoint = self.checkpoint.as_deref();
         let target = |name| Target::new(name, self.problems.largest(), checkpoint, self.force);
         self.save.as_deref().map(target).transpose()
+    }
+}
+
+/// The questions that a job can ask: those whose answers a checkpoint holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Task {
+    Winners,
+    Teams(Seatings),
+    Layers(LayersBy),
+}
+
+impl Task {
+    pub fn of(question: &Question) -> Option<Self> {
+        let by = [LayersBy::Depth, LayersBy::Pieces, LayersBy::Grundy];
+        match question {
+            Question::Winner => Some(Self::Winners),
+            Question::Teams(seatings) => Some(Self::Teams(seatings.clone())),
+            _ => by.map(Self::Layers).into_iter().find(|task| task.question() == *question),
+        }
+    }
+
+    pub fn question(&self) -> Question {
+        match self {
+            Self::Winners => Question::Winner,
+            Self::Teams(seatings) => Question::Teams(seatings.clone()),
+            &Self::Layers(by) => by.into(),
+        }
+    }
+
+    pub fn id(&self, problems: &Problems) -> JobId {
+        let id = JobId::new(problems);
+        match self {
+            Self::Winners => id,
+            Self::Teams(seatings) => JobId { seats: Some(seatings.to_string()), ..id },
+            &Self::Layers(by) => JobId { layers: Some(by), ..id },
+        }
+    }
+
+    /// With the trail of what found it. A table is left finished, but not yet published.
+    pub fn answer(
+        &self,
+        route: Route,
+        mut journal: Option<&mut Journal>,
+        table: Option<&Target>,
+    ) -> Result<(Outcome, Arc<Trail>)> {
+        let trail = journal.as_deref_mut().map(Journal::take_up).unwrap_or_default();
+        let diary = Diary { trail: trail.clone(), journal };
+        let outcome = match (self, table) {
+            (Self::Winners, None) => Outcome::Solution(winner::solve(route, diary)?),
+            (Self::Winners, Some(table)) => Outcome::Solution(winner::save(route, diary, table)?),
+            (Self::Teams(seatings), _) => Outcome::Teams(teams::teams(route, seatings, diary)?),
+            (&Self::Layers(by), _) => Outcome::Layers(layers::layers(route, by, diary)?),
+        };
+        Ok((outcome, trail))
     }
 }

@@ -3,13 +3,10 @@
 mod cross_check;
 mod itinerary;
 mod job;
+mod lists;
 mod rate;
 mod record;
-mod room;
 mod runner;
-mod schedule;
-mod small;
-mod task;
 #[cfg(test)]
 mod tests;
 
@@ -19,11 +16,11 @@ pub use record::{Recheck, Record};
 
 use crate::{
     analysis::{
+        attempts::Diary,
         extremes::{self, Extremes},
         labels::{self, Detail, Labels},
         layers::{self, LayerCount, unlabelled},
         lengths::{self, Length},
-        losing,
         map::{self, Map},
         queries,
         simulate::{self, Simulation},
@@ -44,8 +41,8 @@ use crate::{
     runtime::{Event, Monitor, Ranks},
     store::table::{self, Sample, Table},
 };
+use job::Task;
 use std::{collections::BTreeMap, ops::ControlFlow};
-use task::Task;
 
 /// Answers questions about [`Problem`]s. It owns a pool of threads and, once a job needs one, a
 /// GPU, so one solver should serve many problems.
@@ -94,7 +91,7 @@ impl Solver {
 
     /// Labels every position, and says who wins the two-player game.
     pub fn solve(&self, problem: &Problem) -> Result<Solution> {
-        self.ask(problem, Question::Winner, |route| winner::solve(route, None, None))
+        self.ask(problem, Question::Winner, |route| winner::solve(route, Diary::default()))
     }
 
     /// Solves, and shows `visit` every losing position, in no fixed order.
@@ -104,7 +101,7 @@ impl Solver {
         mut visit: impl FnMut(Position) -> Result<()> + Send,
     ) -> Result<Solution> {
         let mut listener = |counts: &[u64]| visit(problem.position(counts));
-        self.ask(problem, Question::Winner, |route| losing::list(route, &mut listener))
+        self.ask(problem, Question::Winner, |route| winner::list(route, &mut listener))
     }
 
     /// Works through a job, with its checkpoints, table and cross-checks, and shows `report` each
@@ -125,7 +122,7 @@ impl Solver {
     /// letter, or the seat's number for [`Seating::players`]. Often there is none.
     pub fn teams(&self, problem: &Problem, seatings: &[Seating]) -> Result<Vec<Option<String>>> {
         let question = Question::Teams(seatings.to_vec().into());
-        self.ask(problem, question, |route| teams::teams(route, seatings, None))
+        self.ask(problem, question, |route| teams::teams(route, seatings, Diary::default()))
     }
 
     /// The winner as [`Solver::teams`] names it: at the start, and then after each of its
@@ -140,7 +137,7 @@ impl Solver {
 
     /// The totals of each layer.
     pub fn layers_by(&self, problem: &Problem, by: LayersBy) -> Result<Vec<Layer>> {
-        self.ask(problem, by.into(), |route| layers::layers(route, by, None))
+        self.ask(problem, by.into(), |route| layers::layers(route, by, Diary::default()))
             .map_err(|error| self.advise(&problem.clone().into(), by, error))
     }
 

@@ -1,6 +1,6 @@
 //! How fast a job would run, from a short measurement.
 
-use super::task::Task;
+use super::job::Task;
 use crate::{
     error::{Error, Result, bail},
     game::Problem,

@@ -1,6 +1,6 @@
 //! A result with how it was obtained, as one line of JSON. docs/formats.md has the format.
 
-use super::task::Task;
+use super::job::Task;
 use crate::{
     engine::{
         journal::{Finished, Outcome},
@@ -8,7 +8,7 @@ use crate::{
     },
     error::{At, Error, Result, bail},
     game::{Game, LayersBy, Position, Problem, Seating, Variant},
-    router::{CrossCheck, Device, Engine, Route, Router},
+    router::{CrossCheck, Device, Route, Router},
     store::{
         game::StoredGame,
         json,
@@ -49,7 +49,7 @@ pub struct Recheck {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct RecordLine {
     format: String,
     version: u32,
     job: Asked,
@@ -138,7 +138,7 @@ fn is_record(line: &str) -> bool {
 
 pub fn line(problem: &Problem, task: &Task, finished: &Finished) -> String {
     let or_unknown = |runs: &Stints| if runs.is_empty() { vec![None] } else { runs.clone() };
-    let line = Line {
+    let line = RecordLine {
         format: FORMAT.into(),
         version: VERSION,
         job: Asked::new(problem, task),
@@ -200,7 +200,7 @@ impl Record {
             bail!(Input, "its version is {version}, and this program reads version {VERSION}");
         }
 
-        let mut read = Line::deserialize(&stated).map_err(malformed)?;
+        let mut read = RecordLine::deserialize(&stated).map_err(malformed)?;
         let game = match latest.take().filter(|(stored, _)| *stored == read.job.game) {
             Some((_, game)) => game,
             None => read.job.game.game()?,
@@ -212,7 +212,7 @@ impl Record {
         if let Some(unread) = json::unread(&stated, &understood) {
             bail!(Input, "{unread}");
         }
-        let Line { job, rows, runs, witness, .. } = read;
+        let RecordLine { job, rows, runs, witness, .. } = read;
         if runs.is_empty() || witness.as_ref().is_some_and(Vec::is_empty) {
             bail!(Input, "it names no run for its result, or for its witness");
         }
@@ -252,9 +252,8 @@ impl Record {
         let question = self.task.question();
         let own = router.route(&self.problem, &question)?;
         let options = &router.options;
-        let is_free = options.engine == Engine::Auto
-            && options.device == Device::Auto
-            && options.adapter.is_none();
+        let is_free =
+            !options.names_engine() && options.device == Device::Auto && options.adapter.is_none();
         let is_same = |run: &Stint| {
             Method { engine: run.engine, on_gpu: run.driver.is_some() } == own.method()
         };
@@ -266,7 +265,7 @@ impl Record {
                 &question,
                 own.method(),
                 CrossCheck::Auto,
-                own.plan.clone(),
+                own.offer(),
             );
             match witness.and_then(|route| self.compute_again(route)) {
                 Err(Error::TooLarge(_) | Error::Input(_) | Error::NoAdapter(_)) => {}
@@ -277,8 +276,7 @@ impl Record {
     }
 
     fn compute_again(&self, route: Route) -> Result<Recheck> {
-        let trail = route.trail.clone();
-        let outcome = self.task.answer(route, None, None)?;
+        let (outcome, trail) = self.task.answer(route, None, None)?;
         let agrees = rows(self.problem.n(), &self.task, &outcome) == self.rows;
         Ok(Recheck { agrees, checked_by: trail.description() })
     }

@@ -1,29 +1,26 @@
 //! Takes a job through its list of problems, with its checkpoints and cross-checks.
 
 use super::{
-    cross_check::{Inquiry, Verdict},
-    itinerary::Itinerary,
+    cross_check::{Hearing, Ruling},
+    itinerary::{FileSizes, Itinerary},
     job::Job,
+    lists::{self, Schedule},
     record,
-    room::Sizes,
-    schedule::Schedule,
-    small,
 };
 use crate::{
-    analysis::winner,
-    engine::journal::{Finished, Journal, Outcome, Poll},
+    engine::journal::{Finished, Journal, Midway, Outcome, Poll},
     error::{Error, Result, bail},
     game::Problem,
-    router::{Preference, Router},
+    router::{Preference, Route, Router},
     store::table::{Table, Target},
 };
 use itertools::Itertools;
 use std::{fs, path::Path};
 use web_time::Instant;
 
-type Report<'a> = dyn FnMut(&Problem, &Finished) -> Result<()> + 'a;
+type OnResult<'a> = dyn FnMut(&Problem, &Finished) -> Result<()> + 'a;
 
-pub fn run(router: &Router, job: &Job, report: &mut Report<'_>) -> Result<()> {
+pub fn run(router: &Router, job: &Job, report: &mut OnResult<'_>) -> Result<()> {
     job.check(router)?;
     let target = job.target()?;
     let log = job.record.as_deref().map(record::open_log).transpose()?;
@@ -47,14 +44,14 @@ fn run_with(
     router: &Router,
     job: &Job,
     target: Option<Target>,
-    report: &mut Report<'_>,
+    report: &mut OnResult<'_>,
 ) -> Result<()> {
     let preference = if target.is_some() { Preference::TableOrder } else { router.preference };
     let router = &Router { preference, ..router.clone() };
 
     // A job that is too large is refused before its first row, and before its folder is made.
     let mut largest = Itinerary::new(router, job, job.problems.largest().clone());
-    let mut sizes = Sizes::of(job, &mut largest)?;
+    let mut sizes = largest.file_sizes()?;
 
     let open = |path: &Path| {
         let id = job.task.id(&job.problems);
@@ -64,8 +61,8 @@ fn run_with(
     if let Some(midway) = journal.as_ref().and_then(Journal::midway)
         && job.problems.is_single()
     {
-        largest.own()?.resume(&midway)?;
-        sizes = Sizes::of(job, &mut largest)?;
+        largest.resume(&midway)?;
+        sizes = largest.file_sizes()?;
     }
 
     let began = Instant::now();
@@ -104,8 +101,8 @@ impl<'a> Runner<'a> {
     fn run_all(
         &mut self,
         mut largest: Itinerary<'a>,
-        sizes: &Sizes,
-        report: &mut Report<'_>,
+        sizes: &FileSizes,
+        report: &mut OnResult<'_>,
     ) -> Result<()> {
         let Self { router, job, .. } = *self;
         let earlier = self.recall()?;
@@ -113,20 +110,21 @@ impl<'a> Runner<'a> {
             self.check_files(sizes)?;
         }
 
-        let engine = largest.own()?.engine();
-        let at_once = small::at_once(router, job, engine);
-        let schedule = Schedule::new(job, engine, earlier.len());
+        let at_once = lists::at_once(router, job, largest.own()?);
+        let schedule = Schedule::new(job, largest.own()?.engine(), earlier.len());
         // In a list, its plan would take memory from every n before it.
         let mut routed = Some(largest).filter(|_| job.problems.is_single());
 
         let mut earlier = earlier.into_iter();
         let mut problems = job.problems.iter().enumerate().peekable();
         while let Some(&(nth, _)) = problems.peek() {
-            let small = problems.peeking_take_while(|(_, one)| small::is_small(one)).take(at_once);
+            let small = problems.peeking_take_while(|(_, one)| lists::is_small(one)).take(at_once);
             let small = small.map(|(_, problem)| problem).collect_vec();
             router.monitor.place_in_list(schedule.place(nth, small.is_empty()));
             if !small.is_empty() {
-                for (problem, finished) in small.iter().zip(small::solve(router, job, &small)) {
+                for (problem, finished) in
+                    small.iter().zip(lists::solve_side_by_side(router, job, &small))
+                {
                     report(problem, &finished?)?;
                 }
                 continue;
@@ -199,7 +197,7 @@ impl<'a> Runner<'a> {
         Ok(journal.finished().to_vec())
     }
 
-    fn check_files(&self, sizes: &Sizes) -> Result<()> {
+    fn check_files(&self, sizes: &FileSizes) -> Result<()> {
         let midway = self.journal.as_ref().and_then(Journal::midway);
         // A table that a checkpoint was writing is known by its labels, when the run resumes.
         if let Some(target) = self.target.filter(|_| midway.is_none()) {
@@ -209,13 +207,11 @@ impl<'a> Runner<'a> {
     }
 
     fn solve(&mut self, nth: usize, routes: &mut Itinerary<'_>) -> Result<Finished> {
-        let mut route = routes.take_own()?;
         let target = self.target;
         if let Some(journal) = &mut self.journal
             && let Some(midway) = journal.midway()
         {
-            route.resume(&midway)?;
-            match winner::check_resumable(&route, &midway, target) {
+            match check_resumable(routes.resume(&midway)?, &midway, target) {
                 Err(Error::Input(_) | Error::Check(_)) if self.job.force => {
                     if target.is_some() {
                         journal.forget_midway();
@@ -225,9 +221,8 @@ impl<'a> Runner<'a> {
             }
         }
 
-        let trail = self.journal.as_mut().map(Journal::take_up).unwrap_or_default();
-        route.trail = trail.clone();
-        let outcome = self.job.task.answer(route, self.journal.as_mut(), target)?;
+        let route = routes.take_own()?;
+        let (outcome, trail) = self.job.task.answer(route, self.journal.as_mut(), target)?;
         self.unpublished = target;
 
         // A result is already there if only its table was lacking.
@@ -270,17 +265,17 @@ impl<'a> Runner<'a> {
             found.confirmed_by = None;
         }
         let job = self.job;
-        let inquiry = job.cross_check.map(|how| Inquiry { task: &job.task, how });
-        let Some(inquiry) = inquiry.filter(|inquiry| !inquiry.is_settled(&found)) else {
+        let hearing = job.cross_check.map(|how| Hearing { task: &job.task, how });
+        let Some(hearing) = hearing.filter(|hearing| !hearing.is_settled(&found)) else {
             return Ok(found);
         };
 
         self.pause()?;
-        match inquiry.hold(routes, found.clone(), is_recalled)? {
-            Verdict::Disputed { by, outcome } => {
+        match hearing.hold(routes, found.clone(), is_recalled)? {
+            Ruling::Disputed { by, outcome } => {
                 self.dispute(nth, &routes.problem, &found, &by, &outcome)
             }
-            Verdict::Confirmed(confirmed) => {
+            Ruling::Confirmed(confirmed) => {
                 if let Some(journal) = &mut self.journal {
                     journal.confirm(nth, confirmed.clone());
                 }
@@ -308,5 +303,21 @@ impl<'a> Runner<'a> {
             first.outcome,
             self.unpublished.map(left).unwrap_or_default()
         )
+    }
+}
+
+/// Fails unless a run that stopped midway can go on with this table, or with none.
+fn check_resumable(route: &Route, midway: &Midway, table: Option<&Target>) -> Result<()> {
+    match (midway.with_table, table) {
+        (false, None) => Ok(()),
+        (false, Some(_)) => bail!(
+            Input,
+            "this checkpoint's run kept no table, so `save` cannot continue it; use another folder, or start over with `force`"
+        ),
+        (true, None) => bail!(
+            Input,
+            "this checkpoint's run was writing a table. Give the same `save` again, or give that table up with `force`"
+        ),
+        (true, Some(target)) => route.require_dense("`save`")?.check_table(midway, target),
     }
 }

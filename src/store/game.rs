@@ -1,6 +1,5 @@
 //! Games in files: a rules file, and how checkpoints and tables name their game.
 
-use super::checkpoint;
 use crate::{
     error::{At, Error, Result, bail},
     game::{Game, MAX_RULES_BYTES},
@@ -10,29 +9,10 @@ use std::{fs::File, io::Read, ops::Not, path::Path};
 
 /// The game of a rules file; see [`Game::from_rules`].
 pub fn read_rules(path: impl AsRef<Path>) -> Result<Game> {
-    read(path.as_ref(), Game::from_rules)
+    read_rules_by(path.as_ref(), Game::from_rules)
 }
 
-/// The same, for a job with a checkpoint in this folder. If that was made with these very rules, they
-/// pass even with a move whose index does not exist, or with no move at all.
-pub fn read_rules_to_resume(path: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Game> {
-    #[derive(Deserialize)]
-    struct Header {
-        job: StoredGame,
-    }
-
-    let is_stored = |game: &Game| {
-        let header = checkpoint::newest_header(folder.as_ref());
-        let header = header.and_then(|text| serde_json::from_str::<Header>(&text).ok());
-        header.is_some_and(|header| header.job.rules.as_deref() == game.rules())
-    };
-    read(path.as_ref(), |text| {
-        Game::from_rules(text)
-            .or_else(|fault| Game::from_stored_rules(text).ok().filter(is_stored).ok_or(fault))
-    })
-}
-
-fn read(path: &Path, parse: impl FnOnce(&str) -> Result<Game>) -> Result<Game> {
+pub(super) fn read_rules_by(path: &Path, parse: impl FnOnce(&str) -> Result<Game>) -> Result<Game> {
     let mut bytes = Vec::new();
     // Twice the limit, for UTF-16.
     let most = 2 * MAX_RULES_BYTES as u64 + 4;

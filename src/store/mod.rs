@@ -9,6 +9,7 @@ mod lock;
 pub mod log;
 pub mod outputs;
 mod owner;
+pub mod released;
 pub mod replace;
 mod space;
 pub mod spill;

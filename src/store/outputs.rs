@@ -1,6 +1,6 @@
 //! Keeps two outputs of one command from being one file.
 
-use super::replace;
+use super::{checkpoint, log, replace, table};
 use crate::error::{Result, bail};
 use std::path::{self, Component, Path, PathBuf};
 
@@ -23,6 +23,30 @@ impl Outputs {
             );
         }
         self.0.push((what.into(), file));
+        Ok(())
+    }
+
+    /// Every file that a job with these settings may write.
+    pub(crate) fn claim_for_job(
+        &mut self,
+        checkpoint: Option<&Path>,
+        save: Option<&Path>,
+        record: Option<&Path>,
+    ) -> Result<()> {
+        if let Some(folder) = checkpoint {
+            self.claim("`checkpoint`", folder)?;
+            for name in checkpoint::FILES {
+                self.claim("`checkpoint`", &folder.join(name))?;
+            }
+        }
+        if let Some(name) = save {
+            self.claim("`save`", name)?;
+            self.claim("`save`", &table::partial_path(name))?;
+        }
+        if let Some(name) = record {
+            self.claim("`record`", name)?;
+            self.claim("`record`", &log::turn_path(name))?;
+        }
         Ok(())
     }
 }

@@ -17,11 +17,11 @@ use std::{
 const CHECKED: usize = 1 << 12;
 
 struct Item {
-    place: Place,
+    place: Shelf,
     checksums: Vec<u32>,
 }
 
-enum Place {
+enum Shelf {
     Memory(Vec<u32>),
     /// In words.
     Disk(Range<u64>),
@@ -95,11 +95,11 @@ impl<K: Hash + Eq> SpillStore<K> {
                 file.seek(SeekFrom::Start(4 * place.start))
                     .and_then(|_| write_words(file, &words))
                     .at(&*folder)?;
-                Place::Disk(place)
+                Shelf::Disk(place)
             }
             _ => {
                 self.room = self.room.saturating_sub(bytes);
-                Place::Memory(words)
+                Shelf::Memory(words)
             }
         };
         self.items.insert(key, Item { place, checksums });
@@ -115,15 +115,15 @@ impl<K: Hash + Eq> SpillStore<K> {
         let item = &self.items[key];
         let in_whole_blocks = count.next_multiple_of(CHECKED);
         let (mut read, from) = match (&item.place, &mut self.disk) {
-            (Place::Memory(words), _) => {
+            (Shelf::Memory(words), _) => {
                 (words[words.len().saturating_sub(in_whole_blocks)..].to_vec(), "host memory")
             }
-            (Place::Disk(words), Some(Disk { folder, file, .. })) => {
+            (Shelf::Disk(words), Some(Disk { folder, file, .. })) => {
                 let start = words.end.saturating_sub(in_whole_blocks as u64).max(words.start);
                 file.seek(SeekFrom::Start(4 * start)).at(&*folder)?;
                 (read_words(file, (words.end - start) as usize).at(&*folder)?, "the scratch file")
             }
-            (Place::Disk(_), None) => unreachable!("only a store with a disk writes to it"),
+            (Shelf::Disk(_), None) => unreachable!("only a store with a disk writes to it"),
         };
 
         self.bytes_fetched += 4 * read.len() as u64;
@@ -141,11 +141,11 @@ impl<K: Hash + Eq> SpillStore<K> {
         let word = place >> 16;
         let bit = 1 << (place >> 59);
         match (self.items.values_mut().nth(nth).map(|item| &mut item.place), &mut self.disk) {
-            (Some(Place::Memory(words)), _) => {
+            (Some(Shelf::Memory(words)), _) => {
                 let at = word as usize % words.len();
                 words[at] ^= bit;
             }
-            (Some(Place::Disk(words)), Some(Disk { file, .. })) => {
+            (Some(Shelf::Disk(words)), Some(Disk { file, .. })) => {
                 let at = SeekFrom::Start(4 * (words.start + word % (words.end - words.start)));
                 let old = file.seek(at).and_then(|_| read_words(file, 1)).unwrap();
                 file.seek(at).and_then(|_| write_words(file, &[old[0] ^ bit])).unwrap();
@@ -157,9 +157,9 @@ impl<K: Hash + Eq> SpillStore<K> {
     pub fn retain(&mut self, keep: impl Fn(&K) -> bool) {
         for (_, item) in self.items.extract_if(|key, _| !keep(key)) {
             match (item.place, &mut self.disk) {
-                (Place::Memory(words), _) => self.room += 4 * words.len() as u64,
-                (Place::Disk(words), Some(disk)) => disk.free.free_range(words),
-                (Place::Disk(_), None) => unreachable!("only a store with a disk writes to it"),
+                (Shelf::Memory(words), _) => self.room += 4 * words.len() as u64,
+                (Shelf::Disk(words), Some(disk)) => disk.free.free_range(words),
+                (Shelf::Disk(_), None) => unreachable!("only a store with a disk writes to it"),
             }
         }
     }

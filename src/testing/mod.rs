@@ -44,7 +44,11 @@ pub fn problem(c: u32, k: u32, variant: Variant, n: u64) -> Problem {
 }
 
 pub fn by_reference(problem: &Problem) -> Solution {
-    reference::solution(problem, &reference::label(problem, u64::MAX, &SILENT).unwrap())
+    reference::solution(
+        problem,
+        &reference::label(problem, crate::engine::resources::Resources::on_host(u64::MAX, &SILENT))
+            .unwrap(),
+    )
 }
 
 /// Games of up to about `positions`, with shifts below, at and beyond a word.

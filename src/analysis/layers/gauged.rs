@@ -3,7 +3,7 @@
 use super::counts::LayerCount;
 use crate::{
     engine::{
-        dense::sweep::Run,
+        dense::sweep::DenseRun,
         journal::Journal,
         sums::{Pipeline, Sums},
     },
@@ -42,7 +42,7 @@ pub fn unlabelled(gauges: &[&Sums], n: u64) -> Vec<LayerCount> {
 }
 
 /// Only the losing positions take a sweep to count.
-pub fn labelled(run: &Run<'_>, journal: Option<&mut Journal>) -> Result<Vec<Layer>> {
+pub fn labelled(run: &DenseRun<'_>, journal: Option<&mut Journal>) -> Result<Vec<Layer>> {
     let plan = run.plan;
     let n = run.problem.n();
     let swept = run.sweep_after(&[], journal)?;

@@ -7,7 +7,7 @@ use crate::{
         values::{self, Value},
     },
     engine::{
-        dense::{plan::positions::for_each_row, sweep::Run},
+        dense::{plan::positions::for_each_row, sweep::DenseRun},
         frontier::Resources,
     },
     error::Result,
@@ -20,7 +20,7 @@ fn layers(totals: &[Totals]) -> Vec<Layer> {
     all.filter(|layer| layer.states > 0).collect()
 }
 
-pub fn by_sweep(run: &Run<'_>) -> Attempt<Vec<Layer>> {
+pub fn by_sweep(run: &DenseRun<'_>) -> Attempt<Vec<Layer>> {
     let nothing = [Totals::default(); u16::BITS as usize];
     let all = Mutex::new(nothing);
     values::sweep(run, |id, cells| {

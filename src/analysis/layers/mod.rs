@@ -13,43 +13,58 @@ pub mod unlabelled;
 
 pub use counts::{LayerCount, LayerSummary};
 
-use super::attempts::carry_out;
+use super::attempts::{Diary, carry_out};
 use crate::{
-    engine::{frontier::Solved, journal::Journal},
+    engine::frontier::{Solved, explore},
     error::Result,
     game::{Layer, LayersBy},
-    router::{Engine, Route},
+    router::{Route, Run},
 };
 
-pub fn layers(route: Route, by: LayersBy, journal: Option<&mut Journal>) -> Result<Vec<Layer>> {
-    carry_out(route, journal, |route, journal| {
-        // Lists have no other layers than by pieces.
-        if let Some(run) = route.ordered() {
-            return Ok(run
-                .solve(journal)?
-                .layers_by_pieces(&route.problem, &route.router.monitor)?);
-        }
-        if route.engine() == Engine::Reference {
-            return Ok(pieces::by_reference(&route.problem, route.resources())?);
-        }
-
-        let Some(run) = &route.dense() else {
-            let resources = route.resources();
-            if by == LayersBy::Grundy {
-                return Ok(grundy::by_frontier(&route.problem, resources)?);
+pub fn layers(route: Route, by: LayersBy, diary: Diary<'_>) -> Result<Vec<Layer>> {
+    carry_out(route, diary, |route, journal| {
+        let problem = &route.problem;
+        Ok(match (route.run(), by) {
+            (Run::Dense(run), _) if run.plan.purpose.counting.is_some() => {
+                gauged::labelled(&run, journal)?
             }
-            let Solved { graph, losing } = Solved::new(&route.problem, resources)?;
-            return Ok(match by {
-                LayersBy::Depth => sets::depths(&graph, Some(&losing), resources)?,
-                _ => pieces::by_frontier(&graph, Some(&losing)),
-            });
-        };
+            (Run::Dense(run), LayersBy::Depth) => ranges::depths(&run, Some(&run.keep()?))?,
+            (Run::Dense(run), LayersBy::Pieces) => pieces::by_sweep(&run)?,
+            (Run::Dense(run), LayersBy::Grundy) => grundy::by_sweep(&run)?,
 
-        match by {
-            _ if run.plan.purpose.counting.is_some() => Ok(gauged::labelled(run, journal)?),
-            LayersBy::Depth => ranges::depths(run, Some(&run.keep()?)),
-            LayersBy::Pieces => Ok(pieces::by_sweep(run)?),
-            LayersBy::Grundy => grundy::by_sweep(run),
-        }
+            (Run::Frontier(resources), LayersBy::Depth) => {
+                let Solved { graph, losing } = Solved::new(problem, resources)?;
+                sets::depths(&graph, Some(&losing), resources)?
+            }
+            (Run::Frontier(resources), LayersBy::Pieces) => {
+                let Solved { graph, losing } = Solved::new(problem, resources)?;
+                pieces::by_frontier(&graph, Some(&losing))
+            }
+            (Run::Frontier(resources), LayersBy::Grundy) => {
+                grundy::by_frontier(problem, resources)?
+            }
+
+            // Lists have no other layers than by pieces.
+            (Run::Ordered(run), _) => {
+                run.solve(journal)?.layers_by_pieces(problem, run.resources.monitor)?
+            }
+            (Run::Reference(resources), _) => pieces::by_reference(problem, resources)?,
+        })
     })
+}
+
+/// The same with no labels, by a visit to each position.
+fn visit(route: Route, by: LayersBy) -> Result<Vec<LayerCount>> {
+    let layers = carry_out(route, Diary::default(), |route, _| match route.run() {
+        Run::Dense(run) => ranges::depths(&run, None),
+        Run::Frontier(resources) => {
+            let graph = explore(&route.problem, resources)?;
+            Ok(match by {
+                LayersBy::Depth => sets::depths(&graph, None, resources)?,
+                LayersBy::Pieces | LayersBy::Grundy => pieces::by_frontier(&graph, None),
+            })
+        }
+        Run::Ordered(_) | Run::Reference(_) => unreachable!("they are not routed for this"),
+    })?;
+    Ok(layers.iter().map(|layer| LayerCount { losing: None, ..layer.into() }).collect())
 }

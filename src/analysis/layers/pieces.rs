@@ -4,7 +4,7 @@ use super::totals::Totals;
 use crate::{
     engine::{
         baseline::reference,
-        dense::{plan::positions::for_each_row, sweep::Run},
+        dense::{plan::positions::for_each_row, sweep::DenseRun},
         frontier::{Graph, Resources},
     },
     error::Result,
@@ -21,7 +21,7 @@ fn layers(all: ByPieces) -> Vec<Layer> {
     layers.sorted_by_key(|layer| layer.index).collect()
 }
 
-pub fn by_sweep(run: &Run<'_>) -> Result<Vec<Layer>> {
+pub fn by_sweep(run: &DenseRun<'_>) -> Result<Vec<Layer>> {
     let mut all = ByPieces::default();
     let mut count = |id, labels: Vec<u32>| {
         for_each_row(run.plan, id, |row| {
@@ -50,7 +50,7 @@ pub fn by_frontier(graph: &Graph, losing: Option<&[bool]>) -> Vec<Layer> {
 
 pub fn by_reference(problem: &Problem, resources: Resources<'_>) -> Result<Vec<Layer>> {
     let mut all = ByPieces::default();
-    for (code, losing) in reference::label(problem, resources.memory, resources.monitor)? {
+    for (code, losing) in reference::label(problem, resources)? {
         let pieces = problem.position(&code).counts().iter().sum();
         all.entry(pieces).or_default().add(Totals::of(problem.rules.degree(&code), losing));
     }

@@ -10,7 +10,7 @@ use crate::{
             GroupId, Plan, Purpose,
             positions::{AllLabels, for_each_row},
         },
-        sweep::Run,
+        sweep::DenseRun,
     },
     error::Error,
     game::{Layer, Problem, Variant},
@@ -51,7 +51,7 @@ impl Fold for DepthRange {
     }
 }
 
-pub fn depths(run: &Run<'_>, labels: Option<&AllLabels>) -> Attempt<Vec<Layer>> {
+pub fn depths(run: &DenseRun<'_>, labels: Option<&AllLabels>) -> Attempt<Vec<Layer>> {
     let problem = run.problem;
 
     // A position's parents are its children in the reversed game, whose plan has the same

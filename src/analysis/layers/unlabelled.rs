@@ -1,17 +1,15 @@
 //! Layers with no labels: by sums where the rules allow, and else by a visit to each position.
 
-use super::{LayerCount, gauged, pieces, ranges, sets};
+use super::{LayerCount, gauged, visit};
 use crate::{
-    analysis::attempts::carry_out,
     bytes::Bytes,
     engine::{
         dense::plan::census::{self, Counting, Gauge},
-        frontier::explore,
         sums::{Pipeline, Sums},
     },
     error::{Error, Result, bail},
     game::{LayersBy, Problem, Problems, Rules, count, depths, slabs},
-    router::{Engine, Question, Route, Router},
+    router::{Question, Router},
     runtime::Work,
 };
 use itertools::Itertools;
@@ -23,13 +21,13 @@ const SHARED_BYTES: f64 = 256e6;
 /// The unit of time for the progress of a pass.
 const PASS: f64 = 1e15;
 
-pub type Report<'a> = dyn FnMut(&Problem, Vec<LayerCount>) -> Result<()> + Send + 'a;
+pub type OnLayers<'a> = dyn FnMut(&Problem, Vec<LayerCount>) -> Result<()> + Send + 'a;
 
 pub fn count(
     router: &Router,
     problems: &Problems,
     by: LayersBy,
-    report: &mut Report<'_>,
+    report: &mut OnLayers<'_>,
 ) -> Result<()> {
     if let Some(counter) = choose(router, problems, by)? {
         return counter.run(router, problems, report);
@@ -99,7 +97,7 @@ fn choose<'a>(
     let largest = problems.largest();
     largest.check()?;
 
-    let may_add = matches!(router.options.engine, Engine::Auto | Engine::Dense);
+    let may_add = router.may_sweep();
     let Some(counting) = counting(problems, by).filter(|_| may_add) else {
         return router.route(largest, &Question::UnlabelledLayers(by)).map(|_| None);
     };
@@ -148,7 +146,7 @@ impl<'a> Counter<'a> {
         numbers as f64 * BYTES_PER_NUMBER
     }
 
-    fn run(&self, router: &Router, problems: &Problems, report: &mut Report<'_>) -> Result<()> {
+    fn run(&self, router: &Router, problems: &Problems, report: &mut OnLayers<'_>) -> Result<()> {
         let monitor = &router.monitor;
         monitor.note("counting by sums on the CPU, with no position visited");
 
@@ -181,18 +179,4 @@ impl<'a> Counter<'a> {
         }
         Ok(())
     }
-}
-
-fn visit(route: Route, by: LayersBy) -> Result<Vec<LayerCount>> {
-    let layers = carry_out(route, None, |route, _| {
-        if let Some(run) = route.dense() {
-            return ranges::depths(&run, None);
-        }
-        let graph = explore(&route.problem, route.resources())?;
-        Ok(match by {
-            LayersBy::Depth => sets::depths(&graph, None, route.resources())?,
-            _ => pieces::by_frontier(&graph, None),
-        })
-    })?;
-    Ok(layers.iter().map(|layer| LayerCount { losing: None, ..layer.into() }).collect())
 }

@@ -1,9 +1,8 @@
 //! The flags of a plot, a drawing or a map.
 
-use super::Subject;
 use crate::{
     Error, Figure, FigureFile, Notation, Result, Size, cli::session::Session, drawing::Sketch,
-    error::bail,
+    error::bail, request::Subject,
 };
 use clap::Args;
 use std::path::{Path, PathBuf};
@@ -24,6 +23,10 @@ pub struct FigureArgs {
 }
 
 impl FigureArgs {
+    pub fn are_given(&self) -> bool {
+        self.title.is_some() || self.size.is_some()
+    }
+
     pub fn figure(&self) -> Figure {
         Figure { title: self.title.clone(), size: self.size, ..Figure::default() }
     }
@@ -55,7 +58,7 @@ pub struct DrawingArgs {
 
 impl DrawingArgs {
     pub fn are_given(&self) -> bool {
-        self.looks.title.is_some() || self.looks.size.is_some() || self.move_names
+        self.looks.are_given() || self.move_names
     }
 
     pub fn file(&self, path: &Path, own_title: &str) -> Result<FigureFile> {
@@ -93,7 +96,7 @@ impl Plot {
             session.outputs().claim("--plot", path)?;
             session.outlive_reader();
             self.looks.file(path, &FigureFile::PICTURES, own_title)?;
-        } else if self.looks.title.is_some() || self.looks.size.is_some() {
+        } else if self.looks.are_given() {
             bail!(Input, "--title and --size go with --plot");
         }
         Ok(())
@@ -102,9 +105,9 @@ impl Plot {
     /// For a plot that shows one n.
     pub fn prepare_single(&self, session: &Session, subject: &Subject) -> Result<()> {
         if self.is_wanted() {
-            subject.require_single("--plot")?;
+            subject.problem("--plot")?;
         }
-        self.prepare(session, &subject.rules.title())
+        self.prepare(session, &subject.game_title())
     }
 
     pub fn write(&self, draw: impl FnOnce(&Figure) -> Result<String>) -> Result<()> {

@@ -5,11 +5,10 @@ use crate::{
     cli::session::Session,
     cli::table::{
         bfile::BFile,
-        filter::Filter,
         report::{Editing, Format, Style},
-        row::Column,
     },
     error::bail,
+    rows::{self, Column, Head, filter::Filter},
 };
 use clap::Args;
 use itertools::Itertools;
@@ -20,6 +19,9 @@ pub struct Output {
     /// The form of the results
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// Only these columns, in this order, such as n,winner
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "column")]
+    columns: Vec<String>,
     /// Keep the rows that pass, such as winner=2, n=10..20 or 'a2>=3'; may be given several times
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     filters: Vec<Filter>,
@@ -41,20 +43,20 @@ pub struct Output {
 }
 
 impl Output {
-    /// Starts the report. `index` names the column that tells the rows apart, if one does.
-    pub fn open(&self, session: &Session, columns: &[Column], index: Option<&str>) -> Result<()> {
-        self.open_as(Style::Aligned, session, columns, index)
+    /// Starts the report.
+    pub fn open(&self, session: &Session, head: Head) -> Result<()> {
+        self.open_as(Style::Aligned, session, head)
     }
 
     /// The same, with a style of its own for the table format.
-    pub fn open_as(
-        &self,
-        table: Style,
-        session: &Session,
-        columns: &[Column],
-        index: Option<&str>,
-    ) -> Result<()> {
+    pub fn open_as(&self, table: Style, session: &Session, head: Head) -> Result<()> {
+        let Head { columns, index, .. } = head;
+        let is_json = self.format == Format::Json;
+        let columns = &if is_json { rows::with_spelled_columns(columns) } else { columns };
         let style = match self.format {
+            Format::Bfile if !self.columns.is_empty() => {
+                bail!(Input, "a b-file has an index and one value; choose that with --column")
+            }
             Format::Bfile => Style::BFile(self.bfile(session, columns, index)?),
             _ if self.column.is_some() || self.offset.is_some() || !self.prepend.is_empty() => {
                 bail!(Input, "--column, --offset and --prepend go with --format bfile")
@@ -68,11 +70,19 @@ impl Output {
 
         let bind = |filter: &Filter| filter.bind(columns, self.digits);
         let tests = self.filters.iter().map(bind).try_collect()?;
-        session.open(
-            style,
-            columns,
-            Editing { tests, digits: self.digits, notation: self.notation },
-        )
+        let Self { digits, notation, .. } = *self;
+        let chosen = self.chosen(columns)?;
+        let spelled = if is_json { columns.clone() } else { Vec::new() };
+        session.open(style, columns, Editing { spelled, tests, chosen, digits, notation })
+    }
+
+    fn chosen(&self, columns: &[Column]) -> Result<Option<Vec<usize>>> {
+        let find = |name: &String| Column::find(columns, name.trim());
+        let chosen: Vec<_> = self.columns.iter().map(find).try_collect()?;
+        if let Some(&twice) = chosen.iter().duplicates().next() {
+            bail!(Input, "--columns names {} twice", columns[twice].name);
+        }
+        Ok(Some(chosen).filter(|chosen| !chosen.is_empty()))
     }
 
     fn bfile(&self, session: &Session, columns: &[Column], index: Option<&str>) -> Result<BFile> {

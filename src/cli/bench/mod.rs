@@ -3,11 +3,11 @@
 //! All solvers first run one small n. Each then climbs to the largest n that it can do in the time
 //! limit, because a size that suits the slowest says nothing about the fastest.
 
+mod heat;
 mod rehearse;
 mod standings;
-mod trial;
 
-pub use trial::{LAUNCHER, Trial};
+pub use heat::{Heat, LAUNCHER};
 
 use super::{
     args::{GameArgs, Output, Plot, seconds},
@@ -15,10 +15,10 @@ use super::{
 };
 use crate::{Device, Error, Numbers, Options, Problem, Result, error::bail, hardware, plot};
 use clap::Args;
+use heat::{Racer, Setup, Time};
 use itertools::Itertools;
-use standings::{Figures, Standings};
+use standings::{Standing, Standings};
 use std::time::Duration;
-use trial::{Method, Timing};
 
 /// The positions in the n that every solver runs.
 const COMMON: f64 = 1e5;
@@ -69,7 +69,8 @@ pub struct Bench {
 }
 
 enum Contender {
-    Ours(Trial),
+    /// With a problem of the game.
+    Ours(Setup, Problem),
     /// A shell command.
     External(String),
 }
@@ -85,22 +86,23 @@ struct Entrant {
 impl Entrant {
     fn name(&self) -> String {
         match &self.solver {
-            Contender::Ours(trial) => trial.method.name(),
+            Contender::Ours(setup, _) => setup.method.name(),
             Contender::External(command) => command.clone(),
         }
     }
 
-    fn time(&self, n: u64) -> Result<Timing> {
+    fn time(&self, n: u64) -> Result<Time> {
         match &self.solver {
-            Contender::Ours(trial) => Trial { n, ..trial.clone() }.spawn(),
-            Contender::External(command) => trial::external(command, n),
+            Contender::Ours(setup, problem) => setup.spawn(problem, n),
+            Contender::External(command) => heat::external(command, n),
         }
     }
 }
 
 impl Bench {
     pub fn run(self, session: &Session) -> Result<()> {
-        let goal = self.rules.problem(self.n)?;
+        let subject = self.rules.words().read()?;
+        let goal = subject.usual(self.n)?;
         if goal.game().is_two_sided() {
             bail!(
                 Input,
@@ -111,14 +113,14 @@ impl Bench {
             return rehearse::run(&self, session, &goal);
         }
 
-        self.plot.prepare(session, &self.rules.title())?;
+        self.plot.prepare(session, &subject.game_title())?;
         if let Some(command) = self.external.iter().find(|command| !command.contains("{n}")) {
             bail!(Input, "the command {command:?} has no {{n}} to replace");
         }
 
-        self.rules.echo(session, &format!("n up to {}", self.n));
+        session.console.say(&subject.describe(&format!("n up to {}", self.n)));
         let entrants = self.entrants(session, &goal)?;
-        let mut table = Standings::open(&self, session, &entrants)?;
+        let mut table = Standings::open(&self, &subject, session, &entrants)?;
         let common = rung(&goal, COMMON);
         let mut latest = Vec::new();
         for entrant in &entrants {
@@ -133,12 +135,12 @@ impl Bench {
             }
         }
 
-        let bar = |(entrant, last): (&Entrant, &Figures)| {
+        let bar = |(entrant, last): (&Entrant, &Standing)| {
             (format!("{}, {}, n = {}", entrant.name(), entrant.device, last.n), last.rate)
         };
         self.plot.write(|figure| {
             plot::rates(
-                &self.rules.title(),
+                &subject.game_title(),
                 &entrants.iter().zip(&latest).map(bar).collect_vec(),
                 figure,
             )
@@ -146,12 +148,11 @@ impl Bench {
     }
 
     fn entrants(&self, session: &Session, goal: &Problem) -> Result<Vec<Entrant>> {
-        let entrant = |method: Method, adapter, device: &str, bandwidth| {
-            let trial =
-                Trial { method, n: 1, adapter, threads: self.threads, rules: self.rules.clone() };
+        let entrant = |method: Racer, adapter, device: &str, bandwidth| {
+            let setup = Setup { method, adapter, threads: self.threads };
             let able = method.engine().obstacle(goal).is_none();
             able.then(|| Entrant {
-                solver: Contender::Ours(trial),
+                solver: Contender::Ours(setup, goal.clone()),
                 device: device.into(),
                 bandwidth: Some(bandwidth),
             })
@@ -165,12 +166,12 @@ impl Bench {
             1 => "CPU, 1 thread".into(),
             threads => format!("CPU, {threads} threads"),
         };
-        let mut entrants = Vec::from_iter(entrant(Method::Reference, None, "CPU, 1 thread", one));
+        let mut entrants = Vec::from_iter(entrant(Racer::Reference, None, "CPU, 1 thread", one));
 
         if self.device != Device::Gpu {
-            entrants.extend(entrant(Method::Ranked, None, "CPU, 1 thread", one));
+            entrants.extend(entrant(Racer::Ranked, None, "CPU, 1 thread", one));
             entrants.extend(
-                [Method::Frontier, Method::Dense, Method::Ordered]
+                [Racer::Frontier, Racer::Dense, Racer::Ordered]
                     .into_iter()
                     .filter_map(|method| entrant(method, None, &cores, all)),
             );
@@ -184,7 +185,7 @@ impl Bench {
             for adapter in chosen.filter(|_| self.adapter.is_some()).unwrap_or_else(open) {
                 let bandwidth = hardware::gpu_bandwidth(&on_gpu(Some(adapter.index.to_string()))?)?;
                 let name = adapter.to_string();
-                for method in [Method::Frontier, Method::Dense, Method::Ordered] {
+                for method in [Racer::Frontier, Racer::Dense, Racer::Ordered] {
                     entrants.extend(entrant(method, Some(adapter.index), &name, bandwidth));
                 }
             }
@@ -198,9 +199,9 @@ impl Bench {
         Ok(entrants)
     }
 
-    fn median(&self, entrant: &Entrant, n: u64, first: Option<Timing>) -> Result<Timing> {
+    fn median(&self, entrant: &Entrant, n: u64, first: Option<Time>) -> Result<Time> {
         let more = std::iter::repeat_with(|| entrant.time(n));
-        let mut runs: Vec<Timing> =
+        let mut runs: Vec<Time> =
             first.map(Ok).into_iter().chain(more).take(self.runs.into()).try_collect()?;
         if !runs.iter().map(|run| &run.fingerprint).all_equal() {
             bail!(
@@ -221,10 +222,10 @@ impl Bench {
         goal: &Problem,
         mut n: u64,
         mut seconds: f64,
-    ) -> Result<Option<(u64, Timing)>> {
+    ) -> Result<Option<(u64, Time)>> {
         let mut reached = None;
         loop {
-            let positions = self.rules.problem(n)?.positions_at_least();
+            let positions = Problem::new(goal.game(), goal.variant(), n)?.positions_at_least();
             let growth = (self.time_limit.as_secs_f64() / seconds).min(RUNG);
             let next = rung(goal, positions * growth);
             if next <= n || growth < 2.0 && next < goal.n() {

@@ -4,9 +4,9 @@ use super::Bench;
 use crate::{
     Engine, Options, Problem, Result,
     cli::session::Session,
-    cli::table::row::{Cell, Column},
     error::bail,
     hardware,
+    rows::{Cell, Column, Head},
 };
 
 pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
@@ -19,7 +19,7 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
     let figures = ["host_seconds", "kernel_bytes_per_position"].map(Column::real);
     let drains = ["drains_saving", "drains_spilling"].map(Column::whole);
     let columns = [&counts[..], &figures, &drains].concat();
-    bench.output.open(session, &columns, Some("n"))?;
+    bench.output.open(session, Head::new(columns).by("n"))?;
 
     let solver =
         session.solver(Options { adapter: bench.adapter.clone(), ..Options::default() })?;
@@ -41,5 +41,5 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
         .map(|figure| Cell::real(figure, 3));
     let drains =
         [found.drains_saving.into(), found.drains_spilling.map_or(Cell::Missing, Cell::from)];
-    session.rows(&[[&counts.map(Cell::from)[..], &figures, &drains].concat()])
+    session.rows(vec![[&counts.map(Cell::from)[..], &figures, &drains].concat()])
 }

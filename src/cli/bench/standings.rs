@@ -1,19 +1,18 @@
 //! The table of `bench`, which checks each row's fingerprint before it shows the row.
 
-use super::{Bench, Entrant, trial::Timing};
+use super::{Bench, Entrant, heat::Time};
 use crate::{
     Device, Options, Result, Solver,
     cli::session::Session,
-    cli::table::{
-        report::Format,
-        row::{Cell, Column, Row},
-    },
+    cli::table::report::Format,
     error::bail,
     hardware,
+    request::Subject,
+    rows::{Cell, Column, Head, Row},
 };
 use std::collections::BTreeMap;
 
-pub struct Figures {
+pub struct Standing {
     pub n: u64,
     pub seconds: f64,
     pub rate: f64,
@@ -21,6 +20,7 @@ pub struct Figures {
 
 pub struct Standings<'a> {
     bench: &'a Bench,
+    subject: &'a Subject,
     session: &'a Session,
     /// The positions and the fingerprint of each n, by the fastest engine on the CPU.
     truth: BTreeMap<u64, (u64, String)>,
@@ -31,6 +31,7 @@ pub struct Standings<'a> {
 impl<'a> Standings<'a> {
     pub(super) fn open(
         bench: &'a Bench,
+        subject: &'a Subject,
         session: &'a Session,
         entrants: &[Entrant],
     ) -> Result<Self> {
@@ -67,15 +68,15 @@ impl<'a> Standings<'a> {
             ]);
             columns.extend(["game", "program", "machine"].map(text));
         }
-        bench.output.open(session, &columns, None)?;
-        Ok(Self { bench, session, truth: BTreeMap::new(), unit: None })
+        bench.output.open(session, Head::new(columns))?;
+        Ok(Self { bench, subject, session, truth: BTreeMap::new(), unit: None })
     }
 
-    pub(super) fn add(&mut self, entrant: &Entrant, n: u64, timing: Timing) -> Result<Figures> {
-        let Timing { seconds, fingerprint, peak_bytes, traffic } = timing;
+    pub(super) fn add(&mut self, entrant: &Entrant, n: u64, timing: Time) -> Result<Standing> {
+        let Time { seconds, fingerprint, peak_bytes, traffic } = timing;
         if !self.truth.contains_key(&n) {
             let solver = Solver::new(Options { device: Device::Cpu, ..Options::default() })?;
-            let solution = solver.solve(&self.bench.rules.problem(n)?)?;
+            let solution = solver.solve(&self.subject.usual(n)?)?;
             self.truth.insert(n, (solution.states, solution.fingerprint.to_string()));
         }
 
@@ -122,11 +123,11 @@ impl<'a> Standings<'a> {
             });
             row.extend((0..4).map(|index| Cell::from(counts.map(|counts| counts[index]))));
             row.extend(
-                [self.bench.rules.title(), crate::PROGRAM.into(), hardware::description()]
+                [self.subject.game_title(), crate::PROGRAM.into(), hardware::description()]
                     .map(Cell::text),
             );
         }
-        self.session.rows(&[row])?;
-        Ok(Figures { n, seconds, rate })
+        self.session.rows(vec![row])?;
+        Ok(Standing { n, seconds, rate })
     }
 }

@@ -4,10 +4,10 @@ mod adviser;
 mod screen;
 
 use super::{
-    args::{Machine, Subject, Teams},
+    args::{Machine, StartArgs, TeamArgs},
     session::Session,
 };
-use crate::{Result, error::bail};
+use crate::{Result, error::bail, request::Words};
 use adviser::Adviser;
 use clap::Args;
 use screen::Match;
@@ -31,38 +31,35 @@ pub struct Play {
     #[arg(long, value_name = "FILE", conflicts_with = "teams")]
     table: Option<PathBuf>,
     #[command(flatten)]
-    subject: Subject,
+    starts: StartArgs,
     #[command(flatten)]
-    teams: Teams,
+    teams: TeamArgs,
     #[command(flatten)]
     machine: Machine,
 }
 
 impl Play {
-    pub fn run(mut self, session: &Session) -> Result<()> {
-        self.subject.require_single("play")?;
-        let seating = self.teams.single("play")?;
-        let teams = seating
-            .as_ref()
-            .map_or_else(|| vec!["1".into(), "2".into()], |it| it.team_of_each_seat());
+    pub fn run(self, session: &Session) -> Result<()> {
+        let subject = self.teams.seat(Words { table: self.table, ..self.starts.words() }).read()?;
+        let problem = subject.problem("play")?;
+        let seating = subject.seating("play")?;
+        let teams =
+            seating.map_or_else(|| vec!["1".into(), "2".into()], |it| it.team_of_each_seat());
         if let Some(seat) = self.seat.filter(|&seat| usize::from(seat) > teams.len()) {
             bail!(Input, "there are {} seats, so --seat cannot be {seat}", teams.len());
         }
 
-        let table = self.subject.adopt(self.table.as_deref())?;
         let solver = session.solver(self.machine.options())?;
-        let problem = self.subject.largest()?;
-        self.subject.echo(session)?;
+        session.console.say_all(&subject.understood()?);
 
         let labels;
-        let (adviser, winner) = match &seating {
+        let (adviser, winner) = match seating {
             Some(seating) => {
                 let winner = solver.teams(&problem, slice::from_ref(seating))?.remove(0);
                 (Adviser::Teams(&solver, problem.variant()), winner)
             }
             None => {
-                labels =
-                    table.map_or_else(|| solver.labels_covering(&problem, self.quickest), Ok)?;
+                labels = subject.labels(|| solver.labels_covering(&problem, self.quickest))?;
                 (
                     Adviser::Labels(&labels),
                     Some(labels.winner(&problem.start())?.number().to_string()),

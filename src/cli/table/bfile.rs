@@ -1,7 +1,10 @@
 //! The OEIS's b-file format: one line for each term, its index and then its value.
 
-use super::row::{Cell, Column};
-use crate::{Result, error::bail};
+use crate::{
+    Result,
+    error::bail,
+    rows::{Cell, Column},
+};
 use itertools::Itertools;
 
 pub struct BFile {

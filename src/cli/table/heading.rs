@@ -1,7 +1,6 @@
 //! What stands over a column in print.
 
-use super::row::Column;
-use crate::escape;
+use crate::{escape, rows::Column};
 use itertools::Itertools;
 
 /// The keys that are not already the words of a paper.

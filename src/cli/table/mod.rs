@@ -1,8 +1,5 @@
-//! Rows of results: their columns, the filters on them, and every format that they are printed in.
+//! Every format that rows are printed in.
 
 pub mod bfile;
-pub mod filter;
 mod heading;
-pub mod positions;
 pub mod report;
-pub mod row;

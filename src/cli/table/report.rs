@@ -1,11 +1,12 @@
 //! Rows of results, written as they come, in any format.
 
-use super::{
-    bfile::BFile,
-    heading,
-    row::{Cell, Column, Row},
+use super::{bfile::BFile, heading};
+use crate::{
+    Notation, Result,
+    error::At,
+    escape,
+    rows::{self, Cell, Column, Row, filter::RowTest},
 };
-use crate::{Notation, Result, error::At, escape};
 use itertools::Itertools;
 use std::io::Write;
 
@@ -35,33 +36,46 @@ pub enum Style {
     BFile(BFile),
 }
 
-pub type Test = Box<dyn Fn(&[Cell]) -> bool + Send + Sync>;
-
-/// What is done to the rows on their way out.
-#[derive(Default)]
+/// What is done to the rows on their way out, in this order.
 pub struct Editing {
+    /// The columns that it is [spelled](rows::spell) for, if any.
+    pub spelled: Vec<Column>,
     /// A row must pass them all.
-    pub tests: Vec<Test>,
+    pub tests: Vec<RowTest>,
+    /// The columns to keep, unless all are.
+    pub chosen: Option<Vec<usize>>,
     /// For the columns of real numbers.
     pub digits: Option<u8>,
     pub notation: Notation,
 }
 
 impl Editing {
-    fn apply(&self, columns: &[Column], rows: &[Row]) -> Vec<Row> {
-        let edit = |(cell, column): (&Cell, &Column)| match (cell, self.digits) {
-            (Cell::Number(_), Some(digits)) if !column.kind.is_whole() => {
-                cell.rounded(digits).unwrap_or_else(|| cell.clone())
-            }
-            (Cell::Formula(text), _) => Cell::formula(self.notation.apply(text)),
-            _ => cell.clone(),
-        };
-        let kept = rows.iter().filter(|row| self.tests.iter().all(|passes| passes(row)));
-        kept.map(|row| row.iter().zip(columns).map(edit).collect()).collect()
+    fn choose<T: Clone>(&self, all: Vec<T>) -> Vec<T> {
+        match &self.chosen {
+            Some(chosen) => chosen.iter().map(|&index| all[index].clone()).collect(),
+            None => all,
+        }
     }
 
-    fn changes_nothing(&self) -> bool {
-        self.tests.is_empty() && self.digits.is_none() && self.notation == Notation::Plus
+    /// Takes the columns that are kept.
+    fn apply(&self, columns: &[Column], row: Row) -> Option<Row> {
+        let row = rows::spell(&self.spelled, row);
+        let mut row = self.tests.iter().all(|passes| passes(&row)).then(|| self.choose(row))?;
+        if self.digits.is_none() && self.notation == Notation::Plus {
+            return Some(row);
+        }
+
+        for (cell, column) in row.iter_mut().zip(columns) {
+            let edited = match (&*cell, self.digits) {
+                (Cell::Number(_), Some(digits)) if !column.kind.is_whole() => cell.rounded(digits),
+                (Cell::Formula(text), _) => Some(Cell::formula(self.notation.apply(text))),
+                _ => None,
+            };
+            if let Some(edited) = edited {
+                *cell = edited;
+            }
+        }
+        Some(row)
     }
 }
 
@@ -82,26 +96,40 @@ impl Report {
         columns: &[Column],
         editing: Editing,
     ) -> Self {
-        Self { editing, out, style, columns: columns.to_vec(), rows: 0, headless: true }
+        let columns = editing.choose(columns.to_vec());
+        Self { editing, out, style, columns, rows: 0, headless: true }
     }
 
     fn write(&mut self, text: &str) -> Result<()> {
         self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()).at("standard output")
     }
 
+    fn edited(&self, rows: Vec<Row>) -> Vec<Row> {
+        rows.into_iter().filter_map(|row| self.editing.apply(&self.columns, row)).collect()
+    }
+
+    /// Widens the columns for rows that will come later.
     pub fn make_room(&mut self, rows: &[Row]) {
+        if matches!(self.style, Style::Aligned) {
+            let chosen = rows.iter().map(|row| self.editing.choose(row.clone()));
+            self.widen(&chosen.collect_vec());
+        }
+    }
+
+    fn widen(&mut self, rows: &[Row]) {
         for (index, column) in self.columns.iter_mut().enumerate() {
-            let widths = rows.iter().map(|row| row[index].plain().chars().count());
+            let widths = rows
+                .iter()
+                .filter_map(|row| row.get(index))
+                .map(|cell| cell.plain().chars().count());
             column.width = widths.chain([column.name.len()]).fold(column.width, usize::max);
         }
     }
 
-    pub fn rows(&mut self, rows: &[Row]) -> Result<()> {
-        let edited =
-            (!self.editing.changes_nothing()).then(|| self.editing.apply(&self.columns, rows));
-        let rows = edited.as_deref().unwrap_or(rows);
+    pub fn rows(&mut self, rows: Vec<Row>) -> Result<()> {
+        let rows = self.edited(rows);
         if matches!(self.style, Style::Aligned) {
-            self.make_room(rows);
+            self.widen(&rows);
         }
 
         let mut text = if std::mem::take(&mut self.headless) { self.head() } else { String::new() };
@@ -179,9 +207,8 @@ impl Report {
             }
             Style::Csv => csv(rows),
             Style::Json => {
-                let fields =
-                    named().map(|(name, cell)| format!("\"{name}\": {}", cell.json())).join(", ");
-                format!("{}\n  {{{fields}}}", if self.rows > 0 { "," } else { "" })
+                let comma = if self.rows > 0 { "," } else { "" };
+                format!("{comma}\n  {}", rows::json(&self.columns, row))
             }
             Style::Latex => latex(row),
             Style::Markdown => markdown(row),

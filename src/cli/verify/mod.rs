@@ -5,13 +5,13 @@ mod records;
 
 use super::{
     args::{Machine, Output},
-    proofs::ProofRows,
     session::Session,
 };
 use crate::{
     Certificate, Device, Error, Result, Sample, Solver, Table,
-    cli::table::row::{Cell, Column},
     error::bail,
+    request::ProofRows,
+    rows::{Cell, Column, Head},
 };
 use clap::Args;
 use input::Input;
@@ -115,8 +115,8 @@ impl Verify {
         let searches = solver.verify_certificate(certificate)?;
         let seatings: Vec<_> = searches.iter().map(|search| search.seating.clone()).collect();
         let rows = ProofRows::new(&seatings);
-        self.output.open(session, &rows.columns(), None)?;
-        session.rows(&searches.iter().map(|search| rows.row(search)).collect::<Vec<_>>())?;
+        self.output.open(session, Head::new(rows.columns()))?;
+        session.rows(searches.iter().map(|search| rows.row(search)).collect::<Vec<_>>())?;
         let verdict = match searches.iter().any(|search| search.proof.is_some()) {
             true => "Every step follows, and the small cases were solved again.",
             false => "The certificate proves nothing.",
@@ -138,7 +138,7 @@ impl Verify {
         }
         let [n, states, losing, checked] = ["n", "states", "losing", "checked"].map(Column::whole);
         let columns = [n, Column::winner(), states, losing, checked, Column::fingerprint()];
-        self.output.open(session, &columns, Some("n"))?;
+        self.output.open(session, Head::new(columns).by("n"))?;
 
         let table = Table::open(file)?;
         let console = &session.console;
@@ -156,7 +156,7 @@ impl Verify {
         let checked = solver.verify(&table, sample)?;
         let counts =
             [found.n, found.winner.number(), found.states, found.losing, checked].map(Cell::from);
-        session.rows(&[[&counts[..], &[Cell::text(found.fingerprint)]].concat()])?;
+        session.rows(vec![[&counts[..], &[Cell::text(found.fingerprint)]].concat()])?;
         session.summary(&[match sample {
             Some(_) => {
                 "The file is intact, and the sampled labels agree with their successors.".into()

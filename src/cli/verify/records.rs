@@ -2,12 +2,9 @@
 
 use crate::{
     Error, Recheck, Record, Result, Sample, Solver,
-    cli::{
-        args::Output,
-        session::Session,
-        table::row::{Cell, Column, Kind, Row},
-    },
+    cli::{args::Output, session::Session},
     error::bail,
+    rows::{Cell, Column, Head, Kind, Row},
 };
 use itertools::Itertools;
 use rand::{SeedableRng, seq::index};
@@ -45,7 +42,7 @@ pub fn verify(
         Column::text("checked_by"),
         Column::text("claimed_origin"),
     ];
-    output.open(session, &columns, Some("line"))?;
+    output.open(session, Head::new(columns).by("line"))?;
     session.outlive_reader();
 
     let mut statuses = Vec::new();
@@ -56,7 +53,7 @@ pub fn verify(
         }
         let (status, row) = judge(session, solver, line, record)?;
         statuses.push(status);
-        session.rows(&[row])?;
+        session.rows(vec![row])?;
     }
 
     let tried = statuses.len();

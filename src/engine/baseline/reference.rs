@@ -3,13 +3,13 @@
 
 use crate::{
     bytes::Bytes,
+    engine::resources::Resources,
     error::{Result, bail},
     game::{
         Problem, Rules, Solution,
         fingerprint::Tally,
         places::{self, Places},
     },
-    runtime::Monitor,
 };
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -23,8 +23,8 @@ pub fn bytes_per_position(rules: &Rules) -> u64 {
 }
 
 /// Whether each position is losing.
-pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Found<bool>> {
-    search(problem, memory, monitor, |children| match children {
+pub fn label(problem: &Problem, resources: Resources<'_>) -> Result<Found<bool>> {
+    search(problem, resources, |children| match children {
         [] => problem.rules.game.is_lost_at_the_end(),
         _ => !children.contains(&&true),
     })
@@ -33,8 +33,7 @@ pub fn label(problem: &Problem, memory: u64, monitor: &Monitor) -> Result<Found<
 /// Has `judge` work something out for each position, from the same for its children.
 pub fn search<T>(
     problem: &Problem,
-    memory: u64,
-    monitor: &Monitor,
+    Resources { memory, monitor, .. }: Resources<'_>,
     judge: impl Fn(&[&T]) -> T,
 ) -> Result<Found<T>> {
     monitor.begin(problem, problem.expected_positions());

@@ -9,11 +9,11 @@ use rayon::prelude::*;
 const SLOTS_PER_KEY: usize = 16;
 
 /// Sorted keys, and the move that leads from them to the level.
-pub type Source<'a> = (&'a [u32], &'a KeyMove);
+pub type Feed<'a> = (&'a [u32], &'a KeyMove);
 
 /// The words of `keys` that lead below where `pivot` does. Keys are taken as long numbers, so the
 /// pivot need not allow its move.
-fn cut((keys, by): Source<'_>, (pivot, pivot_by): Source<'_>) -> usize {
+fn cut((keys, by): Feed<'_>, (pivot, pivot_by): Feed<'_>) -> usize {
     let mut carry = 0;
     let word = |((&word, plus), minus): ((&u32, &i64), &i64)| {
         let sum = i64::from(word) + plus - minus + carry;
@@ -31,14 +31,14 @@ fn cut((keys, by): Source<'_>, (pivot, pivot_by): Source<'_>) -> usize {
 
 /// Every successor, once, in order, in pieces that each stay in cache. Each piece comes with the
 /// number of moves that led there. It is quickest if the first source gives the most.
-pub fn union(sources: &[Source<'_>], width: usize) -> Vec<(Vec<u32>, usize)> {
+pub fn union(sources: &[Feed<'_>], width: usize) -> Vec<(Vec<u32>, usize)> {
     // A move on small terms shifts keys little, so its parents spread as the level does.
     let most = sources.iter().map(|(keys, _)| keys.len()).max().unwrap_or(0);
     let Some(&(pivots, by)) = sources.iter().find(|(keys, _)| 2 * keys.len() > most) else {
         return Vec::new();
     };
 
-    let start = |source: Source<'_>, piece: usize| match pivots.get(piece * CHUNK * width..) {
+    let start = |source: Feed<'_>, piece: usize| match pivots.get(piece * CHUNK * width..) {
         _ if piece == 0 => 0,
         Some(pivot @ [_, ..]) => cut(source, (&pivot[..width], by)),
         _ => source.0.len(),

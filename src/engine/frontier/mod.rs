@@ -17,7 +17,7 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
-pub use super::resources::{Device, Resources};
+pub use super::resources::{GpuShare, Resources};
 pub use explore::explore;
 pub use fold::Weighed;
 pub use graph::Graph;

@@ -1,8 +1,8 @@
 //! The frontier engine against the definition, however the work is cut.
 
 use super::{
-    Device, Resources, Solved, explore, explore::explore_from, gpu::Expander, keys::Packing, label,
-    spread::Spread,
+    GpuShare, Resources, Solved, explore, explore::explore_from, gpu::Expander, keys::Packing,
+    label, spread::Spread,
 };
 use crate::{
     Game, Position, Problem, Seating, Variant,
@@ -18,7 +18,7 @@ use std::collections::HashMap;
 fn resources(gpu_bytes: Option<u64>) -> Resources<'static> {
     Resources {
         memory: 1 << 30,
-        gpu: gpu_bytes.map(|bytes| Device { gpu: &GPU, bytes }),
+        gpu: gpu_bytes.map(|bytes| GpuShare { gpu: &GPU, bytes }),
         monitor: &SILENT,
     }
 }
@@ -136,7 +136,7 @@ fn an_overflowing_batch_is_run_again_and_loses_nothing() {
     // Buffers of 1 KiB: the parents take several, and their successors overflow each.
     assert!(4 * parents.len() > 2048);
     let mut expander =
-        pollster::block_on(Expander::new(Device { gpu: &GPU, bytes: 1 }, &moves, width)).unwrap();
+        pollster::block_on(Expander::new(GpuShare { gpu: &GPU, bytes: 1 }, &moves, width)).unwrap();
     let mut runs = vec![Vec::new(); moves.len()];
     for (one, run) in moves.iter().zip(&mut runs) {
         one.successors(parents, width, run);

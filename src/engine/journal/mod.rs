@@ -1,9 +1,13 @@
 //! What a job has done so far, and when that is saved. A job is a list of n; the journal holds the
 //! results of the finished ones, and the labels of a sweep through the next.
 
+mod job_id;
 mod ledger;
+mod outcome;
 
-pub use ledger::{Finished, JobId, Midway, Outcome};
+pub use job_id::JobId;
+pub use ledger::Midway;
+pub use outcome::{Finished, Outcome};
 
 use super::method::{Methods, Trail};
 use crate::{

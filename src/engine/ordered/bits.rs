@@ -4,13 +4,13 @@ use std::{cell::Cell, ops::Range};
 
 /// The bits of `from..from + length` depend on those from `to` on.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct Bridge {
     pub from: u64,
     pub to: u64,
     pub length: u64,
 }
 
-impl Link {
+impl Bridge {
     /// The same, within a block that begins at this place.
     pub fn at(self, first: u64) -> Self {
         Self { from: first + self.from, to: first + self.to, ..self }
@@ -35,20 +35,20 @@ pub fn reader(words: &[Cell<u64>]) -> impl Fn(usize) -> u64 {
 
 /// ORs a link's bits of `source` into `target`.
 #[inline(always)]
-pub fn or(target: &[Cell<u64>], link: Link, source: impl Fn(usize) -> u64) {
+pub fn or(target: &[Cell<u64>], link: Bridge, source: impl Fn(usize) -> u64) {
     merge(target, link, source, |old, new, mask| old | new & mask);
 }
 
 /// The same, but they replace what was there.
 #[inline(always)]
-pub fn copy(target: &[Cell<u64>], link: Link, source: impl Fn(usize) -> u64) {
+pub fn copy(target: &[Cell<u64>], link: Bridge, source: impl Fn(usize) -> u64) {
     merge(target, link, source, |old, new, mask| old & !mask | new & mask);
 }
 
 #[inline(always)]
 fn merge(
     target: &[Cell<u64>],
-    Link { from, to, length }: Link,
+    Bridge { from, to, length }: Bridge,
     source: impl Fn(usize) -> u64,
     join: impl Fn(u64, u64, u64) -> u64,
 ) {

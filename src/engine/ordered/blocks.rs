@@ -1,6 +1,6 @@
 //! The blocks of one game, and the links between them.
 
-use super::bits::Link;
+use super::bits::Bridge;
 use crate::game::{
     Rule, Rules, lists,
     places::{Ending, Places},
@@ -18,13 +18,13 @@ pub struct Block {
 }
 
 /// The lists of a block that have one more piece in common.
-pub struct Part {
+pub struct SubBlock {
     pub ending: Ending,
     /// The moves on that piece and the one before it. Places count from the start of the block.
-    pub links: Vec<Link>,
+    pub links: Vec<Bridge>,
 }
 
-impl Part {
+impl SubBlock {
     pub fn of(&self, whole: Block) -> Block {
         Block { first: whole.first + self.ending.first, worth: self.ending.rest }
     }
@@ -36,7 +36,7 @@ pub struct Blocks {
     pub places: Places,
     pub root: Block,
     /// For each worth, in the order of places.
-    parts: Vec<Vec<Part>>,
+    parts: Vec<Vec<SubBlock>>,
 }
 
 impl Blocks {
@@ -50,7 +50,7 @@ impl Blocks {
                 let moves = blocks.moves_at_the_end(worth);
                 let own =
                     moves.filter(|one| lists::spell(&one.takes).last() == Some(ending.term as u64));
-                Part { ending, links: own.map(|one| blocks.link(worth, one)).collect() }
+                SubBlock { ending, links: own.map(|one| blocks.link(worth, one)).collect() }
             };
             let parts = blocks.places.endings(worth).map(part).collect();
             blocks.parts.push(parts);
@@ -68,15 +68,15 @@ impl Blocks {
         self.rules.moves.iter().filter(move |one| self.taken_by(one) <= total)
     }
 
-    fn link(&self, worth: u64, one: &Rule) -> Link {
-        Link {
+    fn link(&self, worth: u64, one: &Rule) -> Bridge {
+        Bridge {
             from: self.places.place(worth, lists::spell(&one.takes)),
             to: self.places.place(worth, lists::spell(&one.gives)),
             length: self.places.count(worth - self.taken_by(one)),
         }
     }
 
-    pub fn parts(&self, worth: u64) -> &[Part] {
+    pub fn parts(&self, worth: u64) -> &[SubBlock] {
         &self.parts[worth as usize]
     }
 
@@ -85,7 +85,7 @@ impl Blocks {
     }
 
     /// The ever smaller blocks that hold a place, each with the part that holds it.
-    fn descend(&self, place: u64) -> impl Iterator<Item = (Block, &Part)> {
+    fn descend(&self, place: u64) -> impl Iterator<Item = (Block, &SubBlock)> {
         let mut block = self.root;
         std::iter::from_fn(move || {
             let whole = block;
@@ -104,7 +104,7 @@ impl Blocks {
     }
 
     /// All the moves out of a block.
-    pub fn links_out_of(&self, block: Block) -> Vec<Link> {
+    pub fn links_out_of(&self, block: Block) -> Vec<Bridge> {
         let own = self.range(block);
         let around = self.descend(block.first).take_while(|(whole, _)| whole.worth > block.worth);
         let links =

@@ -1,11 +1,11 @@
 //! Totals for each number of pieces.
 
 use super::{
-    bits::{self, Link},
+    bits::{self, Bridge},
     blocks::{Block, Blocks, LEAF},
     leaf,
     levels::Levels,
-    table::Table,
+    table::ListLabels,
 };
 use crate::{game::Layer, runtime::Monitor};
 use itertools::Itertools;
@@ -41,7 +41,7 @@ pub fn unlabelled(blocks: &Blocks) -> Vec<Layer> {
     layers
 }
 
-pub fn layers(blocks: &Blocks, table: &Table, monitor: &Monitor) -> Vec<Layer> {
+pub fn layers(blocks: &Blocks, table: &ListLabels, monitor: &Monitor) -> Vec<Layer> {
     let places = &blocks.places;
     let n = blocks.root.worth;
     let in_leaf = (0..places.count(LEAF)).map(|place| places.list(LEAF, place).len()).collect();
@@ -64,7 +64,7 @@ pub fn layers(blocks: &Blocks, table: &Table, monitor: &Monitor) -> Vec<Layer> {
 
 struct Census<'a> {
     blocks: &'a Blocks,
-    table: &'a Table,
+    table: &'a ListLabels,
     /// The pieces of each list of the largest leaf.
     in_leaf: Vec<usize>,
 }
@@ -81,7 +81,7 @@ impl Census<'_> {
 
         let length = self.blocks.places.count(block.worth);
         let mut words = [0; leaf::WORDS];
-        let link = Link { from: 0, to: block.first, length };
+        let link = Bridge { from: 0, to: block.first, length };
         bits::or(bits::cells(&mut words), link, |index| self.table.word(index));
 
         // The last lists of the largest leaf are these, filled up with ones.

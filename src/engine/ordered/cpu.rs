@@ -6,7 +6,7 @@ use super::{
     blocks::{Block, Blocks, LEAF},
     leaf::Parents,
     levels::Levels,
-    table::{Patch, Table},
+    table::{ListLabels, Patch},
 };
 use crate::{game::fingerprint::Tally, runtime::Monitor};
 use rayon::prelude::*;
@@ -22,7 +22,7 @@ const SPLIT: u64 = 11;
 pub struct CpuLabeller<'a> {
     pub blocks: &'a Blocks,
     pub parents: &'a Parents,
-    pub table: &'a Table,
+    pub table: &'a ListLabels,
     pub monitor: &'a Monitor,
 }
 

@@ -5,10 +5,10 @@ use super::{
     blocks::{Block, Blocks, LEAF},
     leaf::Parents,
     levels::Levels,
-    table::{Patch, Table},
+    table::{ListLabels, Patch},
 };
 use crate::{
-    engine::resources::Device,
+    engine::resources::GpuShare,
     error::{Error, Result},
     game::fingerprint::Tally,
     gpu::{Buffer, Dispatch, Shader, Stream, mirror, shader},
@@ -35,7 +35,7 @@ mirror! {
     }
 
     /// What all blocks of one worth have in common.
-    struct Shape {
+    struct BlockShape {
         lists: u32,
         first_part: u32,
         end_part: u32,
@@ -44,8 +44,8 @@ mirror! {
         levels: u32,
     }
 
-    /// See [`super::blocks::Part`].
-    struct Part {
+    /// See [`super::blocks::SubBlock`].
+    struct SubBlock {
         first: u32,
         worth: u32,
         height: u32,
@@ -53,8 +53,8 @@ mirror! {
         end_link: u32,
     }
 
-    /// See [`super::bits::Link`].
-    struct Link {
+    /// See [`super::bits::Bridge`].
+    struct Bridge {
         parents: u32,
         children: u32,
         lists: u32,
@@ -76,7 +76,7 @@ pub struct GpuLabeller<'a> {
 impl<'a> GpuLabeller<'a> {
     /// For blocks up to this worth.
     pub async fn new(
-        device: Device<'a>,
+        device: GpuShare<'a>,
         blocks: &'a Blocks,
         parents: &Parents,
         largest: u64,
@@ -90,7 +90,7 @@ impl<'a> GpuLabeller<'a> {
         let mut links = Vec::new();
         let mut leaves_by_level = Vec::new();
         for (worth, counts) in (0..).zip(&leaves) {
-            shapes.push(Shape {
+            shapes.push(BlockShape {
                 lists: blocks.places.count(worth) as u32,
                 first_part: parts.len() as u32,
                 end_part: (parts.len() + blocks.parts(worth).len()) as u32,
@@ -100,14 +100,14 @@ impl<'a> GpuLabeller<'a> {
             leaves_by_level.extend(counts.iter().map(|&count| count as u32));
 
             for part in blocks.parts(worth) {
-                parts.push(Part {
+                parts.push(SubBlock {
                     first: part.ending.first as u32,
                     worth: part.ending.rest as u32,
                     height: levels.height(worth, part.ending.term),
                     first_link: links.len() as u32,
                     end_link: (links.len() + part.links.len()) as u32,
                 });
-                links.extend(part.links.iter().map(|link| Link {
+                links.extend(part.links.iter().map(|link| Bridge {
                     parents: link.from as u32,
                     children: link.to as u32,
                     lists: link.length as u32,
@@ -137,7 +137,12 @@ impl<'a> GpuLabeller<'a> {
     }
 
     /// All earlier places must have their labels.
-    pub async fn label(&mut self, block: Block, table: &Table, monitor: &Monitor) -> Result<Tally> {
+    pub async fn label(
+        &mut self,
+        block: Block,
+        table: &ListLabels,
+        monitor: &Monitor,
+    ) -> Result<Tally> {
         table.open(self.blocks, block, &mut self.patch);
         self.stream.write(&self.labels, MARGIN, &self.patch.words).await?;
         self.dispatch_levels(block, monitor).await?;

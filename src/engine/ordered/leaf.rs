@@ -5,7 +5,7 @@
 //! it among the last places of the largest leaf, with the same moves among them.
 
 use super::{
-    bits::{self, Link},
+    bits::{self, Bridge},
     blocks::{Block, Blocks, LEAF},
 };
 use std::cell::Cell;
@@ -42,7 +42,7 @@ impl Parents {
     pub fn settle(&self, words: &[Cell<u64>], first: u64, length: u64) {
         let start = BITS - length;
         let mut won = [u64::MAX; WORDS];
-        let inwards = Link { from: start, to: first, length };
+        let inwards = Bridge { from: start, to: first, length };
         bits::copy(bits::cells(&mut won), inwards, bits::reader(words));
 
         let by_word = self.0.as_chunks::<64>().0;
@@ -59,7 +59,7 @@ impl Parents {
             }
         }
 
-        let outwards = Link { from: first, to: start, length };
+        let outwards = Bridge { from: first, to: start, length };
         bits::copy(words, outwards, |word| won.get(word).map_or(0, |won| !won));
     }
 }

@@ -18,14 +18,14 @@ mod bits;
 mod blocks;
 mod census;
 mod cpu;
-mod fit;
 mod gpu;
 mod leaf;
 mod levels;
+mod stride;
 mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub use fit::Fit;
-pub use sweep::{Run, Solved};
+pub use stride::Stride;
+pub use sweep::{OrderedRun, Solved};

@@ -7,7 +7,7 @@ use super::{
     cpu::CpuLabeller,
     gpu::GpuLabeller,
     leaf::Parents,
-    table::{Patch, Table},
+    table::{ListLabels, Patch},
 };
 use crate::{
     engine::{
@@ -25,7 +25,7 @@ const TRANSFER: u64 = 1 << 22;
 /// So many of a GPU's labels in each step are held against the rules.
 const SPOT_CHECKS: u64 = 256;
 
-pub struct Run<'a> {
+pub struct OrderedRun<'a> {
     pub problem: &'a Problem,
     pub resources: Resources<'a>,
     /// The most that a step's block is worth.
@@ -35,16 +35,16 @@ pub struct Run<'a> {
 /// Every label of one n.
 pub struct Solved {
     blocks: Blocks,
-    table: Table,
+    table: ListLabels,
     /// Of the places that are labelled, which are the first ones.
     tally: Tally,
 }
 
-impl Run<'_> {
+impl OrderedRun<'_> {
     pub fn solve(&self, mut journal: Option<&mut Journal>) -> Result<Solved> {
         let Resources { gpu, monitor, .. } = self.resources;
         let rules = &self.problem.rules;
-        let table = Table::new(count::positions(rules).unwrap_or(u128::MAX))?;
+        let table = ListLabels::new(count::positions(rules).unwrap_or(u128::MAX))?;
         let blocks = Blocks::new(rules);
         let all = blocks.places.count(rules.n);
 
@@ -90,7 +90,7 @@ impl Run<'_> {
 
 /// Saves if that is due, and stops if that was asked for.
 fn pause(
-    table: &Table,
+    table: &ListLabels,
     tally: Tally,
     journal: Option<&mut Journal>,
     monitor: &Monitor,
@@ -103,7 +103,7 @@ fn pause(
     if poll == Poll::SaveAndStop { Err(Error::Interrupted) } else { Ok(()) }
 }
 
-fn save(table: &Table, tally: Tally, journal: &mut Journal) -> Result<()> {
+fn save(table: &ListLabels, tally: Tally, journal: &mut Journal) -> Result<()> {
     let midway = Midway { step: tally.states as usize, tally, ..Midway::default() };
     journal.save_midway(midway, |out| {
         let out = out.expect("the only rank writes");
@@ -117,7 +117,7 @@ fn save(table: &Table, tally: Tally, journal: &mut Journal) -> Result<()> {
     })
 }
 
-fn load(table: &Table, all: u64, midway: &Midway, journal: &Journal) -> Result<Tally> {
+fn load(table: &ListLabels, all: u64, midway: &Midway, journal: &Journal) -> Result<Tally> {
     let states = midway.step as u64;
     if states >= all {
         bail!(Check, "the checkpoint is at list {states}, but this job has only {all}");
@@ -141,7 +141,7 @@ fn load(table: &Table, all: u64, midway: &Midway, journal: &Journal) -> Result<T
 /// Holds some labels of a block against those of their children, by the rules alone and with no link.
 fn spot_check(
     blocks: &Blocks,
-    table: &Table,
+    table: &ListLabels,
     block: Block,
     journal: Option<&Journal>,
 ) -> Result<()> {

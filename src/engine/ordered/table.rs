@@ -1,7 +1,7 @@
 //! The label of every list, in the host's memory.
 
 use super::{
-    bits::{self, Link},
+    bits::{self, Bridge},
     blocks::{Block, Blocks},
 };
 use crate::{
@@ -19,7 +19,7 @@ use std::{
 const SHARE: usize = 1 << 14;
 
 /// Neighbouring blocks share a word, and may be labelled at once. Places that are not yet labelled hold 0.
-pub struct Table {
+pub struct ListLabels {
     words: Vec<AtomicU64>,
     /// Of all that was stored.
     checksum: AtomicU64,
@@ -42,7 +42,7 @@ impl Patch {
     }
 }
 
-impl Table {
+impl ListLabels {
     pub fn new(places: u128) -> Result<Self> {
         let words = usize::try_from(places.div_ceil(64)).ok();
         let words = words.and_then(|words| bytemuck::allocation::try_zeroed_vec(words).ok());
@@ -74,7 +74,7 @@ impl Table {
             let origin = patch.origin + 64 * (nth * SHARE) as u64;
             let places = origin..origin + 64 * words.len() as u64;
             for link in links.iter().filter_map(|link| link.leaving(&places)) {
-                let link = Link { from: link.from - origin, ..link };
+                let link = Bridge { from: link.from - origin, ..link };
                 bits::or(bits::cells(words), link, |index| self.word(index));
             }
         });

@@ -17,9 +17,9 @@ fn problem(n: u64, misere: bool) -> Problem {
 }
 
 fn solve(problem: &Problem, gpu: Option<&Gpu>, step: u64) -> Solved {
-    let gpu = gpu.map(|gpu| resources::Device { gpu, bytes: 1 << 30 });
+    let gpu = gpu.map(|gpu| resources::GpuShare { gpu, bytes: 1 << 30 });
     let resources = resources::Resources { memory: u64::MAX, gpu, monitor: &SILENT };
-    Run { problem, resources, step }.solve(None).unwrap()
+    OrderedRun { problem, resources, step }.solve(None).unwrap()
 }
 
 #[test]
@@ -28,7 +28,8 @@ fn every_label_is_that_of_the_definition_on_both_devices_and_in_steps_of_any_siz
         [(1, 1, true), (2, 2, false), (7, 3, true), (13, 9, false), (18, 13, true), (18, 18, false)]
     {
         let problem = problem(n, misere);
-        let expected = reference::label(&problem, u64::MAX, &SILENT).unwrap();
+        let expected =
+            reference::label(&problem, resources::Resources::on_host(u64::MAX, &SILENT)).unwrap();
         for gpu in [None, Some(&*GPU)] {
             let solved = solve(&problem, gpu, step);
             assert!(solved.lists().all(|list| solved.is_losing(&list) == expected[&list]));

@@ -9,20 +9,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 /// The piles that a move takes and that are yet to be chosen, by rising term.
-pub type Needs<'a> = &'a [Pile];
+pub type Wants<'a> = &'a [Pile];
 
 /// What a line counts.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Counted<'a> {
     Positions,
     /// Pairs of a choice and a move that is legal there if these needs are met. With none, it is legal.
-    Moves(Needs<'a>),
+    Moves(Wants<'a>),
     /// The choices with no legal move so far, with the needs of those that may yet be legal.
-    Ends(Vec<Needs<'a>>),
+    Ends(Vec<Wants<'a>>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Kind<'a> {
+pub struct Class<'a> {
     /// Its sum is 0, since that is the place within a line.
     pub reading: Reading,
     pub counted: Counted<'a>,
@@ -45,7 +45,7 @@ impl Slopes {
 
 /// How a line adds to one of the next stage.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct Transition {
     pub count: u64,
     pub from: usize,
     pub shift: i32,
@@ -54,12 +54,12 @@ pub struct Step {
 /// All that can occur after some term, in the order of a row.
 #[derive(Default)]
 pub struct Kinds<'a> {
-    pub all: Vec<Kind<'a>>,
+    pub all: Vec<Class<'a>>,
     slopes: Vec<Slopes>,
 }
 
 /// `None` if the move is not legal with this count.
-fn after(needs: Needs<'_>, term: usize, count: u64) -> Option<Needs<'_>> {
+fn after(needs: Wants<'_>, term: usize, count: u64) -> Option<Wants<'_>> {
     match needs.split_last() {
         Some((top, rest)) if top.term == term => (count >= top.count).then_some(rest),
         _ => Some(needs),
@@ -68,7 +68,7 @@ fn after(needs: Needs<'_>, term: usize, count: u64) -> Option<Needs<'_>> {
 
 impl<'a> Counted<'a> {
     /// `begun` has the moves whose largest term is this one.
-    fn after(&self, term: usize, count: u64, begun: &[Needs<'a>]) -> Vec<Self> {
+    fn after(&self, term: usize, count: u64, begun: &[Wants<'a>]) -> Vec<Self> {
         let still = |&needs| after(needs, term, count);
         let begun = begun.iter().filter_map(still);
         match self {
@@ -87,7 +87,7 @@ impl<'a> Counted<'a> {
 
 impl<'a> Kinds<'a> {
     pub fn at_start(rules: &Rules, gauge: &Gauge) -> Self {
-        let kind = |counted| Kind { reading: Reading::default(), counted };
+        let kind = |counted| Class { reading: Reading::default(), counted };
         Self {
             all: vec![kind(Counted::Positions), kind(Counted::Ends(Vec::new()))],
             slopes: vec![Slopes::of(rules, gauge, rules.terms.len() - 1); 2],
@@ -106,7 +106,7 @@ impl<'a> Kinds<'a> {
         gauge: &Gauge,
         term: usize,
         many: u64,
-    ) -> Vec<Vec<Step>> {
+    ) -> Vec<Vec<Transition>> {
         let takes = rules.moves.iter().map(|one| &one.takes[..]);
         let begun =
             takes.filter(|takes| takes.last().is_some_and(|top| top.term == term)).collect_vec();
@@ -114,7 +114,7 @@ impl<'a> Kinds<'a> {
 
         let before = std::mem::take(self);
         let mut places = FxHashMap::default();
-        let mut steps = Vec::<Vec<Step>>::new();
+        let mut steps = Vec::<Vec<Transition>>::new();
         for ((from, kind), count) in before.all.iter().enumerate().cartesian_product(counts) {
             let mut reading = gauge.read(kind.reading, term, count);
             let shift = std::mem::take(&mut reading.sum);
@@ -124,14 +124,14 @@ impl<'a> Kinds<'a> {
             }
 
             for counted in kind.counted.after(term, count, &begun) {
-                let to = *places.entry(Kind { reading, counted }).or_insert_with_key(|kind| {
+                let to = *places.entry(Class { reading, counted }).or_insert_with_key(|kind| {
                     self.all.push(kind.clone());
                     self.slopes.push(slopes);
                     steps.push(Vec::new());
                     steps.len() - 1
                 });
                 self.slopes[to] = self.slopes[to].and(slopes);
-                steps[to].push(Step { count, from, shift });
+                steps[to].push(Transition { count, from, shift });
             }
         }
         steps

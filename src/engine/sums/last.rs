@@ -4,7 +4,7 @@
 //! each less the one a slope before it, and a run of positions costs two additions of a line.
 
 use super::{
-    kinds::{Counted, Kind, Kinds, Needs},
+    kinds::{Class, Counted, Kinds, Wants},
     line::{self, Line, Row},
 };
 use crate::{engine::dense::plan::census::Gauge, game::Rules};
@@ -26,7 +26,7 @@ pub struct Sums {
 }
 
 /// Positions of a row, by their count t of the second term, in which the same moves are legal.
-struct Run {
+struct Streak {
     ends: [u64; 2],
     /// The ones and the t of the first.
     counts: [u64; 2],
@@ -34,8 +34,8 @@ struct Run {
     moves: i64,
 }
 
-impl Run {
-    fn meets(&self, needs: Needs<'_>) -> bool {
+impl Streak {
+    fn meets(&self, needs: Wants<'_>) -> bool {
         needs
             .iter()
             .all(|pile| self.counts.get(pile.term).is_some_and(|&count| count >= pile.count))
@@ -87,8 +87,8 @@ fn stride(gauge: &Gauge) -> usize {
 fn list<'a>(
     gauge: &Gauge,
     q: u64,
-    runs: &[Run],
-    kind: &Kind<'_>,
+    runs: &[Streak],
+    kind: &Class<'_>,
     line: &'a Line,
     all: &mut [Vec<Addition<'a>>; 3],
 ) {
@@ -134,7 +134,7 @@ impl Sums {
         let mut additions = [const { Vec::new() }; 3];
         for (worth, row) in rows.iter().filter(|(worth, _)| *worth <= self.n) {
             let q = self.n - worth;
-            let runs = Run::all(rules, q);
+            let runs = Streak::all(rules, q);
             for (kind, line) in
                 kinds.all.iter().zip(row).filter(|(_, line)| !line.counts.is_empty())
             {

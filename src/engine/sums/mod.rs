@@ -1,7 +1,7 @@
 //! The positions, the moves and the ends of a dense game by a gauge's number, with no position visited.
 //!
 //! The counts of a position are chosen a term at a time, from the largest down. Choices of one worth and one
-//! [`Kind`](kinds::Kind) are alike from there on, and go on as one [`Line`](line::Line). Each term is a [`Stage`] of
+//! [`Class`](kinds::Class) are alike from there on, and go on as one [`Line`](line::Line). Each term is a [`Stage`] of
 //! a pipeline, through which the worths flow in rising order, so that only a few are held at a time. The last two
 //! terms make up what is left of n, so they alone are worked out for each n apart.
 
@@ -16,7 +16,7 @@ use super::dense::plan::census::Gauge;
 use crate::{error::Result, game::Rules};
 use kinds::Kinds;
 use rayon::prelude::*;
-use stage::{Batch, Stage};
+use stage::{Parcel, Stage};
 
 /// Counts for any n up to that of its rules.
 pub struct Pipeline<'a> {
@@ -58,12 +58,12 @@ impl<'a> Pipeline<'a> {
         let share = |worth: u64| (worth as f64 / end as f64).powi(2);
 
         // Every stage works at once, each on the batch that the one before it has just finished.
-        let mut flowing = vec![Batch::default(); self.stages.len()];
+        let mut flowing = vec![Parcel::default(); self.stages.len()];
         let mut rows = vec![(0, Kinds::first_row())];
         let (mut fed, mut done) = (0, 0);
         while done < end {
             fed = end.min(fed + width);
-            flowing.insert(0, Batch { rows: std::mem::take(&mut rows), end: fed });
+            flowing.insert(0, Parcel { rows: std::mem::take(&mut rows), end: fed });
             let last = flowing.pop().expect("one has just come in");
 
             let stages = self.stages.par_iter_mut().zip(flowing);

@@ -1,7 +1,7 @@
 //! Chooses every count of one term.
 
 use super::{
-    kinds::{Kinds, Step},
+    kinds::{Kinds, Transition},
     line::{Line, Row},
 };
 use crate::{
@@ -18,7 +18,7 @@ const LINE_BYTES: f64 = 100.0;
 
 /// Rows by rising worth. With the batches before it, it has all those that are worth less than `end`.
 #[derive(Clone, Default)]
-pub struct Batch {
+pub struct Parcel {
     pub rows: Vec<(u64, Row)>,
     pub end: u64,
 }
@@ -29,7 +29,7 @@ pub struct Stage {
     /// From this count on, one more copy adds to the worth and to the number, and changes nothing else.
     many: u64,
     /// For each kind that it gives.
-    steps: Vec<Vec<Step>>,
+    steps: Vec<Vec<Transition>>,
     /// For the rows that it takes and those that it gives: their lines, and [`Kinds::spread`].
     sizes: [(usize, f64); 2],
     /// What it has been given, for as long as some count can follow that.
@@ -67,7 +67,7 @@ impl Stage {
     }
 
     /// No worth from `limit` on is wanted.
-    pub fn advance(&mut self, Batch { rows, end }: Batch, limit: u64) -> Batch {
+    pub fn advance(&mut self, Parcel { rows, end }: Parcel, limit: u64) -> Parcel {
         self.due.extend(rows.iter().map(|&(worth, _)| worth));
         self.inputs.extend(rows);
 
@@ -89,7 +89,7 @@ impl Stage {
                 }
             }
         }
-        Batch { rows, end }
+        Parcel { rows, end }
     }
 
     /// All choices of this worth, and those of them with many copies.
@@ -100,7 +100,7 @@ impl Stage {
         let parts = |kind: usize, with_many: bool| {
             let steps =
                 self.steps[kind].iter().filter(|step| (step.count == self.many) == with_many);
-            let part = |step: &Step| {
+            let part = |step: &Transition| {
                 let row = inputs.get(step.count as usize).copied()??;
                 Some((&row[step.from], step.shift))
             };

@@ -12,7 +12,7 @@
 //!
 //! These tests are sufficient, and no more. Where they fail, a theorem states its bound.
 
-use super::syntax::{Gives, Linear, Pattern, Piece, Term};
+use super::syntax::{Addend, Gives, Linear, Pattern, Piece};
 use crate::game::{rule::Rule, two_sided};
 use itertools::Itertools;
 use num_bigint::BigInt;
@@ -76,9 +76,9 @@ impl Listed<'_> {
     /// That of a piece's term, from 1.
     fn index(&self, piece: &Piece, i: i64) -> i64 {
         match piece.term {
-            Term::Value(value) => 1 + self.terms.partition_point(|&term| term < value) as i64,
-            Term::Index(index) => index,
-            Term::Relative(offset) => i + offset,
+            Addend::Value(value) => 1 + self.terms.partition_point(|&term| term < value) as i64,
+            Addend::Index(index) => index,
+            Addend::Relative(offset) => i + offset,
         }
     }
 
@@ -125,7 +125,7 @@ impl Listed<'_> {
 
     /// Whether the moves from this i on pass both tests. No listed move is falling at a term past `falling`.
     fn is_tame(&self, line: &Pattern, from: i64, falling: i64) -> bool {
-        let is_relative = |piece: &&Piece| matches!(piece.term, Term::Relative(_));
+        let is_relative = |piece: &&Piece| matches!(piece.term, Addend::Relative(_));
         let (relative, fixed): (Vec<_>, Vec<_>) = line.pieces().partition(is_relative);
         let index = |piece: &&Piece| self.index(piece, from);
         let lowest = relative.iter().map(index).min().unwrap_or(0);
@@ -162,8 +162,8 @@ impl Listed<'_> {
             .flat_map(|(sign, side)| side.iter().map(move |piece| (sign, piece)))
         {
             let entry = match piece.term {
-                Term::Relative(offset) => changes.relative.entry(offset),
-                Term::Value(_) | Term::Index(_) => changes.fixed.entry(self.index(piece, 0)),
+                Addend::Relative(offset) => changes.relative.entry(offset),
+                Addend::Value(_) | Addend::Index(_) => changes.fixed.entry(self.index(piece, 0)),
             };
             let change = entry.or_insert(Linear::fixed(0));
             *change = change.plus(sign, piece.count);

@@ -1,6 +1,6 @@
 //! From what a rules file says to all its terms and moves.
 
-use super::syntax::{Gives, Linear, Pattern, Piece, Term};
+use super::syntax::{Addend, Gives, Linear, Pattern, Piece};
 use crate::game::{
     rule::{MAX_TOTAL, Pile, Rule, worth},
     symbols::Symbols,
@@ -66,9 +66,9 @@ impl Piece {
     /// `None` if it does not exist.
     fn term(&self, i: i64, terms: &[u64]) -> Option<usize> {
         let term = match self.term {
-            Term::Value(value) => terms.binary_search(&value).ok()?,
-            Term::Index(index) => usize::try_from(index - 1).ok()?,
-            Term::Relative(offset) => usize::try_from(i + offset - 1).ok()?,
+            Addend::Value(value) => terms.binary_search(&value).ok()?,
+            Addend::Index(index) => usize::try_from(index - 1).ok()?,
+            Addend::Relative(offset) => usize::try_from(i + offset - 1).ok()?,
         };
         (term < terms.len()).then_some(term)
     }
@@ -109,15 +109,15 @@ fn indices(pattern: &Pattern, terms: &[u64]) -> Result<RangeInclusive<i64>, Stri
     let mut offsets = Vec::new();
     for piece in pattern.pieces() {
         match piece.term {
-            Term::Value(value) if !terms.contains(&value) => {
+            Addend::Value(value) if !terms.contains(&value) => {
                 return Err(format!("{value} is not a term"));
             }
-            Term::Index(index) if index < 1 => {
+            Addend::Index(index) if index < 1 => {
                 return Err(format!(
                     "there is no a({index}), since a(1) is 1; for a game that has it, set two_sided = true"
                 ));
             }
-            Term::Relative(offset) => offsets.push(offset),
+            Addend::Relative(offset) => offsets.push(offset),
             _ => {}
         }
     }
@@ -150,7 +150,7 @@ fn valid_indices(pattern: &Pattern, terms: &[u64]) -> Result<Vec<i64>, String> {
         let present = pattern.pieces().filter(|piece| piece.count.at(i) != 0).collect_vec();
         if present
             .iter()
-            .any(|piece| matches!(piece.term, Term::Relative(offset) if i + offset < 1))
+            .any(|piece| matches!(piece.term, Addend::Relative(offset) if i + offset < 1))
         {
             continue;
         }
@@ -173,7 +173,7 @@ fn valid_indices(pattern: &Pattern, terms: &[u64]) -> Result<Vec<i64>, String> {
 /// An index that is written as a number, and that no term has.
 pub fn missing_index(pattern: &Pattern, terms: &[u64]) -> Option<i64> {
     pattern.pieces().find_map(|piece| match piece.term {
-        Term::Index(index) if index > terms.len() as i64 => Some(index),
+        Addend::Index(index) if index > terms.len() as i64 => Some(index),
         _ => None,
     })
 }

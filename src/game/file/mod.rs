@@ -73,7 +73,7 @@ enum Sequence {
 }
 
 /// What one line comes to.
-struct Line {
+struct MoveLine {
     moves: Vec<Rule>,
     most_taken: u64,
     slip: Option<String>,
@@ -119,19 +119,19 @@ impl Sequence {
     }
 
     /// An error is a phrase.
-    fn line(&self, pattern: &Pattern, may_lose: bool) -> Result<Line, String> {
+    fn line(&self, pattern: &Pattern, may_lose: bool) -> Result<MoveLine, String> {
         match self {
             Self::OneSided { terms, max_total } => {
                 let last = terms.len();
                 let missing =
                     |index| format!("there is no a({index}), since the terms end at a({last})");
-                Ok(Line {
+                Ok(MoveLine {
                     moves: expand::instances(pattern, terms, *max_total, may_lose)?,
                     most_taken: expand::most_taken(pattern, terms)?,
                     slip: expand::missing_index(pattern, terms).map(missing),
                 })
             }
-            Self::TwoSided(recurrence) => Ok(Line {
+            Self::TwoSided(recurrence) => Ok(MoveLine {
                 moves: recurrence.instances(pattern)?,
                 most_taken: pattern.takes.iter().map(|piece| piece.count.constant as u64).sum(),
                 slip: None,

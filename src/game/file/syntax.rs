@@ -22,7 +22,7 @@ use winnow::{
 const MAX_NAME: usize = 40;
 
 #[derive(Clone, Copy)]
-pub enum Term {
+pub enum Addend {
     Value(u64),
     Index(i64),
     /// The index i plus this.
@@ -54,7 +54,7 @@ impl Linear {
 
 #[derive(Clone, Copy)]
 pub struct Piece {
-    pub term: Term,
+    pub term: Addend,
     pub count: Linear,
 }
 
@@ -83,8 +83,8 @@ impl Pattern {
     /// Those of the pieces whose terms go with i.
     pub fn offsets(&self) -> impl Iterator<Item = i64> {
         self.pieces().filter_map(|piece| match piece.term {
-            Term::Relative(offset) => Some(offset),
-            Term::Value(_) | Term::Index(_) => None,
+            Addend::Relative(offset) => Some(offset),
+            Addend::Value(_) | Addend::Index(_) => None,
         })
     }
 
@@ -156,14 +156,14 @@ fn count(text: &mut &str) -> ModalResult<Linear> {
     .parse_next(text)
 }
 
-fn term(text: &mut &str) -> ModalResult<Term> {
+fn term(text: &mut &str) -> ModalResult<Addend> {
     let offset = opt((sign, number).map(|(sign, by)| sign * i64::from(by)));
-    let relative = preceded(spaced("i"), offset).map(|by| Term::Relative(by.unwrap_or(0)));
+    let relative = preceded(spaced("i"), offset).map(|by| Addend::Relative(by.unwrap_or(0)));
     let whole = spaced(digit1.parse_to::<u32>()).map(i64::from);
-    let absolute = (opt(sign), whole).map(|(sign, index)| Term::Index(sign.unwrap_or(1) * index));
+    let absolute = (opt(sign), whole).map(|(sign, index)| Addend::Index(sign.unwrap_or(1) * index));
     let index = expect("an index such as i, i-1 or 3", alt((relative, absolute)));
     let indexed = delimited((spaced("a"), expect("(", "(")), index, expect(")", spaced(")")));
-    alt((indexed, spaced(digit1.parse_to()).map(Term::Value))).parse_next(text)
+    alt((indexed, spaced(digit1.parse_to()).map(Addend::Value))).parse_next(text)
 }
 
 fn side(text: &mut &str) -> ModalResult<Vec<Piece>> {

@@ -2,7 +2,7 @@
 
 use super::{
     expand,
-    syntax::{Gives, Linear, Pattern, Piece, Term},
+    syntax::{Addend, Gives, Linear, Pattern, Piece},
 };
 use crate::game::{
     rule::{Kind, Name, Rule},
@@ -62,9 +62,9 @@ impl Recurrence {
         let mut moves = Vec::new();
         for i in values_of_i {
             let index = |piece: &Piece| match piece.term {
-                Term::Relative(offset) => i + offset,
-                Term::Index(index) => index,
-                Term::Value(_) => 0,
+                Addend::Relative(offset) => i + offset,
+                Addend::Index(index) => index,
+                Addend::Value(_) => 0,
             };
             if pattern.takes.iter().any(|piece| index(piece).abs() > MAX_INDEX) {
                 continue;
@@ -129,10 +129,10 @@ fn check_piece(piece: &Piece) -> Result<(), String> {
         _ if u32::try_from(piece.count.constant).is_err() => {
             Err("a multiplicity must be below 2^32".into())
         }
-        Term::Value(value @ (0 | 2..)) => Err(format!(
+        Addend::Value(value @ (0 | 2..)) => Err(format!(
             "{value} is not a term; those of a two-sided game go by their indices, as a(-2) does"
         )),
-        Term::Index(index) | Term::Relative(index) if index.abs() > MAX_INDEX => {
+        Addend::Index(index) | Addend::Relative(index) if index.abs() > MAX_INDEX => {
             Err(format!("indices run from -{MAX_INDEX} to {MAX_INDEX}"))
         }
         _ => Ok(()),

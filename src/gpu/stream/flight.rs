@@ -9,16 +9,17 @@ use super::{Slice, Stream};
 use crate::{
     error::{Error, Result, bail},
     gpu::{
+        Buffer,
         kernel::Kernel,
         mirror,
         timer::{Stamps, Timer},
-        waiting::Ticket,
+        waiting::{self, Ticket},
     },
 };
 use futures_channel::oneshot;
 use std::mem;
 use web_time::Instant;
-use wgpu::{Buffer, BufferUsages as Usage, CommandEncoder};
+use wgpu::{BufferUsages as Usage, CommandEncoder};
 
 pub const MAX_DISPATCHES: usize = 64;
 /// Enough to keep the device busy while the host prepares more.
@@ -44,6 +45,8 @@ mirror! {
 pub struct Recorded {
     pub kernel: Kernel,
     pub bindings: wgpu::BindGroup,
+    /// They must last until it has been submitted.
+    pub _buffers: Vec<Buffer>,
     pub grid: [u32; 2],
     pub work: u32,
 }
@@ -59,6 +62,8 @@ pub struct Flight {
     number: u64,
     ticket: Ticket,
     landing: Buffer,
+    /// Tells whether that could be mapped.
+    mapped: oneshot::Receiver<bool>,
     /// The bytes that it fills of its landing.
     length: u64,
     dispatches: Vec<Recorded>,
@@ -98,10 +103,18 @@ impl Stream<'_> {
             encoder.finish()
         })?;
 
+        let ticket = self.gpu.submit((!self.is_rehearsal).then_some(commands))?;
+
+        // A browser may take long over each answer, so it is asked for all of them early.
+        let (notify, mapped) = oneshot::channel();
+        let on_mapped = move |outcome: Result<(), _>| _ = notify.send(outcome.is_ok());
+        self.gpu.guarded(|| landing.map_async(wgpu::MapMode::Read, ..length, on_mapped))?;
+
         self.flights.push_back(Flight {
             number: self.launched,
-            ticket: self.gpu.submit((!self.is_rehearsal).then_some(commands))?,
+            ticket,
             landing,
+            mapped,
             length,
             dispatches,
             download: cargo.map(|cargo| cargo.download),
@@ -158,11 +171,11 @@ impl Stream<'_> {
 
     /// Waits for the oldest submission, and checks it.
     pub(super) async fn land(&mut self) -> Result<()> {
-        let Some(flight) = self.flights.pop_front() else { return Ok(()) };
+        let Some(mut flight) = self.flights.pop_front() else { return Ok(()) };
         self.gpu.traffic().drains += u64::from(self.flights.is_empty());
         self.gpu.wait_for(flight.ticket.clone()).await?;
 
-        let view = self.map(&flight).await?;
+        let view = self.map(&mut flight).await?;
         let outcome = if self.is_rehearsal { Ok(()) } else { self.unload(&flight, &view) };
         self.gpu.guarded(|| {
             drop(view);
@@ -172,17 +185,12 @@ impl Stream<'_> {
         outcome
     }
 
-    async fn map(&self, flight: &Flight) -> Result<wgpu::BufferView> {
-        let (notify, mapped) = oneshot::channel();
-        let on_mapped = move |outcome: Result<(), _>| _ = notify.send(outcome.is_ok());
-        self.gpu.guarded(|| {
-            flight.landing.map_async(wgpu::MapMode::Read, ..flight.length, on_mapped);
-            drop(self.gpu.device().poll(wgpu::PollType::Poll));
-        })?;
+    async fn map(&self, flight: &mut Flight) -> Result<wgpu::BufferView> {
+        self.gpu.guarded(|| drop(self.gpu.device().poll(wgpu::PollType::Poll)))?;
 
         // In a browser, this is where the host waits.
         let began = Instant::now();
-        let is_mapped = mapped.await == Ok(true);
+        let is_mapped = waiting::until_told(self.gpu.queue(), &mut flight.mapped).await == Ok(true);
         self.gpu.traffic().waiting += began.elapsed();
         if !is_mapped {
             bail!(Gpu, "its results could not be read");

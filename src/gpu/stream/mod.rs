@@ -13,7 +13,7 @@ mod transfer;
 pub use flight::{COUNTER_SETS, MIRRORS};
 pub use transfer::Download;
 
-use super::{Gpu, Shader, kernel::Kernel, timer::Timer};
+use super::{Buffer, Gpu, Shader, kernel::Kernel, timer::Timer};
 use crate::error::Result;
 use bytemuck::Pod;
 use flight::{COUNTERS, Flight, IN_FLIGHT, MAX_DISPATCHES, PARAMS, REPORT, Recorded};
@@ -25,7 +25,7 @@ use std::{
     num::Wrapping,
     ops::Range,
 };
-use wgpu::{Buffer, BufferUsages as Usage};
+use wgpu::BufferUsages as Usage;
 
 pub struct Dispatch<'a, Params> {
     pub shader: &'a Shader,
@@ -124,7 +124,8 @@ impl<'g> Stream<'g> {
         let grid = self.gpu.sabotage_dispatch(grid);
 
         let kernel = self.gpu.guarded(|| self.gpu.kernel(shader))?;
-        let key = (kernel.layout.clone(), buffers.iter().copied().cloned().collect());
+        let owned = buffers.iter().copied().cloned().collect_vec();
+        let key = (kernel.layout.clone(), owned.clone());
         let bindings = match self.bindings.get(&key) {
             Some(bindings) => bindings.clone(),
             None => {
@@ -136,7 +137,7 @@ impl<'g> Stream<'g> {
 
         self.recorded_params.resize(PARAMS * self.recorded.len(), 0);
         self.recorded_params.extend(bytemuck::bytes_of(&params));
-        self.recorded.push(Recorded { kernel, bindings, grid, work });
+        self.recorded.push(Recorded { kernel, bindings, _buffers: owned, grid, work });
         Ok(())
     }
 

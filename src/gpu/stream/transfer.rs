@@ -1,9 +1,8 @@
 //! Data on its way to the device, and back.
 
 use super::{Slice, Stream, flight::Cargo};
-use crate::error::Result;
+use crate::{error::Result, gpu::Buffer};
 use bytemuck::Pod;
-use wgpu::Buffer;
 
 /// Words that a stream was asked for, and will hand over.
 #[must_use]

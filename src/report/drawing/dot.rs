@@ -1,6 +1,6 @@
 //! A drawing for Graphviz.
 
-use super::sketch::{Edge, Look, Pen, Place, Sketch, Stripe};
+use super::sketch::{Edge, Look, Pen, Sketch, Slot, Stripe};
 use crate::report::{escape, figure::Figure, stamp::Comment};
 use itertools::Itertools;
 
@@ -54,7 +54,7 @@ impl Sketch {
             let mover = self.mover(depth);
             lines.push(format!(r#"    turn{depth} [label="{mover} to move", shape=plaintext];"#));
             for (index, at) in row.iter().enumerate() {
-                let name = Place { depth, index }.name();
+                let name = Slot { depth, index }.name();
                 lines.push(node(&name, &figure.notation.apply(&at.text), &at.look));
             }
             lines.push("  }".into());

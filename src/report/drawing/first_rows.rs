@@ -1,6 +1,6 @@
 //! The sketch of a game's first rows, for every large n.
 
-use super::sketch::{Edge, Labelled, Look, Place, Sketch};
+use super::sketch::{Edge, Labelled, Look, Sketch, Slot};
 use crate::{
     analysis::unfolding::{MAX_ROWS, TooLarge, unfold},
     error::{Result, bail},
@@ -39,7 +39,7 @@ impl Sketch {
                 row.push(Labelled { text, look: Look::plain(WHITE) });
                 for (link, &child) in links(bud.at).zip(&bud.children) {
                     sketch.edges.push(Edge::of_move(
-                        Place { depth, index },
+                        Slot { depth, index },
                         child,
                         link.name.clone(),
                     ));

@@ -2,8 +2,8 @@
 
 use super::{
     names,
-    shape::{LINE, NOTE_CHARACTER, Shape},
-    sketch::{Edge, Labelled, Place, Sketch},
+    shape::{Glyph, LINE, NOTE_CHARACTER},
+    sketch::{Edge, Labelled, Sketch, Slot},
 };
 use crate::report::figure::Figure;
 use itertools::Itertools;
@@ -43,15 +43,15 @@ impl Spacing {
         Self { padding: 5.0, between_nodes: 3.0, between_rows: 15.0, per_edge: 0.3, widest_row }
     }
 
-    fn span(self, row: &[Shape]) -> f64 {
+    fn span(self, row: &[Glyph]) -> f64 {
         row.iter().map(|shape| shape.outer_width() + self.between_nodes).sum()
     }
 
     /// The nodes of a row, on as few lines as make it fit.
-    fn row(self, nodes: &[Labelled], figure: &Figure) -> Vec<Shape> {
+    fn row(self, nodes: &[Labelled], figure: &Figure) -> Vec<Glyph> {
         let on_lines = |lines: usize| {
             let shape = |node: &Labelled| {
-                Shape::new(broken(&node.text, lines, figure), &node.look, self.padding)
+                Glyph::new(broken(&node.text, lines, figure), &node.look, self.padding)
             };
             nodes.iter().map(shape).collect_vec()
         };
@@ -61,7 +61,7 @@ impl Spacing {
     }
 
     /// Centres a row, with gaps that are wider by up to `most`.
-    fn spread(self, row: &mut [Shape], width: f64, most: f64) {
+    fn spread(self, row: &mut [Glyph], width: f64, most: f64) {
         let spare = width - self.span(row);
         let gap = (spare / row.len() as f64).min(most).floor();
         let mut left = LEFT + (spare - gap * (row.len() - 1) as f64) / 2.0;
@@ -87,8 +87,8 @@ fn broken(position: &str, lines: usize, figure: &Figure) -> Vec<String> {
 }
 
 /// Puts a row below `top`, and returns its foot.
-fn lower(row: &mut [Shape], top: f64) -> f64 {
-    let height = row.iter().map(Shape::height).fold(0.0, f64::max);
+fn lower(row: &mut [Glyph], top: f64) -> f64 {
+    let height = row.iter().map(Glyph::height).fold(0.0, f64::max);
     for shape in row {
         shape.y = top + height / 2.0;
     }
@@ -98,8 +98,8 @@ fn lower(row: &mut [Shape], top: f64) -> f64 {
 pub struct Layout {
     pub width: f64,
     pub height: f64,
-    pub rows: Vec<Vec<Shape>>,
-    pub legend: Vec<Shape>,
+    pub rows: Vec<Vec<Glyph>>,
+    pub legend: Vec<Glyph>,
     /// The names of moves, if they are wanted, each with its middle.
     pub names: Vec<(String, [f64; 2])>,
     /// The foot of each line of the caption.
@@ -128,7 +128,7 @@ impl Layout {
     fn with(sketch: &Sketch, figure: &Figure, spacing: Spacing) -> Self {
         let roomy = Spacing::ROOMY;
         let entry = |Labelled { text, look }: &Labelled| {
-            Shape::new(vec![text.clone()], look, roomy.padding)
+            Glyph::new(vec![text.clone()], look, roomy.padding)
         };
         let mut legend = sketch.legend.iter().map(entry).collect_vec();
         let mut rows = sketch.rows.iter().map(|row| spacing.row(row, figure)).collect_vec();
@@ -191,9 +191,9 @@ impl Layout {
     }
 
     /// Each node, with its place.
-    pub fn nodes(&self) -> impl Iterator<Item = (Place, &Shape)> {
+    pub fn nodes(&self) -> impl Iterator<Item = (Slot, &Glyph)> {
         self.rows.iter().enumerate().flat_map(|(depth, row)| {
-            row.iter().enumerate().map(move |(index, shape)| (Place { depth, index }, shape))
+            row.iter().enumerate().map(move |(index, shape)| (Slot { depth, index }, shape))
         })
     }
 

@@ -1,7 +1,7 @@
 //! The sketch of a proof, in the colours of arXiv:1809.04883: red where Player 1 wins, and blue where
 //! Player 2 does. A node whose colour depends on the case has a stripe for each.
 
-use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch, Stripe};
+use super::sketch::{Edge, Labelled, Look, Pen, Sketch, Slot, Stripe};
 use crate::{
     error::Result,
     proof::{Proof, argument::Node},
@@ -34,11 +34,11 @@ impl Sketch {
             caption: palette.caption(),
             ..Self::default()
         };
-        let mut places: HashMap<Node, Vec<Place>> = HashMap::new();
+        let mut places: HashMap<Node, Vec<Slot>> = HashMap::new();
         for (depth, buds) in picture.rows.iter().enumerate() {
             let mut row = Vec::new();
             for (index, bud) in buds.iter().enumerate() {
-                let place = Place { depth, index };
+                let place = Slot { depth, index };
                 places.entry(bud.at).or_default().push(place);
                 let text = proof.argument.named[bud.at.position].counts.text(&proof.game);
                 row.push(Labelled { text, look: palette.look(bud.at) });
@@ -64,7 +64,7 @@ fn title(proof: &Proof, chapters: &[Chapter]) -> String {
 }
 
 /// A dashed line for each theft, between the nearest copies of its two nodes.
-fn thefts(chapters: &[Chapter], places: &HashMap<Node, Vec<Place>>) -> Vec<Edge> {
+fn thefts(chapters: &[Chapter], places: &HashMap<Node, Vec<Slot>>) -> Vec<Edge> {
     let mut pairs = Vec::new();
     for chapter in chapters {
         for line in &chapter.lines {
@@ -77,7 +77,7 @@ fn thefts(chapters: &[Chapter], places: &HashMap<Node, Vec<Place>>) -> Vec<Edge>
             }
         }
     }
-    let edge = |[from, to]: [Place; 2]| Edge { from, to, by: None, pen: Pen::Dashed };
+    let edge = |[from, to]: [Slot; 2]| Edge { from, to, by: None, pen: Pen::Dashed };
     pairs.into_iter().unique().map(edge).collect()
 }
 

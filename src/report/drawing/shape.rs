@@ -12,7 +12,7 @@ pub const NOTE_LINE: f64 = 9.0;
 const SECOND_BORDER: f64 = 3.0;
 
 /// A node or an entry of the legend, by its centre.
-pub struct Shape {
+pub struct Glyph {
     pub x: f64,
     pub y: f64,
     width: f64,
@@ -22,7 +22,7 @@ pub struct Shape {
     pub look: Look,
 }
 
-impl Shape {
+impl Glyph {
     pub fn new(lines: Vec<String>, look: &Look, padding: f64) -> Self {
         let characters = |line: &String| {
             let length = |text: &str| text.chars().count() as f64;

@@ -41,12 +41,12 @@ pub struct Labelled {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct Slot {
     pub depth: usize,
     pub index: usize,
 }
 
-impl Place {
+impl Slot {
     /// What DOT and TikZ call its node.
     pub fn name(self) -> String {
         format!("d{}_{}", self.depth, self.index)
@@ -56,8 +56,8 @@ impl Place {
 #[derive(Clone, Debug)]
 pub struct Edge {
     /// In a higher row than `to`.
-    pub from: Place,
-    pub to: Place,
+    pub from: Slot,
+    pub to: Slot,
     /// The name of its move, if it is one.
     pub by: Option<String>,
     pub pen: Pen,
@@ -65,8 +65,8 @@ pub struct Edge {
 
 impl Edge {
     /// A move to a place in the next row.
-    pub fn of_move(from: Place, child: usize, by: String) -> Self {
-        let to = Place { depth: from.depth + 1, index: child };
+    pub fn of_move(from: Slot, child: usize, by: String) -> Self {
+        let to = Slot { depth: from.depth + 1, index: child };
         Self { from, to, by: Some(by), pen: Pen::Thin }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     layout::{Layout, MARGIN},
-    shape::{Shape, parts},
+    shape::{Glyph, parts},
     sketch::{Pen, Sketch},
 };
 use crate::report::{escape, figure::Figure, stamp::Comment};
@@ -56,7 +56,7 @@ impl Sketch {
     }
 }
 
-fn shape(class: &str, shape: &Shape) -> String {
+fn shape(class: &str, shape: &Glyph) -> String {
     let radius = shape.look.radius();
     let stroke = shape.look.stroke();
     let mut paint = String::new();

@@ -2,7 +2,7 @@
 
 use super::{
     layout::{Layout, MARGIN},
-    shape::Shape,
+    shape::Glyph,
     sketch::{Pen, Sketch},
 };
 use crate::report::{escape, figure::Figure, stamp::Comment};
@@ -110,7 +110,7 @@ impl Sketch {
 }
 
 /// `set` makes LaTeX of a line of its label.
-fn draw(shape: &Shape, set: fn(&str) -> String, scale: f64) -> Vec<String> {
+fn draw(shape: &Glyph, set: fn(&str) -> String, scale: f64) -> Vec<String> {
     let mut lines = Vec::new();
     let fill = match &shape.look.stripes[..] {
         [only] => format!("fill{}", only.fill()),

@@ -1,6 +1,6 @@
 //! The sketch of a game at one n. Both colour and shape say who wins.
 
-use super::sketch::{Edge, Labelled, Look, Pen, Place, Sketch};
+use super::sketch::{Edge, Labelled, Look, Pen, Sketch, Slot};
 use crate::{
     analysis::tree::Tree,
     report::{
@@ -18,7 +18,7 @@ fn won_by(winner: Option<usize>) -> Look {
 impl Sketch {
     /// Each node has the colour of its winner, and one winning line is bold.
     pub fn of_tree(tree: &Tree) -> Self {
-        let is_on_line = |place: Place| tree.line.get(place.depth) == Some(&place.index);
+        let is_on_line = |place: Slot| tree.line.get(place.depth) == Some(&place.index);
         let mut sketch = Self {
             title: tree.title.clone(),
             movers: tree.seats.clone(),
@@ -29,7 +29,7 @@ impl Sketch {
         for (depth, nodes) in tree.rows.iter().enumerate() {
             let mut row = Vec::new();
             for (index, node) in nodes.iter().enumerate() {
-                let place = Place { depth, index };
+                let place = Slot { depth, index };
                 let look = Look {
                     has_two_borders: node.terminal,
                     is_bold: is_on_line(place),

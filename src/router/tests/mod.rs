@@ -5,7 +5,7 @@ mod once;
 mod trials;
 mod weights;
 
-use super::budget::granted;
+use super::{Precedent, devices::granted};
 use crate::{
     Bytes, CrossCheck, Device, Engine, Error, Game, Home, Options, Position, Problem, Question,
     Solver, Variant,
@@ -63,11 +63,17 @@ fn auto_gives_a_real_card_large_layers_and_teams() {
 
 #[test]
 fn a_witness_is_an_engine_that_can_take_the_job() {
-    let router = Solver::new(Options::default()).unwrap().router.with_engine(Engine::Frontier);
+    let router = Solver::new(Options::default()).unwrap().router.storing_positions();
     for (c, n, witness) in [(1, 50, Engine::Dense), (1_000_000, 3_000_000_000, Engine::Reference)] {
         let problem = &problem(c, 1, Variant::Standard, n);
-        let first = router.draft(problem, &Question::Winner).unwrap().method();
-        let second = router.witness(problem, &Question::Winner, first, CrossCheck::Engine, None);
+        let first = router.route(problem, &Question::Winner).unwrap().method();
+        let second = router.witness(
+            problem,
+            &Question::Winner,
+            first,
+            CrossCheck::Engine,
+            Precedent::Nothing,
+        );
         assert_eq!(second.unwrap().engine(), witness);
     }
 }
@@ -135,7 +141,8 @@ fn a_budget_is_what_both_the_driver_and_the_host_can_give() {
         (VirtualGpu, 500_000_000, 450_000_000, true),
     ] {
         let (solver, _) = solver(Device::Auto, Some((kind, Sabotage::Grant(grant))));
-        let budget = solver.router.draft(problem, &Question::Winner).unwrap().budget.gpus[0];
+        let budget =
+            solver.router.draft(problem, &Question::Winner).unwrap().devices.budget.gpus[0];
         assert_eq!((budget.bytes, budget.shared), (bytes, shared), "{kind:?}");
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::{
     Device, Engine, Error, Options, Problem, Question, Solver, Variant,
+    analysis::attempts::{Diary, carry_out},
+    game::Weights,
     gpu::Sabotage,
     hardware::SelfTest,
-    router::Route,
     testing::{Transcript, by_reference, card, problem, solver_on},
 };
 use std::sync::Arc;
@@ -70,10 +71,12 @@ fn each_job_meets_a_trial_of_the_kernel_that_only_it_takes() {
     }
 }
 
-/// The route of a job, after the trial of its card.
-fn vetted(solver: &Solver, n: u64) -> crate::Result<Route> {
-    let mut route = solver.router.route(&problem(1, 1, Variant::Standard, n), &Question::Winner)?;
-    route.vet().map(|()| route)
+/// Whether a job is on a GPU after the trial of its card, and its weights.
+fn vetted(solver: &Solver, n: u64) -> crate::Result<(bool, Weights)> {
+    let route = solver.router.route(&problem(1, 1, Variant::Standard, n), &Question::Winner)?;
+    carry_out(route, Diary::default(), |route, _| {
+        Ok((route.is_on_gpu(), route.work().plan().unwrap().weights.clone()))
+    })
 }
 
 #[test]
@@ -96,8 +99,7 @@ fn the_cpu_takes_over_with_weights_of_its_own() {
     let (failing, _) = solver(Device::Auto, Engine::Auto, Sabotage::Plant(misread));
     let (on_cpu, _) = solver(Device::Cpu, Engine::Auto, Sabotage::Miscount);
     let [taken_over, own] = [failing, on_cpu].map(|solver| vetted(&solver, 700).unwrap());
-    assert!(!taken_over.is_on_gpu());
-    assert_eq!(taken_over.plan.unwrap().weights, own.plan.unwrap().weights);
+    assert_eq!(taken_over, (false, own.1));
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn on_cpu(memory: u64) -> Options {
 }
 
 fn m_of(router: &Router, problem: &Problem, question: &Question) -> u32 {
-    let plan = router.route(problem, question).unwrap().plan.unwrap();
+    let plan = router.route(problem, question).unwrap().work().plan().unwrap().clone();
     (0..=64).find(|&m| Weights::narrow(&problem.rules, m) == plan.weights).unwrap()
 }
 
@@ -61,7 +61,7 @@ fn a_card_gets_the_least_m_that_it_can_hold() {
     let mut found = Vec::new();
     for budget in ["8G", "900M", "600M", "450M"] {
         let router = for_card(budget).router.as_described();
-        let budget = router.draft(problem, &Question::Winner).unwrap().budget;
+        let budget = router.draft(problem, &Question::Winner).unwrap().devices.budget;
         let is_held = |&m: &u32| {
             let weights = Weights::narrow(&problem.rules, m);
             budget.holds(

@@ -8,7 +8,7 @@ type Key = (u32, u32);
 
 /// The slabs whose prefixes share a level and a value.
 #[derive(Clone, Copy)]
-pub struct Group {
+pub struct IndexEntry {
     key: Key,
     pub slabs: u64,
     /// In words, from the first label.
@@ -31,7 +31,7 @@ pub struct Index {
     /// `prefixes[i]` counts the prefixes in the first i of those terms.
     prefixes: Vec<FxHashMap<Key, u64>>,
     /// In the file's order.
-    pub groups: Vec<Group>,
+    pub groups: Vec<IndexEntry>,
     pub words: u64,
 }
 
@@ -66,8 +66,8 @@ impl Index {
         }
 
         let all = prefixes[units.len()].iter();
-        let mut groups: Vec<Group> =
-            all.map(|(&key, &slabs)| Group { key, slabs, start: 0, slab_words: 0 }).collect();
+        let mut groups: Vec<IndexEntry> =
+            all.map(|(&key, &slabs)| IndexEntry { key, slabs, start: 0, slab_words: 0 }).collect();
         groups.sort_unstable_by_key(|group| order(group.key));
 
         let mut index = Self { rules, units, prefixes, groups: Vec::new(), words: 0 };
@@ -140,13 +140,13 @@ impl Index {
         Some(self.slab(&self.groups[group], rank))
     }
 
-    pub fn slab(&self, group: &Group, rank: u64) -> Slab {
+    pub fn slab(&self, group: &IndexEntry, rank: u64) -> Slab {
         let remainder = self.rules.n - u64::from(group.key.1);
         Slab { start: group.start + rank * group.slab_words, words: group.slab_words, remainder }
     }
 
     /// The prefix of a group's slab.
-    pub fn prefix(&self, group: &Group, mut rank: u64) -> Vec<u64> {
+    pub fn prefix(&self, group: &IndexEntry, mut rank: u64) -> Vec<u64> {
         let mut prefix = vec![0; self.units.len()];
         let mut key = group.key;
         for terms in (1..=self.units.len()).rev() {

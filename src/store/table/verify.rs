@@ -3,7 +3,7 @@
 
 use super::{
     BLOCK, Table,
-    index::{Group, Index, StoredRow},
+    index::{Index, IndexEntry, StoredRow},
     reader::Reader,
 };
 use crate::{
@@ -52,7 +52,7 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     check_blocks(table, monitor)?;
 
     // Children go first, so the first contradiction is a wrong label and not the parent of one.
-    let mut order: Vec<(u64, &Group)> = (0..).zip(&index.groups).collect();
+    let mut order: Vec<(u64, &IndexEntry)> = (0..).zip(&index.groups).collect();
     if !index.rules.is_reversed() {
         order.reverse();
     }
@@ -92,7 +92,7 @@ pub fn verify(table: &Table, sample: Option<Sample>, monitor: &Monitor) -> Resul
     Ok(tally.states)
 }
 
-fn time(group: &Group) -> u64 {
+fn time(group: &IndexEntry) -> u64 {
     group.slabs * (group.slab_words + PER_SLAB)
 }
 
@@ -113,7 +113,7 @@ fn check_blocks(table: &Table, monitor: &Monitor) -> Result<()> {
 /// Each group comes with its number, which picks its part of the sample.
 fn check_groups(
     table: &Table,
-    groups: &[(u64, &Group)],
+    groups: &[(u64, &IndexEntry)],
     sample: Option<Sample>,
 ) -> Result<Findings> {
     let mut reader = table.reader()?;
@@ -160,7 +160,7 @@ fn children(index: &Index, reader: &mut Reader<'_>, prefix: &[u64]) -> Result<Ve
 fn check_slab(
     index: &Index,
     reader: &mut Reader<'_>,
-    group: &Group,
+    group: &IndexEntry,
     rank: u64,
     findings: &mut Findings,
 ) -> Result<()> {

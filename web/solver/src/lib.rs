@@ -1,54 +1,60 @@
-//! Answers the page's requests with the public library. Both go as JSON, whose types are in
-//! web/src/solver/protocol.ts.
+//! Answers the page's calls with the library. Both go as JSON, whose types `tsify` writes for the page.
 
 mod board;
-mod inquiry;
+mod game;
 mod machine;
 mod news;
 mod proofs;
-mod subject;
+mod rows;
+mod sides;
+mod tree;
 
-use board::Place;
-use inquiry::Inquiry;
+use board::{Board, Standpoint, User};
+use game::GameRules;
 use js_sys::Function;
-use machine::Machine;
+use proofs::ShownProof;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use std::time::Duration;
-use subject::Subject;
+use tree::ShownTree;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
-use zeckgame::{Error, Numbers, Result, Solver, hardware};
+use zeckgame::{
+    Error, Result, Solver,
+    hardware::{self, Profile},
+    request::{MachineWords, Words},
+};
 
-#[derive(Deserialize)]
-struct Request {
-    machine: Machine,
-    #[serde(flatten)]
-    ask: Ask,
+#[derive(Deserialize, Tsify)]
+struct Letter {
+    machine: MachineWords,
+    call: Call,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "lowercase", rename_all_fields = "camelCase")]
-enum Ask {
+#[derive(Deserialize, Tsify)]
+#[serde(tag = "to", rename_all = "lowercase")]
+enum Call {
     Rules {
-        subject: Subject,
+        words: Words,
     },
     Board {
-        #[serde(flatten)]
-        place: Place,
+        at: Standpoint,
         path: Vec<usize>,
-        user: Option<usize>,
+        user: Option<User>,
     },
-    Tree(Place),
-    Solve(Inquiry),
-    Map(Inquiry),
-    Estimate(Inquiry),
+    Tree {
+        at: Standpoint,
+    },
+    Rows {
+        words: Words,
+        ask: rows::PageAsk,
+    },
+    /// With no `ask`, for keeping every label.
     Largest {
-        #[serde(flatten)]
-        inquiry: Inquiry,
-        is_of_labels: bool,
+        words: Words,
+        ask: Option<rows::PageAsk>,
     },
     Prove {
-        subject: Subject,
+        words: Words,
     },
     Certificate {
         text: String,
@@ -60,51 +66,98 @@ enum Ask {
     },
 }
 
-impl Ask {
-    fn answer(&self, solver: &Solver) -> Result<Value> {
-        match self {
-            Self::Rules { subject } => subject.describe(),
-            Self::Board { place, path, user } => place.board(solver, path, *user),
-            Self::Tree(place) => place.tree(solver),
-            Self::Solve(inquiry) => inquiry.solve(solver).map(to_json),
-            Self::Map(inquiry) => inquiry.map(solver),
-            Self::Estimate(inquiry) => inquiry.estimate(solver),
-            Self::Largest { inquiry, is_of_labels } => {
-                inquiry.largest(solver, *is_of_labels).map(to_json)
+#[derive(Serialize, Tsify)]
+#[serde(tag = "to", content = "answer", rename_all = "lowercase")]
+enum Reply {
+    Rules(GameRules),
+    Board(Board),
+    Tree(ShownTree),
+    /// The rows come as news, and a map as this SVG.
+    Rows(Option<String>),
+    Largest(Option<u64>),
+    /// None if the question stays open.
+    Prove(Option<ShownProof>),
+    Certificate(Option<ShownProof>),
+    /// Whether every test was passed. Each comes as a row.
+    Selftest(bool),
+    /// With the program's JSON of it.
+    Profile(Box<Profile>, String),
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+enum Ending {
+    Reply(Reply),
+    Fault(Fault),
+}
+
+#[derive(Serialize, Tsify)]
+struct Fault {
+    kind: FaultKind,
+    message: String,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+enum FaultKind {
+    Input,
+    TooLarge,
+    Failed,
+}
+
+impl Call {
+    fn answer(self, solver: &Solver) -> Result<Reply> {
+        Ok(match self {
+            Self::Rules { words } => Reply::Rules(GameRules::of(&words.read()?)?),
+            Self::Board { at, path, user } => Reply::Board(at.board(solver, &path, user)?),
+            Self::Tree { at } => Reply::Tree(ShownTree::below(&at, solver)?),
+            Self::Rows { words, ask } => Reply::Rows(ask.answer(solver, &words)?),
+            Self::Largest { words, ask } => Reply::Largest(rows::largest(solver, &words, ask)?),
+            Self::Prove { words } => Reply::Prove(proofs::prove(solver, &words.read()?)?),
+            Self::Certificate { text, seats } => {
+                Reply::Certificate(proofs::check(solver, &text, &seats)?)
             }
-            Self::Prove { subject } => proofs::prove(solver, subject).map(to_json),
-            Self::Certificate { text, seats } => proofs::check(solver, text, seats).map(to_json),
-            Self::Selftest => test_gpu(solver).map(to_json),
+            Self::Selftest => Reply::Selftest(test_gpu(solver)?),
             Self::Profile { seconds } => {
-                let time = Duration::from_secs(Numbers::parse_one(seconds)?);
-                let profile = hardware::profile(solver, None, time)?;
-                Ok(serde_json::to_string_pretty(&profile).expect("a profile is plain data").into())
+                let profile = hardware::profile(solver, None, duration(&seconds)?)?;
+                let json = serde_json::to_string_pretty(&profile).expect("a profile is plain data");
+                Reply::Profile(profile.into(), json)
             }
+        })
+    }
+}
+
+fn duration(seconds: &str) -> Result<Duration> {
+    let time = seconds.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| Error::Input(format!("expected a number of seconds, and not {seconds:?}")))
+}
+
+fn test_gpu(solver: &Solver) -> Result<bool> {
+    let mut are_passed = true;
+    for test in hardware::SelfTest::all() {
+        let passed = test.run(solver)?.passed;
+        news::tell(&news::News::Tested { name: test.name(), passed });
+        are_passed &= passed;
+    }
+    Ok(are_passed)
+}
+
+fn ending(letter: &str) -> Ending {
+    let letter = serde_json::from_str(letter).map_err(|fault| {
+        Error::Input(format!("the address or a field has a wrong value: {fault}"))
+    });
+    let reply = |Letter { machine, call }| machine::run(machine, |solver| call.answer(solver));
+    match letter.and_then(reply) {
+        Ok(reply) => Ending::Reply(reply),
+        Err(error) => {
+            let kind = match error {
+                Error::Input(_) => FaultKind::Input,
+                Error::TooLarge(_) => FaultKind::TooLarge,
+                _ => FaultKind::Failed,
+            };
+            Ending::Fault(Fault { kind, message: error.to_string() })
         }
     }
-
-    fn is_about_the_gpu(&self) -> bool {
-        matches!(self, Self::Selftest | Self::Profile { .. })
-    }
-}
-
-fn to_json(answer: impl Serialize) -> Value {
-    serde_json::to_value(answer).expect("an answer is plain data")
-}
-
-fn test_gpu(solver: &Solver) -> Result<()> {
-    for test in hardware::SelfTest::all() {
-        news::rows(vec![json!({ "name": test.name(), "passed": test.run(solver)?.passed })]);
-    }
-    Ok(())
-}
-
-fn outcome(request: &str) -> Result<Value> {
-    let Request { machine, ask } = serde_json::from_str(request).map_err(|fault| {
-        Error::Input(format!("the address or a field has a wrong value: {fault}"))
-    })?;
-    let answer = |solver: &Solver| ask.answer(solver);
-    if ask.is_about_the_gpu() { machine.run(answer) } else { machine.run_or_fall_back(answer) }
 }
 
 // wasm-bindgen calls `jspi` deprecated to say that it is experimental.
@@ -112,18 +165,10 @@ fn outcome(request: &str) -> Result<Value> {
 mod export {
     use super::*;
 
-    /// Calls `listener` with news of the work, and returns the answer or the fault.
+    /// Takes a `Letter`, calls `listener` with `News` of the work, and returns its `Ending`.
     #[wasm_bindgen(jspi)]
-    pub fn ask(request: &str, listener: Function) -> String {
+    pub fn ask(letter: &str, listener: Function) -> String {
         news::begin(listener);
-        let fault =
-            |kind, error: Error| json!({ "fault": { "kind": kind, "message": error.to_string() } });
-        let reply = match outcome(request) {
-            Ok(answer) => json!({ "answer": answer }),
-            Err(error @ Error::Input(_)) => fault("input", error),
-            Err(error @ Error::TooLarge(_)) => fault("tooLarge", error),
-            Err(error) => fault("failed", error),
-        };
-        reply.to_string()
+        serde_json::to_string(&ending(letter)).expect("an answer is plain data")
     }
 }

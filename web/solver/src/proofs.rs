@@ -1,23 +1,52 @@
 //! Proofs for every n, to be stepped through.
 
-use crate::subject::Subject;
-use zeckgame::{ProofSearch, Result, Solver, walkthrough::Walkthrough};
+use serde::Serialize;
+use tsify::Tsify;
+use zeckgame::{
+    Figure, Proof, ProofSearch, Result, Solver, drawing::Sketch, request::Subject,
+    walkthrough::Walkthrough,
+};
 
-pub fn prove(solver: &Solver, subject: &Subject) -> Result<Option<Walkthrough>> {
-    subject.variant.check_for_every_n()?;
-    let search = solver.prove(&subject.game()?, subject.seating()?.as_ref(), None)?;
-    Ok(search.proof.as_ref().map(Walkthrough::new))
+#[derive(Serialize, Tsify)]
+pub struct ShownProof {
+    walkthrough: Walkthrough,
+    /// Unless it is too large to draw.
+    drawing: Option<Drawing>,
+}
+
+/// The program's figure.
+#[derive(Serialize, Tsify)]
+pub struct Drawing {
+    svg: String,
+    tikz: String,
+}
+
+impl Drawing {
+    pub fn of(sketch: &Sketch) -> Self {
+        let figure = &Figure::default();
+        Self { svg: sketch.svg(figure), tikz: sketch.tikz(figure) }
+    }
+}
+
+impl ShownProof {
+    fn of(proof: &Proof) -> Self {
+        let drawing = Sketch::of_proof(proof).ok().as_ref().map(Drawing::of);
+        Self { walkthrough: Walkthrough::new(proof), drawing }
+    }
+}
+
+pub fn prove(solver: &Solver, subject: &Subject) -> Result<Option<ShownProof>> {
+    subject.check_for_every_n()?;
+    let search = solver.prove(&subject.game, subject.seating("a proof")?, None)?;
+    Ok(search.proof.as_ref().map(ShownProof::of))
 }
 
 /// Checks a whole certificate, and takes the proof for these seats from it.
-pub fn check(solver: &Solver, certificate: &str, seats: &str) -> Result<Option<Walkthrough>> {
+pub fn check(solver: &Solver, certificate: &str, seats: &str) -> Result<Option<ShownProof>> {
     let searches = solver.verify_certificate(&certificate.parse()?)?;
     let is_wanted = |search: &&ProofSearch| {
         search.seating.as_ref().map(ToString::to_string).unwrap_or_default() == seats
     };
-    Ok(searches
-        .iter()
-        .find(is_wanted)
-        .and_then(|search| search.proof.as_ref())
-        .map(Walkthrough::new))
+    let proof = searches.iter().find(is_wanted).and_then(|search| search.proof.as_ref());
+    Ok(proof.map(ShownProof::of))
 }

@@ -24,14 +24,14 @@ const LINES: usize = 1 << 12;
 const SEARCH_AFTER: usize = 1 << 13;
 
 /// The most bytes that one thread takes for each gauge.
-pub const BYTES: u64 = (LINES * (size_of::<Line>() + size_of::<usize>())) as u64;
+pub const BYTES: u64 = (LINES * (size_of::<Tape>() + size_of::<usize>())) as u64;
 
 /// A counter of 16 bits for each bit of a word. Lane i has those of the bits i and i + 16.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Line([u32; 16]);
+struct Tape([u32; 16]);
 
-impl Line {
+impl Tape {
     #[inline(always)]
     fn add(&mut self, losing: u32) {
         self.0 = from_fn(|lane| self.0[lane].wrapping_add(losing >> lane & 0x1_0001));
@@ -50,7 +50,7 @@ impl Line {
 /// One thread's counters for one gauge.
 #[derive(Default)]
 pub struct Counters {
-    lines: Vec<Line>,
+    lines: Vec<Tape>,
     /// For each line, the number of the position with the least t.
     firsts: Vec<usize>,
     /// Since the last search.
@@ -123,7 +123,7 @@ impl Counters {
     /// Returns the first word of the plain rows, which follow each other.
     fn prepare(&mut self, plan: &Plan, id: GroupId, gauge: &Gauge) -> usize {
         let lines = gauge.slots.len().next_power_of_two().min(LINES);
-        self.lines.resize(lines, Line::default());
+        self.lines.resize(lines, Tape::default());
         self.firsts.extend(self.firsts.len()..lines);
         gauge.read_prefixes(&plan.prefixes, plan.group(id).root, &mut self.prefixes);
 

@@ -8,7 +8,7 @@ use super::simd::Simd;
 use crate::{
     engine::dense::plan::{
         Group, MAX_TERMS, Plan,
-        prefixes::{FIRST, Node, NodeId},
+        prefixes::{FIRST, Fork, NodeId},
     },
     game::{Pile, Rule, fingerprint::PrefixHash, slabs::MAX_PILES},
 };
@@ -50,7 +50,7 @@ pub struct Scratch {
 pub const SCRATCH_PER_SLAB: u64 = (size_of::<Branch>() + 2 * size_of::<u32>()) as u64;
 
 #[derive(Clone, Copy)]
-struct Term {
+struct Summand {
     /// Of one copy.
     hash: PrefixHash,
     /// The first node that has it.
@@ -62,8 +62,8 @@ struct Term {
 const BITS_PER_TERM: usize = 1 + MAX_PILES;
 
 pub struct Summaries<'a> {
-    nodes: &'a [Node],
-    terms: [Term; MAX_TERMS],
+    nodes: &'a [Fork],
+    terms: [Summand; MAX_TERMS],
     /// The first nodes have one prefix each, since a value and a level settle two counts.
     singles: Vec<Summary>,
 }
@@ -75,7 +75,7 @@ impl<'a> Summaries<'a> {
             let all = plan.rules.moves.iter().flat_map(Rule::piles);
             let mut piles = all.filter(|pile| pile.term == term && pile.count > 1).unique();
             let piles = from_fn(|_| piles.next().map_or(u32::MAX, |pile| pile.count as u32));
-            Term { hash: PrefixHash::of(term), first: plan.prefixes.first_node(term), piles }
+            Summand { hash: PrefixHash::of(term), first: plan.prefixes.first_node(term), piles }
         });
 
         let mut summaries = Self { nodes, terms, singles: vec![Summary::default()] };
@@ -97,10 +97,10 @@ impl<'a> Summaries<'a> {
 
     /// The part of a branch that holds its node's term.
     #[inline(always)]
-    fn take(&self, branch: Branch, node: Node) -> Branch {
+    fn take(&self, branch: Branch, node: Fork) -> Branch {
         let term = node.term();
         let copies = branch.copies + node.copies();
-        let Term { hash, first, piles } = self.terms[term];
+        let Summand { hash, first, piles } = self.terms[term];
         let holds = (0..MAX_PILES)
             .fold(1, |holds, nth| holds | u64::from(copies >= piles[nth]) << (nth + 1));
         Branch {

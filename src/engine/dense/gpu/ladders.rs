@@ -10,7 +10,7 @@
 use super::records::{GAP, Rung, SetId, TERM_BITS};
 use crate::engine::dense::plan::{
     MAX_TERMS,
-    prefixes::{FIRST, Node, NodeId, Prefixes},
+    prefixes::{FIRST, Fork, NodeId, Prefixes},
 };
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
@@ -83,7 +83,7 @@ fn places(terms: &[Term<'_>], firsts: &[usize]) -> Vec<SetId> {
 }
 
 /// How many prefixes each node has. A node comes after those that it leads to.
-fn sizes(nodes: &[Node]) -> Vec<u32> {
+fn sizes(nodes: &[Fork]) -> Vec<u32> {
     let mut sizes = vec![1; nodes.len()];
     for (id, node) in nodes.iter().enumerate().skip(1) {
         sizes[id] = node.skipped + sizes[node.take as usize];
@@ -96,7 +96,7 @@ struct Term<'a> {
     term: usize,
     /// How many nodes come before them.
     lower: usize,
-    nodes: &'a [Node],
+    nodes: &'a [Fork],
 }
 
 fn terms(prefixes: &Prefixes) -> Vec<Term<'_>> {
@@ -109,7 +109,7 @@ fn terms(prefixes: &Prefixes) -> Vec<Term<'_>> {
 
 /// Where on its ladder a node is.
 #[derive(Clone, Copy)]
-struct Place {
+struct Footing {
     /// The set that is left when every copy is taken.
     foot: NodeId,
     /// The copies down to there.
@@ -118,7 +118,7 @@ struct Place {
 
 impl Term<'_> {
     /// Whether one copy leads from a node to the foot of its ladder.
-    fn is_lowest(&self, node: &Node) -> bool {
+    fn is_lowest(&self, node: &Fork) -> bool {
         node.copies() == 1 && (node.take as usize) < self.lower
     }
 
@@ -129,17 +129,17 @@ impl Term<'_> {
 
     /// Lays the ladders end to end from the rung `first` on, and notes where each node comes to lie.
     fn place(&self, first: usize, sets: &mut [SetId]) {
-        let mut places = Vec::<Place>::with_capacity(self.nodes.len());
+        let mut places = Vec::<Footing>::with_capacity(self.nodes.len());
         let mut by_foot = vec![0; self.lower];
         for node in self.nodes {
             let below = match (node.take as usize).checked_sub(self.lower) {
-                None => Place { foot: node.take, height: 0 },
+                None => Footing { foot: node.take, height: 0 },
                 Some(own) => places[own],
             };
             // A ladder's nodes come by rising height.
             let height = below.height + node.copies();
             by_foot[below.foot as usize] = height;
-            places.push(Place { height, ..below });
+            places.push(Footing { height, ..below });
         }
 
         // Each ladder's height gives way to the index of its last rung.
@@ -149,7 +149,7 @@ impl Term<'_> {
             next = by_foot[node.take as usize] + 1;
         }
 
-        for (set, Place { foot, height }) in sets.iter_mut().zip(places) {
+        for (set, Footing { foot, height }) in sets.iter_mut().zip(places) {
             *set = (by_foot[foot as usize] - height) << TERM_BITS | (self.term - FIRST) as u32;
         }
     }

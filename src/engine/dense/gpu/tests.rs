@@ -16,7 +16,7 @@ use crate::{
     Variant::{Reversed, Standard},
     engine::dense::{
         labeller::Labeller,
-        memory::sizes::{Place, Timeline},
+        memory::sizes::{Keeper, Timeline},
         plan::{Plan, Purpose, census::Counting, prefixes::FIRST},
     },
     game::{Weights, contest::Contest},
@@ -31,7 +31,7 @@ const BROWSER: Limits = Limits { binding: 128 << 20, storage_buffers: 8 };
 
 fn layout(plan: &Plan, cuts: Cuts) -> Layout {
     let blocks = Blocks::new(plan, &cuts);
-    Layout::new(plan, cuts, blocks, Timeline::whole(plan, Place::Gpu(blocks)).peak())
+    Layout::new(plan, cuts, blocks, Timeline::whole(plan, Keeper::Gpu(blocks)).peak())
 }
 
 fn shaders_of(plan: &Plan, limits: Limits) -> Vec<Shader> {

@@ -2,7 +2,7 @@
 
 use super::{
     shares::{Share, shares},
-    sizes::{self, Place},
+    sizes::{self, Keeper},
     tiles::Tiling,
 };
 use crate::{
@@ -98,9 +98,9 @@ impl Budget {
     }
 
     /// Several cards store their labels alike.
-    pub fn place(&self, plan: &Plan) -> Place {
+    pub fn place(&self, plan: &Plan) -> Keeper {
         let blocks = self.gpus.iter().map(|gpu| Blocks::new(plan, &gpu.cuts));
-        blocks.min_by_key(|blocks| blocks.width).map_or(Place::Cpu, Place::Gpu)
+        blocks.min_by_key(|blocks| blocks.width).map_or(Keeper::Cpu, Keeper::Gpu)
     }
 
     /// Each card gets a part of the window in proportion to its memory.
@@ -127,10 +127,10 @@ impl Budget {
     }
 
     /// With a share for each device.
-    fn whole(&self, plan: &Plan, place: Place, shares: &[Share]) -> Fit {
+    fn whole(&self, plan: &Plan, place: Keeper, shares: &[Share]) -> Fit {
         let held = shares.iter().map(|share| share.window).sum();
         let mut fit = Fit { held, host: self.overhead(plan), ..Fit::default() };
-        let Place::Gpu(blocks) = place else {
+        let Keeper::Gpu(blocks) = place else {
             return Fit { host: fit.host + shares[0].exchange + with_waste(held), ..fit };
         };
 
@@ -162,7 +162,7 @@ impl Budget {
 
         // Within a pass, the window has grown on one side before it shrinks on the other.
         let host = fit.host + fit.held / 20;
-        let may_pass = place == Place::Cpu && self.ranks == 1 && host <= self.host;
+        let may_pass = place == Keeper::Cpu && self.ranks == 1 && host <= self.host;
         match may_pass.then(|| cpu::pass_height(plan)).flatten() {
             Some(height) => Fit { host, passes: Some(height), ..fit },
             None => fit,
@@ -225,7 +225,7 @@ impl Budget {
         let place = self.place(plan);
 
         let mut fit = match (&self.gpus[..], place) {
-            ([gpu], Place::Gpu(blocks)) => largest_tiles(plan, gpu, blocks, room)?,
+            ([gpu], Keeper::Gpu(blocks)) => largest_tiles(plan, gpu, blocks, room)?,
             _ => {
                 // Each tile has groups of other sizes than the last, which leaves the allocator more gaps.
                 let held = (room - gaps(room)) / 16 * 13;

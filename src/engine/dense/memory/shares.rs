@@ -1,6 +1,6 @@
 //! The positions, the memory and the traffic of each rank, or of each card of one machine.
 
-use super::sizes::{Place, Timeline};
+use super::sizes::{Keeper, Timeline};
 use crate::engine::dense::{
     plan::Plan,
     ranks::{
@@ -11,7 +11,7 @@ use crate::engine::dense::{
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub fn shares(plan: &Plan, place: Place, stripes: &Stripes) -> Vec<Share> {
+pub fn shares(plan: &Plan, place: Keeper, stripes: &Stripes) -> Vec<Share> {
     let threads = rayon::current_num_threads().min(4);
     let some_steps = |first| add_up(plan, place, stripes, (first..plan.steps()).step_by(threads));
     let all = (0..threads).into_par_iter().map(some_steps).reduce_with(|mut all, more| {
@@ -34,15 +34,15 @@ pub fn shares(plan: &Plan, place: Place, stripes: &Stripes) -> Vec<Share> {
 /// What some steps ask of each rank.
 fn add_up(
     plan: &Plan,
-    place: Place,
+    place: Keeper,
     stripes: &Stripes,
     steps: impl Iterator<Item = usize>,
 ) -> Vec<(Timeline, Share)> {
     let mut ranks: Vec<_> =
         (0..stripes.ranks()).map(|_| (Timeline::new(plan), Share::default())).collect();
     let contents = match place {
-        Place::Cpu => Contents::LabelsAndEntries,
-        Place::Gpu(_) => Contents::Labels,
+        Keeper::Cpu => Contents::LabelsAndEntries,
+        Keeper::Gpu(_) => Contents::Labels,
     };
 
     for step in steps {

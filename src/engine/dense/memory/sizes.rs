@@ -13,12 +13,12 @@ use itertools::Itertools;
 /// Where labels are held. A CPU frees each band after its last use. A GPU has a ring of buffers, each
 /// as large as its largest level.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Keeper {
     Cpu,
     Gpu(Blocks),
 }
 
-impl Place {
+impl Keeper {
     pub fn bytes(self, plan: &Plan, part: Part) -> u64 {
         match self {
             Self::Cpu => cpu::footprint(plan, part).map(|(bytes, _)| bytes).sum(),
@@ -62,9 +62,9 @@ impl Timeline {
     }
 
     /// Holds `part` from the age `arrives`, until the age `leaves` at the latest.
-    pub fn hold(&mut self, plan: &Plan, place: Place, part: Part, arrives: usize, leaves: usize) {
+    pub fn hold(&mut self, plan: &Plan, place: Keeper, part: Part, arrives: usize, leaves: usize) {
         let step = part.group.step as usize;
-        if let Place::Gpu(blocks) = place {
+        if let Keeper::Gpu(blocks) = place {
             return self.add(buffers_in_ring(plan) as u64 * blocks.bytes(plan, part), step, step);
         }
         for (bytes, lifetime) in cpu::footprint(plan, part) {
@@ -73,7 +73,7 @@ impl Timeline {
     }
 
     /// That of a sweep which holds every group.
-    pub fn whole(plan: &Plan, place: Place) -> Self {
+    pub fn whole(plan: &Plan, place: Keeper) -> Self {
         let mut timeline = Self::new(plan);
         for id in plan.all_groups() {
             timeline.hold(plan, place, id.into(), 0, usize::MAX);

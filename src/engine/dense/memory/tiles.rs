@@ -5,7 +5,7 @@
 //! fast enough that it never reads what a later tile will label. Only what crosses a tile's edge
 //! goes to the spill store, where an untiled sweep would read the whole window back at every step.
 
-use super::sizes::{Place, Timeline};
+use super::sizes::{Keeper, Timeline};
 use crate::engine::dense::plan::{GroupId, Part, Plan, links::Hop};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -123,7 +123,7 @@ impl Tile {
         Self::first_read(plan, id, later).is_some()
     }
 
-    fn peak(&self, plan: &Plan, place: Place) -> u64 {
+    fn peak(&self, plan: &Plan, place: Keeper) -> u64 {
         let mut timeline = Timeline::new(plan);
         let own = self
             .steps
@@ -139,7 +139,7 @@ impl Tile {
 /// How a sweep is cut. Each pass is worked out when its turn comes, which keeps an estimate quick.
 #[derive(Clone, Copy)]
 pub struct Tiling {
-    place: Place,
+    place: Keeper,
     /// The most bytes that a tile may hold.
     capacity: u64,
     height: usize,
@@ -149,7 +149,7 @@ pub struct Tiling {
 
 impl Tiling {
     /// `None` if some group needs more than `capacity` bytes, even in a tile of its own.
-    pub fn new(plan: &Plan, place: Place, capacity: u64) -> Option<Self> {
+    pub fn new(plan: &Plan, place: Keeper, capacity: u64) -> Option<Self> {
         if least_capacity(plan, place, capacity) > capacity {
             return None;
         }
@@ -222,7 +222,7 @@ fn stored(plan: &Plan, pass: &[Tile]) -> u64 {
 }
 
 /// The most bytes that one group takes with its children, or `enough` if that is more.
-pub fn least_capacity(plan: &Plan, place: Place, enough: u64) -> u64 {
+pub fn least_capacity(plan: &Plan, place: Keeper, enough: u64) -> u64 {
     let whole = |step| plan.groups(step).map(|id| place.bytes(plan, id.into())).collect_vec();
     let sizes: Vec<_> = (0..plan.steps()).into_par_iter().map(whole).collect();
     let size = |id: GroupId| sizes[id.step as usize][id.index as usize];

@@ -19,7 +19,7 @@ const MAX_NODES: usize = 1 << 26;
 pub type NodeId = u32;
 
 #[derive(Clone, Copy, Default, Hash)]
-pub struct Node {
+pub struct Fork {
     /// How many prefixes lack the term. If none do, `skip` means nothing.
     pub skipped: u32,
     pub skip: NodeId,
@@ -29,7 +29,7 @@ pub struct Node {
     pile: u32,
 }
 
-impl Node {
+impl Fork {
     pub fn term(self) -> usize {
         (self.pile & 0xff) as usize
     }
@@ -50,8 +50,8 @@ pub struct Set {
 
 #[derive(Hash)]
 pub struct Prefixes {
-    /// By term, then by level, then by value. Node 0 is the set that holds only the empty prefix.
-    pub nodes: Vec<Node>,
+    /// By term, then by level, then by value. Fork 0 is the set that holds only the empty prefix.
+    pub nodes: Vec<Fork>,
     firsts: Vec<NodeId>,
 }
 
@@ -91,7 +91,7 @@ impl Diagram {
 impl Prefixes {
     /// Builds the diagram a term at a time, and lists its sets.
     fn new(rules: &Rules, weights: &Weights) -> Result<(Self, Vec<Set>)> {
-        let mut prefixes = Self { nodes: vec![Node::default()], firsts: vec![1; FIRST] };
+        let mut prefixes = Self { nodes: vec![Fork::default()], firsts: vec![1; FIRST] };
         let mut sets = vec![Set { value: 0, level: 0, root: 0, size: 1 }];
         let mut lower = Vec::new();
         for term in FIRST..rules.terms.len() {
@@ -153,7 +153,7 @@ impl Prefixes {
             if forced { (next.take, next.copies() + 1) } else { (holding.root, 1) };
         let root = self.nodes.len() as NodeId;
         let pile = copies << 8 | term as u32;
-        self.nodes.push(Node { skipped: lacking.size, skip: lacking.root, take, pile });
+        self.nodes.push(Fork { skipped: lacking.size, skip: lacking.root, take, pile });
         Set { root, size: lacking.size.saturating_add(holding.size), ..holding }
     }
 
@@ -199,7 +199,7 @@ impl Prefixes {
     /// The highest terms that occur in a set, falling, each with the rank of the first prefix
     /// that reaches it. The empty prefix has term 0.
     pub fn highest_terms(&self, root: NodeId) -> impl Iterator<Item = (usize, u32)> {
-        let lower = |node: &Node| (node.skipped > 0).then(|| self.nodes[node.skip as usize]);
+        let lower = |node: &Fork| (node.skipped > 0).then(|| self.nodes[node.skip as usize]);
         std::iter::successors(Some(self.nodes[root as usize]), lower)
             .map(|node| (node.term(), node.skipped))
     }

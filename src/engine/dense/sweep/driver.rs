@@ -1,7 +1,7 @@
 //! Turns a sweep to its end on the calling thread, and keeps its checkpoints. Only here does a run
 //! block on its GPUs.
 
-use super::{Run, Sweep, Swept, effort::Effort, errands::Sink};
+use super::{DenseRun, Sweep, Swept, effort::Effort, errands::Sink};
 use crate::{
     engine::{
         dense::plan::{Window, positions::AllLabels},
@@ -28,7 +28,7 @@ pub(super) struct Keeping<'a> {
     pub table: Option<&'a RefCell<TableWriter>>,
 }
 
-impl Run<'_> {
+impl DenseRun<'_> {
     /// Solves, and keeps every label in memory.
     pub fn keep(&self) -> Result<AllLabels> {
         let mut groups = Window::new(self.plan);

@@ -1,16 +1,18 @@
 //! Takes a device through a plan, with its checkpoints and its table.
 
+mod delivery;
 mod driver;
 mod effort;
 mod errands;
 mod rehearsal;
 mod run;
 mod saving;
+mod spilling;
 mod steps;
 mod tables;
 mod trial;
 
 pub use rehearsal::rehearse;
-pub use run::{Run, Swept};
+pub use run::{DenseRun, Swept};
 pub use steps::Sweep;
 pub use trial::Specimen;

@@ -35,7 +35,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 const AUDITS: Duration = Duration::from_secs(10);
 
 /// What a run has to work with.
-pub struct Run<'a> {
+pub struct DenseRun<'a> {
     pub problem: &'a Problem,
     pub plan: &'a Arc<Plan>,
     pub budget: &'a Budget,
@@ -58,7 +58,7 @@ pub struct Swept {
     pub counts: Vec<u64>,
 }
 
-impl Run<'_> {
+impl DenseRun<'_> {
     /// A sweep that goes on from here, once it has [loaded](Sweep::load) the window.
     pub async fn prepare(&self, midway: Midway, effort: Effort) -> Result<Sweep<'_>> {
         let Self { plan, peers, monitor, .. } = *self;

@@ -10,15 +10,15 @@ use super::{
 };
 use crate::{
     engine::dense::{
-        labeller::{Export, Labeller, Order, Queue},
-        memory::tiles::{Tile, Tiling},
-        plan::{GroupId, Part, Plan},
+        labeller::{Export, Labeller, Order},
+        memory::tiles::Tiling,
+        plan::{GroupId, Plan},
         ranks::{
             exchange::{self, Contents, Exchange, SharedPart},
             stripes::Stripes,
         },
     },
-    error::{Error, Result, bail},
+    error::{Result, bail},
     game::fingerprint::Tally,
     runtime::{
         Monitor, SILENT,
@@ -212,48 +212,11 @@ impl<'a> Sweep<'a> {
         self.label(&interior).await.map(|()| orders)
     }
 
-    fn store(&mut self) -> &mut SpillStore<GroupId> {
+    pub(super) fn store(&mut self) -> &mut SpillStore<GroupId> {
         &mut self.spilling.as_mut().expect("only a sweep that spills has tiles").store
     }
 
-    async fn run_tile(&mut self, tile: &Tile) -> Result<()> {
-        let Self { plan, transfer, .. } = *self;
-        let mut imports = tile.imports(plan).into_group_map();
-        for step in tile.steps.clone() {
-            for parts in in_transfers(plan, imports.remove(&step).unwrap_or_default(), transfer) {
-                self.fetch(&parts).await?;
-            }
-
-            let groups = tile.groups(plan, step).collect_vec();
-            self.label(&groups).await?;
-
-            let exports = groups.iter().filter_map(|&id| tile.export(plan, id));
-            for parts in in_transfers(plan, exports, transfer) {
-                self.send(Errand::Spill, parts).await?;
-            }
-            self.labeller.retire(step)?;
-            self.monitor.advance_by(self.effort.work(plan, groups.into_iter()));
-        }
-
-        self.labeller.clear()?;
-        self.store().retain(|&id| tile.is_outlived_by(plan, id));
-        Ok(())
-    }
-
-    /// Brings parts from the spill store to the labeller.
-    async fn fetch(&mut self, parts: &[Part]) -> Result<()> {
-        if self.is_still_spilling(parts) {
-            self.settle().await?;
-        }
-        let mut fetched = Vec::new();
-        for &part in parts {
-            let words = self.plan.words(part) as usize;
-            fetched.push((part, self.store().tail(&part.group, words)?));
-        }
-        self.labeller.import_for_good(self.plan, &fetched).await
-    }
-
-    async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
+    pub(super) async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
         if groups.is_empty() {
             return Ok(());
         }
@@ -320,95 +283,6 @@ impl<'a> Sweep<'a> {
             *count += more;
         }
         Ok(())
-    }
-
-    /// Starts an errand, and finishes the one before.
-    async fn send(&mut self, errand: Errand, parts: Vec<Part>) -> Result<()> {
-        let Some(queue) = self.labeller.queue() else {
-            let labels = self.labeller.export(self.plan, &parts).await?;
-            return self.deliver(errand, parts, labels).await;
-        };
-        let order = queue.order(&parts).await?;
-        self.settle().await?;
-        self.pending = Some((errand, order));
-        Ok(())
-    }
-
-    /// Finishes the errand that is under way, if one is.
-    pub async fn settle(&mut self) -> Result<()> {
-        let Some((errand, order)) = self.pending.take() else { return Ok(()) };
-        let parts = order.parts.clone();
-        let labels = self.collect(order).await?;
-        self.deliver(errand, parts, labels).await
-    }
-
-    async fn collect(&mut self, order: Order) -> Result<Vec<Vec<u32>>> {
-        self.queue().collect(order).await
-    }
-
-    fn queue(&mut self) -> &mut dyn Queue {
-        self.labeller.queue().expect("only a queue takes orders")
-    }
-
-    /// Whether any of these parts has yet to reach the spill store.
-    fn is_still_spilling(&self, parts: &[Part]) -> bool {
-        let Some((Errand::Spill, order)) = &self.pending else { return false };
-        let step = order.parts[0].group.step;
-        let is_ordered = |id| order.parts.iter().any(|ordered| ordered.group == id);
-        parts.iter().any(|part| part.group.step == step && is_ordered(part.group))
-    }
-
-    async fn deliver(
-        &mut self,
-        errand: Errand,
-        parts: Vec<Part>,
-        labels: Vec<Vec<u32>>,
-    ) -> Result<()> {
-        let arrived = parts.into_iter().zip(labels).collect_vec();
-        match errand {
-            Errand::Sink => {
-                let sink = self.sink.as_mut().expect("a sweep keeps its sink to the end");
-                for (part, labels) in arrived {
-                    sink(part.group, labels)?;
-                }
-            }
-            Errand::Spill => {
-                for (part, labels) in arrived {
-                    self.store().put(part.group, labels)?;
-                }
-            }
-            Errand::SpotCheck(mut pace) => {
-                let began = Instant::now();
-                self.spot_check(arrived).await?;
-                pace.spent(began.elapsed());
-                self.spot_checks = Some(pace);
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes a group's children, and last the group itself.
-    async fn spot_check(&mut self, mut arrived: Vec<(Part, Vec<u32>)>) -> Result<()> {
-        let plan = self.plan;
-        let (part, found) = arrived.pop().expect("the group comes last");
-        let mut cpu = errands::label_on_cpu(plan, part.group, &arrived).await?;
-        if cpu.export(plan, &[part]).await? == [found] {
-            return Ok(());
-        }
-
-        // A flipped bit would explain it, and leave the last checkpoint sound.
-        if let flipped @ Err(Error::Corrupted(_)) = self.audit().await {
-            return flipped;
-        }
-
-        self.has_miscomputed = true;
-        bail!(
-            Check,
-            "a spot check failed: the GPU and the CPU label level {}, remainder {} differently. \
-             Trust no result from this GPU; its full self-test may tell more",
-            plan.step_of(part.group.step as usize),
-            plan.group(part.group).remainder
-        )
     }
 
     /// The totals so far, over all ranks.

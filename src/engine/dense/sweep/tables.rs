@@ -1,6 +1,6 @@
 //! A run that writes every label to a table.
 
-use super::{Run, driver::Keeping};
+use super::{DenseRun, driver::Keeping};
 use crate::{
     engine::{
         dense::plan::{GroupId, positions, table_order::TableOrder},
@@ -12,7 +12,7 @@ use crate::{
 };
 use std::cell::RefCell;
 
-impl Run<'_> {
+impl DenseRun<'_> {
     fn groups_before(&self, midway: &Midway) -> impl Iterator<Item = GroupId> {
         (0..midway.step.min(self.plan.steps())).flat_map(|step| self.plan.groups(step))
     }

@@ -8,7 +8,7 @@ use crate::{
     engine::dense::{
         gpu::{Blocks, GpuLabeller, Layout, shaders},
         labeller::Labeller,
-        memory::sizes::Place,
+        memory::sizes::Keeper,
         plan::{GroupId, MAX_TERMS, Part, Plan, links::Link, prefixes::FIRST},
     },
     error::Result,
@@ -69,7 +69,7 @@ impl<'a> Specimen<'a> {
 
 async fn agrees_with_cpu(plan: &Plan, gpu: &Gpu, layout: Layout) -> Result<bool> {
     let samples = samples(plan);
-    let place = Place::Gpu(layout.blocks);
+    let place = Keeper::Gpu(layout.blocks);
     let ring =
         samples.iter().map(|sample| place.bytes_to_label(plan, sample.id)).max().unwrap_or(0);
     let card = &mut GpuLabeller::alone(plan, gpu, layout.with_ring(ring)).await?;

@@ -14,7 +14,7 @@ use super::{
     labeller::Labeller,
     memory::fit::{Budget, GpuBudget},
     plan::{GroupId, Part, Plan, Purpose, positions::for_each_row},
-    sweep::Run,
+    sweep::DenseRun,
 };
 use crate::{
     Device, Error, Job, Options, Outcome, Problem, Result, Solution, Variant,
@@ -53,8 +53,18 @@ fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solutio
     let fit = &budget.fit(plan).unwrap();
     let gpus = Vec::from_iter(gpu);
     let budget = &budget;
-    Run { problem, plan, budget, fit, gpus, scratch, peers: &Alone, monitor: &SILENT, spot_checks }
-        .solve(None, None)
+    DenseRun {
+        problem,
+        plan,
+        budget,
+        fit,
+        gpus,
+        scratch,
+        peers: &Alone,
+        monitor: &SILENT,
+        spot_checks,
+    }
+    .solve(None, None)
 }
 
 fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {

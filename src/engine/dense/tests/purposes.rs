@@ -7,7 +7,7 @@ use crate::{
         dense::{
             memory::fit::Budget,
             plan::{Plan, Purpose, census::Counting, positions::for_each_row},
-            sweep::{Run, Swept},
+            sweep::{DenseRun, Swept},
         },
         frontier::{self, Resources, explore},
     },
@@ -24,7 +24,7 @@ pub fn with_run<T>(
     problem: &Problem,
     purpose: Purpose,
     budget: Budget,
-    work: impl FnOnce(Run<'_>) -> T,
+    work: impl FnOnce(DenseRun<'_>) -> T,
 ) -> T {
     let plan =
         &Arc::new(Plan::new(&problem.rules, Weights::least(&problem.rules), purpose).unwrap());
@@ -32,7 +32,7 @@ pub fn with_run<T>(
     let fit = &budget.fit(plan).unwrap();
     let scratch = Some(folder.path());
     let spot_checks = Duration::from_millis(100);
-    work(Run {
+    work(DenseRun {
         problem,
         plan,
         budget: &budget,
@@ -127,7 +127,7 @@ fn planes_and_censuses_spill() {
             &Plan::new(&problem.rules, Weights::least(&problem.rules), purpose).unwrap(),
         );
         let tight = Budget { host: whole.host - whole.held / 3, disk: Some(AMPLE), ..ON_CPU };
-        let found = |run: Run<'_>| {
+        let found = |run: DenseRun<'_>| {
             let Swept { start, counts, .. } = run.sweep_after(&[], None).unwrap();
             let labels = run.keep().unwrap();
             let labels = run.plan.all_groups().map(|id| labels.group(id).to_vec()).concat();

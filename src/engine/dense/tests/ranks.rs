@@ -11,7 +11,7 @@ use crate::{
                 exchange::{SharedPart, in_rounds},
                 stripes::Stripes,
             },
-            sweep::Run,
+            sweep::DenseRun,
         },
         journal::{JobId, Journal},
     },
@@ -59,8 +59,18 @@ fn share(
         let seldom = Duration::from_secs(3600);
         let mut journal = Journal::open(folder, job, Some(seldom), peers, monitor)?;
         let fit = &budget.fit(plan).unwrap();
-        Run { problem, plan, budget, fit, gpus, scratch: None, peers, monitor, spot_checks: seldom }
-            .solve(Some(&mut journal), None)
+        DenseRun {
+            problem,
+            plan,
+            budget,
+            fit,
+            gpus,
+            scratch: None,
+            peers,
+            monitor,
+            spot_checks: seldom,
+        }
+        .solve(Some(&mut journal), None)
     })
 }
 

@@ -8,7 +8,7 @@ use crate::{
             cpu,
             memory::fit::Budget,
             plan::{Plan, Purpose, census::Counting},
-            sweep::Run,
+            sweep::DenseRun,
         },
         journal::{JobId, Journal},
     },
@@ -112,7 +112,7 @@ impl Machine {
         problem: &Problem,
         plan: &Arc<Plan>,
         stop: Option<f64>,
-        work: impl Fn(Run<'_>) -> T + Sync,
+        work: impl Fn(DenseRun<'_>) -> T + Sync,
     ) -> Vec<T> {
         let budget = &self.budget(plan);
         let mut fit = budget.fit(plan).unwrap();
@@ -124,7 +124,7 @@ impl Machine {
 
         let scratch = tempfile::tempdir().unwrap();
         on_ranks(budget.ranks, |peers| {
-            let run = Run {
+            let run = DenseRun {
                 problem,
                 plan,
                 budget,
@@ -149,7 +149,7 @@ fn stopping_at(positions: f64) -> Monitor {
     })
 }
 
-fn open_journal(run: &Run<'_>, folder: &Path) -> Result<Journal> {
+fn open_journal(run: &DenseRun<'_>, folder: &Path) -> Result<Journal> {
     let job = JobId::new(&run.problem.clone().into());
     Journal::open(folder, job, Some(Duration::MAX), run.peers, run.monitor)
 }
@@ -162,7 +162,7 @@ fn stop_and_go_on(
     stop: f64,
 ) -> Vec<Solution> {
     let folder = tempfile::tempdir().unwrap();
-    let solve = |run: Run<'_>| run.solve(Some(&mut open_journal(&run, folder.path())?), None);
+    let solve = |run: DenseRun<'_>| run.solve(Some(&mut open_journal(&run, folder.path())?), None);
     let plan = &random_plan(problem, Purpose::WINNER, seed);
     let first = machines[0].run(problem, plan, Some(stop), solve);
 
@@ -206,7 +206,7 @@ proptest! {
         let teams = Purpose { contest: Tournament::new(&seatings, 20).contests[0], counting: None };
         let layers = Purpose { counting: Some(Counting::Pieces), ..Purpose::WINNER };
         for purpose in [teams, layers] {
-            let sweep = |run: Run<'_>| {
+            let sweep = |run: DenseRun<'_>| {
                 let swept = run.sweep_after(&[], None).unwrap();
                 (swept.start, swept.tally, swept.counts)
             };
@@ -225,7 +225,7 @@ proptest! {
             let folder = tempfile::tempdir().unwrap();
             let saves = folder.path().join("saves");
             let target = Target::new(&folder.path().join("table"), problem, Some(&saves), false).unwrap();
-            let save = |run: Run<'_>| {
+            let save = |run: DenseRun<'_>| {
                 let mut journal = open_journal(&run, &saves)?;
                 if let Some(midway) = journal.midway() {
                     run.check_table(&midway, &target)?;

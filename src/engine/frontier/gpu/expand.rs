@@ -1,7 +1,7 @@
 //! Forwards: the successors of a level's positions.
 
 use super::{
-    Device, Growing, KeyMoves,
+    GpuShare, Growing, KeyMoves,
     records::{BUNDLE, Note, Params, WORKGROUP},
 };
 use crate::{
@@ -15,7 +15,7 @@ pub static EXPAND: Shader =
     shader!(["frontier_common"], "frontier_expand", [Read, Read, Read, Read, Write, Write, Write]);
 
 pub struct Expander<'a> {
-    device: Device<'a>,
+    device: GpuShare<'a>,
     stream: Stream<'a>,
     width: usize,
     move_count: usize,
@@ -29,7 +29,7 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub async fn new(device: Device<'a>, all: &[KeyMove], width: usize) -> Result<Self> {
+    pub async fn new(device: GpuShare<'a>, all: &[KeyMove], width: usize) -> Result<Self> {
         let mut stream = device.stream()?;
         let mut moves = KeyMoves::new(device)?;
         moves.fill(device, &mut stream, all.iter().map(|key_move| (key_move, 0..0))).await?;

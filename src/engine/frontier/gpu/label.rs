@@ -1,7 +1,7 @@
 //! Backwards: each position's label, from those of its children.
 
 use super::{
-    Device, Growing, KeyMoves,
+    GpuShare, Growing, KeyMoves,
     records::{self, Found, Guard, Params, WORKGROUP},
 };
 use crate::{
@@ -32,7 +32,7 @@ struct Page {
 
 struct Labeller<'a> {
     graph: &'a Graph,
-    device: Device<'a>,
+    device: GpuShare<'a>,
     stream: Stream<'a>,
     /// The positions in a page, and the most in a batch.
     page_size: usize,
@@ -48,7 +48,7 @@ struct Labeller<'a> {
 pub async fn label(
     graph: &Graph,
     contest: Contest,
-    device: Device<'_>,
+    device: GpuShare<'_>,
     monitor: &Monitor,
 ) -> Result<Vec<u64>> {
     let neighbours = Neighbours::new(graph, Direction::FromChildren);

@@ -8,7 +8,7 @@ mod records;
 pub use expand::Expander;
 pub use label::label;
 
-use super::{Device, moves};
+use super::{GpuShare, moves};
 use crate::{
     error::{Result, bail},
     gpu::{Buffer, MAX_ITERATIONS, Stream},
@@ -22,7 +22,7 @@ const BUFFERS: u64 = 16;
 /// An invocation goes through a move's guards for each parent of a bundle.
 const MAX_GUARDS: usize = MAX_ITERATIONS as usize / records::BUNDLE * 3 / 4;
 
-impl<'a> Device<'a> {
+impl<'a> GpuShare<'a> {
     /// The most words in one buffer. 64 MiB of keys is a dispatch of some milliseconds.
     fn words(self) -> usize {
         let most = (64 << 20) / u64::from(self.gpu.caution());
@@ -41,7 +41,7 @@ struct Growing<T> {
 }
 
 impl<T: Pod> Growing<T> {
-    fn new(device: Device<'_>) -> Result<Self> {
+    fn new(device: GpuShare<'_>) -> Result<Self> {
         Ok(Self { buffer: device.gpu.storage(size_of::<T>() as u64)?, items: PhantomData })
     }
 
@@ -49,7 +49,12 @@ impl<T: Pod> Growing<T> {
         self.buffer.size() as usize / size_of::<T>()
     }
 
-    fn reserve(&mut self, device: Device<'_>, stream: &mut Stream<'_>, items: usize) -> Result<()> {
+    fn reserve(
+        &mut self,
+        device: GpuShare<'_>,
+        stream: &mut Stream<'_>,
+        items: usize,
+    ) -> Result<()> {
         if self.capacity() < items {
             let bytes = items * size_of::<T>();
             self.buffer =
@@ -61,7 +66,7 @@ impl<T: Pod> Growing<T> {
 
     async fn fill(
         &mut self,
-        device: Device<'_>,
+        device: GpuShare<'_>,
         stream: &mut Stream<'_>,
         items: &[T],
     ) -> Result<()> {
@@ -82,7 +87,7 @@ struct KeyMoves {
 }
 
 impl KeyMoves {
-    fn new(device: Device<'_>) -> Result<Self> {
+    fn new(device: GpuShare<'_>) -> Result<Self> {
         Ok(Self {
             moves: Growing::new(device)?,
             guards: Growing::new(device)?,
@@ -93,7 +98,7 @@ impl KeyMoves {
     /// Each key move comes with the range of its children.
     async fn fill<'s>(
         &mut self,
-        device: Device<'_>,
+        device: GpuShare<'_>,
         stream: &mut Stream<'_>,
         all: impl Iterator<Item = (&'s moves::KeyMove, Range<usize>)>,
     ) -> Result<()> {
