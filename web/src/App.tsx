@@ -1,25 +1,36 @@
 import type { ComponentType, JSX } from "preact";
-import { lazy, Suspense } from "preact/compat";
 import { useEffect, useRef } from "preact/hooks";
-import { type Address, gameOf, link, useAddress, type View, VIEWS } from "./address";
+import { type Address, gameOf, link, resumed, useAddress, type View, VIEWS } from "./address";
 import { GameBar } from "./parts/GameBar";
+import { Unloaded, useLoaded } from "./parts/loading";
 import { Explore } from "./views/Explore";
 import { Play } from "./views/Play";
 
+type Body = ComponentType<{ address: Address }>;
+
 interface Page {
   title: string;
-  Body: ComponentType<{ address: Address }>;
-  /** Whether it stays, with its work and its results, while another view is shown. */
+  Body: Body;
+  /** Whether it stays, with its jobs and their results, while another view is shown. */
   lasts?: boolean;
+}
+
+/** A view that is fetched when it is first shown. */
+function later(load: () => Promise<{ default: Body }>): Body {
+  return function Later({ address }) {
+    const view = useLoaded(load);
+    if (view.value) return <view.value.default address={address} />;
+    return <Unloaded what="This view" loading={view} />;
+  };
 }
 
 const PAGES: Record<View, Page> = {
   play: { title: "Play", Body: Play },
   explore: { title: "Explore", Body: Explore },
-  solve: { title: "Solve", Body: lazy(() => import("./views/Solve")), lasts: true },
-  rules: { title: "Rules", Body: lazy(() => import("./views/Rules")), lasts: true },
-  proofs: { title: "Proofs", Body: lazy(() => import("./views/Proofs")) },
-  measure: { title: "My GPU", Body: lazy(() => import("./views/Measure")), lasts: true },
+  solve: { title: "Solve", Body: later(() => import("./views/Solve")), lasts: true },
+  rules: { title: "Rules", Body: later(() => import("./views/Rules")), lasts: true },
+  proofs: { title: "Proofs", Body: later(() => import("./views/Proofs")) },
+  measure: { title: "My GPU", Body: later(() => import("./views/Measure")), lasts: true },
 };
 
 export function App(): JSX.Element {
@@ -31,10 +42,6 @@ export function App(): JSX.Element {
 
   // A proof from the atlas brings its own game.
   const isOfAGame = address.view !== "measure" && !(address.view === "proofs" && address.proof);
-  const tab = (view: View) => {
-    const kept = PAGES[view].lasts ? latest.get(view) : undefined;
-    return link({ ...kept, ...gameOf(address), view });
-  };
 
   return (
     <>
@@ -42,7 +49,11 @@ export function App(): JSX.Element {
         <h1>The Zeckendorf game</h1>
         <nav aria-label="Views">
           {VIEWS.map((view) => (
-            <a key={view} href={tab(view)} aria-current={view === address.view && "page"}>
+            <a
+              key={view}
+              href={link(resumed(view, gameOf(address)))}
+              aria-current={view === address.view && "page"}
+            >
               {PAGES[view].title}
             </a>
           ))}
@@ -56,9 +67,7 @@ export function App(): JSX.Element {
           return (
             (lasts || view === address.view) && (
               <div key={view} class={view} hidden={view !== address.view}>
-                <Suspense fallback={null}>
-                  <Body address={own} />
-                </Suspense>
+                <Body address={own} />
               </div>
             )
           );

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { download, position, test, type } from "./visitor";
+import { button, download, position, rootOf, tab, test, type } from "./visitor";
 
 test("a small n has its tree, whose nodes lead on, and Back returns", async ({ page }) => {
   await page.goto("#/explore?n=5");
@@ -73,4 +73,40 @@ test("text from an address stays text", async ({ page }) => {
   await page.getByRole("link", { name: "Explore it" }).click();
   expect(await download(page, "SVG")).not.toContain("<img");
   await expect(page.locator("img")).toHaveCount(0);
+});
+
+test("a saved tree names the winner that the screen does", async ({ page }) => {
+  for (const [query, verdict] of [
+    ["position=1^4+2+5&turn=1", "Player 1 wins"],
+    ["n=13&seats=AAB&turn=2", "Team A wins"],
+  ]) {
+    await page.goto(`#/explore?${query}`);
+    await expect(page.getByRole("status")).toContainText(verdict);
+    expect(rootOf(await download(page, "TikZ"))).toBe(verdict);
+  }
+});
+
+test("a walk keeps the focus, and outlasts another view", async ({ page }) => {
+  await page.goto("#/explore?n=40");
+  await page.getByRole("link", { name: "1+1=2" }).press("Enter");
+  await expect(position(page)).toHaveAccessibleName("1^38+2");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("link", { name: "1+1=2" })).toBeFocused();
+
+  await tab(page, "Rules").click();
+  await tab(page, "Explore").click();
+  await expect(position(page)).toHaveAccessibleName("1^38+2");
+});
+
+test("a job that was stopped starts again, and no refusal advises what the view lacks", async ({
+  page,
+}) => {
+  await page.goto("#/explore?n=480");
+  await button(page, "Stop").click();
+  await button(page, "Start again").click();
+  await expect(position(page)).toHaveAccessibleName("1^480");
+
+  await page.goto("#/explore?position=1^99999999999+2");
+  await expect(page.getByRole("alert")).toContainText("too large");
+  await expect(page.getByRole("alert")).not.toContainText(/raise|scratch/i);
 });

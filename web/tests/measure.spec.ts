@@ -16,7 +16,14 @@ test("the report is the program's profile, with its self-test", async ({ page })
   });
   expect(profile.selftest.map((test) => test.passed)).toEqual(Array(12).fill(true));
   expect(profile.steps_confirmed).toBeGreaterThan(0);
-  await expect(page.getByRole("list", { name: "Tests" }).getByRole("listitem")).toHaveCount(12);
+  await expect(page.getByRole("list", { name: "of the report" }).getByRole("listitem")).toHaveCount(
+    12,
+  );
+
+  await button(page, "Test it").click();
+  await expect(page.getByRole("list", { name: "Tests", exact: true })).toContainText("Fibonacci");
+  await button(page, "Stop").click();
+  await expect(page.getByText("positions a second")).toHaveCount(2);
 });
 
 test("with too little time, it says what it left out and shows no rate", async ({ page }) => {

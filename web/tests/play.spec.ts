@@ -1,8 +1,8 @@
 import { expect, type Page } from "@playwright/test";
-import { button, position, test, type } from "./visitor";
+import { button, position, tab, test, type } from "./visitor";
 
 const piece = (page: Page, term: string) =>
-  page.getByRole("group", { name: "Pieces" }).getByRole("button", { name: term, exact: true });
+  page.getByRole("toolbar", { name: "Pieces" }).getByRole("button", { name: term, exact: true });
 
 async function followHints(page: Page) {
   const status = page.getByRole("status");
@@ -19,6 +19,11 @@ async function followHints(page: Page) {
 test("the first view is a game, with pieces to pick, hints and undo", async ({ page }) => {
   await page.goto("");
   await expect(page.getByRole("img", { name: "1+1→2" }).first()).toBeVisible();
+  await button(page, "Hint").click();
+  await expect(page.getByRole("status")).toContainText("You can win");
+
+  await page.getByLabel("You move").selectOption("first");
+  await expect(position(page)).toHaveAccessibleName("1^9");
   await button(page, "Hint").click();
   await expect(page.getByRole("status")).toContainText("Every move loses");
 
@@ -37,8 +42,9 @@ test("the first view is a game, with pieces to pick, hints and undo", async ({ p
 });
 
 test("the solver wins when it can, against the keyboard alone", async ({ page }) => {
-  await page.goto("#/play?n=4");
+  await page.goto("#/play?n=4&seat=1");
   await expect(piece(page, "1").first()).toBeEnabled();
+  await expect(page.locator(".piece[tabindex='0']")).toHaveCount(1);
   while (
     !(await piece(page, "1")
       .first()
@@ -46,7 +52,7 @@ test("the solver wins when it can, against the keyboard alone", async ({ page })
   ) {
     await page.keyboard.press("Tab");
   }
-  for (const key of ["Space", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Space", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expect(page.getByRole("status")).toContainText("The solver wins");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Tab");
@@ -70,7 +76,7 @@ for (const game of [
 }
 
 test("in a list only neighbours can be picked, and a wrong n is explained", async ({ page }) => {
-  await page.goto("#/play?game=ordered&position=(3,1,1,5)");
+  await page.goto("#/play?game=ordered&position=(3,1,1,5)&seat=1");
   await piece(page, "3").click();
   await expect(piece(page, "1").last()).toBeDisabled();
   await piece(page, "1").first().click();
@@ -81,4 +87,31 @@ test("in a list only neighbours can be picked, and a wrong n is explained", asyn
   await expect(page.getByRole("alert")).toContainText("zeckgame play 60 --game ordered");
   await type(page, "n=", "nine");
   await expect(page.getByRole("alert")).toContainText("nine");
+});
+
+test("a game outlasts a reload, a look at Explore, and its own tab", async ({ page }) => {
+  await page.goto("#/play?n=20&seat=1");
+  await page.locator(".choices button").first().click();
+  await expect(page.locator(".played li").first()).toContainText("Solver");
+  const reached = await position(page).getAttribute("aria-label");
+
+  const isKept = async () => {
+    await expect(page.locator(".played li")).toHaveCount(2);
+    await expect(position(page)).toHaveAccessibleName(reached);
+  };
+  await page.reload();
+  await isKept();
+  await page.getByRole("link", { name: "Explore this position" }).click();
+  await page.goBack();
+  await isKept();
+  await page.goForward();
+  await tab(page, "Play").click();
+  await isKept();
+});
+
+test("a hint shows its move whichever piece is picked", async ({ page }) => {
+  await page.goto("#/play?position=1^2+2+5+8");
+  await piece(page, "8").click();
+  await button(page, "Hint").click();
+  await expect(button(page, /★/)).toHaveCount(1);
 });

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, download, position, recorded, source, test, type } from "./visitor";
+import { button, download, position, recorded, source, tab, test, type } from "./visitor";
 
 test("a fault is marked at its line, and the mended game works in every view", async ({ page }) => {
   const rules = source("games/quilt.toml");
@@ -42,4 +42,34 @@ test("a draft outlasts a reload", async ({ page }) => {
   await expect(page.locator(".cm-lintRange-error").first()).toBeVisible();
   await page.reload();
   await expect(page.getByRole("textbox", { name: "Rules file" })).toHaveText("terms = [1, 2");
+  await page.getByRole("textbox", { name: "Rules file" }).press("ControlOrMeta+z");
+  await expect(page.getByRole("textbox", { name: "Rules file" })).toHaveText("terms = [1, 2");
+});
+
+test("an edit is what the other views use, and nothing overwrites it", async ({ page }) => {
+  const editor = page.getByRole("textbox", { name: "Rules file" });
+  const game = page.getByRole("combobox", { name: "Game" });
+  await page.goto("#/rules");
+  await editor.fill(`${source("games/pell.toml").replace(/^name.*/m, "")}name = "A"`);
+  await page.getByRole("link", { name: "Solve it" }).click();
+  await tab(page, "Rules").click();
+  for (const key of ["ControlOrMeta+End", "ArrowLeft", "Backspace", "B"]) await editor.press(key);
+
+  await game.selectOption("Quilt");
+  await expect(game).toContainText("Your rules: B");
+  await page.goBack();
+  await expect(editor).toContainText('name = "B"');
+  await tab(page, "Solve").click();
+  await button(page, "Solve").click();
+  await expect(page.getByRole("heading", { name: "B game" })).toBeVisible();
+
+  // This step of the history has A.
+  await page.goBack();
+  await page.goBack();
+  await tab(page, "Rules").click();
+  await page.reload();
+  await expect(editor).toContainText('name = "B"');
+  await expect(game).toContainText("Your rules: A");
+  await button(page, "Use the draft").click();
+  await expect(game).toContainText("Your rules: B");
 });

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { csvParse } from "d3-dsv";
-import { button, download, inWorkers, recorded, solve, source, test, type } from "./visitor";
+import { button, download, inWorkers, recorded, solve, source, tab, test, type } from "./visitor";
 
 for (const [n, device, method] of [
   [300, "WebGPU", /Dense engine on .*webgpu/],
@@ -22,7 +22,7 @@ for (const [query, device] of [
   ["n=1..30&misere=yes", "CPU"],
   ["n=1..12&game=bergman", "CPU"],
   ["n=30&seats=4v2", "CPU"],
-  ["n=1..9&seats=3", "CPU"],
+  ["n=1..9&players=3", "CPU"],
   ["n=1..28&game=ordered&misere=yes", "CPU"],
   ["n=20&game=ordered", "WebGPU"],
   ["n=30&variant=accelerated", "WebGPU"],
@@ -42,10 +42,10 @@ test("a table is downloaded as the program writes it, and a wrong row would be t
   const lines = source("results/quilt.csv").split("\n").slice(0, 41);
   expect(await download(page, "CSV")).toBe(`${lines.join("\n")}\n`);
 
-  await page.route("**/misere-*.js", async (route) => {
+  await page.route("**/misere-*.csv", async (route) => {
     const body = await (await route.fetch()).text();
     await route.fulfill({
-      contentType: "text/javascript",
+      contentType: "text/csv",
       body: body.replace("3768457f8", "3768457f9"),
     });
   });
@@ -64,7 +64,9 @@ test("layers are a chart and a table, and the map is a picture", async ({ page }
     (row) => [row.c, row.k, row.variant, row.n].join() === "1,1,standard,20",
   );
   expect(expected).toMatchObject(csvParse(await download(page, "CSV")).slice());
-  expect(await download(page, "SVG")).toMatch(/^<svg[^>]*xmlns/);
+  expect(await download(page, "SVG")).toMatch(
+    /^<svg[^>]*xmlns.*Fibonacci game, standard, n = 20.*the player to move loses/s,
+  );
 
   await page.getByLabel("Question").selectOption("Map");
   await type(page, "n=", "90");
@@ -98,6 +100,15 @@ test("a long job shows its time left, outlasts a look at another view, and can b
   await page.getByRole("link", { name: "Play" }).click();
   await expect(button(page, "Hint")).toBeEnabled();
   await page.getByRole("link", { name: "Solve" }).click();
+
+  // None of these costs the job.
+  await button(page, "Will it fit?").click();
+  await expect(page.getByRole("figure", { name: "Estimate" })).toContainText("fits in");
+  for (const n of ["75o", "7500"]) {
+    await type(page, "n=", n, "Enter");
+    await expect(page.getByRole("alert")).toBeVisible();
+  }
+  await expect(page.getByRole("heading", { name: "An earlier job" })).toContainText("n = 750");
   await button(page, "Stop").click();
   await expect(page.getByRole("status")).toHaveText("Stopped.");
 
@@ -141,25 +152,91 @@ test("the plan for n = 1000 fits what Chromium offers", async ({ page }) => {
   await expect(page.locator(".notice")).toHaveCount(0);
 });
 
+test("a result says what it is of, once something else is asked", async ({ page }) => {
+  await solve(page, "n=89");
+  const heading = page.getByRole("region", { name: "Result" }).getByRole("heading");
+  await expect(heading).toHaveText("Fibonacci game, standard, n = 89");
+  await page.getByLabel("Misère").check();
+  await expect(heading).toHaveText("An earlier result: Fibonacci game, standard, n = 89");
+  await page.goBack();
+  await expect(heading).toHaveText("Fibonacci game, standard, n = 89");
+
+  await tab(page, "Rules").click();
+  await page.getByRole("link", { name: "Solve it" }).click();
+  await expect(heading).toContainText("An earlier result");
+  await button(page, "Solve").click();
+  await expect(heading).toHaveText("Pell game, standard, n = 89");
+});
+
+test("a browser that tells no memory gets under half a GiB", async ({ page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.deviceMemory);
+  await page.goto("#/solve");
+  await page.getByText("Another start").click();
+  const budgets = await page.getByRole("textbox", { name: /memory/i }).all();
+  const sizes = await Promise.all(budgets.map((budget) => budget.inputValue()));
+  expect(sizes).toEqual(["160M", "240M"]);
+});
+
+test("a browser that is too old is told so", async ({ page }) => {
+  await inWorkers(page, () => {
+    WebAssembly.instantiateStreaming = () => Promise.reject(new WebAssembly.CompileError());
+  });
+  await page.goto("#/play");
+  await expect(page.getByRole("alert")).toContainText("too old");
+});
+
+test("a job gives all its video memory back, and a solver its device", async ({ page }) => {
+  await inWorkers(page, () => {
+    const held = new Set();
+    const { createBuffer } = GPUDevice.prototype;
+    GPUDevice.prototype.createBuffer = function (wish) {
+      const buffer = createBuffer.call(this, wish);
+      held.add(buffer).add(this);
+      return buffer;
+    };
+    for (const kind of [GPUBuffer, GPUDevice]) {
+      const { destroy } = kind.prototype;
+      kind.prototype.destroy = function () {
+        held.delete(this);
+        destroy.call(this);
+      };
+    }
+    self.held = () => [...held].map((one) => one.constructor.name);
+  });
+  const held = async () => {
+    await expect(page.locator(".result:not(.earlier) .method")).toBeVisible();
+    return (await Promise.all(page.workers().map((own) => own.evaluate("held()")))).flat();
+  };
+  await solve(page, "n=40", "WebGPU");
+  expect(await held()).toEqual(["GPUDevice"]);
+  await solve(page, "n=41", "CPU");
+  expect(await held()).toEqual([]);
+});
+
+/** `auto` takes no software adapter. */
+function asARealCard() {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+}
+
 const MISHAPS: Record<string, [RegExp, () => void]> = {
-  "is lost in the midst of a job": [
-    /CPU has taken over, since the GPU failed: (the device was lost|its results could not be read)/,
+  "is lost": [
+    /GPU failed: (the device was lost|its results could not be read)/,
     () => {
-      // The page hears of the first row only after the kernels have passed their test.
       let device: GPUDevice;
       const { requestDevice } = GPUAdapter.prototype;
       GPUAdapter.prototype.requestDevice = async function (wish) {
         return (device = await requestDevice.call(this, wish));
       };
+      // The page hears of the engine only after the kernels have passed their test.
       const post = self.postMessage;
       self.postMessage = (message) => {
-        if (message.rows?.[0].n === 50) device?.destroy();
+        if (message.note?.includes("engine on")) device?.destroy();
         post(message);
       };
     },
   ],
   "fails its self-test": [
-    /CPU has taken over, since .* failed its self-test: .* disagrees with the CPU/,
+    /failed its self-test: .* disagrees with the CPU/,
     () => {
       const { createShaderModule } = GPUDevice.prototype;
       GPUDevice.prototype.createShaderModule = function ({ code }) {
@@ -180,12 +257,18 @@ const MISHAPS: Record<string, [RegExp, () => void]> = {
 };
 
 for (const [mishap, [words, stage]] of Object.entries(MISHAPS)) {
-  test(`if the GPU ${mishap}, the CPU takes over and says so`, async ({ page }) => {
-    await inWorkers(page, stage);
+  test(`if the GPU ${mishap}, the CPU takes over only from one that was not asked for`, async ({
+    page,
+  }) => {
+    await inWorkers(page, asARealCard, stage);
     await solve(page, "n=50..53", "WebGPU");
-    await expect(page.getByRole("timer")).toBeVisible();
-    await expect(page.locator(".notice")).toHaveText(words);
-    await expect(page.locator("td.column-n")).toHaveText(["50", "51", "52", "53"]);
+    await expect(page.getByRole("alert")).toHaveText(words);
+    await expect(page.locator("td")).toHaveCount(0);
+
+    await solve(page, "n=320..321", "Whichever is quicker");
+    await expect(page.locator(".method")).toContainText("Dense engine on CPU");
+    if (mishap !== "is not offered") await expect(page.locator(".result")).toContainText(words);
+    await expect(page.locator("td.column-n")).toHaveText(["320", "321"]);
     await expect(page.getByText("Every row matches")).toBeVisible();
   });
 }

@@ -31,10 +31,31 @@ export function button(page: Page, name: string | RegExp) {
   return page.getByRole("button", { name, exact: true });
 }
 
-export async function type(page: Page, label: string, text: string) {
-  const field = page.getByRole("textbox", { name: label, exact: true });
-  await field.fill(text);
-  await field.press("Tab");
+export function tab(page: Page, name: string) {
+  return page.getByRole("navigation").getByRole("link", { name });
+}
+
+export function field(page: Page, label: string) {
+  return page.getByRole("textbox", { name: label, exact: true });
+}
+
+/** Erases a field and types into it, key by key. */
+export async function type(page: Page, label: string, text: string, last = "Tab") {
+  const own = field(page, label);
+  await own.press("End");
+  for (let left = (await own.inputValue()).length; left > 0; left--) {
+    await page.keyboard.press("Backspace");
+  }
+  await page.keyboard.type(text);
+  await page.keyboard.press(last);
+}
+
+/** What the legend of a saved tree says of the colour of its first node. */
+export function rootOf(tikz: string) {
+  const [first, ...others] = tikz.split("\\draw[fill=").slice(1);
+  const fill = (shape: string) => /^\w+/.exec(shape)[0];
+  const key = others.find((shape) => fill(shape) === fill(first) && shape.includes("wins"));
+  return /\w+ \w+ wins/.exec(key)[0].replace("team", "Team");
 }
 
 export async function download(page: Page, name: string) {
@@ -54,9 +75,12 @@ export async function solve(page: Page, query: string, device = "CPU") {
 }
 
 /** Has each worker run this code before its own. */
-export async function inWorkers(page: Page, code: () => void) {
+export async function inWorkers(page: Page, ...code: (() => void)[]) {
   await page.context().route("**/worker-*.js", async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: `(${code})();${await response.text()}` });
+    await route.fulfill({
+      response,
+      body: code.map((one) => `(${one})();`).join("") + (await response.text()),
+    });
   });
 }

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import type { Drawing } from "../solver/protocol";
 
 interface Props {
   name: string;
@@ -18,5 +19,19 @@ export function Download({ name, contents, children }: Props): JSX.Element {
     <button type="button" class="download" onClick={save}>
       {children}
     </button>
+  );
+}
+
+/** One of the program's figures, in both its forms. */
+export function Downloads({ name, drawing }: { name: string; drawing: Drawing }): JSX.Element {
+  return (
+    <>
+      <Download name={`${name}.svg`} contents={() => drawing.svg}>
+        SVG
+      </Download>
+      <Download name={`${name}.tikz`} contents={() => drawing.tikz}>
+        TikZ
+      </Download>
+    </>
   );
 }

@@ -1,72 +1,84 @@
 import type { JSX } from "preact";
-import { type Address, go, type Settings, subjectOf } from "../address";
-import { Choice, Field } from "./Field";
+import { type Address, go, wordsOf } from "../address";
+import { DRAFT, OWN_RULES, recall, remember } from "../memory";
+import { useAnswer } from "../solver/useAnswer";
+import { Choice, Field, Tick } from "./Field";
 
+const GENERAL = "2,1";
+const HOLE = "black-hole:";
+const FIRST_HOLE = `${HOLE}4`;
 const GAMES = {
   fibonacci: "Fibonacci",
   tribonacci: "Tribonacci",
-  "2,1": "(c, k)",
+  [GENERAL]: "(c, k)",
   quilt: "Quilt",
-  "black-hole:4": "Black hole",
+  [FIRST_HOLE]: "Black hole",
   bergman: "Bergman",
   ordered: "Ordered",
 };
 const VARIANTS = { standard: "Standard", reversed: "Reversed", accelerated: "Accelerated" };
-const HOLE = "black-hole:";
+
+/** The entry of the list that a game comes under. */
+function kindOf(game: string): string {
+  const name = game.toLowerCase();
+  if (name.startsWith(HOLE)) return FIRST_HOLE;
+  return Object.hasOwn(GAMES, name) ? name : GENERAL;
+}
 
 /** What is played, in every view. */
 export function GameBar({ address }: { address: Address }): JSX.Element {
-  const { game, rules, variant, misere, seats } = subjectOf(address);
-  const kind = rules
-    ? "own"
-    : game.startsWith(HOLE)
-      ? "black-hole:4"
-      : game.includes(",")
-        ? "2,1"
-        : game;
+  const { game = "fibonacci", rules, variant = "standard", players = "", seats = "" } = address;
+  const kind = rules ? "own" : kindOf(game);
+  const play = (game: string) => go({ game, rules: "" });
 
-  const change = (settings: Settings) => go({ ...address, proof: "", step: "", ...settings });
-  // A position of one game is seldom one of another.
-  const play = (game: string) => change({ game, rules: "", position: "", turn: "" });
+  if (rules) remember(OWN_RULES, rules);
+  const own = rules ?? recall(DRAFT) ?? recall(OWN_RULES);
+  const name = useAnswer(own ? { to: "rules", words: { rules: own } } : undefined).shown?.name;
 
   return (
     <div class="game-bar controls" role="group" aria-label="The game">
-      <Choice<string>
+      <Choice
         label="Game"
         value={kind}
-        options={rules ? { own: "Your rules", ...GAMES } : GAMES}
-        onChange={play}
+        options={own ? { own: name ? `Your rules: ${name}` : "Your rules", ...GAMES } : GAMES}
+        onChange={(kind) => (kind === "own" ? go({ game: "", rules: own }) : play(kind))}
       />
-      {kind === "2,1" && <Field label={<i>c, k</i>} size={4} value={game} onChange={play} />}
-      {kind === "black-hole:4" && (
+      {kind === GENERAL && (
+        <Field label={<i>c, k</i>} size={4} value={game} onCommit={(ck) => play(ck || game)} />
+      )}
+      {kind === FIRST_HOLE && (
         <Field
           label="at term"
           size={2}
           value={game.slice(HOLE.length)}
-          onChange={(m) => play(HOLE + m)}
+          onCommit={(term) => play(HOLE + term)}
         />
       )}
-      <Choice<string>
+      <Choice
         label="Variant"
-        value={variant}
+        value={variant.toLowerCase()}
         options={VARIANTS}
-        onChange={(variant) => change({ variant })}
+        onChange={(variant) => go({ variant })}
       />
       <Field
-        label="Seats"
-        size={10}
-        value={seats ?? ""}
-        placeholder="2, 3, AAB…"
-        onChange={(seats) => change({ seats, seat: "", turn: "" })}
+        label="Players"
+        size={2}
+        value={players}
+        placeholder={seats ? "" : "2"}
+        onCommit={(players) => go({ players, seats: "" })}
       />
-      <label>
-        <input
-          type="checkbox"
-          checked={misere}
-          onChange={() => change({ misere: misere ? "" : "yes" })}
-        />
-        <span>Misère</span>
-      </label>
+      <Field
+        label="or teams"
+        size={8}
+        value={seats}
+        placeholder="AAB"
+        onCommit={(seats) => go({ seats, players: "" })}
+      />
+      <Tick
+        label="Misère"
+        isOn={wordsOf(address).misere === true}
+        onChange={(isOn) => go({ misere: isOn ? "yes" : "" })}
+      />
     </div>
   );
 }

@@ -45,9 +45,11 @@ interface Props {
   /** An element for each node. */
   rows: ComponentChildren[][];
   edges: Edge[];
+  /** Who moves in each row, and so on round the table. */
+  movers: string[];
 }
 
-export function Graph({ label, rows, edges }: Props): JSX.Element {
+export function Graph({ label, rows, edges, movers }: Props): JSX.Element {
   const sheet = useRef<HTMLDivElement>(null);
   const [boxes, setBoxes] = useState<Box[][]>([]);
   const [ems, setEms] = useState(1);
@@ -83,7 +85,7 @@ export function Graph({ label, rows, edges }: Props): JSX.Element {
       <div class="sheet" ref={sheet} style={{ "--ems": ems }}>
         <svg aria-hidden="true">{edges.map(line)}</svg>
         {rows.map((row, depth) => (
-          <div key={depth} class="row">
+          <div key={depth} class="row" data-mover={movers[depth % movers.length]}>
             {row}
           </div>
         ))}

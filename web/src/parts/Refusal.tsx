@@ -1,9 +1,10 @@
 // For a job that is too large for a browser: what would fit, and how to run it natively.
 
 import type { JSX } from "preact";
-import { ON_CPU } from "../solver/machine";
-import type { Fault, Inquiry, Machine } from "../solver/protocol";
-import { type Job, useAnswer } from "../solver/useJob";
+import { aside } from "../solver/client";
+import type { Job } from "../solver/job";
+import type { PageAsk, Words } from "../solver/protocol";
+import { type Following, useAnswer } from "../solver/useAnswer";
 import { Formula } from "./Formula";
 import { Message, Status } from "./Status";
 
@@ -11,88 +12,73 @@ function quoted(word: string): string {
   return /^[\w.,:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The program's command, from its first words on. */
-export function command(words: string[], inquiry: Inquiry): string {
-  const { subject, starts, layers, countsOnly } = inquiry;
-  const { game, rules, variant, misere, seats } = subject;
-  const isOfPlayers = /^\s*\d+\s*$/.test(seats ?? "");
+/** The program's command of this name, with any flags of its own. */
+export function command(name: string, words: Words, flags: string[] = []): string {
+  const { n, from, game, rules, variant, misere, players, seats } = words;
   const all = [
-    words,
-    starts.n && [starts.n],
-    starts.position && ["--from", starts.position],
-    layers && ["--by", layers],
-    countsOnly && ["--counts-only"],
-    rules ? ["--rules", "my-game.toml"] : game !== "fibonacci" && ["--game", game],
-    variant !== "standard" && ["--variant", variant],
+    n && [n],
+    from && ["--from", from],
+    flags,
+    game && game !== "fibonacci" && ["--game", game],
+    rules && ["--rules", "my-game.toml"],
+    variant && variant !== "standard" && ["--variant", variant],
     misere && ["--misere"],
-    seats && [isOfPlayers ? "--players" : "--seats", seats],
+    players && ["--players", players],
+    seats && ["--seats", seats],
   ];
-  return ["zeckgame", ...all.flatMap((some) => some || []).map(quoted)].join(" ");
+  return ["zeckgame", name, ...all.flatMap((some) => some || []).map(quoted)].join(" ");
 }
 
 interface Props {
-  fault: Fault;
-  inquiry: Inquiry;
-  machine: Machine;
+  job: Job;
+  words: Words;
+  /** There is none where every label was to be kept, as for a walk. */
+  ask?: PageAsk;
   command: string;
-  /** Whether every label was to be kept, as for a walk. */
-  isOfLabels?: boolean;
+  settings?: string[];
 }
 
-export function Refusal({
-  fault,
-  inquiry,
-  machine,
-  command,
-  isOfLabels = false,
-}: Props): JSX.Element {
+export function Refusal({ job, words, ask, command, settings }: Props): JSX.Element {
+  const message = job.fault?.message ?? "";
   // Some refusals are not for lack of memory, and some games cannot be counted beforehand.
-  const isOfMemory =
-    fault.message.includes("of memory") && !inquiry.starts.position && !inquiry.countsOnly;
-  const largest = useAnswer(
-    isOfMemory ? { ask: "largest", ...inquiry, machine, isOfLabels } : undefined,
-  );
+  const isOfMemory = message.includes("of memory") && !words.from;
+  const largest = useAnswer(isOfMemory ? { to: "largest", words, ask: ask ?? null } : undefined, {
+    machine: job.letter.machine,
+    solver: aside,
+  }).job;
 
   return (
     <div role="alert" class="notice">
       <p>
         <strong>This is too large for the browser.</strong>{" "}
-        {largest.state === "running" ? (
+        {largest?.state === "running" ? (
           "Finding the largest that fits…"
-        ) : largest.answer ? (
+        ) : largest?.answer ? (
           <>
             The largest that fits is <Formula text={`n=${largest.answer}`} />.
           </>
         ) : (
-          <Message text={fault.message} />
+          <Message text={message} settings={settings} />
         )}
       </p>
-      {isOfMemory && fault.message.includes("`counts_only`") && (
+      {isOfMemory && message.includes("`counts_only`") && (
         <p>With “Counts only” ticked, it fits.</p>
       )}
-      <p>The program can use all of a machine’s memory, and its disk:</p>
+      <p>The program can use all of a machine’s memory:</p>
       <pre tabIndex={0}>{command}</pre>
     </div>
   );
 }
 
-interface LabelsProps {
-  job: Job;
-  inquiry: Inquiry;
+interface BoardProps {
+  following: Following<"board">;
   /** The program's command for the same. */
-  words: string[];
+  name: string;
 }
 
 /** The status of a job that keeps every label, on the CPU. */
-export function StatusOfLabels({ job, inquiry, words }: LabelsProps): JSX.Element {
-  if (job.fault?.kind !== "tooLarge") return <Status job={job} />;
-  return (
-    <Refusal
-      fault={job.fault}
-      inquiry={inquiry}
-      machine={ON_CPU}
-      command={command(words, inquiry)}
-      isOfLabels
-    />
-  );
+export function StatusOfBoard({ following: { job, again }, name }: BoardProps): JSX.Element {
+  if (job?.fault?.kind !== "tooLarge") return <Status job={job} again={again} />;
+  const { words } = job.letter.call.at;
+  return <Refusal job={job} words={words} command={command(name, words)} />;
 }

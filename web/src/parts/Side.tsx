@@ -1,7 +1,9 @@
 // Who wins is told three ways at once: by words, by colour, and by a square or a round shape.
 
 import type { JSX } from "preact";
-import type { Winner } from "../solver/protocol";
+
+/** A player or a team, such as "1" or "A". It is null where no side can force a win. */
+type Winner = string | null;
 
 export function nameOf(side: string): string {
   return `${/^\d/.test(side) ? "Player" : "Team"} ${side}`;

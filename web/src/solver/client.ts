@@ -1,6 +1,6 @@
 // The page's end of a worker.
 
-import type { Ask, News, Outcome, Request } from "./protocol";
+import { type Ending, type Letter, type News, type Outcome, outcomeOf, type To } from "./protocol";
 
 /** Work that is no longer wanted gets so many milliseconds to end by itself, and keep its labels. */
 const GRACE = 200;
@@ -9,34 +9,33 @@ export class Solver {
   #worker: Worker | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  /** Loads the library ahead of its first request. */
-  start(): Worker {
+  #start(): Worker {
     return (this.#worker ??= new Worker(new URL("./worker.ts", import.meta.url), {
       type: "module",
     }));
   }
 
   /** Gives undefined once the signal has stopped it. */
-  ask<A extends Ask>(
-    request: Request<A>,
+  ask<T extends To>(
+    letter: Letter<T>,
     hear: (news: News) => void,
     signal: AbortSignal,
-  ): Promise<Outcome<A> | undefined> {
+  ): Promise<Outcome<T> | undefined> {
     const turn = this.#queue.then(() =>
-      signal.aborted ? undefined : this.#run(request, hear, signal),
+      signal.aborted ? undefined : this.#run(letter, hear, signal),
     );
     this.#queue = turn;
     return turn;
   }
 
-  #run<A extends Ask>(request: Request<A>, hear: (news: News) => void, signal: AbortSignal) {
-    return new Promise<Outcome<A> | undefined>((resolve) => {
-      const worker = this.start();
+  #run<T extends To>(letter: Letter<T>, hear: (news: News) => void, signal: AbortSignal) {
+    return new Promise<Outcome<T> | undefined>((resolve) => {
+      const worker = this.#start();
       let timer: number | undefined;
       const stop = () => (timer = setTimeout(end, GRACE));
 
       // A worker at work hears nothing, so the only way to stop it is to end it. One that failed may be broken.
-      const end = (outcome?: Outcome<A>) => {
+      const end = (outcome?: Outcome<T>) => {
         clearTimeout(timer);
         signal.removeEventListener("abort", stop);
         if (!outcome || ("fault" in outcome && outcome.fault.kind === "failed")) {
@@ -49,15 +48,16 @@ export class Solver {
       signal.addEventListener("abort", stop);
       worker.onerror = () =>
         end({ fault: { kind: "failed", message: "the solver could not be loaded" } });
-      worker.onmessage = ({ data }: MessageEvent<News | Outcome<A>>) => {
-        if ("answer" in data || "fault" in data) end(data);
+      worker.onmessage = ({ data }: MessageEvent<News | Ending>) => {
+        if ("reply" in data || "fault" in data) end(outcomeOf(data));
         else if (!signal.aborted) hear(data);
       };
-      worker.postMessage(request);
+      worker.postMessage(letter);
     });
   }
 }
 
 /** For what follows the address. Long jobs have a worker of their own, and go on beside it. */
 export const quick = new Solver();
-export const patient = new Solver();
+/** For what follows the address but may take a while. */
+export const aside = new Solver();

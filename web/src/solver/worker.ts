@@ -1,8 +1,8 @@
-// Runs the library, one request at a time.
+// Runs the library, one letter at a time.
 
 import { canWait } from "./waiting";
 import init, { ask } from "../../generated/solver";
-import type { Fault, News, Outcome, Request, Row } from "./protocol";
+import type { Ending, Letter, News, Row } from "./protocol";
 
 /** The page hears of rows no more often than this many milliseconds. */
 const BATCH = 100;
@@ -11,7 +11,7 @@ const ready = init();
 let rows: Row[] = [];
 let flushed = 0;
 
-function post(message: News | Outcome): void {
+function post(message: News | Ending): void {
   postMessage(message);
 }
 
@@ -33,31 +33,40 @@ function hear(json: string): void {
   if (performance.now() - flushed > BATCH) flush();
 }
 
-async function answer(request: Request): Promise<Outcome> {
-  const { machine } = request;
-  if (machine && machine.device !== "cpu" && !(canWait && "gpu" in navigator)) {
-    const lack = canWait ? "offers no WebGPU" : "cannot let WebAssembly wait for a GPU";
-    if (request.ask === "selftest" || request.ask === "profile") {
-      return { fault: { kind: "failed", message: `this browser ${lack}` } };
-    }
-    const words = `this browser ${lack}, so the CPU does the work`;
-    post(machine.device === "gpu" ? { warning: words } : { note: words });
-    return answer({ ...request, machine: { ...machine, device: "cpu" } });
+function failure(message: string): Ending {
+  return { fault: { kind: "failed", message } };
+}
+
+async function answer({ machine, call }: Letter): Promise<Ending> {
+  if (machine.device !== "cpu" && !(canWait && "gpu" in navigator)) {
+    const lack = `this browser ${canWait ? "offers no WebGPU" : "cannot let WebAssembly wait for a GPU"}`;
+    if (machine.device === "gpu") return failure(lack);
+    if (machine.device === "auto") post({ note: `${lack}, so the CPU does the work` });
+    const device = machine.device === "auto" ? "cpu" : machine.device;
+    machine = { ...machine, device, gpu_memory: undefined };
   }
 
-  await ready;
+  try {
+    await ready;
+  } catch (error) {
+    return failure(
+      error instanceof WebAssembly.CompileError
+        ? "this browser is too old for the solver, which needs Chrome 137, Firefox 131, Safari 18.4 or later"
+        : "the solver could not be loaded",
+    );
+  }
+
   const wellFormed = (_: string, value: unknown) =>
     typeof value === "string" ? value.toWellFormed() : value;
-  return JSON.parse(await ask(JSON.stringify(request, wellFormed), hear)) as Outcome;
+  return JSON.parse(await ask(JSON.stringify({ machine, call }, wellFormed), hear)) as Ending;
 }
 
-function crash(error: unknown): Outcome {
-  const message = `the solver stopped, perhaps for lack of memory (${String(error)})`;
-  return { fault: { kind: "failed", message } satisfies Fault };
+function crash(error: unknown): Ending {
+  return failure(`the solver stopped, perhaps for lack of memory (${String(error)})`);
 }
 
-onmessage = async ({ data }: MessageEvent<Request>) => {
-  const outcome = await answer(data).catch(crash);
+onmessage = async ({ data }: MessageEvent<Letter>) => {
+  const ending = await answer(data).catch(crash);
   flush();
-  post(outcome);
+  post(ending);
 };

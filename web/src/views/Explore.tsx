@@ -1,16 +1,17 @@
 // A walk from position to position, and for a small total the tree below.
 
 import type { ComponentChildren, JSX } from "preact";
-import { type Address, gameOf, go, link, subjectOf } from "../address";
-import { Download } from "../parts/Download";
+import { useRef } from "preact/hooks";
+import { type Address, gameOf, go, link, wordsOf } from "../address";
+import { Downloads } from "../parts/Download";
 import { Field } from "../parts/Field";
 import { Equation, Formula } from "../parts/Formula";
 import { Graph, movesOf } from "../parts/Graph";
-import { StatusOfLabels } from "../parts/Refusal";
+import { StatusOfBoard } from "../parts/Refusal";
 import { Key, look, nameOf, verdict } from "../parts/Side";
 import { Status } from "../parts/Status";
-import type { Board, Tree } from "../solver/protocol";
-import { useAnswer } from "../solver/useJob";
+import type { Board, ShownTree } from "../solver/protocol";
+import { useAnswer } from "../solver/useAnswer";
 
 /** A tree takes a solve of its own, which up to this total is over in a moment. */
 const MOST_FOR_A_TREE = 30;
@@ -27,22 +28,31 @@ interface StepProps {
 type Step = (props: StepProps) => JSX.Element;
 
 export function Explore({ address }: { address: Address }): JSX.Element {
-  const subject = subjectOf(address);
   const { position, n = position ? undefined : "9" } = address;
   const turn = Math.abs(Number.parseInt(address.turn ?? "") % 1e6) || 0;
-  const place = { subject, starts: { n, position }, turn };
+  const at = { words: { ...wordsOf(address), n, from: position }, turn };
 
-  const job = useAnswer({ ask: "board", ...place, path: [] });
-  const board = job.answer;
-  const hasTree = job.state !== "failed" && board !== undefined && board.total <= MOST_FOR_A_TREE;
-  const tree = useAnswer(hasTree && job.state === "done" ? { ask: "tree", ...place } : undefined);
+  const following = useAnswer({ to: "board", at, path: [], user: null });
+  const board = following.shown;
+  const isCurrent = following.job?.state === "done";
+  const hasTree = board !== undefined && board.total <= MOST_FOR_A_TREE;
+  const tree = useAnswer(hasTree && isCurrent ? { to: "tree", at } : undefined);
+
+  // The link that was followed is gone after a step, so the focus goes to the new position.
+  const walk = useRef<HTMLDivElement>(null);
+  const keepFocus = () => walk.current?.focus({ preventScroll: true });
 
   const step: Step = ({ position, turns, label, children, ...rest }) => {
     const next = String((turn + turns) % (board?.seats.length ?? 2) || "");
     const href = link({ ...gameOf(address), view: "explore", position, turn: next });
     // Play can end with no piece, which is not a position to go on from.
     return (
-      <a href={position === "nothing" ? undefined : href} aria-label={label} {...rest}>
+      <a
+        href={position === "nothing" ? undefined : href}
+        aria-label={label}
+        onClick={keepFocus}
+        {...rest}
+      >
         {children}
       </a>
     );
@@ -55,30 +65,32 @@ export function Explore({ address }: { address: Address }): JSX.Element {
           label={<Formula text="n=" />}
           size={4}
           value={n ?? ""}
-          onChange={(n) => go({ ...address, n, position: "", turn: "" })}
+          onCommit={(n) => go({ n, position: "" })}
         />
         <Field
           label="or a position"
           size={22}
           value={position ?? ""}
-          placeholder={subject.game === "ordered" ? "(2,1,1,3)" : "1^3+2^2+5"}
-          onChange={(position) => go({ ...address, n: "", position, turn: "" })}
+          placeholder={address.game === "ordered" ? "(2,1,1,3)" : "1^3+2^2+5"}
+          onCommit={(position) => go({ n: "", position })}
         />
       </div>
-      <StatusOfLabels job={job} inquiry={{ subject, starts: place.starts }} words={["solve"]} />
+      <StatusOfBoard following={following} name="solve" />
 
-      {board && (
-        <div class={`columns ${hasTree ? "narrow-first" : "single"}`} inert={job.state !== "done"}>
-          <Walk board={board} step={step} />
-          {tree.state === "done" && tree.answer ? (
-            <Below tree={tree.answer} step={step} />
-          ) : (
-            <div>
-              <Status job={tree} />
-            </div>
-          )}
-        </div>
-      )}
+      <div ref={walk} tabIndex={-1}>
+        {board && (
+          <div class={`columns ${hasTree ? "narrow-first" : "single"}`} inert={!isCurrent}>
+            <Walk board={board} step={step} />
+            {tree.job?.answer ? (
+              <Below tree={tree.job.answer} step={step} />
+            ) : (
+              <div>
+                <Status job={tree.job} again={tree.again} />
+              </div>
+            )}
+          </div>
+        )}
+      </div>
     </>
   );
 }
@@ -117,7 +129,7 @@ function Walk({ board, step }: { board: Board; step: Step }): JSX.Element {
   );
 }
 
-function Below({ tree, step }: { tree: Tree; step: Step }): JSX.Element {
+function Below({ tree, step }: { tree: ShownTree; step: Step }): JSX.Element {
   const winners = [...new Set(tree.rows.flat().map((node) => node.winner))].sort();
   const rows = tree.rows.map((row, turns) =>
     row.map(({ position, winner }) => {
@@ -134,7 +146,12 @@ function Below({ tree, step }: { tree: Tree; step: Step }): JSX.Element {
 
   return (
     <figure>
-      <Graph label="The tree" rows={rows} edges={movesOf(tree.rows)} />
+      <Graph
+        label="The tree"
+        rows={rows}
+        edges={movesOf(tree.rows)}
+        movers={tree.movers.map((side) => nameOf(side))}
+      />
       <figcaption class="controls">
         {!tree.isWhole && <span>The first rows.</span>}
         {winners.map((winner) => (
@@ -142,12 +159,7 @@ function Below({ tree, step }: { tree: Tree; step: Step }): JSX.Element {
             {verdict(winner)}
           </Key>
         ))}
-        <Download name="tree.svg" contents={() => tree.svg}>
-          SVG
-        </Download>
-        <Download name="tree.tikz" contents={() => tree.tikz}>
-          TikZ
-        </Download>
+        <Downloads name="tree" drawing={tree.drawing} />
       </figcaption>
     </figure>
   );

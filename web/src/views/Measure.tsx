@@ -1,72 +1,88 @@
 // The program's commands `selftest` and `profile`.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { type Address, amend, now } from "../address";
 import { Download } from "../parts/Download";
 import { Field } from "../parts/Field";
 import { Formula } from "../parts/Formula";
 import { Message, Status } from "../parts/Status";
-import { patient } from "../solver/client";
-import { USUAL } from "../solver/machine";
-import type { Profile, Request } from "../solver/protocol";
-import { useJob } from "../solver/useJob";
+import type { Job } from "../solver/job";
+import { machineOf } from "../solver/machine";
+import type { MachineWords, Profile } from "../solver/protocol";
+import { useLasting } from "../solver/useLasting";
 
-export default function Measure(): JSX.Element {
-  useEffect(() => void patient.start(), []);
-  const [gpuMemory, setGpuMemory] = useState("1G");
-  const [seconds, setSeconds] = useState("60");
-  const [request, setRequest] = useState<Request<"selftest" | "profile">>();
-  const job = useJob(patient, request);
+const SECONDS = "60";
+const GPU_MEMORY = "1G";
+const SETTINGS = ["gpu_memory"];
 
-  const machine = { ...USUAL, device: "gpu", gpuMemory } as const;
-  const json = job.state === "done" ? job.answer : undefined;
-  const profile = json ? (JSON.parse(json) as Profile) : undefined;
-  const tests =
-    profile?.selftest ??
-    job.rows.map(({ name, passed }) => ({ name: String(name), passed: passed === true }));
+function machine(): MachineWords {
+  return machineOf({ device: "gpu", gpu_memory: now().gpu_memory ?? GPU_MEMORY });
+}
+
+export default function Measure({ address }: { address: Address }): JSX.Element {
+  const testing = useLasting<"selftest">();
+  const measuring = useLasting<"profile">();
+  const test = () => testing.begin({ machine: machine(), call: { to: "selftest" } });
+  const measure = () => {
+    const seconds = now().seconds ?? SECONDS;
+    measuring.begin({ machine: machine(), call: { to: "profile", seconds } });
+  };
+
+  // Two jobs on one GPU would spoil the measurement.
+  const jobs: (Job | undefined)[] = [testing.tried, testing.kept, measuring.tried, measuring.kept];
+  const isBusy = jobs.some((job) => job?.state === "running");
+  const report = measuring.kept?.answer;
+  const tested = testing.kept;
 
   return (
     <div class="columns">
       <section class="card" aria-label="Measurement">
         <div class="controls">
-          <button type="button" onClick={() => setRequest({ ask: "selftest", machine })}>
+          <button type="button" aria-disabled={isBusy} onClick={() => isBusy || test()}>
             Test it
           </button>
           <button
             type="button"
             class="primary"
-            onClick={() => setRequest({ ask: "profile", machine, seconds })}
+            aria-disabled={isBusy}
+            onClick={() => isBusy || measure()}
           >
             Test and measure it
           </button>
           <span class="gap" />
-          <Field label="Seconds" size={3} value={seconds} onChange={setSeconds} />
-          <Field label="GPU memory" size={4} value={gpuMemory} onChange={setGpuMemory} />
+          <Field
+            label="Seconds"
+            size={3}
+            value={address.seconds ?? SECONDS}
+            onCommit={(seconds) => amend({ seconds })}
+          />
+          <Field
+            label="GPU memory"
+            size={4}
+            value={address.gpu_memory ?? GPU_MEMORY}
+            onCommit={(gpu_memory) => amend({ gpu_memory })}
+          />
         </div>
-        <Status job={job} />
-        {job.state === "running" && job.notes.length > 0 && (
-          <p class="aside">
-            <Message text={job.notes.at(-1) ?? ""} />
-          </p>
-        )}
-        {profile && json && <Figures profile={profile} json={json} />}
+        {jobs.map((job, nth) => (
+          <div key={nth}>
+            <Status job={job} settings={SETTINGS} />
+            {job?.state === "running" && job.notes.length > 0 && (
+              <p class="aside">
+                <Message text={job.notes.at(-1) ?? ""} />
+              </p>
+            )}
+          </div>
+        ))}
 
-        {tests.length > 0 && (
-          <ul class="tests" aria-label="Tests">
-            {tests.map(({ name, passed }) => (
-              <li key={name}>
-                {passed ? "✓" : "✗"} {name} {!passed && <strong>disagrees with the CPU</strong>}
-              </li>
-            ))}
-          </ul>
-        )}
-        {job.state === "done" && !profile && (
+        {tested && <Tests label="Tests" tests={tested.tests} />}
+        {tested?.state === "done" && (
           <p role="status" class="news">
-            {tests.every((test) => test.passed)
+            {tested.answer
               ? "Your GPU agrees with the CPU in every test."
               : "Your GPU computes wrongly here."}
           </p>
         )}
+        {report && <Figures profile={report[0]} json={report[1]} />}
       </section>
 
       <aside>
@@ -83,6 +99,18 @@ export default function Measure(): JSX.Element {
   );
 }
 
+function Tests({ label, tests }: { label: string; tests: Job["tests"] }): JSX.Element {
+  return (
+    <ul class="tests" aria-label={label}>
+      {tests.map(({ name, passed }) => (
+        <li key={name}>
+          {passed ? "✓" : "✗"} {name} {!passed && <strong>disagrees with the CPU</strong>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 function Figures({ profile, json }: { profile: Profile; json: string }): JSX.Element {
   const rate = (lap: Profile["cpu"]) => {
     if (!lap) return "–";
@@ -93,7 +121,7 @@ function Figures({ profile, json }: { profile: Profile; json: string }): JSX.Ele
     <>
       {profile.error && (
         <div role="alert" class="notice fault">
-          <Message text={profile.error} />
+          <Message text={profile.error} settings={SETTINGS} />
         </div>
       )}
       <dl class="figures">
@@ -114,6 +142,7 @@ function Figures({ profile, json }: { profile: Profile; json: string }): JSX.Ele
           </>
         )}
       </dl>
+      <Tests label="The tests of the report" tests={profile.selftest} />
       <p>
         <Download name="my-gpu.json" contents={() => `${json}\n`}>
           Save the report

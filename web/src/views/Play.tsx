@@ -1,22 +1,26 @@
-// A game against the solver. The game so far is the index of each move.
+// A game against the solver. The address has the game so far, as the number of each move.
 
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Address, gameOf, go, link, subjectOf } from "../address";
+import { type Address, amend, gameOf, go, link, now, wordsOf } from "../address";
 import { Choice, Field } from "../parts/Field";
 import { Equation, Formula } from "../parts/Formula";
-import { StatusOfLabels } from "../parts/Refusal";
-import type { Board, Move } from "../solver/protocol";
-import { useAnswer } from "../solver/useJob";
+import { StatusOfBoard } from "../parts/Refusal";
+import type { Board, ShownMove } from "../solver/protocol";
+import { useAnswer } from "../solver/useAnswer";
 import { HowToPlay } from "./play/HowToPlay";
 import { Pieces } from "./play/Pieces";
 
 /** The milliseconds for which the solver seems to think, so that both moves can be seen. */
 const PAUSE = 700;
 
-export function Play({ address }: { address: Address }): JSX.Element {
-  const [round, setRound] = useState(0);
-  return <Match key={link(address) + round} address={address} again={() => setRound(round + 1)} />;
+function pathOf(moves: string | undefined): number[] {
+  const path = (moves?.split(",") ?? []).map((number) => Number(number) - 1);
+  return path.every((nth) => Number.isInteger(nth) && nth >= 0 && nth < 1e6) ? path : [];
+}
+
+function goOn(path: number[]): void {
+  amend({ moves: path.map((nth) => nth + 1).join(",") });
 }
 
 function news(board: Board, user: string | undefined, wantsHint: boolean): string {
@@ -31,40 +35,40 @@ function news(board: Board, user: string | undefined, wantsHint: boolean): strin
     : "Every move loses against perfect play. Try another seat.";
 }
 
-function Match({ address, again }: { address: Address; again: () => void }): JSX.Element {
-  const subject = subjectOf(address);
-  const { position, n = position ? undefined : "9" } = address;
-  const seat = Math.max(Number.parseInt(address.seat ?? "") - 1 || 0, 0);
+export function Play({ address }: { address: Address }): JSX.Element {
+  const { position, moves, n = position ? undefined : "9" } = address;
+  const words = { ...wordsOf(address), n, from: position };
+  const path = pathOf(moves);
+  const chosen = Number.parseInt(address.seat ?? "") % 1e6;
 
-  const [path, setPath] = useState<number[]>([]);
-  const [wantsHint, setWantsHint] = useState(false);
-  const job = useAnswer({
-    ask: "board",
-    subject,
-    starts: { n, position },
-    turn: 0,
-    path,
-    user: seat,
-  });
-  const board = job.answer;
+  const at = { words, turn: 0 };
+  const seated = chosen > 0 ? { at: chosen - 1 } : "winning";
+  const following = useAnswer({ to: "board", at, path, user: seated });
+  const board = following.shown;
+  const current = following.job?.answer;
+  const seat = board?.user ?? 0;
   const user = board?.seats[seat];
-  const current = job.state === "done" ? board : undefined;
+
+  const [hinted, setHinted] = useState<Board>();
+  const wantsHint = current !== undefined && hinted === current;
 
   useEffect(() => {
     if (!current?.moves.length || current.mover === user) return;
     const winning = current.moves.findIndex((move) => move.winner === current.mover);
-    const timer = setTimeout(() => setPath((path) => [...path, Math.max(winning, 0)]), PAUSE);
+    const timer = setTimeout(() => {
+      // The visitor may just have left this position.
+      if (link(now()) === link(address)) goOn([...pathOf(address.moves), Math.max(winning, 0)]);
+    }, PAUSE);
     return () => clearTimeout(timer);
-  }, [current, user]);
+  }, [current, user, address]);
 
   // The button that was pressed is gone after a move, so the focus goes to the start of the table.
   const table = useRef<HTMLElement>(null);
-  const goOn = (next: number[]) => {
-    setPath(next);
-    setWantsHint(false);
+  const turnTo = (path: number[]) => {
     table.current?.focus({ preventScroll: true });
+    goOn(path);
   };
-  const play = (move: Move) => current && goOn([...path, current.moves.indexOf(move)]);
+  const play = (move: ShownMove) => current && turnTo([...path, current.moves.indexOf(move)]);
   const isUsers = (turn: number) => board?.seats[turn % board.seats.length] === user;
   const lastOwn = path.findLastIndex((_, turn) => isUsers(turn));
   const canMove = current !== undefined && current.mover === user && current.moves.length > 0;
@@ -77,12 +81,12 @@ function Match({ address, again }: { address: Address; again: () => void }): JSX
     <div class="columns">
       <section class="card table" aria-label="The table" tabIndex={-1} ref={table}>
         {board && (
-          <>
+          <div inert={!current}>
             <p class="position">
               <Formula text={board.position} wraps />
             </p>
             <p role="status" class="news">
-              {news(board, user, wantsHint)}
+              {current ? news(current, user, wantsHint) : "\u00a0"}
             </p>
             <Pieces
               key={board.position}
@@ -91,17 +95,21 @@ function Match({ address, again }: { address: Address; again: () => void }): JSX
               wantsHint={wantsHint}
               onPlay={play}
             />
-          </>
+          </div>
         )}
-        <StatusOfLabels job={job} inquiry={{ subject, starts: { n, position } }} words={["play"]} />
+        <StatusOfBoard following={following} name="play" />
         <div class="controls">
-          <button type="button" disabled={!canMove} onClick={() => setWantsHint(true)}>
+          <button type="button" disabled={!canMove} onClick={() => setHinted(current)}>
             Hint
           </button>
-          <button type="button" disabled={lastOwn < 0} onClick={() => goOn(path.slice(0, lastOwn))}>
+          <button
+            type="button"
+            disabled={lastOwn < 0}
+            onClick={() => turnTo(path.slice(0, lastOwn))}
+          >
             Undo
           </button>
-          <button type="button" onClick={again}>
+          <button type="button" onClick={() => go({ moves: "" })}>
             New game
           </button>
           <span class="gap" />
@@ -109,38 +117,40 @@ function Match({ address, again }: { address: Address; again: () => void }): JSX
             label={<Formula text="n=" />}
             size={3}
             value={n ?? ""}
-            onChange={(n) => go({ ...address, n, position: "" })}
+            onCommit={(n) => go({ n, position: "" })}
           />
-          <Choice<string>
+          <Choice
             label="You move"
             value={String(seat + 1)}
             options={Object.fromEntries(seats) as Record<string, string>}
-            onChange={(seat) => go({ ...address, seat })}
+            onChange={(seat) => go({ seat })}
           />
         </div>
       </section>
 
       <aside>
-        <HowToPlay subject={subject} isList={board?.isList ?? false} />
+        <HowToPlay words={wordsOf(address)} isList={board?.isList ?? false} />
         {board && board.played.length > 0 && (
           <>
             <h2>So far</h2>
-            <ol class="played">
-              {board.played.map((equation, turn) => (
-                <li key={turn}>
-                  <span>{isUsers(turn) ? "You" : "Solver"}</span> <Equation text={equation} />
-                </li>
-              ))}
+            <ol class="played" reversed>
+              {board.played
+                .map((equation, turn) => (
+                  <li key={turn}>
+                    <span>{isUsers(turn) ? "You" : "Solver"}</span> <Equation text={equation} />
+                  </li>
+                ))
+                .reverse()}
             </ol>
           </>
         )}
-        {board && board.moves.length > 0 && (
+        {current && current.moves.length > 0 && (
           <a
             href={link({
               ...gameOf(address),
               view: "explore",
-              position: board.position,
-              turn: String(path.length % board.seats.length || ""),
+              position: current.position,
+              turn: String(path.length % current.seats.length || ""),
             })}
           >
             Explore this position

@@ -1,53 +1,53 @@
 // A proof for every n: one of the atlas, which is checked again here, or a new one for the chosen game.
 
 import type { JSX } from "preact";
-import { type Address, amend, gameOf, go, subjectOf } from "../address";
+import { useMemo } from "preact/hooks";
+import { type Address, amend, gameOf, go, wordsOf } from "../address";
 import { Choice } from "../parts/Field";
+import { fetchText, Unloaded, useLoaded } from "../parts/loading";
 import { Status } from "../parts/Status";
-import { useAnswer } from "../solver/useJob";
-import { ATLAS, useCertificate } from "./proofs/atlas";
+import { useAnswer } from "../solver/useAnswer";
+import { ATLAS, GROUPS } from "./proofs/atlas";
 import { Stepper } from "./proofs/Stepper";
 
-const OPTIONS = {
-  "": "A new one, for any game",
-  ...Object.fromEntries([...ATLAS].map(([key, { title }]) => [key, title])),
-};
+const NEW = { "": "A new one, for the chosen game" };
 
 export default function Proofs({ address }: { address: Address }): JSX.Element {
-  const subject = subjectOf(address);
   const isUnchosen = Object.values(gameOf(address)).every((setting) => !setting);
   const key = address.proof ?? (isUnchosen ? "fibonacci" : "");
   const entry = ATLAS.get(key);
 
-  const text = useCertificate(entry?.file);
-  const isMissing = key !== "" && (!entry || text === null);
-  const job = useAnswer<"certificate" | "prove">(
+  const url = entry?.url;
+  const file = useLoaded(useMemo(() => (url ? () => fetchText(url) : undefined), [url]));
+  const text = file.value;
+  const { job, again } = useAnswer<"certificate" | "prove">(
     key === ""
-      ? { ask: "prove", subject }
+      ? { to: "prove", words: wordsOf(address) }
       : entry && text
-        ? { ask: "certificate", text, seats: entry.seats }
+        ? { to: "certificate", text, seats: entry.seats }
         : undefined,
   );
 
-  const choose = (proof: string) =>
-    go({ ...address, game: address.game ?? subject.game, proof, step: "" });
+  // With no game named, the view would open the atlas again.
+  const choose = (proof: string) => go(isUnchosen && !proof ? { game: "fibonacci" } : { proof });
   return (
     <>
       <div class="controls">
-        <Choice<string> label="Proof" value={key} options={OPTIONS} onChange={choose} />
+        <Choice label="Proof" value={key} options={NEW} groups={GROUPS} onChange={choose} />
       </div>
-      <Status job={job} />
-      {isMissing && (
+      <Status job={job} again={again} />
+      <Unloaded what="That proof" loading={file} />
+      {key !== "" && !entry && (
         <p role="alert" class="notice fault">
-          That proof could not be found in the atlas.
+          The atlas has no such proof.
         </p>
       )}
-      {job.state === "done" &&
+      {job?.state === "done" &&
         (job.answer ? (
           <Stepper
-            proof={job.answer}
+            shown={job.answer}
             step={Number.parseInt(address.step ?? "") || 0}
-            onStep={(step) => amend({ ...address, step: String(step || "") })}
+            onStep={(step) => amend({ step: String(step || "") })}
           />
         ) : (
           <p role="status" class="news">

@@ -1,12 +1,13 @@
-// An editor for a rules file. The library reads each draft, and the address takes one on request.
+// An editor for a rules file. While those rules are the chosen game, each edit goes into the address.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { type Address, gameOf, link } from "../address";
+import { useCallback, useEffect, useState } from "preact/hooks";
+import { type Address, amend, gameOf, link, now, resumed, type View } from "../address";
+import { DRAFT, recall, remember } from "../memory";
 import { Download } from "../parts/Download";
 import { Equation, Formula } from "../parts/Formula";
 import { Status } from "../parts/Status";
-import { useAnswer } from "../solver/useJob";
+import { useAnswer } from "../solver/useAnswer";
 import { Editor } from "./rules/Editor";
 
 const FILES = import.meta.glob<string>("../../../games/*.toml", {
@@ -17,47 +18,32 @@ const FILES = import.meta.glob<string>("../../../games/*.toml", {
 const SAMPLES = new Map(
   Object.entries(FILES).map(([path, text]) => [path.replace(/^.*\/|\.toml$/g, ""), text]),
 );
-/** A draft outlasts a reload of the page. */
-const DRAFT = "zeckgame rules";
 /** The milliseconds after the last key before a draft is read. */
 const PAUSE = 250;
-
-function drafts(): Storage | undefined {
-  try {
-    return sessionStorage;
-  } catch {
-    return undefined; // The visitor has turned storage off.
-  }
-}
+/** An address would drop rules that are erased, and with them the choice of this game. */
+const EMPTY = "\n";
 
 export default function Rules({ address }: { address: Address }): JSX.Element {
-  const given = address.rules ?? "";
-  const [text, setText] = useState(
-    () => drafts()?.getItem(DRAFT + given) ?? (given || (SAMPLES.get("pell") ?? "")),
-  );
-  const [shown, setShown] = useState(given);
-  if (given !== shown) {
-    setShown(given);
-    if (given) setText(given);
-  }
+  // Nothing but an edit changes a draft. Until there is one, the editor shows the rules of the address.
+  const [draft, setDraft] = useState(() => recall(DRAFT));
+  const text = draft ?? address.rules ?? SAMPLES.get("pell") ?? "";
+  const setText = useCallback((text: string) => {
+    setDraft(text);
+    remember(DRAFT, text);
+    if (now().rules) amend({ rules: text || EMPTY });
+  }, []);
 
   const [rules, setRules] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => {
-      setRules(text);
-      drafts()?.setItem(DRAFT + given, text);
-    }, PAUSE);
+    const timer = setTimeout(() => setRules(text), PAUSE);
     return () => clearTimeout(timer);
-  }, [text, given]);
+  }, [text]);
 
-  const job = useAnswer({
-    ask: "rules",
-    subject: { game: "", rules, variant: "standard", misere: false },
-  });
-  const game = job.answer;
-  const isSound = job.state === "done" && rules === text;
-  const use = (view: Address["view"]) =>
-    isSound ? link({ ...gameOf(address), view, game: "", rules }) : undefined;
+  const { job, shown: game, again } = useAnswer({ to: "rules", words: { rules } });
+  const isSound = job?.state === "done" && rules === text;
+  const use = (view: View) =>
+    isSound ? link(resumed(view, { ...gameOf(address), game: "", rules })) : undefined;
+  const given = address.rules;
 
   return (
     <div class="columns">
@@ -72,10 +58,21 @@ export default function Rules({ address }: { address: Address }): JSX.Element {
         </div>
         <Editor
           text={text}
-          fault={rules === text ? job.fault?.message : undefined}
+          fault={rules === text ? job?.fault?.message : undefined}
           onChange={setText}
         />
-        <Status job={job} />
+        <Status job={job} again={again} />
+        {given !== undefined && given !== (text || EMPTY) && (
+          <p class="notice">
+            The other views now use other rules than your draft.{" "}
+            <button type="button" onClick={() => setText(text)}>
+              Use the draft
+            </button>{" "}
+            <button type="button" onClick={() => setText(given)}>
+              Edit those instead
+            </button>
+          </p>
+        )}
         <div class="controls">
           <a class="button primary" href={use("play")}>
             Play it

@@ -1,200 +1,113 @@
 // The program's commands `solve`, `layers`, `map` and `estimate`.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { type Address, amend, type Settings, subjectOf } from "../address";
-import { Download } from "../parts/Download";
-import { Choice, Field } from "../parts/Field";
+import { type Address, amend, now } from "../address";
+import { Choice, Field, Tick } from "../parts/Field";
 import { Formula } from "../parts/Formula";
-import { command, Refusal } from "../parts/Refusal";
-import { Message, Status } from "../parts/Status";
-import { patient } from "../solver/client";
 import { USUAL } from "../solver/machine";
-import type { Estimate, Inquiry, Machine, Request } from "../solver/protocol";
-import { type Job, useJob } from "../solver/useJob";
-import { Layers } from "./solve/Layers";
-import { whole } from "./solve/Table";
-import { Winners } from "./solve/Winners";
+import { useLasting } from "../solver/useLasting";
+import { formOf, isAsked, letterOf } from "./solve/form";
+import { Attempt, Result, Size } from "./solve/Result";
 
 const QUESTIONS = { winners: "Who wins", layers: "Layers", map: "Map" };
 const LAYERS = { depth: "depth", pieces: "pieces", grundy: "Grundy value" };
 const DEVICES = { auto: "Whichever is quicker", gpu: "WebGPU", cpu: "CPU" };
 
-type Task = Request<"solve" | "map" | "estimate"> & { machine: Machine };
-
-function nativeCommand(task: Task): string {
-  if (task.ask === "map") return command(["map", "--output", "map.svg"], task);
-  return command([task.layers ? "layers" : "solve"], task);
-}
-
 export default function Solve({ address }: { address: Address }): JSX.Element {
-  useEffect(() => void patient.start(), []);
-  const subject = subjectOf(address);
-  const isOrdered = subject.game === "ordered" && !subject.rules;
+  const { question, by, countsOnly, n } = formOf(address);
+  const { position = "", device, memory, gpu_memory } = address;
+  const solving = useLasting<"rows">();
+  const sizing = useLasting<"rows">();
 
-  // The fields are read when a button is pressed, which may be before the address has followed them.
-  const [form, setForm] = useState<Settings>(address);
-  useEffect(() => setForm(address), [address]);
-  const change = (settings: Settings) => {
-    setForm({ ...form, ...settings });
-    amend({ ...address, ...settings });
-  };
-  const { position, question = "winners", by = isOrdered ? "pieces" : "depth" } = form;
-  const n = form.n || (position ? undefined : question === "winners" ? "2..20" : "20");
-
-  const countsOnly = question === "layers" && Boolean(form.counts);
-
-  const [machine, setMachine] = useState(USUAL);
-  const [task, setTask] = useState<Task>();
-  const job = useJob(patient, task);
-  const start = (ask: Task["ask"]) => {
-    const starts = { n, position: position || undefined };
-    const layers = question === "layers" ? by : undefined;
-    setTask({ ask, subject, starts, layers, countsOnly, machine });
-  };
-
+  // Enter commits a field and submits at once, so the address is read afresh.
   const submit = (event: Event) => {
     event.preventDefault();
-    start(question === "map" ? "map" : "solve");
+    solving.begin(letterOf(now(), "answer"));
   };
+  const size = sizing.tried ?? sizing.kept;
 
   return (
     <>
       <form class="card" onSubmit={submit}>
         <div class="controls">
-          <Choice<string>
+          <Choice
             label="Question"
             value={question}
             options={QUESTIONS}
-            onChange={(question) => change({ question })}
+            onChange={(question) => amend({ question })}
           />
           {question === "layers" && (
             <>
-              <Choice<string>
-                label="by"
-                value={by}
-                options={LAYERS}
-                onChange={(by) => change({ by })}
+              <Choice label="by" value={by} options={LAYERS} onChange={(by) => amend({ by })} />
+              <Tick
+                label="Counts only"
+                isOn={countsOnly}
+                onChange={(isOn) => amend({ counts: isOn ? "only" : "" })}
               />
-              <label>
-                <input
-                  type="checkbox"
-                  checked={countsOnly}
-                  onChange={() => change({ counts: countsOnly ? "" : "only" })}
-                />
-                <span>Counts only</span>
-              </label>
             </>
           )}
           <Field
             label={<Formula text="n=" />}
             size={9}
             value={n ?? ""}
-            onChange={(n) => change({ n })}
+            onCommit={(n) => amend({ n })}
           />
           <Choice
             label="on"
-            value={machine.device}
+            value={device ?? USUAL.device}
             options={DEVICES}
-            onChange={(device) => setMachine({ ...machine, device })}
+            onChange={(device) => amend({ device })}
           />
           <span class="gap" />
           <button type="submit" class="primary">
             Solve
           </button>
-          <button type="button" disabled={countsOnly} onClick={() => start("estimate")}>
+          <button
+            type="button"
+            disabled={countsOnly}
+            onClick={() => sizing.begin(letterOf(now(), "estimate"))}
+          >
             Will it fit?
           </button>
         </div>
-        <details>
+        {/* It opens for a link that uses it, and never shuts by itself. */}
+        <details
+          ref={(own) => void (own && (position || memory || gpu_memory) && (own.open = true))}
+        >
           <summary>Another start, and memory</summary>
           <div class="controls">
             <Field
               label="From"
               size={16}
-              value={position ?? ""}
+              value={position}
               placeholder="1^n+2^3"
-              onChange={(position) => change({ position })}
+              onCommit={(position) => amend({ position })}
             />
             <Field
               label="Memory"
               size={6}
-              value={machine.memory}
-              onChange={(memory) => setMachine({ ...machine, memory })}
+              value={memory ?? USUAL.memory}
+              onCommit={(memory) => amend({ memory })}
             />
             <Field
               label="GPU memory"
               size={6}
-              value={machine.gpuMemory}
-              onChange={(gpuMemory) => setMachine({ ...machine, gpuMemory })}
+              value={gpu_memory ?? USUAL.gpu_memory}
+              onCommit={(gpu_memory) => amend({ gpu_memory })}
             />
           </div>
         </details>
       </form>
-      {task && <Result task={task} job={job} />}
-    </>
-  );
-}
 
-function Result({ task, job }: { task: Task; job: Job<Task["ask"]> }): JSX.Element {
-  const { subject, starts, layers, countsOnly } = task;
-  const inquiry: Inquiry = { subject, starts, layers, countsOnly };
-  if (job.fault?.kind === "tooLarge" && job.rows.length === 0) {
-    return (
-      <Refusal
-        fault={job.fault}
-        inquiry={inquiry}
-        machine={task.machine}
-        command={nativeCommand(task)}
-      />
-    );
-  }
-
-  const answer = job.state === "done" ? job.answer : undefined;
-  const Rows = task.layers ? Layers : Winners;
-  return (
-    <section aria-label="Result">
-      <Status job={job} />
-      {answer && "svg" in answer && <MapFigure svg={answer.svg} />}
-      {answer && "fits" in answer && <Size estimate={answer} />}
-      {job.rows.length > 0 && <Rows inquiry={inquiry} rows={job.rows} />}
-
-      {job.state === "done" && (
-        <p class="aside method">
-          {job.notes.map((note) => (
-            <span key={note}>
-              <Message text={note} />.{" "}
-            </span>
-          ))}
-          <span role="timer">{job.seconds?.toFixed(2)} s.</span> <code>{nativeCommand(task)}</code>
-        </p>
+      {size && JSON.stringify(size.letter) === JSON.stringify(letterOf(address, "estimate")) && (
+        <Size job={size} />
       )}
-    </section>
-  );
-}
-
-function Size({ estimate: { states, size, home, fits } }: { estimate: Estimate }): JSX.Element {
-  return (
-    <p role="status" class="news">
-      It has {whole(states)} positions and needs {size}, which{" "}
-      {fits ? `fits in ${home}` : "does not fit"}.
-    </p>
-  );
-}
-
-function MapFigure({ svg }: { svg: string }): JSX.Element {
-  return (
-    <figure>
-      <img
-        class="map"
-        alt="Who wins, by the counts of two terms"
-        src={`data:image/svg+xml,${encodeURIComponent(svg)}`}
-      />
-      <figcaption class="controls">
-        <Download name="map.svg" contents={() => svg}>
-          SVG
-        </Download>
-      </figcaption>
-    </figure>
+      {solving.tried && (solving.tried.state === "running" || isAsked(solving.tried, address)) && (
+        <Attempt job={solving.tried} />
+      )}
+      {solving.kept && (
+        <Result job={solving.kept} isEarlier={!isAsked(solving.kept, address) || !!solving.tried} />
+      )}
+    </>
   );
 }

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Equation, Formula } from "../../parts/Formula";
-import type { Board, Move } from "../../solver/protocol";
+import type { Board, ShownMove } from "../../solver/protocol";
 
 /** A pile shows no more pieces than this. */
 const MOST_SHOWN = 48;
@@ -14,16 +14,27 @@ interface Piece {
   copy: number;
 }
 
-function takes(board: Board, move: Move, pile: number): number {
+function takes(board: Board, move: ShownMove, pile: number): number {
   if (move.at !== null) return Number(pile >= move.at && pile < move.at + move.takes.length);
   return move.takes.find(({ term }) => term === board.piles[pile]?.term)?.count ?? 0;
 }
 
-function movesWith(board: Board, picked: Piece[]): Move[] {
+function movesWith(board: Board, picked: Piece[]): ShownMove[] {
   const from = (pile: number) => picked.filter((piece) => piece.pile === pile).length;
   return board.moves.filter((move) =>
     picked.every(({ pile }) => from(pile) <= takes(board, move, pile)),
   );
+}
+
+const ARROWS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+function followArrow(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const step = ARROWS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const pieces = [...event.currentTarget.querySelectorAll<HTMLElement>("button:enabled")];
+  const nth = pieces.findIndex((piece) => piece === event.target);
+  pieces.at((nth + step) % pieces.length)?.focus();
 }
 
 interface Props {
@@ -31,11 +42,25 @@ interface Props {
   /** Whether the user may move. */
   isOpen: boolean;
   wantsHint: boolean;
-  onPlay: (move: Move) => void;
+  onPlay: (move: ShownMove) => void;
 }
 
 export function Pieces({ board, isOpen, wantsHint, onPlay }: Props): JSX.Element {
   const [picked, setPicked] = useState<Piece[]>([]);
+
+  // The pieces are one stop for Tab, and the arrow keys go from one to the next.
+  const [focused, setFocused] = useState<Piece>();
+  const isSame = (one: Piece, other?: Piece) => one.pile === other?.pile && one.copy === other.copy;
+  const canPick = (piece: Piece) =>
+    isOpen && movesWith(board, [...picked.filter((own) => !isSame(own, piece)), piece]).length > 0;
+  const piles = board.piles.map(({ count }, pile) =>
+    Array.from({ length: Math.min(count, MOST_SHOWN) }, (_, copy) => ({ pile, copy })),
+  );
+  const tabStop = [...(focused ? [focused] : []), ...piles.flat()].find(canPick);
+
+  const isStarred = (move: ShownMove) => wantsHint && move.winner === board.mover;
+  const fitting = movesWith(board, picked);
+  const choices = board.moves.filter((move) => fitting.includes(move) || isStarred(move));
 
   const pick = (piece: Piece) => {
     const next = [...picked, piece];
@@ -46,7 +71,7 @@ export function Pieces({ board, isOpen, wantsHint, onPlay }: Props): JSX.Element
   };
 
   const button = (term: string, piece: Piece) => {
-    const others = picked.filter(({ pile, copy }) => pile !== piece.pile || copy !== piece.copy);
+    const others = picked.filter((own) => !isSame(own, piece));
     const isPicked = others.length < picked.length;
     return (
       <button
@@ -54,7 +79,9 @@ export function Pieces({ board, isOpen, wantsHint, onPlay }: Props): JSX.Element
         type="button"
         class="piece"
         aria-pressed={isPicked}
-        disabled={!isOpen || movesWith(board, [...others, piece]).length === 0}
+        disabled={!canPick(piece)}
+        tabIndex={isSame(piece, tabStop) ? 0 : -1}
+        onFocus={() => setFocused(piece)}
         onClick={() => (isPicked ? setPicked(others) : pick(piece))}
       >
         <Formula text={term} />
@@ -64,12 +91,15 @@ export function Pieces({ board, isOpen, wantsHint, onPlay }: Props): JSX.Element
 
   return (
     <>
-      <div class={`piles ${board.isList ? "list" : ""}`} role="group" aria-label="Pieces">
+      <div
+        class={`piles ${board.isList ? "list" : ""}`}
+        role="toolbar"
+        aria-label="Pieces"
+        onKeyDown={followArrow}
+      >
         {board.piles.map(({ term, count }, pile) => (
           <div key={pile} class="pile">
-            {Array.from({ length: Math.min(count, MOST_SHOWN) }, (_, copy) =>
-              button(term, { pile, copy }),
-            )}
+            {piles[pile]?.map((piece) => button(term, piece))}
             {count > MOST_SHOWN && <span class="aside">and {count - MOST_SHOWN} more</span>}
           </div>
         ))}
@@ -77,9 +107,9 @@ export function Pieces({ board, isOpen, wantsHint, onPlay }: Props): JSX.Element
 
       <div class="choices" role="group" aria-label="Moves">
         {isOpen &&
-          movesWith(board, picked).map((move) => (
+          choices.map((move) => (
             <button key={move.name} type="button" onClick={() => onPlay(move)}>
-              {wantsHint && move.winner === board.mover && <span class="star">★ </span>}
+              {isStarred(move) && <span class="star">★ </span>}
               <Equation text={move.equation} />
               {move.at !== null && <small> at {move.at + 1}</small>}
             </button>

@@ -2,10 +2,14 @@
 
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Downloads } from "../../parts/Download";
 import { Formula, Sentence } from "../../parts/Formula";
 import { type Edge, Graph, movesOf, type Spot } from "../../parts/Graph";
-import { Key } from "../../parts/Side";
-import type { Step, Walkthrough } from "../../solver/protocol";
+import { Key, nameOf } from "../../parts/Side";
+import type { ShownProof, Step, Walkthrough } from "../../solver/protocol";
+
+/** The pixels that are kept in sight around the latest node. */
+const MARGIN = 30;
 
 /** Those of these steps that no later one has withdrawn. */
 function standingAfter(steps: Step[]): Step[] {
@@ -37,13 +41,14 @@ function thefts(proof: Walkthrough, standing: Step[]): Edge[] {
 }
 
 interface Props {
-  proof: Walkthrough;
+  shown: ShownProof;
   /** How many steps have been taken. */
   step: number;
   onStep: (step: number) => void;
 }
 
-export function Stepper({ proof, step, onStep }: Props): JSX.Element {
+export function Stepper({ shown, step, onStep }: Props): JSX.Element {
+  const { walkthrough: proof, drawing } = shown;
   const last = proof.steps.length;
   const taken = Math.min(Math.max(step, 0), last);
   const standing = standingAfter(proof.steps.slice(0, taken));
@@ -51,9 +56,17 @@ export function Stepper({ proof, step, onStep }: Props): JSX.Element {
 
   const figure = useRef<HTMLElement>(null);
   useEffect(() => {
-    figure.current
-      ?.querySelector(".latest")
-      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // Only the figure scrolls, so that Next stays under the pointer.
+    const frame = figure.current?.querySelector(".graph");
+    const [outer, node] = [frame, frame?.querySelector(".latest")].map((it) =>
+      it?.getBoundingClientRect(),
+    );
+    if (!outer || !node) return;
+    const off = (start: number, end: number) => Math.min(start - MARGIN, Math.max(end + MARGIN, 0));
+    frame?.scrollBy(
+      off(node.left - outer.left, node.right - outer.right),
+      off(node.top - outer.top, node.bottom - outer.bottom),
+    );
   }, [taken]);
 
   const rows = proof.rows.map((row) =>
@@ -118,6 +131,11 @@ export function Stepper({ proof, step, onStep }: Props): JSX.Element {
               label="The positions of the proof"
               rows={rows}
               edges={[...movesOf(proof.rows), ...thefts(proof, standing)]}
+              movers={proof.seats.map((side, seat) =>
+                proof.seats.length > 2
+                  ? `Seat ${seat + 1}${/^\d/.test(side) ? "" : ` (${side})`}`
+                  : nameOf(side),
+              )}
             />
           ) : (
             <p class="aside">This proof has too many positions to draw.</p>
@@ -127,6 +145,7 @@ export function Stepper({ proof, step, onStep }: Props): JSX.Element {
             <Key look="side-1 round">{proof.colours[1]}</Key>
             <Key look="clash">both</Key>
             <span>╌ a stolen strategy</span>
+            {drawing && <Downloads name="proof" drawing={drawing} />}
           </figcaption>
         </figure>
       </div>

@@ -1,17 +1,18 @@
 // The proofs of results/atlas.
 
-import { useEffect, useState } from "preact/hooks";
 import table from "../../../../results/atlas.csv?raw";
 import { readCsv } from "../../csv";
 
 const FILES = import.meta.glob<string>("../../../../results/atlas/*.json", {
-  query: "?raw",
+  query: "?url",
   import: "default",
+  eager: true,
 });
 
 interface Entry {
   title: string;
-  file: string;
+  group: string;
+  url?: string;
   /** Empty for two players. */
   seats: string;
 }
@@ -29,23 +30,30 @@ function titleOf(file: string, seats: string): string {
   return game.charAt(0).toUpperCase() + game.slice(1) + who;
 }
 
+function groupOf(file: string, seats: string): string {
+  const sizes = /^seats-(\d+)v(\d+)/.exec(file);
+  if (sizes) return `Teams of ${sizes[1]} and ${sizes[2]}`;
+  if (seats) return "More than two players";
+  return /^c\d/.test(file) ? "Two players, (c, k) games" : "Two players";
+}
+
 const entries = readCsv(table)
   .filter((row) => row.status === "proved")
   .map(({ certificate = "", seats = "" }): [string, Entry] => {
     const file = certificate.replace(".json", "");
-    return [seats ? `${file}:${seats}` : file, { title: titleOf(file, seats), file, seats }];
+    const url = FILES[`../../../../results/atlas/${certificate}`];
+    const entry = { title: titleOf(file, seats), group: groupOf(file, seats), url, seats };
+    return [seats ? `${file}:${seats}` : file, entry];
   });
 
 /** By the name that an address has for it. */
 export const ATLAS = new Map(entries);
 
-/** Its text once that has come, or null if it cannot be had. */
-export function useCertificate(file: string | undefined): string | null | undefined {
-  const [loaded, setLoaded] = useState<Record<string, string | null>>({});
-  useEffect(() => {
-    if (!file) return;
-    const keep = (text: string | null) => setLoaded((all) => ({ ...all, [file]: text }));
-    FILES[`../../../../results/atlas/${file}.json`]?.().then(keep, () => keep(null));
-  }, [file]);
-  return file ? loaded[file] : undefined;
+/** Those names with their titles, under headings. Two players come first. */
+export const GROUPS = new Map<string, Record<string, string>>([
+  ["Two players", {}],
+  ["Two players, (c, k) games", {}],
+]);
+for (const [key, { group, title }] of entries) {
+  GROUPS.set(group, { ...GROUPS.get(group), [key]: title });
 }

@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -25,9 +25,13 @@ interface Props {
 export function Editor({ text, fault, onChange }: Props): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
+  // Ctrl-Z goes back no further than the text that it opened with.
+  const first = useRef(text);
+  const isReplacing = useRef(false);
 
   useLayoutEffect(() => {
     const view = (editor.current = new EditorView({
+      doc: first.current,
       parent: frame.current ?? undefined,
       extensions: [
         lineNumbers(),
@@ -39,7 +43,7 @@ export function Editor({ text, fault, onChange }: Props): JSX.Element {
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "Rules file" }),
         EditorView.updateListener.of((update) => {
-          if (update.docChanged) onChange(update.state.doc.toString());
+          if (update.docChanged && !isReplacing.current) onChange(update.state.doc.toString());
         }),
       ],
     }));
@@ -50,7 +54,12 @@ export function Editor({ text, fault, onChange }: Props): JSX.Element {
   useLayoutEffect(() => {
     const view = editor.current;
     if (view && view.state.doc.toString() !== text) {
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+      isReplacing.current = true;
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert: text },
+        annotations: isolateHistory.of("full"),
+      });
+      isReplacing.current = false;
     }
   }, [text]);
 

@@ -1,7 +1,8 @@
 import { plot, type PlotOptions } from "@observablehq/plot";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Download } from "../../parts/Download";
+import { asFile, type KeyEntry } from "./saving";
 
 /** They suit both themes and a white page, and differ in lightness. */
 export const RED = "#d9503c";
@@ -10,11 +11,11 @@ export const BLUE = "#7db8ea";
 interface Props {
   name: string;
   options: PlotOptions;
-  /** The legend. */
-  children?: ComponentChildren;
+  title: string;
+  entries: KeyEntry[];
 }
 
-export function Chart({ name, options, children }: Props): JSX.Element {
+export function Chart({ name, options, title, entries }: Props): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
 
@@ -44,11 +45,13 @@ export function Chart({ name, options, children }: Props): JSX.Element {
     <figure>
       <div class="chart" ref={frame} />
       <figcaption class="controls">
-        {children}
-        <Download
-          name={`${name}.svg`}
-          contents={() => new XMLSerializer().serializeToString(draw(900))}
-        >
+        {entries.map(({ words, colour }) => (
+          <span key={words} class="key">
+            <span class="swatch" style={{ background: colour }} />
+            {words}
+          </span>
+        ))}
+        <Download name={`${name}.svg`} contents={() => asFile(draw(900), title, entries)}>
           SVG
         </Download>
       </figcaption>

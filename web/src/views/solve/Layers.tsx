@@ -1,19 +1,27 @@
 import { areaY, type PlotOptions, ruleY } from "@observablehq/plot";
 import type { JSX } from "preact";
-import { Key } from "../../parts/Side";
-import type { Inquiry, Row } from "../../solver/protocol";
+import type { OfLayers, Row } from "../../solver/protocol";
 import { BLUE, Chart, RED } from "./Chart";
 import { Table } from "./Table";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
-export function Layers({
-  inquiry: { layers = "", countsOnly },
-  rows,
-}: {
-  inquiry: Inquiry;
+const LABELLED = [
+  { words: "Above: the player to move wins", colour: RED },
+  { words: "Below: the player to move loses", colour: BLUE },
+];
+const UNLABELLED = [{ words: "All positions", colour: "gray" }];
+
+interface Props {
+  title: string;
+  ask: OfLayers;
   rows: Row[];
-}): JSX.Element {
+}
+
+export function Layers({ title, ask, rows }: Props): JSX.Element {
+  const layers = ask.by?.toLowerCase() ?? "depth";
+  const countsOnly = ask.counts_only;
+  const isOfOneN = rows[0]?.n === rows.at(-1)?.n;
   const bars = { x: layers, curve: "step" } as const;
   // Each layer is as wide as the others, the first and the last too.
   const moved = (by: number) => (row: Row) => ({ ...row, [layers]: Number(row[layers]) + by });
@@ -48,14 +56,14 @@ export function Layers({
 
   return (
     <>
-      <Chart name="layers" options={options}>
-        {!countsOnly && (
-          <>
-            <Key look="side-0 square">Above: the player to move wins</Key>
-            <Key look="side-1 square">Below: loses</Key>
-          </>
-        )}
-      </Chart>
+      {isOfOneN && (
+        <Chart
+          name="layers"
+          title={title}
+          options={options}
+          entries={countsOnly ? UNLABELLED : LABELLED}
+        />
+      )}
       <Table name="layers" rows={rows} />
     </>
   );

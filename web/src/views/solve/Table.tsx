@@ -29,9 +29,10 @@ interface Props {
 }
 
 export function Table({ name, rows, extra }: Props): JSX.Element {
-  const columns = Object.keys(rows[0] ?? {});
+  const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== "states_exact");
   const cell = (row: Row, column: string) => {
-    const value = row[column];
+    const value = column === "states" ? (row.states_exact ?? row.states) : row[column];
+    if (typeof value === "number" && !Number.isInteger(value)) return String(value);
     const isCount = typeof value === "string" && COUNTS.includes(column);
     return typeof value === "number" || isCount ? whole(value) : String(value ?? "–");
   };

@@ -1,10 +1,11 @@
 import { dot, type PlotOptions } from "@observablehq/plot";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { nameOf } from "../../parts/Side";
-import type { Inquiry, Row } from "../../solver/protocol";
+import { useCallback } from "preact/hooks";
+import { Unloaded, useLoaded } from "../../parts/loading";
+import { Key, look, nameOf, verdict } from "../../parts/Side";
+import type { Row, Words } from "../../solver/protocol";
 import { BLUE, Chart, RED } from "./Chart";
-import { type Comparison, type Judge, judgeOf } from "./records";
+import { type Comparison, judgeOf } from "./records";
 import { Table } from "./Table";
 
 const WORDS: Record<Comparison, string> = {
@@ -25,10 +26,21 @@ function summary(found: Comparison[]): string {
   return `${found.length > 1 ? "Every row" : "This"} matches the project’s records.`;
 }
 
+function winnerOf({ winner }: Row): string | null {
+  return winner === "none" ? null : String(winner);
+}
+
+function isSecond(row: Row): boolean {
+  return ["2", "B"].includes(String(row.winner));
+}
+
+function colourOf(row: Row): string {
+  return isSecond(row) ? BLUE : row.winner === "none" ? "grey" : RED;
+}
+
 function strip(rows: Row[]): PlotOptions {
   const name = ({ winner }: Row) => (winner === "none" ? "None" : nameOf(String(winner)));
   const domain = [...new Set(rows.map(name))].sort();
-  const isSecond = (row: Row) => ["2", "B"].includes(String(row.winner));
   return {
     height: 60 + 28 * domain.length,
     marginLeft: 72,
@@ -47,29 +59,42 @@ function strip(rows: Row[]): PlotOptions {
         y: name,
         r: Math.min(5, 2 + 80 / rows.length),
         symbol: (row: Row) => (isSecond(row) ? "circle" : "square"),
-        fill: (row: Row) => (isSecond(row) ? BLUE : row.winner === "none" ? "grey" : RED),
+        fill: colourOf,
       }),
     ],
   };
 }
 
-export function Winners({ inquiry, rows }: { inquiry: Inquiry; rows: Row[] }): JSX.Element {
-  const [records, setRecords] = useState<{ key: string; judge: Judge }>();
-  const key = JSON.stringify(inquiry);
-  useEffect(() => {
-    void judgeOf(JSON.parse(key) as Inquiry).then((judge) => setRecords({ key, judge }));
-  }, [key]);
+interface Props {
+  title: string;
+  words: Words;
+  rows: Row[];
+}
 
-  const judge = records?.key === key ? records.judge : undefined;
-  const hasOneSeating = rows.every((row) => row.seats === rows[0]?.seats);
+export function Winners({ title, words, rows }: Props): JSX.Element {
+  const records = useLoaded(useCallback(() => judgeOf(words), [words]));
+  const judge = records.value;
+
+  const [first, second] = rows;
+  const hasOneSeating = rows.every((row) => row.seats === first?.seats);
+  const colours = new Map(rows.map((row) => [verdict(winnerOf(row)), colourOf(row)]));
+  const entries = [...colours].sort().map(([words, colour]) => ({ words, colour }));
   return (
     <>
+      {first && !second && (
+        <p class="verdict">
+          <Key look={look(winnerOf(first))}>{`${verdict(winnerOf(first))}.`}</Key>
+        </p>
+      )}
+      <Unloaded what="The project’s records" loading={records} />
       {judge && (
         <p role="status" class="news">
           {summary(rows.map(judge))}
         </p>
       )}
-      {rows.length > 1 && hasOneSeating && <Chart name="winners" options={strip(rows)} />}
+      {second && hasOneSeating && (
+        <Chart name="winners" title={title} options={strip(rows)} entries={entries} />
+      )}
       <Table
         name="winners"
         rows={rows}

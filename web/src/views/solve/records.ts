@@ -1,23 +1,27 @@
 // Holds a result against the tables of results/. They are fetched only for that.
 
 import { readCsv } from "../../csv";
-import type { Inquiry, Row } from "../../solver/protocol";
+import { fetchText } from "../../parts/loading";
+import type { Row, Words } from "../../solver/protocol";
 
 const FILES = import.meta.glob<string>(["../../../../results/*.csv", "!**/{layers,pieces}-*"], {
-  query: "?raw",
+  query: "?url",
   import: "default",
+  eager: true,
 });
 
 export type Comparison = "matches" | "differs" | "unknown";
 export type Judge = (row: Row) => Comparison;
 
 /** Says which tables, by their names, are of this job. */
-function tablesOf({ subject, starts }: Inquiry): (name: string) => boolean {
-  const { game, rules, variant, misere, seats } = subject;
+function tablesOf(words: Words): (name: string) => boolean {
+  const { rules, from, misere, players, seats } = words;
+  const game = words.game?.toLowerCase() ?? "fibonacci";
+  const variant = words.variant?.toLowerCase() ?? "standard";
   const isUsual = variant === "standard" && !misere;
-  const hasTeams = seats !== undefined && seats.trim() !== "2";
+  const hasTeams = Boolean(players ?? seats);
 
-  if (rules || starts.position) return () => false;
+  if (rules || from) return () => false;
   if (game === "ordered") return (name) => name === game;
   if (!["fibonacci", "1,1"].includes(game)) {
     return (name) => isUsual && !hasTeams && name === game.replace(":", "-");
@@ -27,14 +31,14 @@ function tablesOf({ subject, starts }: Inquiry): (name: string) => boolean {
   return (name) => name.split("-")[0] === variant;
 }
 
-export async function judgeOf(inquiry: Inquiry): Promise<Judge> {
-  const isWanted = tablesOf(inquiry);
+export async function judgeOf(words: Words): Promise<Judge> {
+  const isWanted = tablesOf(words);
   const files = Object.entries(FILES).filter(([path]) =>
     isWanted(path.replace(/^.*\/|\.csv$/g, "")),
   );
-  const texts = await Promise.all(files.map(([, load]) => load()));
+  const texts = await Promise.all(files.map(([, url]) => fetchText(url)));
 
-  const play = inquiry.subject.misere ? "misere" : "normal";
+  const play = words.misere ? "misere" : "normal";
   const recorded = texts.flatMap(readCsv).filter((row) => (row.play ?? play) === play);
   const key = (row: Partial<Row>) => `${row.n} ${row.seats}`;
   const byKey = new Map(recorded.map((row) => [key(row), row]));
