@@ -78,7 +78,7 @@ fn ask(command: &str, settings: &str) -> Result<Box<dyn Ask + Send>> {
 fn one_row(solver: &Solver, caller: &Caller, columns: Vec<Column>, row: Row) -> Result<Gathering> {
     let mut gathering = Gathering::new(caller, solver.memory(), &[])?;
     gathering.head(Head::new(columns))?;
-    gathering.rows(vec![row]).map(|()| gathering)
+    gathering.rows(&[row]).map(|()| gathering)
 }
 
 #[pymethods]

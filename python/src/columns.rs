@@ -46,16 +46,16 @@ impl Values {
         Self { column, plain, odd: Vec::new() }
     }
 
-    fn push(&mut self, nth: usize, cell: Cell) {
+    fn push(&mut self, nth: usize, cell: &Cell) {
         let is_plain = match &mut self.plain {
             Plain::Whole(numbers) => {
                 // A count that comes as text may be of any size.
                 let number =
-                    if let Cell::Number(digits) = &cell { digits.parse().ok() } else { None };
+                    if let Cell::Number(digits) = cell { digits.parse().ok() } else { None };
                 numbers.push(number.unwrap_or(0));
                 number.is_some()
             }
-            Plain::Real(cells) => return cells.push(cell),
+            Plain::Real(cells) => return cells.push(cell.clone()),
             Plain::Text { all, ends } => {
                 all.push_str(cell.plain());
                 ends.push(all.len());
@@ -63,7 +63,7 @@ impl Values {
             }
         };
         if !is_plain {
-            self.odd.push((nth, cell));
+            self.odd.push((nth, cell.clone()));
         }
     }
 
@@ -173,9 +173,9 @@ impl Show for Gathering {
         self.check_room(rows.filter(|_| self.tests.is_empty()).unwrap_or(0))
     }
 
-    fn rows(&mut self, rows: Vec<Row>) -> Result<()> {
+    fn rows(&mut self, rows: &[Row]) -> Result<()> {
         self.caller.check()?;
-        for row in rows.into_iter().filter(|row| self.tests.iter().all(|passes| passes(row))) {
+        for row in rows.iter().filter(|row| self.tests.iter().all(|passes| passes(row))) {
             for (values, cell) in self.values.iter_mut().zip(row) {
                 values.push(self.rows, cell);
             }

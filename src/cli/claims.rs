@@ -76,7 +76,7 @@ impl Claims {
                 &proved,
             ]
             .map(Cell::text);
-            session.rows(vec![row.to_vec()])?;
+            session.rows(&[row.to_vec()])?;
         }
 
         if !failed.is_empty() {

@@ -62,6 +62,6 @@ impl Devices {
         for warning in warnings.chain(hardware::advice(&adapters)) {
             session.console.warn(&warning);
         }
-        session.rows(rows)
+        session.rows(&rows)
     }
 }

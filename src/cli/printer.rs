@@ -19,7 +19,7 @@ impl<F: FnMut(Answer<'_>) -> Result<()> + Send> Show for Printer<'_, F> {
         self.output.map_or(Ok(()), |output| output.open_as(Style::Aligned, self.session, head))
     }
 
-    fn rows(&mut self, rows: Vec<Row>) -> Result<()> {
+    fn rows(&mut self, rows: &[Row]) -> Result<()> {
         self.session.rows(rows)
     }
 

@@ -93,7 +93,7 @@ impl Prove {
         let mut searches = Vec::new();
         for some in seatings.chunks(AT_ONCE) {
             let found = solver.prove_each(&game, some, self.max_depth)?;
-            session.rows(found.iter().map(row).collect_vec())?;
+            session.rows(&found.iter().map(row).collect_vec())?;
             searches.extend(found);
         }
 

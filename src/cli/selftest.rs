@@ -84,7 +84,7 @@ fn test_all(session: &Session, solver: &Solver, index: Option<u64>) -> Result<us
             Cell::text(if found.passed { "ok" } else { "FAILED" }),
         ];
         row.extend(index.map(Cell::from));
-        session.rows(vec![row])?;
+        session.rows(&[row])?;
     }
     Ok(failures)
 }

@@ -135,7 +135,7 @@ impl Session {
         })
     }
 
-    pub fn rows(&self, rows: Vec<Row>) -> Result<()> {
+    pub fn rows(&self, rows: &[Row]) -> Result<()> {
         self.with_report(|report| report.as_mut().map_or(Ok(()), |report| report.rows(rows)))
     }
 

@@ -77,11 +77,11 @@ impl OfLayers {
             let mut row = [self.summary_row(n, &summary), added].concat();
             row.push(self.count(Some(positions)));
             row.extend(figures.map(|figure| Cell::from(figure.map(Cell::number))));
-            desk.show.rows(vec![row])?;
+            desk.show.rows(&[row])?;
         } else {
             for some in layers.chunks(ROWS_AT_ONCE) {
                 let row = |layer| self.row(n, layer).chain(added.iter().cloned()).collect();
-                desk.show.rows(some.iter().map(row).collect())?;
+                desk.show.rows(&some.iter().map(row).collect_vec())?;
             }
             desk.show.summary(&lines(&summary, by))?;
         }

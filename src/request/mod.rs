@@ -82,7 +82,7 @@ pub trait Show: Send {
     /// Comes once, before any work.
     fn head(&mut self, head: Head) -> Result<()>;
 
-    fn rows(&mut self, rows: Vec<Row>) -> Result<()>;
+    fn rows(&mut self, rows: &[Row]) -> Result<()>;
 
     /// The widest rows, ahead of their turn.
     fn make_room(&mut self, _: &[Row]) {}
@@ -183,7 +183,7 @@ impl Desk<'_> {
         for row in &mut rows {
             row.extend(self.subject.total(problem));
         }
-        self.show.rows(rows)
+        self.show.rows(&rows)
     }
 
     /// Refuses a list whose largest n is too large, before its first row. A single n refuses itself.

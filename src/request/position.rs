@@ -60,7 +60,7 @@ impl Ask for OfPosition {
             row.truncate(width);
         }
 
-        desk.show.rows(rows)?;
+        desk.show.rows(&rows)?;
         let verdict = if labels.is_losing(&start)? { "loses" } else { "wins" };
         let how = match labels.value(&start)?.zip(best(labels, &start)?).filter(|_| quickest) {
             Some((value, first)) => {
@@ -104,7 +104,7 @@ fn for_teams(desk: &mut Desk<'_>, problem: &Problem, seating: &Seating) -> Resul
     if rows.is_empty() {
         rows.push(first.into_iter().pad_using(width, |_| Cell::Missing).collect());
     }
-    desk.show.rows(rows)
+    desk.show.rows(&rows)
 }
 
 /// Only the reference solver finds the Grundy values of lists.

@@ -111,7 +111,7 @@ fn look_up(desk: &mut Desk<'_>, extras: &[Extra], positions: &[Position]) -> Res
     solver.query(positions, subject.variant, needs_values(extras), |index, labels| {
         row(&positions[index], labels).map(|row| rows[index] = row)
     })?;
-    desk.show.rows(rows)
+    desk.show.rows(&rows)
 }
 
 /// Shows a row for each of more items than can be held, some while the next are made.
@@ -126,7 +126,8 @@ fn stream<T: Sync>(
     };
     let mut some = next()?;
     loop {
-        let (later, shown) = rayon::join(&mut next, || show.rows(some));
+        // Freed only afterwards, or the threads would wait for each other in the allocator.
+        let (later, shown) = rayon::join(&mut next, || show.rows(&some));
         some = shown.and(later)?;
         if some.is_empty() {
             return Ok(());

@@ -60,6 +60,6 @@ impl Ask for OfRules {
             Err(refusal) => format!("no: {refusal}"),
         };
         add("variant", Variant::Reversed.to_string(), reversed);
-        desk.show.rows(rows)
+        desk.show.rows(&rows)
     }
 }

@@ -42,7 +42,7 @@ impl Ask for OfSolve {
                 row.extend(subject.total(problem).into_iter().chain(keeping.witness(finished)));
             }
             desk.show.answer(Answer::Winners(problem, &finished.outcome))?;
-            desk.show.rows(rows)
+            desk.show.rows(&rows)
         })
     }
 

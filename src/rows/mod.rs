@@ -239,9 +239,10 @@ pub fn with_spelled_columns(mut columns: Vec<Column>) -> Vec<Column> {
 }
 
 /// Completes a row for those columns.
-pub fn spell(columns: &[Column], mut row: Row) -> Row {
+pub fn spell<'a>(columns: &[Column], row: &'a [Cell]) -> Cow<'a, [Cell]> {
+    let mut spelled = Cow::from(row);
     for index in columns.iter().positions(|column| column.spelled.is_some()) {
-        row.push(Cell::text(row[index].plain()));
+        spelled.to_mut().push(Cell::text(row[index].plain()));
     }
-    row
+    spelled
 }

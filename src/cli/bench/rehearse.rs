@@ -41,5 +41,5 @@ pub fn run(bench: &Bench, session: &Session, problem: &Problem) -> Result<()> {
         .map(|figure| Cell::real(figure, 3));
     let drains =
         [found.drains_saving.into(), found.drains_spilling.map_or(Cell::Missing, Cell::from)];
-    session.rows(vec![[&counts.map(Cell::from)[..], &figures, &drains].concat()])
+    session.rows(&[[&counts.map(Cell::from)[..], &figures, &drains].concat()])
 }

@@ -127,7 +127,7 @@ impl<'a> Standings<'a> {
                     .map(Cell::text),
             );
         }
-        self.session.rows(vec![row])?;
+        self.session.rows(&[row])?;
         Ok(Standing { n, seconds, rate })
     }
 }

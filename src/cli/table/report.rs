@@ -8,7 +8,7 @@ use crate::{
     rows::{self, Cell, Column, Row, filter::RowTest},
 };
 use itertools::Itertools;
-use std::io::Write;
+use std::{borrow::Cow, io::Write};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -36,6 +36,8 @@ pub enum Style {
     BFile(BFile),
 }
 
+type Edited<'a> = Cow<'a, [Cell]>;
+
 /// What is done to the rows on their way out, in this order.
 pub struct Editing {
     /// The columns that it is [spelled](rows::spell) for, if any.
@@ -50,7 +52,7 @@ pub struct Editing {
 }
 
 impl Editing {
-    fn choose<T: Clone>(&self, all: Vec<T>) -> Vec<T> {
+    fn choose<'a, T: Clone>(&self, all: Cow<'a, [T]>) -> Cow<'a, [T]> {
         match &self.chosen {
             Some(chosen) => chosen.iter().map(|&index| all[index].clone()).collect(),
             None => all,
@@ -58,14 +60,14 @@ impl Editing {
     }
 
     /// Takes the columns that are kept.
-    fn apply(&self, columns: &[Column], row: Row) -> Option<Row> {
+    fn apply<'a>(&self, columns: &[Column], row: &'a [Cell]) -> Option<Edited<'a>> {
         let row = rows::spell(&self.spelled, row);
         let mut row = self.tests.iter().all(|passes| passes(&row)).then(|| self.choose(row))?;
         if self.digits.is_none() && self.notation == Notation::Plus {
             return Some(row);
         }
 
-        for (cell, column) in row.iter_mut().zip(columns) {
+        for (cell, column) in row.to_mut().iter_mut().zip(columns) {
             let edited = match (&*cell, self.digits) {
                 (Cell::Number(_), Some(digits)) if !column.kind.is_whole() => cell.rounded(digits),
                 (Cell::Formula(text), _) => Some(Cell::formula(self.notation.apply(text))),
@@ -96,7 +98,7 @@ impl Report {
         columns: &[Column],
         editing: Editing,
     ) -> Self {
-        let columns = editing.choose(columns.to_vec());
+        let columns = editing.choose(columns.to_vec().into()).into_owned();
         Self { editing, out, style, columns, rows: 0, headless: true }
     }
 
@@ -104,19 +106,15 @@ impl Report {
         self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()).at("standard output")
     }
 
-    fn edited(&self, rows: Vec<Row>) -> Vec<Row> {
-        rows.into_iter().filter_map(|row| self.editing.apply(&self.columns, row)).collect()
-    }
-
     /// Widens the columns for rows that will come later.
     pub fn make_room(&mut self, rows: &[Row]) {
         if matches!(self.style, Style::Aligned) {
-            let chosen = rows.iter().map(|row| self.editing.choose(row.clone()));
+            let chosen = rows.iter().map(|row| self.editing.choose(row.into()));
             self.widen(&chosen.collect_vec());
         }
     }
 
-    fn widen(&mut self, rows: &[Row]) {
+    fn widen(&mut self, rows: &[Edited<'_>]) {
         for (index, column) in self.columns.iter_mut().enumerate() {
             let widths = rows
                 .iter()
@@ -126,8 +124,9 @@ impl Report {
         }
     }
 
-    pub fn rows(&mut self, rows: Vec<Row>) -> Result<()> {
-        let rows = self.edited(rows);
+    pub fn rows(&mut self, rows: &[Row]) -> Result<()> {
+        let rows =
+            rows.iter().filter_map(|row| self.editing.apply(&self.columns, row)).collect_vec();
         if matches!(self.style, Style::Aligned) {
             self.widen(&rows);
         }
@@ -179,7 +178,7 @@ impl Report {
                 format!("{}{}", if self.rows > 0 { "\n" } else { "" }, self.aligned(&names))
             }
             Style::Paragraphs => String::new(),
-            Style::Csv => csv(&[names]),
+            Style::Csv => csv(&[names.into()]),
             Style::Json => "[".into(),
             Style::Latex => format!(
                 "\\begin{{tabular}}{{{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
@@ -192,9 +191,9 @@ impl Report {
     }
 
     /// Only CSV takes more than one row.
-    fn lines(&mut self, rows: &[Row]) -> Result<String> {
+    fn lines(&mut self, rows: &[Edited<'_>]) -> Result<String> {
         let row = &rows[0];
-        let named = || self.columns.iter().map(|column| &column.name).zip(row);
+        let named = || self.columns.iter().map(|column| &column.name).zip(row.iter());
         Ok(match &mut self.style {
             Style::Aligned => self.aligned(row),
             Style::Paragraphs => {
@@ -227,12 +226,12 @@ impl Report {
     }
 }
 
-fn csv(rows: &[Row]) -> String {
+fn csv(rows: &[Edited<'_>]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut record = csv::ByteRecord::new();
     for row in rows {
         record.clear();
-        for cell in row {
+        for cell in row.iter() {
             let field = if let Cell::Text(text) = cell {
                 escape::spreadsheet(text)
             } else {

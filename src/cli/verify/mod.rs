@@ -116,7 +116,7 @@ impl Verify {
         let seatings: Vec<_> = searches.iter().map(|search| search.seating.clone()).collect();
         let rows = ProofRows::new(&seatings);
         self.output.open(session, Head::new(rows.columns()))?;
-        session.rows(searches.iter().map(|search| rows.row(search)).collect::<Vec<_>>())?;
+        session.rows(&searches.iter().map(|search| rows.row(search)).collect::<Vec<_>>())?;
         let verdict = match searches.iter().any(|search| search.proof.is_some()) {
             true => "Every step follows, and the small cases were solved again.",
             false => "The certificate proves nothing.",
@@ -156,7 +156,7 @@ impl Verify {
         let checked = solver.verify(&table, sample)?;
         let counts =
             [found.n, found.winner.number(), found.states, found.losing, checked].map(Cell::from);
-        session.rows(vec![[&counts[..], &[Cell::text(found.fingerprint)]].concat()])?;
+        session.rows(&[[&counts[..], &[Cell::text(found.fingerprint)]].concat()])?;
         session.summary(&[match sample {
             Some(_) => {
                 "The file is intact, and the sampled labels agree with their successors.".into()

@@ -53,7 +53,7 @@ pub fn verify(
         }
         let (status, row) = judge(session, solver, line, record)?;
         statuses.push(status);
-        session.rows(vec![row])?;
+        session.rows(&[row])?;
     }
 
     let tried = statuses.len();

@@ -32,12 +32,12 @@ impl Show for Post {
         Ok(())
     }
 
-    fn rows(&mut self, rows: Vec<Row>) -> Result<()> {
-        let object = |row: Row| {
+    fn rows(&mut self, rows: &[Row]) -> Result<()> {
+        let object = |row: &Row| {
             let json = rows::json(&self.columns, &rows::spell(&self.columns, row));
             RawValue::from_string(json).expect("it is JSON")
         };
-        news::tell(&News::Rows(rows.into_iter().map(object).collect()));
+        news::tell(&News::Rows(rows.iter().map(object).collect()));
         Ok(())
     }
 
