@@ -19,23 +19,23 @@ function timeProgram() {
   return { seconds: (performance.now() - began) / 1000, fingerprint };
 }
 
-async function timePage(page, fingerprint) {
+async function timePage(fingerprint) {
+  const page = await browser.newPage();
+  await page.goto(`${server.resolvedUrls.local[0]}#/solve?n=${n}&variant=${variant}`);
+  await page.getByRole("combobox", { name: "on", exact: true }).selectOption("CPU");
   await page.getByRole("button", { name: "Solve" }).click();
-  await page.getByRole("button", { name: "Stop" }).waitFor();
   const seconds = Number.parseFloat(await page.getByRole("timer").textContent({ timeout: 0 }));
   await page.getByRole("cell", { name: fingerprint }).waitFor();
+  await page.close();
   return seconds;
 }
 
 const server = await preview({ root: import.meta.dirname });
 const browser = await chromium.launch(launchOptions());
-const page = await browser.newPage();
-await page.goto(`${server.resolvedUrls.local[0]}#/solve?n=${n}&variant=${variant}`);
-await page.getByRole("combobox", { name: "on", exact: true }).selectOption("CPU");
 
 for (let round = 0; round < ROUNDS; round++) {
   const { seconds, fingerprint } = timeProgram();
-  const own = await timePage(page, fingerprint);
+  const own = await timePage(fingerprint);
   console.log(
     `program ${seconds.toFixed(2)} s, page ${own} s: ${(seconds / own).toFixed(2)} of its speed`,
   );

@@ -9,7 +9,7 @@ pub struct Lanes<S> {
     pub words: Vector,
 }
 
-/// The right side is another vector, or one word for all lanes.
+/// The right side is another vector, or one word for all lanes. A shift takes only the latter.
 macro_rules! operator {
     ($trait:ident, $method:ident, $op:ident) => {
         impl<S: Simd> $trait for Lanes<S> {
@@ -21,12 +21,16 @@ macro_rules! operator {
             }
         }
 
+        operator!($trait<u32>, $method, $op);
+    };
+    ($trait:ident<u32>, $method:ident, $op:ident) => {
         impl<S: Simd> $trait<u32> for Lanes<S> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, word: u32) -> Self {
-                self.$method(self.simd.splat(word))
+                let words = self.simd.apply(Op::$op, self.words, self.simd.splat(word).words);
+                Self { words, ..self }
             }
         }
     };
@@ -37,8 +41,8 @@ operator!(BitOr, bitor, Or);
 operator!(BitXor, bitxor, Xor);
 operator!(Add, add, Add);
 operator!(Sub, sub, Sub);
-operator!(Shl, shl, Left);
-operator!(Shr, shr, Right);
+operator!(Shl<u32>, shl, Left);
+operator!(Shr<u32>, shr, Right);
 
 impl<S: Simd> Not for Lanes<S> {
     type Output = Self;

@@ -33,7 +33,7 @@ pub fn heads(lanes: usize) -> Vector {
     HEADS.as_flattened()[LANES - lanes..].as_chunks().0[0]
 }
 
-/// Sums wrap, and a shift by 32 leaves nothing.
+/// Sums wrap. A shift must be the same in all lanes, and one by 32 leaves nothing.
 #[derive(Clone, Copy)]
 pub enum Op {
     And,

@@ -1,14 +1,10 @@
-//! Plain loops, which the compiler turns into what every processor of the target has.
+//! Vectors of four words, in what every processor of the target has: NEON, WebAssembly's SIMD or SSE2.
 
 use super::{Counts, HALF, Half, Op, Simd, Sums, Vector};
+use bytemuck::cast;
+use wide::{u32x4, u64x2};
 
-#[inline(always)]
-fn zip(mut a: Vector, b: Vector, f: impl Fn(u32, u32) -> u32) -> Vector {
-    for lane in 0..a.len() {
-        a[lane] = f(a[lane], b[lane]);
-    }
-    a
-}
+type Quarters = [u32x4; 4];
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -16,27 +12,36 @@ pub struct Portable;
 impl Simd for Portable {
     #[inline(always)]
     fn transpose(self, rows: [&Half; HALF]) -> [Half; HALF] {
-        let mut columns = [[0; HALF]; HALF];
-        for (i, column) in columns.iter_mut().enumerate() {
-            for (word, row) in column.iter_mut().zip(rows) {
-                *word = row[i];
+        let mut columns = [[u32x4::splat(0); 2]; HALF];
+        for (down, rows) in rows.as_chunks::<4>().0.iter().enumerate() {
+            let [a, b, c, d]: [[u32x4; 2]; 4] = cast([*rows[0], *rows[1], *rows[2], *rows[3]]);
+            for across in 0..2 {
+                let square = u32x4::transpose([a[across], b[across], c[across], d[across]]);
+                for (nth, words) in square.into_iter().enumerate() {
+                    columns[4 * across + nth][down] = words;
+                }
             }
         }
-        columns
+        cast(columns)
     }
 
     #[inline(always)]
     fn apply(self, op: Op, a: Vector, b: Vector) -> Vector {
-        match op {
-            Op::And => zip(a, b, |a, b| a & b),
-            Op::Or => zip(a, b, |a, b| a | b),
-            Op::Xor => zip(a, b, |a, b| a ^ b),
-            Op::Add => zip(a, b, u32::wrapping_add),
-            Op::Sub => zip(a, b, u32::wrapping_sub),
-            Op::Min => zip(a, b, u32::min),
-            Op::Left => zip(a, b, u32::unbounded_shl),
-            Op::Right => zip(a, b, u32::unbounded_shr),
+        let shift = b[0];
+        let [mut quarters, others]: [Quarters; 2] = cast([a, b]);
+        for (a, b) in quarters.iter_mut().zip(others) {
+            *a = match op {
+                Op::And => *a & b,
+                Op::Or => *a | b,
+                Op::Xor => *a ^ b,
+                Op::Add => *a + b,
+                Op::Sub => *a - b,
+                Op::Min => a.min(b),
+                Op::Left => a.unbounded_shl_scalar(shift),
+                Op::Right => a.unbounded_shr_scalar(shift),
+            };
         }
+        cast(quarters)
     }
 
     #[inline(always)]
@@ -48,11 +53,13 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn add_products(self, mut sums: Sums, lanes: Vector, factor: u32) -> Sums {
-        for (lane, word) in lanes.into_iter().enumerate() {
-            let sum = &mut sums[lane % 2][lane / 2];
-            *sum = sum.wrapping_add(u64::from(word) * u64::from(factor));
+    fn add_products(self, sums: Sums, lanes: Vector, factor: u32) -> Sums {
+        let [mut even, mut odd]: [[u64x2; 4]; 2] = cast(sums);
+        let factor = u64x2::splat(factor.into());
+        for (nth, pairs) in cast::<_, [u64x2; 4]>(lanes).into_iter().enumerate() {
+            even[nth] += (pairs & u64x2::splat(u32::MAX.into())) * factor;
+            odd[nth] += (pairs >> 32u32) * factor;
         }
-        sums
+        cast([even, odd])
     }
 }
