@@ -104,13 +104,13 @@ fn in_sweep(run: &DenseRun<'_>, positions: &[Vec<u64>]) -> Result<Outcomes> {
 
     let mut found = vec![None; positions.len()];
     let mut look_up = |id, words: Vec<u32>| {
-        for &(nth, word) in wanted.get(&id).into_iter().flatten() {
+        for &(nth, word) in &wanted[&id] {
             let t = positions[nth].get(1).copied().unwrap_or(0);
             found[nth] = Some(run.plan.planes.label(&words[word..], t));
         }
         Ok(())
     };
-    run.solve(None, Some(&mut look_up))?;
+    run.look_up(wanted.keys().copied().collect(), &mut look_up)?;
     Ok(found)
 }
 

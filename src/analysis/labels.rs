@@ -1,6 +1,7 @@
 //! Who wins from any position that a start reaches, and how.
 
 use super::{
+    among,
     attempts::{Attempt, Diary, carry_out},
     values::{self, Cell, Value},
 };
@@ -23,6 +24,7 @@ use crate::{
     store::table::Table,
 };
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use std::{
     path::Path,
     sync::{Arc, Mutex, PoisonError},
@@ -45,6 +47,8 @@ enum Holder {
     Ordered(Box<ordered::Solved>),
     /// The values are told only if they were asked for, as by any engine.
     Reference(Found<Value>, Detail),
+    /// Whether some chosen positions lose. Such labels never leave the crate.
+    Chosen(FxHashMap<Vec<u64>, bool>),
 }
 
 impl From<Table> for Labels {
@@ -83,6 +87,7 @@ impl Labels {
                 }))
             }
             Holder::Ordered(solved) => Box::new(solved.lists()),
+            Holder::Chosen(found) => Box::new(found.keys().cloned()),
             Holder::Reference(found, _) => {
                 Box::new(found.keys().sorted_by(|a, b| a.iter().rev().cmp(b.iter().rev())).cloned())
             }
@@ -151,6 +156,7 @@ impl Labels {
                 graph.index_of(code).is_some()
             }
             Holder::Reference(found, _) => found.contains_key(code),
+            Holder::Chosen(found) => found.contains_key(code),
             Holder::Dense(_) | Holder::DenseValues(..) | Holder::Table(_) | Holder::Ordered(_) => {
                 true
             }
@@ -164,6 +170,7 @@ impl Labels {
                 Ok(solved.losing[self.found(solved.graph.index_of(code), code)?])
             }
             Holder::Table(table) => table.is_losing(code),
+            Holder::Chosen(found) => self.found(found.get(code).copied(), code),
             Holder::Ordered(solved) => Ok(solved.is_losing(code)),
             Holder::Reference(values, _) => Ok(self.found(values.get(code), code)?.grundy == 0),
             Holder::DenseValues(..) | Holder::FrontierValues(..) => {
@@ -238,6 +245,22 @@ pub fn labels(route: Route, detail: Detail) -> Result<Labels> {
         };
         Ok(Labels { problem: problem.clone(), source })
     })
+}
+
+/// Labels of just these positions, and of those that their moves lead to, as far as the start reaches them. That
+/// takes no more memory than solving. The route is that of a [picture](Question::Picture).
+pub fn around<'a>(route: Route, positions: impl Iterator<Item = &'a Position>) -> Result<Labels> {
+    let problem = route.problem.clone();
+    let rules = &problem.rules;
+    let mut codes = Vec::new();
+    for code in positions.filter_map(|position| problem.code_of(position).ok()) {
+        codes.extend(rules.turns(&code).map(|turn| rules.after(&code, turn)));
+        codes.push(code);
+    }
+
+    let losing = among::losing(route, &codes)?;
+    let found = codes.into_iter().zip(losing).filter_map(|(code, losing)| Some((code, losing?)));
+    Ok(Labels { source: Holder::Chosen(found.collect()), problem })
 }
 
 /// Labels of just what play is seen to reach, whatever the rules may promise.

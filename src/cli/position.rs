@@ -11,10 +11,10 @@ use crate::{
 use clap::Args;
 use std::path::PathBuf;
 
-/// Say who wins from a position, its Grundy value, and what each move leads to
+/// Say who wins from a position, and what each move leads to
 ///
 /// `winner` and `result_winner` are 1 if the player to move in that position wins, and otherwise
-/// 2. `outcome` says whether the move wins for the one who plays it.
+/// 2. `outcome` says whether the move wins for the one who plays it. `grundy` is empty where it is dear, unless --grundy asks for it.
 #[derive(Args)]
 #[command(after_help = "Examples:
   zeckgame position '1^3+2^2+5'
@@ -32,6 +32,9 @@ pub struct Examine {
     /// Add the turns left if the winner hurries and the loser delays, and have --line play so
     #[arg(long, conflicts_with_all = ["teams", "table"])]
     quickest: bool,
+    /// Find the Grundy value even for a large total, where it takes far more time and memory than who wins
+    #[arg(long, conflicts_with_all = ["teams", "table"])]
+    grundy: bool,
     /// Look the labels up in a table from `solve --save`, which has no Grundy values
     #[arg(long, value_name = "FILE", conflicts_with = "teams")]
     table: Option<PathBuf>,
@@ -47,10 +50,10 @@ pub struct Examine {
 
 impl Examine {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { position, line, quickest, table, .. } = self;
+        let Self { position, line, quickest, grundy, table, .. } = self;
         let words = Words { from: Some(position.join(" ")), table, ..self.rules.words() };
         let subject = self.teams.seat(words).read()?;
         let solver = session.solver(self.machine.options())?;
-        session.print(&solver, subject, &OfPosition { line, quickest }, &self.output)
+        session.print(&solver, subject, &OfPosition { line, quickest, grundy }, &self.output)
     }
 }

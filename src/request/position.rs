@@ -5,9 +5,7 @@ use crate::{
     analysis::labels::Labels,
     error::Result,
     game::{Move, Position, Problem, Seating},
-    router::Question,
     rows::{Cell, Column, Head, Kind, Row},
-    solver::Solver,
 };
 use itertools::Itertools;
 use std::slice;
@@ -17,11 +15,13 @@ pub struct OfPosition {
     pub line: bool,
     /// Whether they have the turns left.
     pub quickest: bool,
+    /// Whether they have the Grundy value even where that is dear.
+    pub grundy: bool,
 }
 
 impl Ask for OfPosition {
     fn answer(&self, desk: &mut Desk<'_>) -> Result<()> {
-        let Self { line, quickest } = *self;
+        let Self { line, quickest, grundy } = *self;
         let Desk { subject, solver, .. } = *desk;
         let problem = subject.problem("position")?;
         if let Some(seating) = subject.seating("position")? {
@@ -36,8 +36,10 @@ impl Ask for OfPosition {
         let width = columns.len();
         desk.begin(Head::new(columns))?;
 
-        let with_values = quickest || has_quick_values(solver, &problem);
-        let labels = &*subject.labels(|| solver.labels_covering(&problem, with_values))?;
+        let labels = &*subject.labels(|| match quickest || grundy {
+            true => solver.labels_covering(&problem, true),
+            false => solver.examine(&problem, line),
+        })?;
         let start = problem.start();
         let best = if quickest { Labels::quickest_move } else { Labels::best_move };
         let mut rows = Vec::new();
@@ -105,13 +107,6 @@ fn for_teams(desk: &mut Desk<'_>, problem: &Problem, seating: &Seating) -> Resul
         rows.push(first.into_iter().pad_using(width, |_| Cell::Missing).collect());
     }
     desk.show.rows(&rows)
-}
-
-/// Only the reference solver finds the Grundy values of lists.
-fn has_quick_values(solver: &Solver, problem: &Problem) -> bool {
-    const MAX_TOTAL_OF_LISTS: u64 = 20;
-    !problem.game().is_ordered()
-        || problem.n() <= MAX_TOTAL_OF_LISTS && solver.check(problem, &Question::Values).is_ok()
 }
 
 fn columns(

@@ -2,7 +2,10 @@
 
 use super::{Ask, Desk, ROWS_AT_ONCE, Show, Subject, values::named};
 use crate::{
-    analysis::labels::Labels,
+    analysis::{
+        labels::{Detail, Labels},
+        queries::Reach,
+    },
     bytes::Bytes,
     error::{Result, bail},
     game::Position,
@@ -108,7 +111,8 @@ fn look_up(desk: &mut Desk<'_>, extras: &[Extra], positions: &[Position]) -> Res
     }
 
     let mut rows = vec![Row::new(); positions.len()];
-    solver.query(positions, subject.variant, needs_values(extras), |index, labels| {
+    let reach = if needs_values(extras) { Reach::WholeGame(Detail::Value) } else { Reach::OneMove };
+    solver.query_as_far_as(reach, positions, subject.variant, |index, labels| {
         row(&positions[index], labels).map(|row| rows[index] = row)
     })?;
     desk.show.rows(&rows)

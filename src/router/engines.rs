@@ -135,6 +135,11 @@ impl Router {
         self.holding(problem, &needs).map(Holding::engine)
     }
 
+    /// Whether that engine is one of the quick ones, which keep no keys.
+    pub fn needs_no_keys(&self, problem: &Problem, question: &Question) -> bool {
+        self.engine(problem, question).is_ok_and(Engine::keeps_bits)
+    }
+
     /// What the job will hold, and thereby which engine takes it.
     pub(super) fn holding(&self, problem: &Problem, needs: &Needs) -> Result<Holding> {
         if problem.game().is_ordered() {

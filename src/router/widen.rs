@@ -1,6 +1,6 @@
 //! Answers for another start from the usual one, where that lets the dense or the ordered engine work.
 
-use super::{Engine, Holding, Question, Route, Router};
+use super::{Holding, Question, Route, Router};
 use crate::{
     engine::{
         baseline::reference,
@@ -13,7 +13,10 @@ use crate::{
 /// The frontier engine is worth its cost if the start reaches so few positions that their keys take
 /// this much for each partition of n: about one in a hundred.
 const BYTES_PER_PARTITION: f64 = 0.1;
-const LEAST_BYTES: u64 = 1 << 20;
+/// The same against a sweep that keeps only its window. Finding that out then takes less than the sweep.
+const BYTES_PER_SWEPT_PARTITION: f64 = 0.002;
+/// A first look, of a size within these, may spare the plan of the usual start.
+const FIRST_LOOK: [u64; 2] = [1 << 20, 32 << 20];
 
 /// The usual start, in place of another.
 enum Wider {
@@ -52,13 +55,18 @@ impl Router {
         }
 
         // The cheaper tests come first.
-        if !self.engine(&usual, question).is_ok_and(Engine::keeps_bits)
-            || !self.outgrows(problem, LEAST_BYTES)?
-        {
+        if !self.needs_no_keys(&usual, question) {
+            return Ok(None);
+        }
+        let is_swept = matches!(question, Question::Picture | Question::Teams(_));
+        let each = if is_swept { BYTES_PER_SWEPT_PARTITION } else { BYTES_PER_PARTITION };
+        let break_even = (usual.positions_at_least() * each) as u64;
+        let [least, most] = FIRST_LOOK;
+        let first_look = if is_swept { (break_even / 10).clamp(least, most) } else { least };
+        if !self.outgrows(problem, first_look)? {
             return Ok(None);
         }
         let Ok(route) = self.route(&usual, question) else { return Ok(None) };
-        let break_even = (usual.positions_at_least() * BYTES_PER_PARTITION) as u64;
         // A search takes thousands of times as long for a list as the ordered engine does.
         let is_quicker = route.holding == Holding::LISTS || self.outgrows(problem, break_even)?;
         Ok(is_quicker.then(|| Wider::Quicker(route.into())))

@@ -22,7 +22,7 @@ use crate::{
         layers::{self, LayerCount, unlabelled},
         lengths::{self, Length},
         map::{self, Map},
-        queries,
+        queries::{self, Reach},
         simulate::{self, Simulation},
         strategy::{self, Defeat},
         teams,
@@ -249,8 +249,22 @@ impl Solver {
         with_values: bool,
         visit: impl FnMut(usize, &Labels) -> Result<()> + Send,
     ) -> Result<()> {
-        let detail = Detail::new(with_values);
-        self.router.call(|router| queries::query(router, positions, variant, detail, visit))
+        self.query_as_far_as(Reach::WholeGame(Detail::new(with_values)), positions, variant, visit)
+    }
+
+    pub(crate) fn query_as_far_as(
+        &self,
+        reach: Reach,
+        positions: &[Position],
+        variant: Variant,
+        visit: impl FnMut(usize, &Labels) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.router.call(|router| queries::query(router, positions, variant, reach, visit))
+    }
+
+    /// See [`queries::examine`].
+    pub(crate) fn examine(&self, problem: &Problem, whole_game: bool) -> Result<Labels> {
+        self.router.call(|router| queries::examine(router, problem, whole_game))
     }
 
     /// How a player who follows a playbook can be beaten, or `None` if no opponent can do that.

@@ -1,6 +1,6 @@
 //! Exports, queries and values.
 
-use crate::support::{Desk, column, expected, numbers, parse, rows, run};
+use crate::support::{Desk, assert_columns, column, expected, numbers, parse, rows, run};
 use itertools::Itertools;
 
 const ALL: &str = "--with grundy,turns_left,winning_moves";
@@ -115,6 +115,47 @@ fn queries_are_answered_in_their_order() {
             .out
             .is_empty()
     );
+}
+
+#[test]
+fn a_position_needs_no_more_memory_than_a_solve() {
+    let columns = "--columns position,winner,move,result_winner";
+    for start in ["1^330+2+5", "233+89+13 --variant reversed", "1^330+3 --misere"] {
+        let with_values = rows(&format!("position {start} --grundy"));
+        assert!(!with_values[0]["grundy"].is_empty());
+        assert_eq!(rows(&format!("position {start}"))[0]["grundy"], "");
+
+        let expected = rows(&format!("position {start} --line {columns}"));
+        assert_eq!(expected[0]["winner"], with_values[0]["winner"]);
+        for how in ["--device cpu --memory 20M", "--device gpu"] {
+            let found = rows(&format!("position {start} {how}"));
+            assert_columns(&found, &with_values, "winner move result_winner outcome", start);
+        }
+    }
+
+    // Values come unasked where they are cheap, and only if they fit.
+    for (start, has_value) in [("1^200", true), ("1^60+987", true), ("1^200 --memory 8M", false)] {
+        assert_eq!(
+            !rows(&format!("position {start}"))[0]["grundy"].is_empty(),
+            has_value,
+            "{start}"
+        );
+    }
+}
+
+#[test]
+fn a_short_list_needs_no_more_memory_than_a_solve() {
+    let list =
+        (0..40).map(|i| format!("1^{}+2^{i}+21^{}\n", 420 - 2 * i - 21 * (i % 7), i % 7)).join("");
+    let desk = Desk::new();
+    desk.run("solve 420 --save t.table").ok();
+    let answer = |how: &str| {
+        let command = format!("positions - --with winning_moves --format csv {how}");
+        desk.run_with_input(&command, &list).ok().out
+    };
+    let expected = answer("--table t.table");
+    assert_eq!(parse(&expected).len(), 40);
+    assert_eq!(answer("--device cpu --memory 40M"), expected);
 }
 
 #[test]

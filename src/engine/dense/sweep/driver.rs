@@ -4,7 +4,7 @@
 use super::{DenseRun, Sweep, Swept, effort::Effort, errands::Sink};
 use crate::{
     engine::{
-        dense::plan::{Window, positions::AllLabels},
+        dense::plan::{GroupId, Window, positions::AllLabels},
         journal::{Journal, Midway, Poll},
     },
     error::{Error, Result},
@@ -14,6 +14,7 @@ use crate::{
 };
 use std::{
     cell::RefCell,
+    collections::BTreeSet,
     panic::{self, AssertUnwindSafe},
 };
 
@@ -26,6 +27,8 @@ pub(super) struct Keeping<'a> {
     /// See [`Midway::earlier`].
     pub earlier: &'a [u64],
     pub table: Option<&'a RefCell<TableWriter>>,
+    /// See [`Sweep::wanted`].
+    pub wanted: Option<BTreeSet<GroupId>>,
 }
 
 impl DenseRun<'_> {
@@ -50,11 +53,16 @@ impl DenseRun<'_> {
             .map(|swept| self.solution(&swept))
     }
 
+    /// Solves, and hands over the labels of just these groups.
+    pub fn look_up(&self, wanted: BTreeSet<GroupId>, sink: &mut Sink<'_>) -> Result<()> {
+        self.sweep(Keeping { wanted: Some(wanted), ..Keeping::default() }, Some(sink)).map(drop)
+    }
+
     /// One of the sweeps that a problem takes, after others that gave these labels to the start.
     pub fn sweep_after(&self, earlier: &[u64], journal: Option<&mut Journal>) -> Result<Swept> {
         let midway = journal.as_ref().and_then(|journal| journal.midway());
         let midway = midway.filter(|midway| midway.earlier == earlier);
-        self.sweep(Keeping { journal, midway, earlier, table: None }, None)
+        self.sweep(Keeping { journal, midway, earlier, ..Keeping::default() }, None)
     }
 
     pub(super) fn solution(&self, swept: &Swept) -> Solution {
@@ -70,6 +78,7 @@ impl DenseRun<'_> {
         let mut sweep = block_on(self.prepare(keeping.midway.clone().unwrap_or_default(), effort))?;
         if let Some(sink) = sink {
             sweep.sink = Some(Box::new(sink));
+            sweep.wanted = keeping.wanted.take();
         }
 
         if let Some(journal) = &keeping.journal

@@ -13,7 +13,7 @@ use crate::{
     runtime::pace::Pace,
 };
 
-/// Receives the labels of every group, once each.
+/// Receives the labels of groups, once each.
 pub type Sink<'a> = dyn FnMut(GroupId, Vec<u32>) -> Result<()> + 'a;
 
 /// What some labels are wanted for.

@@ -28,7 +28,7 @@ use crate::{
     store::spill::SpillStore,
 };
 use itertools::Itertools;
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 use web_time::Instant;
 
 pub struct Spilling {
@@ -47,6 +47,8 @@ pub struct Sweep<'a> {
     pub monitor: &'a Monitor,
     pub effort: Effort,
     pub sink: Option<Box<Sink<'a>>>,
+    /// The groups that the sink gets, unless it gets all.
+    pub wanted: Option<BTreeSet<GroupId>>,
     pub spilling: Option<Spilling>,
     /// When to recompute a group on the CPU, if ever.
     pub spot_checks: Option<Pace>,
@@ -83,6 +85,7 @@ impl<'a> Sweep<'a> {
             monitor: &SILENT,
             effort: Effort::Labelling,
             sink: None,
+            wanted: None,
             spilling: None,
             spot_checks: None,
             audits: None,
@@ -136,10 +139,19 @@ impl<'a> Sweep<'a> {
         self.labeller.audit().await
     }
 
-    /// The last step goes alone, since the start's slab is read from it.
+    /// A step from which labels are read goes alone, as does the last, for the start's slab.
     fn next_pass(&mut self) -> Option<Range<usize>> {
-        let steps = self.step..(self.step + self.height).min(self.plan.steps() - 1);
-        let is_alone = self.peers.ranks() == 1 && self.sink.is_none();
+        let last = self.plan.steps() - 1;
+        let next_read = match (&self.sink, &self.wanted) {
+            (None, _) => last,
+            (Some(_), None) => self.step,
+            (Some(_), Some(wanted)) => {
+                let mut later = wanted.range(GroupId { step: self.step as u32, index: 0 }..);
+                later.next().map_or(last, |id| id.step as usize)
+            }
+        };
+        let steps = self.step..next_read.min(self.step + self.height);
+        let is_alone = self.peers.ranks() == 1;
         (steps.len() > 1 && is_alone && self.labeller.passes().is_some()).then_some(steps)
     }
 
@@ -236,13 +248,17 @@ impl<'a> Sweep<'a> {
             self.start = self.labeller.export(plan, &[plan.start().into()]).await?.pop();
         }
 
-        if self.sink.is_some() {
-            for parts in in_transfers(plan, groups.iter().map(|&id| id.into()), self.transfer) {
-                self.send(Errand::Sink, parts).await?;
-            }
-        } else if self.spilling.is_none() {
+        let is_wanted = |id: &&GroupId| {
+            self.sink.is_some() && self.wanted.as_ref().is_none_or(|wanted| wanted.contains(id))
+        };
+        let transfers =
+            in_transfers(plan, groups.iter().filter(is_wanted).map(|&id| id.into()), self.transfer);
+        if transfers.is_empty() && self.spilling.is_none() {
             // No later errand may come to finish a spot check.
             self.settle().await?;
+        }
+        for parts in transfers {
+            self.send(Errand::Sink, parts).await?;
         }
 
         if let Some(pace) = self.spot_checks.take_if(|pace| pace.is_due()) {

@@ -73,7 +73,7 @@ impl DenseRun<'_> {
         let mut write =
             |id, labels: Vec<u32>| table.borrow_mut().scatter(&order.places(id), &labels);
         let resumable = journal.is_some();
-        let keeping = Keeping { journal, midway, earlier: &[], table: Some(&table) };
+        let keeping = Keeping { journal, midway, table: Some(&table), ..Keeping::default() };
         let swept = self.sweep(keeping, Some(&mut write));
 
         let table = table.into_inner();

@@ -19,7 +19,7 @@ use crate::{
 };
 use itertools::Itertools;
 use proptest::{prelude::*, sample::select};
-use rand::{RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 use std::{fs, ops::ControlFlow, path::Path, sync::Arc, time::Duration};
 
@@ -199,6 +199,24 @@ proptest! {
         for solution in stop_and_go_on(&game.problem, seed, machines, stop) {
             prop_assert_eq!(solution.fingerprint.to_string(), game.fingerprint);
         }
+    }
+
+    #[test]
+    fn a_sweep_hands_over_just_the_wanted_groups(problem in dense_problems(3e5), seed: u64, machine in any_machines()) {
+        prop_assume!(!matches!(machine, Machine::Ranks(_)));
+        let plan = &random_plan(&problem, Purpose::WINNER, seed);
+        let all = Machine::Passes(1).run(&problem, plan, None, |run| run.keep().unwrap()).remove(0);
+        let wanted = plan.all_groups().sample(&mut ChaCha8Rng::seed_from_u64(seed), 5);
+        let found = machine.run(&problem, plan, None, |run| {
+            let mut found = Vec::new();
+            let mut keep = |id, labels| {
+                found.push((id, labels));
+                Ok(())
+            };
+            run.look_up(wanted.iter().copied().collect(), &mut keep).unwrap();
+            found.into_iter().sorted().collect_vec()
+        });
+        prop_assert_eq!(found.concat(), wanted.iter().sorted().map(|&id| (id, all.group(id).to_vec())).collect_vec());
     }
 
     #[test]
