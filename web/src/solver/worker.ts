@@ -7,7 +7,14 @@ import type { Ending, Letter, News, Row } from "./protocol";
 /** The page hears of rows no more often than this many milliseconds. */
 const BATCH = 100;
 
-const ready = init();
+/** Why the solver could not be loaded, if so. That may be known before anything is asked. */
+const loading = init().then(
+  () => undefined,
+  (error: unknown) =>
+    error instanceof WebAssembly.CompileError
+      ? "this browser is too old for the solver, which needs Chrome 137, Firefox 131, Safari 18.4 or later"
+      : "the solver could not be loaded",
+);
 let rows: Row[] = [];
 let flushed = 0;
 
@@ -46,15 +53,8 @@ async function answer({ machine, call }: Letter): Promise<Ending> {
     machine = { ...machine, device, gpu_memory: undefined };
   }
 
-  try {
-    await ready;
-  } catch (error) {
-    return failure(
-      error instanceof WebAssembly.CompileError
-        ? "this browser is too old for the solver, which needs Chrome 137, Firefox 131, Safari 18.4 or later"
-        : "the solver could not be loaded",
-    );
-  }
+  const obstacle = await loading;
+  if (obstacle) return failure(obstacle);
 
   const wellFormed = (_: string, value: unknown) =>
     typeof value === "string" ? value.toWellFormed() : value;
