@@ -47,6 +47,8 @@ mod unix {
         "zeckgame solve 33 --game ordered --device cpu",
         "zeckgame solve 300 --device cpu",
         "zeckgame position 1^300",
+        "zeckgame solve 507 --device cpu",
+        "zeckgame position 1^500+2+5 --device cpu",
         "zeckgame layers 300 --by grundy",
         "zeckgame solve 400 --device cpu",
         "zeckgame positions - < queries",
