@@ -11,8 +11,9 @@ use itertools::Itertools;
 /// Keeping one position with its children takes about as much as the labels of so many.
 const LABELS_PER_POSITION: f64 = 2e4;
 
-/// The most positions whose values take about a second: without keys, and with them.
-const QUICK_VALUES: [f64; 2] = [1e8, 2e6];
+/// The most positions whose values take about a second.
+const QUICK_VALUES: f64 = 1e8;
+const QUICK_VALUES_WITH_KEYS: f64 = 2e6;
 /// Only the reference solver finds the values of lists, and that is quick up to this total.
 const QUICK_VALUES_OF_LISTS: u64 = 20;
 
@@ -68,7 +69,10 @@ fn are_values_quick(router: &Router, problem: &Problem) -> bool {
     let Ok(usual) = Problem::new(problem.game(), problem.variant(), problem.n()) else {
         return true;
     };
-    let most = QUICK_VALUES[usize::from(!router.needs_no_keys(&usual, &Question::Values))];
+    let most = match router.needs_no_keys(&usual, &Question::Values) {
+        true => QUICK_VALUES,
+        false => QUICK_VALUES_WITH_KEYS,
+    };
     let is_small =
         usual.positions_at_least() <= most && router.engine(&usual, &Question::Values).is_ok();
     is_small || !router.needs_no_keys(&usual, &Question::Picture)

@@ -68,7 +68,9 @@ impl Router {
         }
         let Ok(route) = self.route(&usual, question) else { return Ok(None) };
         // A search takes thousands of times as long for a list as the ordered engine does.
-        let is_quicker = route.holding == Holding::LISTS || self.outgrows(problem, break_even)?;
+        let is_quicker = route.holding == Holding::LISTS
+            || break_even <= first_look
+            || self.outgrows(problem, break_even)?;
         Ok(is_quicker.then(|| Wider::Quicker(route.into())))
     }
 

@@ -21,7 +21,6 @@ use crate::{
     engine::baseline::ranked,
     game::{Rules, Weights, fingerprint::Tally},
     gpu::{Gpu, Limits, Sabotage},
-    runtime::{SILENT, peers::Alone},
     testing::{
         GPU, by_reference, card, dense_problems, open_gpu, outcomes, problem, seeded, solver_with,
     },
@@ -31,7 +30,7 @@ use pollster::FutureExt;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, time::Duration};
 use wgpu::DeviceType::DiscreteGpu;
 
 const AMPLE: u64 = 1 << 30;
@@ -46,25 +45,10 @@ fn usual_cuts() -> Cuts {
 }
 
 fn solve(problem: &Problem, budget: Budget, gpu: Option<&Gpu>) -> Result<Solution> {
-    let plan = &Arc::new(Plan::plain(&problem.rules)?);
-    let scratch = tempfile::tempdir().unwrap();
-    let scratch = budget.disk.map(|_| scratch.path());
-    let spot_checks = Duration::from_millis(100);
-    let fit = &budget.fit(plan).unwrap();
-    let gpus = Vec::from_iter(gpu);
-    let budget = &budget;
-    DenseRun {
-        problem,
-        plan,
-        budget,
-        fit,
-        gpus,
-        scratch,
-        peers: &Alone,
-        monitor: &SILENT,
-        spot_checks,
-    }
-    .solve(None, None)
+    purposes::with_run(problem, Purpose::WINNER, budget, |run| {
+        let scratch = run.budget.disk.and(run.scratch);
+        DenseRun { gpus: Vec::from_iter(gpu), scratch, ..run }.solve(None, None)
+    })
 }
 
 fn gpu_labeller(plan: &Plan, cuts: Cuts) -> GpuLabeller<'_> {
