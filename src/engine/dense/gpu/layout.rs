@@ -178,9 +178,9 @@ fn longest_spans(plan: &Plan, rows: Rows) -> [u32; 2] {
     let each_unit = search + 3 * plan.planes.count as u64 + 4 * UNIT as u64;
     let label = MAX_ITERATIONS.saturating_sub(locate) / each_unit;
 
-    // The census passes over the rows before its span, clears and empties its counters, and takes
-    // each word's bits one at a time.
-    let skipped = 2 * (rules.n / u64::from(plan.shapes.third) + 1);
-    let count = MAX_ITERATIONS.saturating_sub(locate + skipped + 256) / (UNIT as u64 * 36);
+    // The census passes over the rows before its span, and clears and empties its windows. A word may
+    // then run two tapes empty, and have a column to itself.
+    let skipped = rules.n / u64::from(plan.shapes.third) + 1;
+    let count = MAX_ITERATIONS.saturating_sub(locate + skipped + 256) / (UNIT as u64 * 48);
     [label as u32, count as u32]
 }
