@@ -5,9 +5,9 @@
 //
 // - `dense_slabs` tells an invocation which slab it has, and `dense_children` where its children are;
 // - `dense_short_rows` looks up what each word of a slab stands for, or `dense_any_rows` works it out;
-// - `dense_label` sweeps the slab for two players, `dense_rays` in the accelerated game, or `dense_planes` for
-//   teams. On a device that cannot bind all the older levels at once, `dense_gather` goes before them, and
-//   `dense_spread` after `dense_rays`.
+// - `dense_label` sweeps the slab, or `dense_rays` in the accelerated game, both with `dense_two_players`; for
+//   teams it is `dense_planes`. On a device that cannot bind all the older levels at once, `dense_gather` goes
+//   before them, and `dense_spread` after `dense_rays`.
 //
 // `dense_census` counts what has been labelled, and `dense_audit` checks that it is still what was
 // stored. `engine/dense/gpu/records.rs` explains the structs.

@@ -28,16 +28,6 @@ fn read_back(slab: Slab, nth: u32, words: Unit) -> Unit {
     return own_words(select(Unit(), UNIT * slab.start + offsets_of(words), is_wanted));
 }
 
-// The words that combine 2 or split 2 reads.
-struct Above {
-    left: Unit,
-    right: Unit,
-}
-
-fn above(slab: Slab, place: Place, tap: Tap) -> Above {
-    return Above(source_words(place, slab.group, tap.left), source_words(place, slab.group, tap.right));
-}
-
 fn older_wins(slab: Slab, nth: u32, above: Above, shift: u32) -> Unit {
     return join(read_back(slab, nth, above.left), read_back(slab, nth, above.right), shift);
 }
@@ -49,16 +39,6 @@ fn without_older(group: Group, nth: u32, above: Above) -> Above {
 
 fn recall(group: Group, word: u32) -> Unit {
     return Unit(select(0u, recent[word % RECENT][lane], word < group.words));
-}
-
-// A unit that lacks only the moves to recent words.
-struct Gathered {
-    group: Group,
-    unit: u32,
-    wins: Unit,
-    outline: Outline,
-    combine: Above,
-    split: Above,
 }
 
 // Returns the losing positions of one of its words.
@@ -104,8 +84,8 @@ fn sweep(slab: Slab, factor: Wide) -> Report {
         var outline = outline_of(place, group);
         outline.masks = within(group, words_of(unit), outline.masks);
 
-        var combine = above(slab, place, INNER[0]);
-        var split = above(slab, place, INNER[1]);
+        var combine = above(group, place, INNER[0]);
+        var split = above(group, place, INNER[1]);
         var wins = all_outer_wins(slab, place, unit, 0u);
         if READS_BACK {
             wins |= older_wins(slab, nth, combine, INNER[0].shift) | older_wins(slab, nth, split, INNER[1].shift);

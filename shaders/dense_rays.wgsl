@@ -8,28 +8,8 @@ const RECENT_RAYS: u32 = 24u;
 var<workgroup> recent: array<array<array<u32, LANES>, RECENT_RAYS>, 2>;
 var<private> has_loser: bool;
 
-// The words that an inner move reads.
-struct Above {
-    left: Unit,
-    right: Unit,
-}
-
-fn above(group: Group, place: Place, tap: Tap) -> Above {
-    return Above(source_words(place, group, tap.left), source_words(place, group, tap.right));
-}
-
 fn recall(group: Group, inner: u32, word: u32) -> Unit {
     return Unit(select(0u, recent[inner][word % RECENT_RAYS][lane], word < group.words));
-}
-
-// A unit that lacks only the inner moves.
-struct Gathered {
-    group: Group,
-    unit: u32,
-    wins: Unit,
-    outline: Outline,
-    combine: Above,
-    split: Above,
 }
 
 // Returns the losing positions of one of its words.

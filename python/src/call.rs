@@ -13,8 +13,8 @@ use zeckgame::{
     drawing::Sketch,
     explain, grid,
     request::{
-        Ask, Moments, OfEstimate, OfLayers, OfLengths, OfMap, OfPositions, OfSolve, OfStrategy,
-        ProofRows, Request, Show, Subject, defeat_row, strategy_columns,
+        Ask, Moments, OfEstimate, OfLayers, OfLengths, OfMap, OfPosition, OfPositions, OfSolve,
+        OfStrategy, ProofRows, Request, Show, Subject, defeat_row, strategy_columns,
     },
     rows::{Column, Head, Row},
 };
@@ -71,6 +71,7 @@ fn ask(command: &str, settings: &str) -> Result<Box<dyn Ask + Send>> {
         "layers" => Box::new(from_json::<OfLayers>(settings)?),
         "estimate" => Box::new(from_json::<OfEstimate>(settings)?),
         "lengths" => Box::new(OfLengths(Moments::default())),
+        "position" => Box::new(from_json::<OfPosition>(settings)?),
         "positions" => Box::new(from_json::<OfPositions>(settings)?),
         "strategy" => Box::new(from_json::<OfStrategy>(settings)?),
         _ => return Err(Error::Input(format!("the package has no command {command:?}"))),

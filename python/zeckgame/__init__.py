@@ -15,7 +15,7 @@ from ._proof import ProofRow, prove
 from ._questions import Solution, layers, lengths, positions, solve, teams
 from ._strategy import StrategyRow, check_strategy
 from ._subject import Options
-from ._table import LegalMove, MoveRow, Table, moves
+from ._table import LegalMove, MoveRow, Table, moves, position
 
 __all__ = [
     "LegalMove",
@@ -35,6 +35,7 @@ __all__ = [
     "lengths",
     "map",
     "moves",
+    "position",
     "positions",
     "prove",
     "solve",

@@ -1,4 +1,4 @@
-"""Solved labels, which answer for any position."""
+"""Answers for single positions, and solved labels that answer for any."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._subject import Options, RulesText, call, text
+from ._subject import Columns, Options, RulesText, call, columns, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -64,6 +64,16 @@ def as_matrix(counts: Any) -> NDArray[np.uint64]:
     return np.array(rows or np.empty((0, 1)), dtype=np.uint64)
 
 
+def starting_at(position: str | Sequence[SupportsIndex], options: Options) -> Options:
+    if options.get("start") is not None:
+        raise ValueError("the position is the start; leave out `start`")
+    if not isinstance(position, str):
+        numbers = ",".join(map(str, whole_numbers(position)))
+        is_list = str(options.get("game")).strip().lower() == "ordered"
+        position = f"({numbers})" if is_list else f"counts({numbers})"
+    return {**options, "start": position}
+
+
 def moves(position: str | Sequence[SupportsIndex], **options: Unpack[Options]) -> list[LegalMove]:
     """The legal moves out of a position, which is text or a count for each term. Nothing is solved.
 
@@ -72,17 +82,33 @@ def moves(position: str | Sequence[SupportsIndex], **options: Unpack[Options]) -
     >>> moves("1^2+5^100")[1]
     {'move': 'S4', 'equation': '5+5=2+8', 'result': '1^2+2+5^98+8'}
     """
-    if options.get("start") is not None:
-        raise ValueError("the position is the start; leave out `start`")
-    if not isinstance(position, str):
-        numbers = ",".join(map(str, whole_numbers(position)))
-        is_list = str(options.get("game")).strip().lower() == "ordered"
-        position = f"({numbers})" if is_list else f"counts({numbers})"
-    with call(None, {**options, "start": position}) as work:
+    with call(None, starting_at(position, options)) as work:
         found = work.moves()
     return [
         LegalMove(move=move, equation=equation, result=result) for move, equation, result in found
     ]
+
+
+def position(
+    position: str | Sequence[SupportsIndex],
+    *,
+    seats: str | None = None,
+    line: bool = False,
+    quickest: bool = False,
+    grundy: bool = False,
+    **options: Unpack[Options],
+) -> Columns:
+    """Who wins from a position, with a row for each move, in the time and memory of one solve.
+
+    `grundy` is None where it is dear, unless it is asked for. `line` gives a whole game instead, and
+    `quickest` adds the turns left.
+
+    >>> found = position("1^2+2")
+    >>> found["move"].tolist(), found["outcome"].tolist()
+    (['C1', 'C2'], ['loses', 'wins'])
+    """
+    ask = {"line": bool(line), "quickest": bool(quickest), "grundy": bool(grundy)}
+    return columns("position", None, starting_at(position, options), ask, seats=seats)
 
 
 def solve_again(n: Any, options: Options) -> Table:

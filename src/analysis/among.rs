@@ -154,8 +154,7 @@ fn by_search(
 ) -> Result<Outcomes> {
     let contest = contest.of(&problem.rules.game);
     let found = reference::search(problem, resources, |children: &[&u64]| {
-        let joined = children.iter().map(|&&label| label).reduce(|a, b| a | b);
-        joined.map_or(contest.terminal(), |joined| contest.label(joined))
+        contest.label_or_terminal(children.iter().map(|&&label| label).reduce(|a, b| a | b))
     })?;
     Ok(positions.iter().map(|code| found.get(code).copied()).collect())
 }

@@ -168,7 +168,8 @@ fn count(graph: &impl Explored, resources: Resources<'_>) -> Result<Games> {
 
 pub fn lengths(route: Route) -> Result<Vec<Length>> {
     let all = carry_out(route, Diary::default(), |route, _| {
-        let (problem, resources) = (&route.problem, route.resources());
+        let problem = &route.problem;
+        let resources = route.resources();
         Ok(match route.run() {
             Run::Dense(_) | Run::Frontier(_) => count(&explore(problem, resources)?, resources)?,
             Run::Ordered(_) => count(&Parcels::new(problem), resources)?,

@@ -1,14 +1,15 @@
 //! Who wins the two-player game, and at which positions.
 
-use super::attempts::{Diary, Setback, carry_out};
+use super::attempts::{Diary, carry_out};
 use crate::{
     engine::{
         baseline::reference,
         dense::{
             plan::{GroupId, Plan, positions::for_each_row},
-            sweep::DenseRun,
+            sweep::{DenseRun, Sink},
         },
         frontier::Solved,
+        journal::Journal,
     },
     error::{Result, bail},
     game::{Solution, places::Places},
@@ -28,8 +29,7 @@ pub fn solve(route: Route, diary: Diary<'_>) -> Result<Solution> {
     carry_out(route, diary, |route, journal| {
         let problem = &route.problem;
         Ok(match route.run() {
-            Run::Dense(run) if problem.has_usual_start() => run.solve(journal, None)?,
-            Run::Dense(run) => run.solve_reached()?,
+            Run::Dense(run) => sweep(&run, journal, None)?,
             Run::Frontier(resources) => {
                 Solved::new(problem, resources)?.solution(resources.monitor)?
             }
@@ -39,6 +39,15 @@ pub fn solve(route: Route, diary: Diary<'_>) -> Result<Solution> {
             }
         })
     })
+}
+
+/// Another start than the usual one keeps every label, and so no journal.
+fn sweep(
+    run: &DenseRun<'_>,
+    journal: Option<&mut Journal>,
+    sink: Option<&mut Sink<'_>>,
+) -> Result<Solution> {
+    if run.problem.has_usual_start() { run.solve(journal, sink) } else { run.solve_reached(sink) }
 }
 
 /// The table is left finished, but not yet published.
@@ -55,7 +64,6 @@ pub fn list(route: Route, listener: &mut Listener<'_>) -> Result<Solution> {
     carry_out(route, Diary::default(), |route, _| {
         let problem = &route.problem;
         Ok(match route.run() {
-            Run::Dense(_) if !problem.has_usual_start() => return Err(Setback::NeedsPositions),
             Run::Dense(run) => list_by_sweep(&run, &mut listed, listener)?,
             Run::Frontier(resources) => {
                 let solved = Solved::new(problem, resources)?;
@@ -100,7 +108,7 @@ fn list_by_sweep(
             }
         }
     };
-    run.solve(None, Some(&mut list))
+    sweep(run, None, Some(&mut list))
 }
 
 fn list_group(plan: &Plan, id: GroupId, labels: &[u32], listener: &mut Listener<'_>) -> Result<()> {

@@ -63,6 +63,11 @@ impl Contest {
         let wrapped = children << (self.seats - 1) & self.last_seats;
         (children >> 1 & !self.last_seats | wrapped) ^ self.changes
     }
+
+    /// The same for any position. One with no move has no OR.
+    pub fn label_or_terminal(self, children: Option<u64>) -> u64 {
+        children.map_or(self.terminal(), |children| self.label(children))
+    }
 }
 
 /// Where a pattern's bits lie: which contest, and from which bit.

@@ -58,7 +58,8 @@ impl Places {
 
     /// Every list with the total of these rules, from n ones to the final position.
     pub fn all(rules: &Rules) -> impl Iterator<Item = Vec<u64>> + use<> {
-        let (places, n) = (Self::new(rules), rules.n);
+        let places = Self::new(rules);
+        let n = rules.n;
         (0..places.count(n)).rev().map(move |place| places.list(n, place))
     }
 

@@ -246,8 +246,7 @@ impl FromStr for Playbook {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Move(text) => f.write_str(text),
-            Self::InList(name, Spot::First) => f.write_str(name),
+            Self::Move(name) | Self::InList(name, Spot::First) => f.write_str(name),
             Self::InList(name, Spot::Last) => write!(f, "{name}@last"),
             Self::InList(name, Spot::At(at)) => write!(f, "{name}@{}", at + 1),
             Self::Strategy(strategy) => strategy.fmt(f),

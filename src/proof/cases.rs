@@ -107,7 +107,8 @@ impl<'a> Colouring<'a> {
                 occurrences[literal.unknown][usize::from(literal.wins)].push(index);
             }
         }
-        let (values, costs) = (vec![None; unknowns], vec![0; unknowns]);
+        let values = vec![None; unknowns];
+        let costs = vec![0; unknowns];
         Self { constraints, occurrences, values, costs, trail: Vec::new() }
     }
 

@@ -90,7 +90,8 @@ impl Shape {
     /// `None` if it has only one value.
     pub fn new(n: u64, distribution: &Distribution) -> Option<Self> {
         let spacing = distribution.0.iter().tuple_windows().map(|(a, b)| b.0 - a.0).min()? as f64;
-        let (mean, deviation) = (distribution.mean(), distribution.variance().sqrt());
+        let mean = distribution.mean();
+        let deviation = distribution.variance().sqrt();
         let scaled = |&(at, chance)| ((at as f64 - mean) / deviation, chance * deviation / spacing);
         let seen =
             distribution.0.iter().map(scaled).filter(|(x, _)| x.abs() <= Self::REACH).collect_vec();

@@ -3,13 +3,15 @@
 use super::{Ask, Desk};
 use crate::{
     analysis::labels::Labels,
-    error::Result,
+    error::{Result, bail},
     game::{Move, Position, Problem, Seating},
     rows::{Cell, Column, Head, Kind, Row},
 };
 use itertools::Itertools;
+use serde::Deserialize;
 use std::slice;
 
+#[derive(Deserialize)]
 pub struct OfPosition {
     /// Whether the rows are the turns of a whole game.
     pub line: bool,
@@ -25,6 +27,12 @@ impl Ask for OfPosition {
         let Desk { subject, solver, .. } = *desk;
         let problem = subject.problem("position")?;
         if let Some(seating) = subject.seating("position")? {
+            if line || quickest || grundy {
+                bail!(
+                    Input,
+                    "`line`, `quickest` and `grundy` are for two players; leave out `seats`"
+                );
+            }
             return for_teams(desk, &problem, seating);
         }
 

@@ -79,7 +79,7 @@ impl Engine {
         positions + overhead * positions.powf(0.7)
     }
 
-    /// Whether it keeps one bit for a position, and so takes no other start than the usual one.
+    /// Whether it keeps one bit for a position, and so labels all that the usual start reaches.
     pub(crate) fn keeps_bits(self) -> bool {
         matches!(self, Self::Dense | Self::Ordered)
     }
@@ -167,7 +167,8 @@ impl Router {
             (Engine::Reference, _) => Holding::Positions(Stored::Reference),
             (Engine::Dense, &Fast::Holds(holding)) => holding,
             (Engine::Auto, &Fast::Holds(holding)) if !is_sparse(problem) => holding,
-            (Engine::Auto | Engine::Frontier, _) | (Engine::Dense, Fast::Outrun) => frontier,
+            (Engine::Auto | Engine::Frontier, _)
+            | (Engine::Dense, Fast::Outrun | Fast::OnlyOnCpu(_)) => frontier,
         })
     }
 
@@ -179,7 +180,7 @@ impl Router {
                 bail!(Input, "the {engine} engine cannot do lists; leave out `engine`")
             }
             (Engine::Auto | Engine::Ordered, &Fast::Holds(holding)) => Ok(holding),
-            (_, Fast::NeverFinds(what)) => {
+            (_, Fast::OnlyOnCpu(what)) => {
                 bail!(
                     Input,
                     "of lists, only the CPU finds {what}; leave out `device` and `adapter`"

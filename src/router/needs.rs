@@ -48,8 +48,10 @@ pub enum Fast {
     Obstacle(String),
     /// Its cells are too small, and the frontier engine takes over even if it was asked for by name.
     Outrun,
-    /// It never finds what this names, or for lists not on a GPU.
+    /// It never finds what this names.
     NeverFinds(&'static str),
+    /// It finds that only on the CPU, and no other engine could take the GPU that was asked for.
+    OnlyOnCpu(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -141,7 +143,7 @@ impl Question {
     /// The reference solver takes the place of the frontier engine.
     fn needs_of_lists(&self, problem: &Problem, on_gpu: bool) -> Needs {
         let by_place = |kept| Fast::Holds(Holding::Positions(Stored::ByPlace(kept)));
-        let on_cpu = |kept, what| if on_gpu { Fast::NeverFinds(what) } else { by_place(kept) };
+        let on_cpu = |kept, what| if on_gpu { Fast::OnlyOnCpu(what) } else { by_place(kept) };
         let mut folds = Vec::new();
 
         let fast = match self {
@@ -220,7 +222,7 @@ pub fn not_dense(problem: &Problem) -> Option<String> {
 
 /// The usual start, if this is another one whose result the dense engine could find from that.
 pub fn usual_to_sweep(problem: &Problem) -> Option<Problem> {
-    let is_other = !problem.has_usual_start() && problem.variant() != Variant::Accelerated;
+    let is_other = !problem.has_usual_start();
     let usual = is_other.then(|| Problem::new(problem.game(), problem.variant(), problem.n()))?;
     usual.ok().filter(|usual| not_dense(usual).is_none())
 }

@@ -235,12 +235,18 @@ fn the_last_exceptions_are_those_seen_before() {
 #[test]
 #[cfg(unix)]
 fn bench_compares_every_solver() {
-    let found = rows(&format!("bench 40 --runs 1 --adapter 0 --external '{PROGRAM} solve {{n}}'"));
+    let found = rows(&format!(
+        "bench 40 --runs 1 --threads 3 --adapter 0 --external '{PROGRAM} solve {{n}}'"
+    ));
     assert_eq!(
-        column(&found[..6], "solver"),
-        ["reference", "ranked", "frontier", "dense", "frontier", "dense"]
+        column(&found[..8], "solver"),
+        ["reference", "ranked", "frontier", "dense", "dense", "dense", "frontier", "dense"]
     );
-    assert_eq!(column(&found, "fingerprint"), ["cf19a5be5fce0800"; 7]);
+    assert_eq!(
+        column(&found[3..6], "device"),
+        ["CPU, 3 threads", "CPU, 2 threads", "CPU, 1 thread"]
+    );
+    assert_eq!(column(&found, "fingerprint"), ["cf19a5be5fce0800"; 9]);
     run("bench 40 --runs 1 --device cpu --external 'echo {n} 0123456789abcdef'")
         .fails(1, "gives the fingerprint");
     run("bench 40 --runs 1 --device cpu --external 'exit {n}'").fails(1, "failed");

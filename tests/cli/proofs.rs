@@ -284,7 +284,8 @@ fn proofs_fit_the_lines_of_an_article() {
         );
         fs::write(desk.path("paper.tex"), document).unwrap();
         let compile = || Ran::of(&mut desk.tool("pdflatex", "-halt-on-error paper.tex")).ok().out;
-        let (_, log) = (compile(), compile());
+        compile();
+        let log = compile();
         assert!(!log.contains("Overfull") && !log.contains("LaTeX Warning"), "{log}");
     }
 }

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { programRows } from "./program";
 import { button, download, position, rootOf, tab, test, type } from "./visitor";
 
 test("a small n has its tree, whose nodes lead on, and Back returns", async ({ page }) => {
@@ -109,4 +110,13 @@ test("a job that was stopped starts again, and no refusal advises what the view 
   await page.goto("#/explore?position=1^99999999999+2");
   await expect(page.getByRole("alert")).toContainText("too large");
   await expect(page.getByRole("alert")).not.toContainText(/raise|scratch/i);
+});
+
+test("a position whose labels do not fit is answered by a sweep", async ({ page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.deviceMemory);
+  await page.goto("#/explore?position=1^500+2+5");
+  const moves = programRows("position", { n: "1^500+2+5" });
+  await expect(page.locator(".moves .outcome")).toHaveText(
+    moves.map(({ outcome }) => new RegExp(outcome)),
+  );
 });

@@ -143,7 +143,8 @@ struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     fn new(router: &Router, largest: &'a Problem, counting: Counting) -> Result<Self> {
-        let (rules, n) = (&largest.rules, largest.n());
+        let rules = &largest.rules;
+        let n = largest.n();
         let gauges = Gauge::all(rules, counting);
         let held =
             gauges.iter().map(|gauge| Pipeline::new(rules, gauge).bytes(n)).fold(0.0, f64::max);

@@ -57,7 +57,7 @@ pub struct Bench {
     /// Only these GPUs, one at a time: indices in `devices` or parts of names
     #[arg(long, value_name = "INDEX|NAME")]
     adapter: Option<String>,
-    /// CPU threads [default: all cores]
+    /// The most CPU threads; the fastest engine runs on each lower power of two as well [default: all cores]
     #[arg(long)]
     threads: Option<usize>,
     #[command(flatten)]
@@ -148,33 +148,37 @@ impl Bench {
     }
 
     fn entrants(&self, session: &Session, goal: &Problem) -> Result<Vec<Entrant>> {
-        let entrant = |method: Racer, adapter, device: &str, bandwidth| {
-            let setup = Setup { method, adapter, threads: self.threads };
-            let able = method.engine().obstacle(goal).is_none();
-            able.then(|| Entrant {
-                solver: Contender::Ours(setup, goal.clone()),
-                device: device.into(),
-                bandwidth: Some(bandwidth),
-            })
+        let entrant = |setup: Setup, device: String, bandwidth| {
+            let able = setup.method.engine().obstacle(goal).is_none();
+            let solver = Contender::Ours(setup, goal.clone());
+            able.then_some(Entrant { solver, device, bandwidth: Some(bandwidth) })
         };
-
-        let on_cpu = |threads| session.solver(Options { threads, ..Options::default() });
+        let solver_of = |threads| session.solver(Options { threads, ..Options::default() });
         let on_gpu = |adapter| session.solver(Options { adapter, ..Options::default() });
-        let solver = on_cpu(self.threads)?;
-        let [one, all] = [&on_cpu(Some(1))?, &solver].map(hardware::cpu_bandwidth);
-        let cores = match hardware::threads(&solver) {
-            1 => "CPU, 1 thread".into(),
-            threads => format!("CPU, {threads} threads"),
+        let on_cpu = |threads: usize, methods: &[Racer]| {
+            let bandwidth = hardware::cpu_bandwidth(&solver_of(Some(threads))?);
+            let device = format!("CPU, {threads} thread{}", if threads == 1 { "" } else { "s" });
+            let setups = methods.iter().map(|&method| Setup {
+                method,
+                adapter: None,
+                threads: Some(threads),
+            });
+            Ok::<_, Error>(
+                setups.filter_map(|setup| entrant(setup, device.clone(), bandwidth)).collect_vec(),
+            )
         };
-        let mut entrants = Vec::from_iter(entrant(Racer::Reference, None, "CPU, 1 thread", one));
 
-        if self.device != Device::Gpu {
-            entrants.extend(entrant(Racer::Ranked, None, "CPU, 1 thread", one));
-            entrants.extend(
-                [Racer::Frontier, Racer::Dense, Racer::Ordered]
-                    .into_iter()
-                    .filter_map(|method| entrant(method, None, &cores, all)),
-            );
+        let all = hardware::threads(&solver_of(self.threads)?);
+        let mut entrants = Vec::new();
+        if self.device == Device::Gpu {
+            entrants.extend(on_cpu(1, &[Racer::Reference])?);
+        } else {
+            entrants.extend(on_cpu(1, &[Racer::Reference, Racer::Ranked])?);
+            entrants.extend(on_cpu(all, &[Racer::Frontier, Racer::Dense, Racer::Ordered])?);
+            // The fastest engine runs on fewer threads too, to show what the others give.
+            for threads in (0..all.next_power_of_two().ilog2()).rev().map(|bits| 1 << bits) {
+                entrants.extend(on_cpu(threads, &[Racer::Dense, Racer::Ordered])?);
+            }
         }
 
         if self.device != Device::Cpu {
@@ -184,9 +188,10 @@ impl Bench {
             let open = || hardware::adapters().into_iter().filter(|one| !one.is_barred).collect();
             for adapter in chosen.filter(|_| self.adapter.is_some()).unwrap_or_else(open) {
                 let bandwidth = hardware::gpu_bandwidth(&on_gpu(Some(adapter.index.to_string()))?)?;
-                let name = adapter.to_string();
                 for method in [Racer::Frontier, Racer::Dense, Racer::Ordered] {
-                    entrants.extend(entrant(method, Some(adapter.index), &name, bandwidth));
+                    let setup =
+                        Setup { method, adapter: Some(adapter.index), threads: self.threads };
+                    entrants.extend(entrant(setup, adapter.to_string(), bandwidth));
                 }
             }
         }

@@ -105,10 +105,7 @@ pub fn label(
 
     let labels = |chunk: Chunk<'_, u64>| {
         let joined = chunk.join(None, |_, all, child| *all = Some(all.unwrap_or(0) | child));
-        joined
-            .into_iter()
-            .map(|all| all.map_or(contest.terminal(), |all| contest.label(all)))
-            .collect()
+        joined.into_iter().map(|all| contest.label_or_terminal(all)).collect()
     };
     graph.fold_chunks(Direction::FromChildren, resources, labels, visit)
 }

@@ -60,7 +60,8 @@ impl<'a> Pipeline<'a> {
         // Every stage works at once, each on the batch that the one before it has just finished.
         let mut flowing = vec![Parcel::default(); self.stages.len()];
         let mut rows = vec![(0, Kinds::first_row())];
-        let (mut fed, mut done) = (0, 0);
+        let mut fed = 0;
+        let mut done = 0;
         while done < end {
             fed = end.min(fed + width);
             flowing.insert(0, Parcel { rows: std::mem::take(&mut rows), end: fed });

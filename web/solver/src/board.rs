@@ -5,7 +5,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use tsify::Tsify;
-use zeckgame::{Error, Labels, Move, Position, Problem, Result, Seating, Solver, request::Words};
+use zeckgame::{
+    Error, Labels, Move, Position, Problem, Question, Result, Seating, Solver, request::Words,
+};
 
 /// A page has room for no more. An accelerated game may have billions.
 const MAX_MOVES: usize = 1000;
@@ -72,10 +74,13 @@ fn winners(
     problem: &Problem,
     moves: &[Move],
 ) -> Result<Vec<Option<String>>> {
-    if let Some(seating) = sides.seating()? {
+    let by_sweep = |seating: Seating| {
         let theirs = seating.team_of_each_seat();
         let winners = solver.teams_by_move(problem, &seating)?;
-        return Ok(winners.into_iter().map(|name| sides.side(&theirs, &name?)).collect());
+        Ok(winners.into_iter().map(|name| sides.side(&theirs, &name?)).collect())
+    };
+    if let Some(seating) = sides.seating()? {
+        return by_sweep(seating);
     }
 
     let start = problem.start();
@@ -83,6 +88,9 @@ fn winners(
         labels.problem().variant() == problem.variant() && labels.contains(&start)
     };
     let kept = LABELS.take().filter(serves);
+    if kept.is_none() && fits_only_in_a_sweep(solver, problem) {
+        return by_sweep(Seating::players(2)?);
+    }
     let labels = kept.map_or_else(|| solver.labels_covering(problem, false), Ok)?;
 
     let mut winners = vec![Some(sides.0[usize::from(labels.is_losing(&start)?)].clone())];
@@ -91,6 +99,14 @@ fn winners(
     }
     LABELS.set(Some(labels));
     Ok(winners)
+}
+
+/// Whether a problem's total can be solved, but its labels cannot be kept for the next step.
+fn fits_only_in_a_sweep(solver: &Solver, problem: &Problem) -> bool {
+    Problem::new(problem.game(), problem.variant(), problem.n()).is_ok_and(|usual| {
+        let fits = |question| solver.check(&usual, &question).is_ok();
+        !fits(Question::Labels) && fits(Question::Winner)
+    })
 }
 
 /// In a list, each piece is a pile.

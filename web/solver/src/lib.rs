@@ -48,7 +48,7 @@ enum Call {
         words: Words,
         ask: rows::PageAsk,
     },
-    /// With no `ask`, for keeping every label.
+    /// With no `ask`, for a walk.
     Largest {
         words: Words,
         ask: Option<rows::PageAsk>,

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use tsify::Tsify;
 use zeckgame::{
-    Figure, Question, Result, Solver, grid,
+    Figure, Result, Solver, grid,
     request::{Answer, Ask, OfEstimate, OfLayers, OfMap, OfSolve, Request, Show, Words},
     rows::{self, Column, Head, Row},
 };
@@ -71,7 +71,6 @@ impl PageAsk {
 pub fn largest(solver: &Solver, words: &Words, ask: Option<PageAsk>) -> Result<Option<u64>> {
     let subject = words.read()?;
     let question = match ask {
-        None if subject.seatings.is_none() => Question::Labels,
         Some(PageAsk::Layers(OfLayers { by, .. })) => {
             subject.question(Some(by.as_deref().unwrap_or("depth")))?
         }

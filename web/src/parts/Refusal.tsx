@@ -32,7 +32,7 @@ export function command(name: string, words: Words, flags: string[] = []): strin
 interface Props {
   job: Job;
   words: Words;
-  /** There is none where every label was to be kept, as for a walk. */
+  /** There is none for a walk. */
   ask?: PageAsk;
   command: string;
   settings?: string[];
@@ -76,7 +76,7 @@ interface BoardProps {
   name: string;
 }
 
-/** The status of a job that keeps every label, on the CPU. */
+/** The status of a step of a walk, which is solved on the CPU. */
 export function StatusOfBoard({ following: { job, again }, name }: BoardProps): JSX.Element {
   if (job?.fault?.kind !== "tooLarge") return <Status job={job} again={again} />;
   const { words } = job.letter.call.at;

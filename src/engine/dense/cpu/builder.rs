@@ -10,57 +10,83 @@ use std::{ops::Range, slice::Chunks};
 
 pub struct Builder {
     held: Held,
-    /// The slab that comes next, and its extent.
-    slab: usize,
+    labels: Band,
+    /// By link.
+    rays: Vec<Band>,
+}
+
+/// Stored slabs that are written in order.
+struct Band {
+    /// Those that are yet to come, and the extent of the next.
+    slabs: Range<u32>,
     extent: usize,
-    /// By link: the rays that are yet to come, and the extent of the next.
-    rays: Vec<(Range<u32>, usize)>,
+}
+
+impl Band {
+    fn new(held: &Held, slabs: Range<u32>) -> Self {
+        let extent = held.extents.partition_point(|extent| extent.slabs.end <= slabs.start);
+        Self { slabs, extent }
+    }
+
+    /// The page for the first of the next so many slabs, and how many of them go there.
+    #[inline(always)]
+    fn place<'a>(&mut self, held: &'a mut Held, slabs: usize) -> (&'a mut Page, usize) {
+        let extent = &mut held.extents[self.extent];
+        let count = slabs.min((extent.slabs.end - self.slabs.start) as usize);
+        self.slabs.start += count as u32;
+        self.extent += usize::from(self.slabs.start == extent.slabs.end);
+        (&mut extent.page, count)
+    }
+
+    #[inline(always)]
+    fn look_ahead(&self, held: &Held, count: usize, lookahead: &mut Lookahead) {
+        let next = self.slabs.start as usize;
+        if count > 0 {
+            ask_for(&held.extents[self.extent..], next..next + count, held.words, lookahead);
+        }
+    }
 }
 
 impl Builder {
+    /// For all that is held, in order.
     #[inline(always)]
     pub fn new(held: Held) -> Self {
-        Self { slab: held.extents[0].slabs.start as usize, extent: 0, rays: Vec::new(), held }
+        let slabs = held.extents[0].slabs.start..held.extents[held.extents.len() - 1].slabs.end;
+        Self { held, labels: Band { slabs, extent: 0 }, rays: Vec::new() }
     }
 
     /// These stored slabs, for each link, will come beside the labels and not after them.
     pub fn expect_rays(&mut self, rays: impl Iterator<Item = Range<u32>>) {
-        let extents = &self.held.extents;
-        let extent = |slab| extents.partition_point(|extent| extent.slabs.end <= slab);
-        self.rays = rays.map(|slabs| (slabs.clone(), extent(slabs.start))).collect();
+        self.rays = rays.map(|slabs| Band::new(&self.held, slabs)).collect();
+        let starts = self.rays.iter().map(|band| band.slabs.start);
+        self.labels.slabs.end = starts.fold(self.labels.slabs.end, u32::min);
     }
 
     #[inline(always)]
     pub fn next_slab(&self) -> usize {
-        self.slab
+        self.labels.slabs.start as usize
     }
 
-    /// That for a link's next ray, which must then be appended to it.
-    #[inline(always)]
-    pub fn page_of_ray(&mut self, link: usize) -> &mut Page {
-        let (slabs, nth) = &mut self.rays[link];
-        let extent = &mut self.held.extents[*nth];
-        slabs.start += 1;
-        *nth += usize::from(slabs.start == extent.slabs.end);
-        &mut extent.page
+    pub fn push_ray(&mut self, link: usize, ray: &[u32]) {
+        self.rays[link].place(&mut self.held, 1).0.append(ray);
     }
 
-    /// Appends the OR of a slab's labels and of up to so many words of what lies beyond them.
+    /// Appends so many rays. Each is the OR of a slab's labels and of up to `length` words of what lies beyond them.
     #[inline(always)]
-    pub fn push_ray(
+    pub fn push_rays<'a>(
         &mut self,
         simd: impl Simd,
         link: usize,
-        labels: &[Vector],
-        beyond: &[u32],
+        mut parts: impl Iterator<Item = [&'a [u32]; 2]>,
+        mut rays: usize,
         length: usize,
     ) {
         let words = self.held.words;
-        self.page_of_ray(link).append_union(
-            simd,
-            (labels, words),
-            (beyond.as_chunks().0, length.min(words)),
-        );
+        while rays > 0 {
+            let (page, count) = self.rays[link].place(&mut self.held, rays);
+            page.append_unions(simd, parts.by_ref().take(count), [words, length.clamp(1, words)]);
+            rays -= count;
+        }
     }
 
     /// Appends whole slabs.
@@ -68,7 +94,7 @@ impl Builder {
     pub fn push(&mut self, mut labels: &[u32]) {
         let words = self.held.words;
         while !labels.is_empty() {
-            let (page, count) = self.place(labels.len() / words);
+            let (page, count) = self.labels.place(&mut self.held, labels.len() / words);
             page.append(&labels[..count * words]);
             labels = &labels[count * words..];
         }
@@ -85,43 +111,28 @@ impl Builder {
         let words = self.held.words;
         let mut ones = 0;
         while slabs > 0 {
-            let (page, count) = self.place(slabs);
+            let (page, count) = self.labels.place(&mut self.held, slabs);
             ones += page.append_rows(simd, rows.take(count), words);
             slabs -= count;
         }
         ones
     }
 
-    /// The page for the first of the next so many slabs, and how many of them go there.
-    #[inline(always)]
-    fn place(&mut self, slabs: usize) -> (&mut Page, usize) {
-        let extent = &mut self.held.extents[self.extent];
-        let count = slabs.min(extent.slabs.end as usize - self.slab);
-        self.slab += count;
-        self.extent += usize::from(self.slab == extent.slabs.end as usize);
-        (&mut extent.page, count)
-    }
-
     /// Asks for the memory that the next so many slabs will go to.
     #[inline(always)]
     pub fn look_ahead(&self, count: usize, lookahead: &mut Lookahead) {
-        let wanted = self.slab..self.slab + count;
-        ask_for(&self.held.extents[self.extent..], wanted, self.held.words, lookahead);
+        self.labels.look_ahead(&self.held, count, lookahead);
     }
 
     /// The same for a link's next rays.
     #[inline(always)]
     pub fn look_ahead_of_rays(&self, link: usize, count: usize, lookahead: &mut Lookahead) {
-        let (slabs, extent) = &self.rays[link];
-        let wanted = slabs.start as usize..slabs.start as usize + count;
-        if count > 0 {
-            ask_for(&self.held.extents[*extent..], wanted, self.held.words, lookahead);
-        }
+        self.rays[link].look_ahead(&self.held, count, lookahead);
     }
 
     pub fn finish(self) -> Held {
-        let is_full = self.extent == self.held.extents.len() || !self.rays.is_empty();
-        assert!(is_full && self.rays.iter().all(|(slabs, _)| slabs.start == slabs.end));
+        let is_full = |band: &Band| band.slabs.start == band.slabs.end;
+        assert!(is_full(&self.labels) && self.rays.iter().all(is_full));
         self.held
     }
 }

@@ -98,27 +98,41 @@ impl Page {
         ones.iter().sum()
     }
 
-    /// Appends the first so many words of a row, ORed with the first so many of another, which are no more.
+    /// Appends the first so many words of each row, ORed with the first so many of its other, which are no more.
     #[inline(always)]
-    pub fn append_union(
+    pub fn append_unions<'a>(
         &mut self,
         simd: impl Simd,
-        (row, words): (&[Vector], usize),
-        (other, other_words): (&[Vector], usize),
+        rows: impl Iterator<Item = [&'a [u32]; 2]>,
+        [words, other_words]: [usize; 2],
     ) {
-        let vectors = words.div_ceil(LANES);
-        let out: &mut [Vector] = &mut self.words[self.used..].as_chunks_mut().0[..vectors];
+        // Both rows have the vectors before `shared` in full.
+        let shared = (other_words - 1) / LANES;
+        let last = (words - 1) / LANES;
+        let other_tail = simd.lanes(heads(other_words - shared * LANES));
+        let tail = simd.lanes(heads(words - last * LANES));
+
         let mut sums = simd.splat(0);
-        for (i, (out, &vector)) in out.iter_mut().zip(row).enumerate() {
-            let [kept, other_kept] = [words, other_words].map(|all| all.saturating_sub(i * LANES));
-            let mut union = simd.lanes(vector) & simd.lanes(heads(kept.min(LANES)));
-            if other_kept > 0 {
-                union = union | simd.lanes(other[i]) & simd.lanes(heads(other_kept.min(LANES)));
+        for [row, other] in rows {
+            let out: &mut [Vector] = &mut self.words[self.used..].as_chunks_mut().0[..=last];
+            let row: &[Vector] = &row.as_chunks().0[..=last];
+            let other: &[Vector] = &other.as_chunks().0[..=shared];
+            for i in 0..shared {
+                let union = simd.lanes(row[i]) | simd.lanes(other[i]);
+                out[i] = union.words;
+                sums = sums + union;
             }
-            *out = union.words;
-            sums = sums + union;
+
+            let mut union = simd.lanes(row[shared]) | simd.lanes(other[shared]) & other_tail;
+            for i in shared..last {
+                out[i] = union.words;
+                sums = sums + union;
+                union = simd.lanes(row[i + 1]);
+            }
+            out[last] = (union & tail).words;
+            sums = sums + (union & tail);
+            self.used += words;
         }
-        self.used += words;
         self.checksum += checksum(&sums.words);
     }
 

@@ -98,14 +98,17 @@ pub fn label_batch(
         for &(nth, count) in &batch.runs {
             let Task { pairing, out, .. } = &mut tasks[nth];
             let entries = pairing.entries_among(link, out.next_slab()..out.next_slab() + count);
-            for lane in ones(entries << first_lane) {
-                let (beyond, length) = match link < links.aligned {
-                    true => (children.labels[lane], children.lengths[lane] as usize),
-                    false => (as_rows[lane * stride..].as_flattened(), words),
-                };
+            let is_aligned = link < links.aligned;
+            let parts = ones(entries << first_lane).map(|lane| {
+                let [own, shifted] =
+                    [&*labels, as_rows].map(|rows| rows[lane * stride..].as_flattened());
                 ahead.make(simd);
-                out.push_ray(simd, link, &labels[lane * stride..], beyond, length);
-            }
+                [own, if is_aligned { children.labels[lane % LANES] } else { shifted }]
+            });
+
+            // The children of one task have one length, and a slab with no child reads zeros.
+            let length = if is_aligned { children.lengths[first_lane] as usize } else { words };
+            out.push_rays(simd, link, parts, entries.count_ones() as usize, length);
             first_lane += count;
         }
     }
@@ -209,7 +212,7 @@ pub fn label_plainly(plan: &Plan, task: &mut Task<'_, '_>) -> Tally {
         for link in
             (0..outer.len()).filter(|&link| pairing.entries_among(link, slab..slab + 1) != 0)
         {
-            out.page_of_ray(link).append(&rays[link]);
+            out.push_ray(link, &rays[link]);
         }
     }
     tally

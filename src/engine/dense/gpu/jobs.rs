@@ -80,8 +80,8 @@ impl<'a> Batch<'a> {
         let rays_among = |id, link: usize, whole: Group| {
             let Some(rays) = &plan.rays else { return Some(whole) };
             let group = plan.group(plan.without(id, &plan.links.outer[link].gives)?);
-            let (root, end) = (ladders.set(group.root), rays.of(id, link).end);
-            Some(Group { root, slabs: group.slabs, end, ..whole })
+            let end = rays.of(id, link).end;
+            Some(Group { root: ladders.set(group.root), slabs: group.slabs, end, ..whole })
         };
         let child = |id, arm: &Arm| {
             let (hop, link) = arm.hop.zip(arm.own)?;

@@ -42,8 +42,8 @@ pub fn rounds(plan: &Plan, layout: &Layout, stencil: &Stencil) -> Vec<Round> {
     };
     let gather = ("dense_gather", wgsl!("dense_gather"));
     let label = match (&plan.rays, plan.planes.are_two_players()) {
-        (Some(_), _) => ("dense_rays", wgsl!("dense_tally", "dense_rays")),
-        (None, true) => (for_two, wgsl!("dense_tally", "dense_label")),
+        (Some(_), _) => ("dense_rays", wgsl!("dense_two_players", "dense_rays")),
+        (None, true) => (for_two, wgsl!("dense_two_players", "dense_label")),
         (None, false) => ("dense_planes", wgsl!("dense_planes")),
     };
     let spread = ("dense_spread", wgsl!("dense_spread"));

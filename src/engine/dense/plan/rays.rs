@@ -62,7 +62,8 @@ impl Rays {
     /// Which of a group's stored slabs are the rays of a link.
     #[inline]
     pub fn of(&self, id: GroupId, link: usize) -> Range<u32> {
-        let (ends, place) = (self.ends(id), self.places[link]);
+        let ends = self.ends(id);
+        let place = self.places[link];
         ends[place]..ends[place + 1]
     }
 

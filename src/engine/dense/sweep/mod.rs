@@ -13,6 +13,7 @@ mod steps;
 mod tables;
 mod trial;
 
+pub use errands::Sink;
 pub use rehearsal::rehearse;
 pub use run::{DenseRun, Swept};
 pub use steps::Sweep;

@@ -1,9 +1,10 @@
 //! The result for another start than the usual one.
 //!
 //! A position is reached if it is the start, or if one of its parents is reached. So once every label is known, one more
-//! sweep finds them all: through the game with the opposite moves, where a bit is the OR of its children's.
+//! sweep finds them all: through the game with the opposite moves, where a bit is the OR of its children's. An accelerated
+//! game reaches what the standard one does.
 
-use super::DenseRun;
+use super::{DenseRun, Sink};
 use crate::{
     engine::dense::{
         cpu::CpuLabeller,
@@ -21,11 +22,12 @@ use crate::{
 };
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::{array::from_fn, ops::Range};
 
 impl DenseRun<'_> {
-    /// Counts only what the problem's start reaches.
-    pub fn solve_reached(&self) -> Result<Solution> {
+    /// Counts only what the problem's start reaches, and hands over only the losing positions among that.
+    pub fn solve_reached(&self, mut sink: Option<&mut Sink<'_>>) -> Result<Solution> {
         let Self { problem, plan, .. } = *self;
         let usual = &Problem::new(problem.game(), problem.variant(), problem.n())?;
         self.monitor.expect(&[1.0, 3.0]);
@@ -37,11 +39,22 @@ impl DenseRun<'_> {
         let purpose = Purpose { contest: Contest::single(1, 0), counting: None };
         let back = Plan::new(&rules, plan.weights.clone(), purpose)?;
 
-        let (tally, edges) = block_on(self.count_reached(&back, &labels))?;
+        let mut tally = Tally::default();
+        let mut edges = 0;
+        block_on(self.find_reached(&back, &labels, |found| {
+            tally = tally + found.tally;
+            edges += found.edges;
+            sink.as_mut().map_or(Ok(()), |sink| sink(found.id, found.losing))
+        }))?;
         Ok(Solution::new(problem, labels.is_losing(&problem.start), tally, edges))
     }
 
-    async fn count_reached(&self, back: &Plan, labels: &AllLabels) -> Result<(Tally, u64)> {
+    async fn find_reached(
+        &self,
+        back: &Plan,
+        labels: &AllLabels,
+        mut visit: impl FnMut(Reached) -> Result<()>,
+    ) -> Result<()> {
         let Self { problem, plan, monitor, .. } = *self;
         // The two plans have their steps, and the bits of a word, in opposite orders.
         let opposite = |id: GroupId| GroupId { step: plan.steps() as u32 - 1 - id.step, ..id };
@@ -49,7 +62,7 @@ impl DenseRun<'_> {
             |words: &mut [u32]| words.iter_mut().for_each(|word| *word = word.reverse_bits());
 
         let (home, mut reached) = within_its_slab(plan, &problem.start);
-        let mut totals = count(labels, home, &reached);
+        Reached::new(labels, home, &reached).map_or(Ok(()), &mut visit)?;
         mirror(&mut reached);
 
         // Nothing else is reached on that level, or before it.
@@ -73,16 +86,15 @@ impl DenseRun<'_> {
                 cpu.export(back, &groups.iter().copied().map(Part::from).collect_vec()).await?;
             cpu.retire(step)?;
 
-            let counted = groups.par_iter().zip(found).map(|(&id, mut reached)| {
+            let counted = groups.par_iter().zip(found).filter_map(|(&id, mut reached)| {
                 mirror(&mut reached);
-                count(labels, opposite(id), &reached)
+                Reached::new(labels, opposite(id), &reached)
             });
-            totals =
-                counted.chain([totals]).reduce(Default::default, |a, b| (a.0 + b.0, a.1 + b.1));
+            counted.collect::<Vec<_>>().into_iter().try_for_each(&mut visit)?;
             monitor.advance_by(work(step).sum());
             monitor.tick(0)?;
         }
-        cpu.audit().await.map(|()| totals)
+        cpu.audit().await
     }
 }
 
@@ -101,7 +113,7 @@ fn within_its_slab(plan: &Plan, start: &[u64]) -> (GroupId, Vec<u32>) {
     let (id, rank, own_row, t) = positions::locate(plan, start);
     let shape = plan.shape(id);
     let reversed = plan.rules.is_reversed();
-    let mut reached = vec![0; plan.words(id) as usize];
+    let mut reached = vec![0; plan.label_words(id) as usize];
     let slab = &mut reached[rank * shape.words()..];
 
     let mut runs = vec![0..0; shape.row_count() as usize];
@@ -129,53 +141,75 @@ fn within_its_slab(plan: &Plan, start: &[u64]) -> (GroupId, Vec<u32>) {
     (id, reached)
 }
 
-fn ones(words: impl Iterator<Item = u32>) -> u64 {
-    words.map(u32::count_ones).fold(0, |all, more| all.wrapping_add(more.into()))
+fn ones(words: &[u32]) -> u64 {
+    words.iter().map(|word| word.count_ones()).fold(0, |all, more| all.wrapping_add(more.into()))
 }
 
-/// The totals and the legal moves of the positions of a group that are reached.
-fn count(labels: &AllLabels, id: GroupId, reached: &[u32]) -> (Tally, u64) {
-    let states = ones(reached.iter().copied());
-    if states == 0 {
-        return Default::default();
+/// What is reached of a group.
+struct Reached {
+    id: GroupId,
+    losing: Vec<u32>,
+    tally: Tally,
+    edges: u64,
+}
+
+impl Reached {
+    fn new(labels: &AllLabels, id: GroupId, reached: &[u32]) -> Option<Self> {
+        let plan = &*labels.plan;
+        let states = Some(ones(reached)).filter(|&states| states > 0)?;
+        let losing = labels.group(id).iter().zip(reached).map(|(a, b)| a & b).collect_vec();
+        let tally = Tally { states, ..positions::tally(plan, id, &losing) };
+        Some(Self { id, losing, tally, edges: edges(plan, id, reached) })
     }
-    let plan = &*labels.plan;
-    let losing = labels.group(id).iter().zip(reached).map(|(a, b)| a & b).collect_vec();
-    (Tally { states, ..positions::tally(plan, id, &losing) }, edges(plan, id, reached))
 }
 
+/// The legal turns out of the positions of a group that are reached.
 fn edges(plan: &Plan, id: GroupId, reached: &[u32]) -> u64 {
     let shape = plan.shape(id);
-    let low = |one: &&Rule| -> [u32; FIRST] {
-        from_fn(|term| {
-            one.takes.iter().find(|pile| pile.term == term).map_or(0, |pile| pile.count as u32)
-        })
-    };
-    // The positions of a slab that hold so many of its own terms, and the moves that take those.
-    let holders = |([ones, seconds, thirds], moves): ([u32; FIRST], _)| {
-        let mut slab = vec![0; shape.words()];
-        for row in shape.rows(false).filter(|row| row.third >= thirds && row.q >= ones) {
-            let end = (row.q - ones) / plan.shapes.second + 1;
-            mark(plan, &mut slab, &row, seconds as usize..end as usize);
-        }
-        (slab, moves)
-    };
-    let kinds: Vec<(_, Vec<_>)> =
-        plan.rules.moves.iter().into_group_map_by(low).into_iter().map(holders).collect();
+    let rules = &plan.rules;
+    let takes_low = |one: &Rule| one.takes.iter().any(|pile| pile.term < FIRST);
+    // Most slabs are reached whole, and then differ only in how often their prefix allows a move.
+    let mut in_whole_slabs = FxHashMap::default();
 
     let mut edges = 0;
     let mut slabs = reached.chunks(shape.words());
     plan.for_each_prefix(id, |prefix| {
-        let reached = slabs.next().expect("every prefix has a slab");
-        let is_allowed = |one: &&&Rule| {
-            one.takes.iter().all(|pile| pile.term < FIRST || prefix[pile.term] >= pile.count)
-        };
-        for (holders, moves) in &kinds {
-            let allowed = moves.iter().filter(is_allowed).count() as u64;
-            if allowed > 0 {
-                edges += allowed * ones(holders.iter().zip(reached).map(|(a, b)| a & b));
-            }
+        let slab = slabs.next().expect("every prefix has a slab");
+        let states = ones(slab);
+        for (nth, one) in rules.moves.iter().enumerate().filter(|_| states > 0) {
+            let high = one.takes.iter().filter(|pile| pile.term >= FIRST);
+            let most = high
+                .map(|pile| prefix[pile.term] / pile.count)
+                .fold(rules.repeat_limit(), u64::min);
+            let by_rows =
+                || shape.rows(false).map(|row| turns_in_row(plan, &row, slab, one, most)).sum();
+
+            edges += if most == 0 || !takes_low(one) {
+                most * states
+            } else if states == shape.positions() {
+                *in_whole_slabs.entry((nth, most)).or_insert_with(by_rows)
+            } else {
+                by_rows()
+            };
         }
     });
     edges
+}
+
+/// Those that play a move up to so many times, as far as the terms of a slab allow.
+fn turns_in_row(plan: &Plan, row: &RowShape, reached: &[u32], one: &Rule, most: u64) -> u64 {
+    let length = row.positions.len() as u64;
+    let count = ones(&reached[row.words.clone()]);
+    // Combine 1 leads to one end of the row, so what is reached runs up to there.
+    let run = if plan.rules.is_reversed() { 0..count } else { length - count..length };
+
+    let [firsts, seconds, thirds] = from_fn(|term| {
+        one.takes.iter().find(|pile| pile.term == term).map_or(0, |pile| pile.count)
+    });
+    let allowing = |times: u64| {
+        u64::from(row.third).checked_sub(times * thirds)?;
+        let end = u64::from(row.q).checked_sub(times * firsts)? / u64::from(plan.shapes.second) + 1;
+        end.min(run.end).checked_sub(run.start.max(times * seconds)).filter(|&count| count > 0)
+    };
+    (1..=most).map_while(allowing).sum()
 }

@@ -28,7 +28,7 @@ fn on_cards(cards: &[(u64, Cuts)]) -> Budget {
 }
 
 /// So many cards, that differ in their memory and in how their work is cut.
-fn machines(cards: std::ops::Range<usize>) -> impl Strategy<Value = Budget> {
+pub fn machines(cards: std::ops::Range<usize>) -> impl Strategy<Value = Budget> {
     let card = ((1..4u64).prop_map(|share| share << 26), random_cuts());
     prop::collection::vec(card, cards).prop_map(|cards| on_cards(&cards))
 }

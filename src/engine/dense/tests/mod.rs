@@ -150,11 +150,20 @@ proptest! {
     }
 
     #[test]
-    fn another_start_has_the_frontier_engines_result(usual in dense_problems(1e5), misere: bool, on_gpu: bool, pick: prop::sample::Index) {
+    fn another_start_has_the_frontier_engines_result(usual in prop_oneof![2 => dense_problems(1e5), 1 => rays::accelerated_problems(1e5)], misere: bool, on_gpu: bool, pick: prop::sample::Index) {
         let codes = usual.rules.partitions().collect_vec();
         let start = crate::Position::new(&usual.game().misere(misere), &codes[pick.index(codes.len())]);
         let problem = Problem::starting_at(&start, usual.variant());
-        let solve = |engine, device| solver_with(Options { engine, device, ..Options::default() }, |_| card(DiscreteGpu, None)).0.solve(&problem);
+        let solver = |engine, device| solver_with(Options { engine, device, ..Options::default() }, |_| card(DiscreteGpu, None)).0;
+        let solve = |engine, device| {
+            let mut losing = Vec::new();
+            let solution = solver(engine, device).list_losing(&problem, |position| {
+                losing.push(position.to_string());
+                Ok(())
+            });
+            losing.sort();
+            solution.map(|solution| (solution, losing))
+        };
         let device = if on_gpu && !misere && usual.game().c() == Some(1) { Device::Gpu } else { Device::Cpu };
         prop_assert_eq!(solve(crate::Engine::Dense, device)?, solve(crate::Engine::Frontier, Device::Cpu)?);
     }

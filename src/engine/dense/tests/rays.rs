@@ -3,7 +3,7 @@
 use super::*;
 use crate::{Engine, Game, Solver};
 
-fn accelerated_problems(positions: f64) -> impl Strategy<Value = Problem> {
+pub fn accelerated_problems(positions: f64) -> impl Strategy<Value = Problem> {
     let c = prop_oneof![Just(1), 2..7u32];
     (c, 1..4u32, any::<bool>(), 0.0..1.0f64).prop_map(move |(c, k, misere, share)| {
         let largest = problem(c, k, Variant::Standard, 2000).largest_n_within(positions).unwrap();
@@ -27,6 +27,11 @@ proptest! {
 
         let [dense, frontier] = [Engine::Dense, Engine::Frontier].map(|engine| solver(engine).layers_by_pieces(&problem));
         prop_assert_eq!(dense?, frontier?);
+    }
+
+    #[test]
+    fn ranks_and_cards_pass_the_rays_on(problem in accelerated_problems(1e5), ranks in 2..5usize, cards in cards::machines(2..3), part in 0.0..1.0) {
+        ranks::hand_over(&problem, &vec![ON_CPU; ranks], part, &[cards]);
     }
 
     #[test]

@@ -1,5 +1,26 @@
-// The losing positions of a slab so far, and their fingerprint but for the prefix.
+// What the two kernels for two players share.
 
+// The words that combine 2 or split 2 reads.
+struct Above {
+    left: Unit,
+    right: Unit,
+}
+
+fn above(group: Group, place: Place, tap: Tap) -> Above {
+    return Above(source_words(place, group, tap.left), source_words(place, group, tap.right));
+}
+
+// A unit that lacks only the moves to recent words.
+struct Gathered {
+    group: Group,
+    unit: u32,
+    wins: Unit,
+    outline: Outline,
+    combine: Above,
+    split: Above,
+}
+
+// The losing positions of a slab so far, and their fingerprint but for the prefix.
 var<private> losing: u32;
 var<private> fingerprint: Wide;
 
