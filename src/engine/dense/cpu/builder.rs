@@ -37,14 +37,6 @@ impl Band {
         self.extent += usize::from(self.slabs.start == extent.slabs.end);
         (&mut extent.page, count)
     }
-
-    #[inline(always)]
-    fn look_ahead(&self, held: &Held, count: usize, lookahead: &mut Lookahead) {
-        let next = self.slabs.start as usize;
-        if count > 0 {
-            ask_for(&held.extents[self.extent..], next..next + count, held.words, lookahead);
-        }
-    }
 }
 
 impl Builder {
@@ -121,13 +113,8 @@ impl Builder {
     /// Asks for the memory that the next so many slabs will go to.
     #[inline(always)]
     pub fn look_ahead(&self, count: usize, lookahead: &mut Lookahead) {
-        self.labels.look_ahead(&self.held, count, lookahead);
-    }
-
-    /// The same for a link's next rays.
-    #[inline(always)]
-    pub fn look_ahead_of_rays(&self, link: usize, count: usize, lookahead: &mut Lookahead) {
-        self.rays[link].look_ahead(&self.held, count, lookahead);
+        let wanted = self.next_slab()..self.next_slab() + count;
+        ask_for(&self.held.extents[self.labels.extent..], wanted, self.held.words, lookahead);
     }
 
     pub fn finish(self) -> Held {

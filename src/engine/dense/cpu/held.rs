@@ -23,6 +23,8 @@ pub struct Extent {
     seal: usize,
 }
 
+pub type Extents = SmallVec<[Extent; 1]>;
+
 impl Extent {
     fn new(slabs: Range<u32>, expires: usize, page: Page) -> Self {
         let unsealed = Self { slabs, expires, page, seal: 0 };
@@ -38,6 +40,14 @@ impl Extent {
     fn is_intact(&self, simd: impl Simd) -> bool {
         self.seal == self.sum() && self.page.is_intact(simd)
     }
+
+    /// Gives its page back, and says whether it stayed as it was stored.
+    #[inline(always)]
+    pub fn free(self, simd: impl Simd, pool: &Pool) -> bool {
+        let is_intact = self.is_intact(simd);
+        pool.give_back(self.page);
+        is_intact
+    }
 }
 
 /// Empty until the group is labelled, and again once it has expired.
@@ -46,7 +56,7 @@ pub struct Held {
     /// In each slab.
     pub words: usize,
     /// In the order of slabs, which is also the order in which they expire.
-    pub extents: SmallVec<[Extent; 1]>,
+    pub extents: Extents,
     /// Which slabs each link leads to, in so many chunks for each; see `Cursor`.
     pub entries: SmallVec<[u32; 20]>,
     pub chunks: usize,
@@ -135,6 +145,18 @@ impl Held {
         extents.flat_map(move |extent| extent.page.words().chunks(words).take(extent.slabs.len()))
     }
 
+    /// Takes away the pages of these slabs, which begin and end with pages. They are then exported as zeros.
+    pub fn take(&mut self, slabs: Range<u32>) -> Extents {
+        let first = self.extents.partition_point(|extent| extent.slabs.start < slabs.start);
+        let wanted = self.extents[first..].iter_mut().take_while(|own| own.slabs.end <= slabs.end);
+        let taken = |own: &mut Extent| Extent {
+            slabs: own.slabs.clone(),
+            page: mem::take(&mut own.page),
+            ..*own
+        };
+        wanted.map(taken).collect()
+    }
+
     pub fn export(&self, export: Export<'_>) {
         let Export { part, labels: out, entries } = export;
         let first_held = self.extents.first().map(|extent| extent.slabs.start);
@@ -145,9 +167,8 @@ impl Held {
 
         entries.copy_from_slice(&self.entries[..entries.len()]);
         let words = self.words;
-        for Extent { slabs, page, .. } in
-            self.extents.iter().filter(|extent| extent.slabs.end > part.first)
-        {
+        let is_wanted = |own: &&Extent| own.slabs.end > part.first && !own.page.words().is_empty();
+        for Extent { slabs, page, .. } in self.extents.iter().filter(is_wanted) {
             let skipped = part.first.saturating_sub(slabs.start) as usize;
             let labels = &page.words()[skipped * words..slabs.len() * words];
             let place = slabs.start.saturating_sub(part.first) as usize * words;
@@ -176,8 +197,7 @@ impl Held {
         let count = self.extents.partition_point(|extent| extent.expires <= step);
         let mut were_intact = true;
         for extent in self.extents.drain(..count) {
-            were_intact &= extent.is_intact(simd);
-            pool.give_back(extent.page);
+            were_intact &= extent.free(simd, pool);
         }
 
         if self.extents.is_empty() {

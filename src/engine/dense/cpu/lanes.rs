@@ -107,9 +107,6 @@ impl<S: Simd, T: Settler> FastKernel<'_, S, T> {
                 if self.distant != 0 {
                     for &(nth, count) in &batch.runs {
                         tasks[nth].out.look_ahead(count, lookahead);
-                        if self.settler.has_tally() && plan.rays.is_some() {
-                            rays::look_ahead(plan, &tasks[nth], count, lookahead);
-                        }
                     }
                     batch::look_ahead(&mut tasks[nth..], end, self.distant, lookahead);
                 }

@@ -72,12 +72,11 @@ pub fn instructions() -> &'static str {
 }
 
 /// How many steps it would label in one pass, if more than one. Groups that later columns have yet to read are freed late,
-/// so those must be few, and have no rays.
+/// so those must be few.
 pub fn pass_height(plan: &Plan) -> Option<usize> {
     let height = wavefront::greatest_height(plan);
     let slabs = || plan.all_groups().map(|id| u64::from(plan.group(id).slabs)).sum::<u64>();
-    (height > 1 && plan.rays.is_none() && wavefront::lag(plan) <= 2 && slabs() >= WORTH_PASSES)
-        .then_some(height)
+    (height > 1 && wavefront::lag(plan) <= 2 && slabs() >= WORTH_PASSES).then_some(height)
 }
 
 /// The most working memory that one thread needs, and that all share.
@@ -182,8 +181,9 @@ impl Passes for CpuLabeller<'_> {
                 let old = lifetimes.iter().filter_map(|&lifetime| (step - 1).checked_sub(lifetime));
                 shop.store.trim(old.filter(|&old| old < settled).flat_map(within), step - 1)?;
             }
-            worker.label(shop, within(step));
-            Ok(())
+            worker.label(shop, within(step))?;
+            // No step reads the labels that go with rays.
+            shop.store.trim(within(step).filter(|_| plan.rays.is_some()), step)
         })
     }
 }
@@ -201,11 +201,8 @@ impl Labeller for CpuLabeller<'_> {
         let wavefront = Wavefront::new(plan, step..step + 1, groups, self.workers.len());
         self.follow(&wavefront, |shop, worker, _, remainders| {
             let below = |r| groups.partition_point(|&id| i64::from(plan.group(id).remainder) < r);
-            worker.label(
-                shop,
-                groups[below(remainders.start)..below(remainders.end)].iter().copied(),
-            );
-            Ok(())
+            worker
+                .label(shop, groups[below(remainders.start)..below(remainders.end)].iter().copied())
         })
     }
 

@@ -52,6 +52,8 @@ pub fn checksum(words: &[u32]) -> Wrapping<u32> {
     sum
 }
 
+/// The default is one that has been taken away, and has no words.
+#[derive(Default)]
 pub struct Page {
     /// With a vector to spare, so that labels can be read and written in whole vectors.
     words: Box<[u32]>,
@@ -140,7 +142,7 @@ impl Page {
     pub fn is_intact(&self, simd: impl Simd) -> bool {
         let whole = self.used / LANES;
         let Some(vectors): Option<&[Vector]> = self.words.as_chunks().0.get(..=whole) else {
-            return false;
+            return self.words.is_empty();
         };
         let mut sums = simd.lanes(vectors[whole]) & simd.lanes(heads(self.used % LANES));
         for &vector in &vectors[..whole] {
@@ -205,7 +207,7 @@ impl Pool {
         let capacity = words.len();
         let take_room =
             || self.room.try_update(Relaxed, Relaxed, |room| room.checked_sub(capacity));
-        if capacity == FULL || capacity < FULL && take_room().is_ok() {
+        if capacity == FULL || (1..FULL).contains(&capacity) && take_room().is_ok() {
             self.shelf(capacity).push(words);
         }
     }

@@ -6,7 +6,7 @@
 use super::{
     aligned,
     batch::Batch,
-    lookahead::{Lookahead, Requests},
+    lookahead::Requests,
     pairing::{CHUNK, ones},
     rows,
     settle::{self, Settler, TwoPlayers},
@@ -27,20 +27,6 @@ use itertools::{Itertools, izip};
 /// The sheets that the fast kernel needs beyond its usual two: one for each move that is not aligned.
 pub fn sheets(plan: &Plan) -> usize {
     if plan.rays.is_some() { 2 + plan.links.outer.len() - plan.links.aligned } else { 0 }
-}
-
-/// Asks for the memory that the rays of a task's next so many slabs will go to.
-#[inline(always)]
-pub fn look_ahead(
-    plan: &Plan,
-    Task { pairing, out, .. }: &Task<'_, '_>,
-    count: usize,
-    lookahead: &mut Lookahead,
-) {
-    for link in 0..plan.links.outer.len() {
-        let entries = pairing.entries_among(link, out.next_slab()..out.next_slab() + count);
-        out.look_ahead_of_rays(link, entries.count_ones() as usize, lookahead);
-    }
 }
 
 /// `space` has all the sheets, and no more.

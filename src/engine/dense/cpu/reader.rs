@@ -1,7 +1,7 @@
 //! Hands out, in order, the child slabs that one link leads to.
 
 use super::{
-    held::{Extent, Held, ask_for},
+    held::{Extent, ask_for},
     lookahead::Lookahead,
     pairing::{CHUNK, Cursor, without},
     simd::{LANES, Simd},
@@ -19,11 +19,17 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     #[inline(always)]
-    pub fn new(simd: impl Simd, link: usize, held: &'a Held, children: Cursor<'a>) -> Self {
+    pub fn new(
+        simd: impl Simd,
+        link: usize,
+        words: usize,
+        extents: &'a [Extent],
+        children: Cursor<'a>,
+    ) -> Self {
         // Asked for now, the records of all of a group's readers arrive together.
         children.prefetch(simd);
-        simd.prefetch(held.extents.as_ptr().cast());
-        Self { link, words: held.words, children, extents: &held.extents }
+        simd.prefetch(extents.as_ptr().cast());
+        Self { link, words, children, extents }
     }
 
     /// The extent of a child.

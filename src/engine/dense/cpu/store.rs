@@ -2,7 +2,7 @@
 //! to read.
 
 use super::{
-    held::Held,
+    held::{Extents, Held},
     pages::{Pool, spare_bytes},
     simd::{Isa, Kernel, Simd},
 };
@@ -19,6 +19,13 @@ use std::{
 
 /// In a smaller window, checking a few groups is not worth waking another thread for.
 const WORTH_THREADS: u64 = 2 << 20;
+
+/// What a link reads of a group.
+pub enum Child<'a> {
+    Labels(RwLockReadGuard<'a, Held>),
+    /// These have no other reader, so they are taken out, and [freed](Store::free) while they are still in the cache.
+    Rays(Extents),
+}
 
 pub struct Store<'a> {
     plan: &'a Plan,
@@ -62,6 +69,23 @@ impl<'a> Store<'a> {
     pub fn get(&self, id: GroupId) -> RwLockReadGuard<'_, Held> {
         let place = self.groups.get(id).expect("only what is held is read");
         place.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline(always)]
+    pub fn child(&self, id: GroupId, link: usize) -> Child<'_> {
+        let Some(rays) = &self.plan.rays else { return Child::Labels(self.get(id)) };
+        let place = self.groups.get(id).expect("only what is held is read");
+        Child::Rays(place.write().unwrap_or_else(PoisonError::into_inner).take(rays.of(id, link)))
+    }
+
+    #[inline(always)]
+    pub fn free(&self, simd: impl Simd, child: Child<'_>) -> Result<()> {
+        if let Child::Rays(extents) = child {
+            for extent in extents {
+                require_intact(extent.free(simd, &self.pool))?;
+            }
+        }
+        Ok(())
     }
 
     /// Frees what no step after `step` reads of these groups. One that a thread is reading is left for

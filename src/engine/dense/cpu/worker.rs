@@ -12,7 +12,7 @@ use super::{
     rows,
     settle::TwoPlayers,
     simd::{Isa, Kernel, Simd},
-    store::Store,
+    store::{Child, Store},
     task::Task,
 };
 use crate::{
@@ -20,6 +20,7 @@ use crate::{
         labeller::Import,
         plan::{GroupId, Plan, program::Programs},
     },
+    error::Result,
     game::fingerprint::Tally,
 };
 use itertools::{Itertools, izip};
@@ -62,7 +63,11 @@ impl Workshop<'_> {
 }
 
 impl Worker {
-    pub fn label(&mut self, shop: &Workshop<'_>, groups: impl Iterator<Item = GroupId>) {
+    pub fn label(
+        &mut self,
+        shop: &Workshop<'_>,
+        groups: impl Iterator<Item = GroupId>,
+    ) -> Result<()> {
         let plan = shop.plan;
         let is_fast = |id| shop.programs.is_some() && !plan.has_special_end(id);
         let mut groups = groups.collect_vec();
@@ -71,7 +76,7 @@ impl Worker {
         });
 
         let fast = groups.partition_point(|&id| is_fast(id));
-        shop.isa.run(Labelling { shop, worker: self, groups: &groups, fast });
+        let outcome = shop.isa.run(Labelling { shop, worker: self, groups: &groups, fast });
         for id in groups.into_iter().rev() {
             let held = self.builders.pop().expect("each group has one").finish();
             if !plan.gauges.is_empty() {
@@ -79,6 +84,7 @@ impl Worker {
             }
             shop.store.put(id, held);
         }
+        outcome
     }
 
     /// Stores a part that was labelled elsewhere.
@@ -104,10 +110,10 @@ struct Labelling<'a> {
 }
 
 impl Kernel for Labelling<'_> {
-    type Output = ();
+    type Output = Result<()>;
 
     #[inline(always)]
-    fn run(self, simd: impl Simd) {
+    fn run(self, simd: impl Simd) -> Result<()> {
         let &Workshop { plan, ref pairer, ref programs, ref store, distant, .. } = self.shop;
         let Worker { pairings, builders, listing, scratch, tally, .. } = self.worker;
         let groups = self.groups;
@@ -128,19 +134,24 @@ impl Kernel for Labelling<'_> {
             let before = children.len();
             for link in ones(pairing.links) {
                 if let Some(child) = plan.child_by(id, link) {
-                    children.push((link, child, store.get(child)));
+                    children.push((link, child, store.child(child, link)));
                 }
             }
             counts.push(children.len() - before);
         }
 
         let mut readers = Vec::with_capacity(children.len());
-        for &(link, child, ref held) in &children {
-            let cursor = match &plan.rays {
-                None => Cursor::new(&held.entries, held.chunks, link),
-                Some(rays) => Cursor::among(&self.shop.every_slab, rays.of(child, link).start),
-            };
-            readers.push(Reader::new(simd, link, held, cursor));
+        for &(link, id, ref child) in &children {
+            readers.push(match child {
+                Child::Labels(held) => {
+                    let cursor = Cursor::new(&held.entries, held.chunks, link);
+                    Reader::new(simd, link, held.words, &held.extents, cursor)
+                }
+                Child::Rays(extents) => {
+                    let cursor = Cursor::among(&self.shop.every_slab, extents[0].slabs.start);
+                    Reader::new(simd, link, plan.slab_words(id), extents, cursor)
+                }
+            });
         }
 
         let mut tasks = Vec::with_capacity(groups.len());
@@ -165,6 +176,11 @@ impl Kernel for Labelling<'_> {
         for task in plain {
             *tally = *tally + label(plan, task);
         }
+
+        for (_, _, child) in children {
+            store.free(simd, child)?;
+        }
+        Ok(())
     }
 }
 

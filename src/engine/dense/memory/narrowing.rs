@@ -28,7 +28,7 @@ fn slabs(rules: &Rules) -> f64 {
 
 /// That of a job on CPUs with memory to spare. A GPU waits at every step, and takes the least that fits.
 pub fn usual(rules: &Rules, budget: &Budget) -> u32 {
-    let has_passes = budget.gpus.is_empty() && budget.ranks == 1 && rules.repeat_limit() == 1;
+    let has_passes = budget.gpus.is_empty() && budget.ranks == 1;
     let thresholds = QUICKER_ON_A_CPU.iter().filter(|_| has_passes).chain(&AFFORDED);
     let slabs = slabs(rules);
     thresholds.filter(|&&(least, _)| slabs >= least).map(|&(_, m)| m).max().unwrap_or(0)
