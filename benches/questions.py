@@ -2,8 +2,9 @@
 
     python benches/questions.py program target/release/zeckgame [WORD...]
     python benches/questions.py package [WORD...]
+    python benches/questions.py page [WORD...]
 
-Given words, it takes only the questions that contain one of them. `web/bench.js` does the same for the page.
+Given words, it takes only the questions that contain one of them. The page must have been built.
 """
 
 import statistics
@@ -14,6 +15,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 ROUNDS = 3
 # The large n is the first at which a question takes this many seconds.
@@ -61,10 +63,21 @@ CALLS = [
     "lengths(N)",
     "check_strategy(N, 2, 'greedy')",
 ]
+ADDRESSES = [
+    "solve?n=N",
+    "solve?n=N&seats=AAB",
+    "solve?position=START",
+    "explore?position=START",
+    "solve?n=N&question=map",
+    "solve?n=N&question=layers&by=depth",
+    "solve?n=N&question=layers&by=pieces",
+]
+# These find Grundy values while those are cheap, and so get quicker again at a larger n.
+UNEVEN = ["position START", "position START --line", "position(START)"]
 
 Game = dict[str, str]
-# Runs a question, and says whether it was answered.
-Interface = Callable[[str, int, Game], bool]
+# Asks a question, and returns the seconds that it took unless it was refused.
+Interface = Callable[[str, int, Game], float | None]
 
 
 def start(n: int, game: Game) -> str:
@@ -83,15 +96,23 @@ def start(n: int, game: Game) -> str:
     return "+".join(map(str, [*pieces, 3, 3, 3]))
 
 
+def filled_in(question: str, n: int, game: Game) -> str:
+    return question.replace("START", start(n, game)).replace("N", str(n))
+
+
 def program(path: str, folder: str) -> Interface:
-    def run(command: str, n: int, game: Game) -> bool:
-        words = command.replace("START", start(n, game)).replace("N", str(n)).split()
+    def run(command: str, n: int, game: Game) -> float | None:
+        words = filled_in(command, n, game).split()
         flags = [f"--{name}={value}" for name, value in {**game, "device": "cpu"}.items()]
         quiet = subprocess.DEVNULL
-        done = subprocess.run([path, *words, *flags], cwd=folder, stdout=quiet, stderr=quiet)
-        if done.returncode != 2:
-            done.check_returncode()
-        return done.returncode == 0
+        began = time.perf_counter()
+        done = subprocess.run(
+            [path, *words, *flags], check=False, cwd=folder, stdout=quiet, stderr=quiet
+        )
+        if done.returncode == 2:
+            return None
+        done.check_returncode()
+        return time.perf_counter() - began
 
     return run
 
@@ -99,14 +120,26 @@ def program(path: str, folder: str) -> Interface:
 def package() -> Interface:
     import zeckgame
 
-    def run(call: str, n: int, game: Game) -> bool:
+    def run(call: str, n: int, game: Game) -> float | None:
         name = call.partition("(")[0]
         function = partial(getattr(zeckgame, name), **game, device="cpu", progress=False)
+        began = time.perf_counter()
         try:
             eval(call, {name: function, "N": n, "START": start(n, game)})
         except (ValueError, MemoryError):
-            return False
-        return True
+            return None
+        return time.perf_counter() - began
+
+    return run
+
+
+def page(visitor: subprocess.Popen[str]) -> Interface:
+    def run(address: str, n: int, game: Game) -> float | None:
+        assert visitor.stdin and visitor.stdout
+        settings = urlencode({**game, "device": "cpu"})
+        print(f"#/{filled_in(address, n, game)}&{settings}", file=visitor.stdin, flush=True)
+        seconds = visitor.stdout.readline()
+        return None if seconds == "\n" else float(seconds)
 
     return run
 
@@ -116,23 +149,19 @@ def cell(run: Interface, question: str, solve: str, game: Game) -> str:
     is_ordered = game == GAMES["Ordered"]
     sizes = SIZES_OF_LISTS if is_ordered else SIZES
 
-    def seconds(asked: str, n: int, of: Game) -> float | None:
-        began = time.perf_counter()
-        return time.perf_counter() - began if run(asked, n, of) else None
-
     def solves(n: int) -> str:
         unit = game if is_ordered else GAMES["Standard"]
-        pairs = [(seconds(question, n, game), seconds(solve, n, unit)) for _ in range(ROUNDS)]
+        pairs = [(run(question, n, game), run(solve, n, unit)) for _ in range(ROUNDS)]
         ratio = statistics.median(own / one for own, one in pairs if own and one)
         return f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}"
 
     answered = []
     for n in sizes:
-        taken = seconds(question, n, game)
+        taken = run(question, n, game)
         if taken is None:
             break
         answered.append(n)
-        if taken >= ENOUGH and len(answered) > 1:
+        if taken >= ENOUGH and len(answered) > 1 and question not in UNEVEN:
             break
     return f"{solves(sizes[0])}, {solves(answered[-1])} at {answered[-1]}" if answered else "no"
 
@@ -152,5 +181,10 @@ if __name__ == "__main__":
                 table(program(str(Path(path).resolve()), folder), COMMANDS, words)
         case ["package", *words]:
             table(package(), CALLS, words)
+        case ["page", *words]:
+            script = Path(__file__).parents[1] / "web/questions.js"
+            pipe = subprocess.PIPE
+            with subprocess.Popen(["node", script], stdin=pipe, stdout=pipe, text=True) as visitor:
+                table(page(visitor), ADDRESSES, words)
         case _:
             sys.exit(__doc__)

@@ -52,6 +52,12 @@ def test_adapters_are_named_as_on_the_command_line(adapter, caplog):
             lambda: zeckgame.positions([14, 6], where=["winner=1", "a5=0"]),
             "positions 14,6 --where winner=1 --where a5=0",
         ),
+        (lambda: zeckgame.position([3, 2, 0, 1]), "position 1^3+2^2+5"),
+        (lambda: zeckgame.position("1^12", seats="AAB"), "position 1^12 --seats AAB"),
+        (
+            lambda: zeckgame.position("8+3", variant="reversed", line=True, quickest=True),
+            "position 8+3 --variant reversed --line --quickest",
+        ),
         (lambda: zeckgame.teams(9, "2v1v1"), "solve 9 --seats 2v1v1"),
         (lambda: zeckgame.positions(14, misere=True), "positions 14 --misere"),
         (
@@ -96,6 +102,16 @@ def test_moves_need_no_solve():
     listed = pd.DataFrame(zeckgame.moves([3, 2, 0, 1]))
     assert listed.equals(program("position", "1^3+2^2+5")[listed.columns])
     assert zeckgame.moves("1^1000000000000", memory="1M")[0]["result"] == "1^999999999998+2"
+
+
+def test_a_position_needs_no_room_for_the_labels_of_its_total():
+    with pytest.raises(MemoryError):
+        zeckgame.Table(310, memory="12M")
+    found = zeckgame.position("1^303+2+5", memory="12M")
+    assert found["winner"][0] == zeckgame.Table(310).losing([[303, 1, 0, 1]])[0] + 1
+    assert found["grundy"][0] is None
+    with pytest.raises(ValueError, match="for two players"):
+        zeckgame.position("1^9", seats="AAB", line=True)
 
 
 def test_a_map_has_its_winners_as_an_array():

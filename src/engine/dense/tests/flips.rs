@@ -2,7 +2,7 @@
 
 use crate::{
     Bytes, Device, Error, Home, Job, Options, Question, Solver, Table,
-    Variant::{Reversed, Standard},
+    Variant::{Accelerated, Reversed, Standard},
     engine::dense::plan::Plan,
     testing::{Transcript, card, outcomes, problem, solver_with},
 };
@@ -47,6 +47,7 @@ fn every_flip_in_a_window_is_caught() {
     for (device, runs) in [(Device::Cpu, 100), (Device::Gpu, 10)] {
         for (variant, job) in [
             (Standard, Job::winners(problem(1, 1, Standard, 70))),
+            (Accelerated, Job::winners(problem(1, 1, Accelerated, 70))),
             (Reversed, Job::layers_by_pieces(problem(1, 1, Reversed, 70))),
             (Standard, Job::teams(problem(1, 1, Standard, 70), vec!["AAB".parse().unwrap()])),
         ] {
