@@ -55,7 +55,7 @@ fn each_job_meets_a_trial_of_the_kernel_that_only_it_takes() {
     let teams: Ask = |solver, problem| solver.teams(problem, &["AAB".parse().unwrap()]).map(drop);
 
     let any_rows = Sabotage::Plant(|text| text.replace("31u - most % 32u", "31u - most % 16u"));
-    let census = Sabotage::Plant(|text| text.replace("pieces + third + t", "pieces + t"));
+    let census = Sabotage::Plant(|text| text.replace("pieces + row.third +", "pieces +"));
     let planes = Sabotage::Plant(|text| text.replace("(seats + turn)", "(seats + 1u)"));
     let frontier = Sabotage::Plant(|text| text.replace("deltas[", "deltas[1u + "));
     for (kernel, sabotage, engine, c, ask) in [

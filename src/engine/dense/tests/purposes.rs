@@ -2,7 +2,7 @@
 
 use super::{AMPLE, ON_CPU, on_gpu, random_cuts, usual_cuts};
 use crate::{
-    Engine, Options, Problem, Seating, Solver, Variant,
+    Engine, Game, Options, Problem, Seating, Solver, Variant,
     engine::{
         dense::{
             memory::fit::Budget,
@@ -112,6 +112,18 @@ fn depths_by_counts_are_the_frontier_engines() {
             [on_gpu(usual_cuts()), ON_CPU].map(|budget| sweep(problem, purpose, budget).counts);
         assert_eq!(on_gpu, on_cpu, "{problem}");
     }
+}
+
+/// With no splits, the pieces decide who wins, so that whole diagonals of a slab lose.
+#[test]
+fn no_counter_of_a_tape_overflows() {
+    let rules = "terms = [1, 2, 3, 5]\nmoves = ['1 + 1 -> 2', '1 + 2 -> 3', '2 + 3 -> 5']";
+    let game = Game::from_rules(rules).unwrap();
+    let problem = &Problem::new(game, Variant::Standard, 300).unwrap();
+    let purpose = Purpose { counting: Some(Counting::Pieces), ..Purpose::WINNER };
+    let [on_gpu, on_cpu] =
+        [on_gpu(usual_cuts()), ON_CPU].map(|budget| sweep(problem, purpose, budget).counts);
+    assert_eq!(on_gpu, on_cpu);
 }
 
 #[test]
