@@ -205,7 +205,8 @@ def test_a_probability_below_any_float_keeps_its_digits(tmp_path):
 
 
 def test_the_program_can_start_itself():
-    assert len(program("bench", "20", "--runs", "1", "--device", "cpu")) == 4
+    found = program("bench", "20", "--runs", "1", "--device", "cpu", "--threads", "2")
+    assert found["solver"].tolist() == ["reference", "ranked", "frontier", "dense", "dense"]
 
 
 @pytest.mark.parametrize(
