@@ -5,7 +5,7 @@ use crate::{
     engine::{
         baseline::searched::Searched,
         fold::{Direction, Explored, Weighed},
-        frontier::explore,
+        frontier::{explore, vectorised},
         ordered::Parcels,
         resources::Resources,
     },
@@ -13,7 +13,7 @@ use crate::{
     router::{Route, Run},
 };
 use num_bigint::BigUint;
-use std::{cmp::Ordering, fmt};
+use std::fmt;
 
 /// The games of one length.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,38 +32,39 @@ pub struct Length {
 pub struct Probability {
     /// The value is `scaled * TINY^shifts`.
     scaled: f64,
-    shifts: i32,
+    shifts: i64,
 }
 
 const TINY: f64 = 1e-100;
 
 impl Probability {
-    const ZERO: Self = Self { scaled: 0.0, shifts: i32::MAX };
+    const ZERO: Self = Self { scaled: 0.0, shifts: i64::MAX };
     const ONE: Self = Self { scaled: 1.0, shifts: 0 };
 
     /// The nearest `f64`, which is 0 for the very smallest.
     pub fn to_f64(self) -> f64 {
-        self.at(0)
+        self.scaled * TINY.powi(self.shifts.min(4) as i32)
     }
 
-    fn at(self, shifts: i32) -> f64 {
-        self.scaled * TINY.powi((self.shifts - shifts).min(4))
+    /// Without a branch, so that many are added at once.
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        let shifts = self.shifts.min(other.shifts);
+        // What lies two shifts below the other is lost in rounding.
+        let part = |one: Self| {
+            let lower = if one.shifts - shifts == 1 { TINY } else { 0.0 };
+            one.scaled * if one.shifts == shifts { 1.0 } else { lower }
+        };
+        Self { scaled: part(self) + part(other), shifts }
     }
 
-    fn add(&mut self, other: Self) {
-        match self.shifts.cmp(&other.shifts) {
-            Ordering::Equal => self.scaled += other.scaled,
-            Ordering::Less => self.scaled += other.at(self.shifts),
-            Ordering::Greater => {
-                *self = Self { scaled: other.scaled + self.at(other.shifts), ..other }
-            }
-        }
-    }
-
-    fn divide(&mut self, by: usize) {
-        self.scaled /= by as f64;
-        if self.scaled < TINY && self.scaled > 0.0 {
-            *self = Self { scaled: self.scaled / TINY, shifts: self.shifts + 1 };
+    #[inline(always)]
+    fn over(self, count: usize) -> Self {
+        let scaled = self.scaled / count as f64;
+        let is_tiny = (scaled < TINY) & (scaled > 0.0);
+        Self {
+            scaled: if is_tiny { scaled / TINY } else { scaled },
+            shifts: self.shifts + i64::from(is_tiny),
         }
     }
 }
@@ -75,7 +76,7 @@ impl fmt::Display for Probability {
         write!(
             f,
             "{digits}e{}",
-            exponent.parse::<i64>().map_err(|_| fmt::Error)? - 100 * i64::from(self.shifts)
+            exponent.parse::<i64>().map_err(|_| fmt::Error)? - 100 * self.shifts
         )
     }
 }
@@ -103,6 +104,7 @@ impl Games {
         self.probabilities.len()
     }
 
+    #[inline(always)]
     fn before(children: &[&Self]) -> Self {
         let Some(shortest) = children.iter().map(|child| child.shortest).min() else {
             return Self {
@@ -121,7 +123,7 @@ impl Games {
         for child in children {
             let offset = child.shortest - shortest;
             for (all, &more) in probabilities[offset..].iter_mut().zip(&child.probabilities) {
-                all.add(more);
+                *all = all.plus(more);
             }
             for (sums, digits) in sums.chunks_mut(lengths).zip(child.digits.chunks(child.lengths()))
             {
@@ -132,7 +134,7 @@ impl Games {
         }
 
         for probability in &mut probabilities {
-            probability.divide(children.len());
+            *probability = probability.over(children.len());
         }
         Self {
             shortest: shortest + 1,
@@ -148,6 +150,7 @@ impl Games {
 
 /// The digits of so many numbers, from sums of digits whose highest are zeros. No sum passes 2^64, since no position
 /// has 2^32 children.
+#[inline(always)]
 fn carried(mut sums: Vec<u64>, count: usize) -> Box<[u32]> {
     for next in (count..sums.len()).step_by(count) {
         let (lower, higher) = sums[next - count..].split_at_mut(count);
@@ -159,11 +162,22 @@ fn carried(mut sums: Vec<u64>, count: usize) -> Box<[u32]> {
     if sums[highest..].iter().all(|&digit| digit == 0) {
         sums.truncate(highest);
     }
-    sums.iter().map(|&sum| sum as u32).collect()
+
+    let mut digits = vec![0; sums.len()];
+    for (digit, sum) in digits.iter_mut().zip(sums) {
+        *digit = sum as u32;
+    }
+    digits.into()
 }
 
 fn count(graph: &impl Explored, resources: Resources<'_>) -> Result<Games> {
-    graph.fold(Direction::FromChildren, resources, Games::before, |_, _| ())
+    let before = |children: &[&Games]| {
+        vectorised(
+            #[inline(always)]
+            || Games::before(children),
+        )
+    };
+    graph.fold(Direction::FromChildren, resources, before, |_, _| ())
 }
 
 pub fn lengths(route: Route) -> Result<Vec<Length>> {
@@ -194,16 +208,16 @@ mod tests {
         let mut tiny = Probability::ONE;
         let mut sum = Probability::ZERO;
         for _ in 0..2000 {
-            tiny.divide(2);
+            tiny = tiny.over(2);
         }
 
         for _ in 0..3 {
-            sum.add(tiny);
+            sum = sum.plus(tiny);
         }
         // 3 / 2^2000
         let text = sum.to_string();
         assert!(text.starts_with("2.61294294486") && text.ends_with("e-602"), "{text}");
-        sum.add(Probability::ONE);
+        sum = sum.plus(Probability::ONE);
         assert_eq!((tiny.to_f64(), sum.to_f64()), (0.0, 1.0));
     }
 }

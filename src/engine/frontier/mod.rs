@@ -20,7 +20,7 @@ mod tests;
 pub use super::resources::{GpuShare, Resources};
 pub use explore::explore;
 pub use graph::Graph;
-pub use keys::Packing;
+pub use keys::{Packing, vectorised};
 
 use crate::{
     engine::fold::Direction,
