@@ -18,8 +18,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 ROUNDS = 3
-# The large n is the first at which a question takes this many seconds.
+# The large n is the first at which a question takes this many seconds more than so many small solves.
+# In the page, those are mostly the loading of the solver.
 ENOUGH = 0.3
+SMALL_SOLVES = 4
 SIZES = [100, 140, 200, 280, 400, 560]
 SIZES_OF_LISTS = [14, 18, 22, 26, 30, 33]
 GAMES = {
@@ -155,13 +157,14 @@ def cell(run: Interface, question: str, solve: str, game: Game) -> str:
         ratio = statistics.median(own / one for own, one in pairs if own and one)
         return f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}"
 
+    enough = ENOUGH + SMALL_SOLVES * (run(solve, sizes[0], game) or 0)
     answered = []
     for n in sizes:
         taken = run(question, n, game)
         if taken is None:
             break
         answered.append(n)
-        if taken >= ENOUGH and len(answered) > 1 and question not in UNEVEN:
+        if taken >= enough and len(answered) > 1 and question not in UNEVEN:
             break
     return f"{solves(sizes[0])}, {solves(answered[-1])} at {answered[-1]}" if answered else "no"
 

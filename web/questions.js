@@ -19,8 +19,8 @@ for await (const address of createInterface(process.stdin)) {
   await page.evaluate(`location.hash = ${JSON.stringify(address)}`);
   if (address.startsWith("#/solve")) await solve.dispatchEvent("click");
   // Playwright's own waiting looks too seldom.
-  const ending = "document.querySelector('[role=timer], .moves, [role=alert]')";
-  await page.waitForFunction(ending, undefined, { timeout: 0 });
+  const isShown = (selector) => globalThis.document.querySelector(selector) !== null;
+  await page.waitForFunction(isShown, "[role=timer], .moves, [role=alert]", { timeout: 0 });
   const seconds = (performance.now() - began) / 1000;
 
   console.log((await page.getByRole("alert").count()) > 0 ? "" : String(seconds));
