@@ -87,7 +87,7 @@ fn a_plot_of_several_n_has_each_shape_and_the_normal_curve() {
 
 #[test]
 fn a_refusal_names_counts_only_just_where_that_would_run() {
-    run("layers 5000 --memory 300M").fails(2, "With --counts-only");
+    run("layers 5000 --memory 300M").fails(2, "--scratch. With --counts-only");
     for job in ["5000 --memory 9M", "5000 --by grundy", "5000 --game 1,2", "900 --game quilt"] {
         assert!(
             !run(&format!("layers {job}")).fails(2, "error").err.contains("counts-only"),

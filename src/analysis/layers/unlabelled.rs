@@ -66,7 +66,8 @@ fn of_lists(problem: &Problem) -> Result<Vec<LayerCount>> {
 pub fn advise(router: &Router, problems: &Problems, by: LayersBy, error: Error) -> Error {
     match error {
         Error::TooLarge(why) if choose(router, problems, by).is_ok() => Error::TooLarge(format!(
-            "{why}. With `counts_only`, which leaves out who wins, it would run"
+            "{}. With `counts_only`, which leaves out who wins, it would run.",
+            why.trim_end_matches('.')
         )),
         error => error,
     }
