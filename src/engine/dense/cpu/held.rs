@@ -145,7 +145,7 @@ impl Held {
         extents.flat_map(move |extent| extent.page.words().chunks(words).take(extent.slabs.len()))
     }
 
-    /// Takes away the pages of these slabs, which begin and end with pages. They are then exported as zeros.
+    /// Takes away the pages of these slabs, which begin and end with pages. An export then skips them.
     pub fn take(&mut self, slabs: Range<u32>) -> Extents {
         let first = self.extents.partition_point(|extent| extent.slabs.start < slabs.start);
         let wanted = self.extents[first..].iter_mut().take_while(|own| own.slabs.end <= slabs.end);
