@@ -11,7 +11,7 @@ use std::ops::Range;
 /// `planes` lay them out. A CPU does its work when it is polled, and a GPU is pending until it has.
 #[async_trait(?Send)]
 pub trait Labeller {
-    /// Labels some groups of one step. All that they read must be held.
+    /// Labels some groups of one step. All that they read must be held, and what no later step reads may go.
     async fn label(&mut self, groups: &[GroupId]) -> Result<()>;
 
     /// Waits for all work, and returns the totals of what was labelled since the last call.
@@ -82,18 +82,14 @@ impl dyn Labeller + '_ {
         let mut all: Vec<_> =
             parts.iter().map(|&part| vec![0; plan.words(part) as usize]).collect();
         let places = parts.iter().zip(&mut all);
-        self.export_into(
-            places.map(|(&part, labels)| Export { part, labels, entries: &mut [] }).collect(),
-        )
-        .await?;
+        self.export_into(places.map(|(&part, labels)| Export { part, labels }).collect()).await?;
         Ok(all)
     }
 
     /// Takes in labels, to be held for as long as any step can read them.
     pub async fn import_for_good(&mut self, plan: &Plan, parts: &[(Part, Vec<u32>)]) -> Result<()> {
         let last_age = plan.links.depth();
-        let imports =
-            parts.iter().map(|(part, labels)| Import::without_entries(*part, labels, last_age));
+        let imports = parts.iter().map(|(part, labels)| Import { part: *part, labels, last_age });
         self.import(&imports.collect::<Vec<_>>()).await
     }
 }
@@ -102,15 +98,12 @@ impl dyn Labeller + '_ {
 pub struct Export<'a> {
     pub part: Part,
     pub labels: &'a mut [u32],
-    /// Empty, or room for the entries that a CPU's pairing of the group found.
-    pub entries: &'a mut [u32],
 }
 
 impl Export<'_> {
     /// Copies in what was collected for the same parts, in the same order.
     pub fn fill(exports: Vec<Self>, collected: Vec<Vec<u32>>) {
         for (export, labels) in itertools::zip_eq(exports, collected) {
-            assert!(export.entries.is_empty());
             export.labels.copy_from_slice(&labels);
         }
     }
@@ -120,13 +113,5 @@ impl Export<'_> {
 pub struct Import<'a> {
     pub part: Part,
     pub labels: &'a [u32],
-    /// If these are empty, a CPU pairs the group again.
-    pub entries: &'a [u32],
     pub last_age: usize,
-}
-
-impl<'a> Import<'a> {
-    pub fn without_entries(part: Part, labels: &'a [u32], last_age: usize) -> Self {
-        Self { part, labels, entries: &[], last_age }
-    }
 }

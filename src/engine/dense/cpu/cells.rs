@@ -2,9 +2,9 @@
 //! It serves depths, game lengths and Grundy values, far beyond what stored keys would allow.
 
 use super::{
-    pages::checksum,
-    pairing::{CHUNK, Cursor, Pairer, Pairing, ones},
-    simd::Portable,
+    cuts::Band,
+    pairing::{Entries, Pairer, Pairing, ones},
+    simd::{LANES, PORTABLE},
 };
 use crate::{
     engine::{
@@ -21,7 +21,7 @@ use crate::{
 };
 use bytemuck::Pod;
 use rayon::prelude::*;
-use std::{num::Wrapping, ops::Range};
+use std::{num::Wrapping, ops::Range, vec};
 
 /// Rows and slabs cost as they do for labels, so the short ones at the end of the game take longest for their size.
 fn work(plan: &Plan, id: GroupId) -> Work {
@@ -73,20 +73,20 @@ pub fn sweep<F: Fold>(
 /// A group that has its cells.
 struct Filled<C> {
     /// Which of its slabs each link leads to, as its pairing found.
-    entries: Vec<u32>,
+    entries: Entries,
     cells: Vec<C>,
     checksum: Wrapping<u32>,
 }
 
 impl<C: Pod> Filled<C> {
-    fn new(entries: Vec<u32>, cells: Vec<C>) -> Self {
+    fn new(entries: Entries, cells: Vec<C>) -> Self {
         let unsealed = Self { entries, cells, checksum: Wrapping(0) };
         Self { checksum: unsealed.sum(), ..unsealed }
     }
 
     fn sum(&self) -> Wrapping<u32> {
         let halves: &[u16] = bytemuck::cast_slice(&self.cells);
-        checksum(&self.entries)
+        self.entries.sum()
             + halves.iter().map(|&half| Wrapping(u32::from(half))).sum::<Wrapping<u32>>()
     }
 }
@@ -126,7 +126,8 @@ impl<C> Exit<'_, C> {
 struct ChildGroup<'a, C> {
     link: usize,
     shape: Shape<'a>,
-    cursor: Cursor<'a>,
+    /// The slabs that the link has yet to reach.
+    entries: vec::IntoIter<usize>,
     cells: &'a [C],
 }
 
@@ -134,7 +135,8 @@ impl<'a, C> ChildGroup<'a, C> {
     #[inline]
     fn add_next_slab(&mut self, plan: &Plan, exits: &mut Vec<Exit<'a, C>>) {
         let size = self.shape.positions() as usize;
-        let cells = Some(&self.cells[self.cursor.advance() * size..][..size]);
+        let slab = self.entries.next().expect("each exit has its entry");
+        let cells = Some(&self.cells[slab * size..][..size]);
         let aligned = self.link < plan.links.aligned;
         for &tap in &plan.links.outer[self.link].taps {
             exits.push(Exit { tap, shape: self.shape, cells, aligned });
@@ -152,16 +154,21 @@ fn fill_group<F: Fold>(
     let shape = plan.shape(id);
     let reversed = plan.rules.is_reversed();
     let mut pairing = Pairing::default();
-    pairer.pair(Portable, id, &mut Default::default(), &mut pairing);
+    pairer.pair(PORTABLE, &[Band::Labels.run(plan, id, 0)], LANES, &mut pairing);
 
     let child_by = |link: usize| {
         let child = plan.child_by(id, link)?;
         let Filled { entries, cells, .. } =
             window.get(child).expect("children are held before their parents");
-        let cursor = Cursor::new(entries, (plan.group(child).slabs as usize).div_ceil(CHUNK), link);
-        Some(ChildGroup { link, shape: plan.shape(child), cursor, cells })
+        let of_block =
+            |(nth, &lanes): (usize, &u16)| ones(lanes.into()).map(move |lane| nth * LANES + lane);
+        let entries =
+            Vec::from_iter(entries.of(link).iter().enumerate().flat_map(of_block)).into_iter();
+        Some(ChildGroup { link, shape: plan.shape(child), entries, cells })
     };
-    let mut children: Vec<_> = ones(pairing.links).filter_map(child_by).collect();
+    let leaves = |&link: &usize| pairing.exits.iter().any(|exits| exits.links >> link & 1 == 1);
+    let links = (0..plan.links.outer.len()).filter(leaves);
+    let mut children: Vec<_> = links.filter_map(child_by).collect();
 
     let rows: Vec<RowShape> = shape.rows(reversed).collect();
     let mut all = Vec::with_capacity(plan.positions(id) as usize);
@@ -174,7 +181,7 @@ fn fill_group<F: Fold>(
             exits.push(Exit { tap, shape, cells: None, aligned: false });
         }
         for child in &mut children {
-            if pairing.exits[slab / CHUNK][child.link] >> (slab % CHUNK) & 1 == 1 {
+            if pairing.exits[slab / LANES].lanes[child.link] >> (slab % LANES) & 1 == 1 {
                 child.add_next_slab(plan, &mut exits);
             }
         }
@@ -239,7 +246,7 @@ fn finish_row<F: Fold>(
 #[cfg(test)]
 #[test]
 fn a_flipped_bit_in_a_cell_is_noticed() {
-    let group = || Filled::new(vec![5, 0], vec![[1u16, 2], [3, 4]]);
+    let group = || Filled::new(Entries::all(2, 3), vec![[1u16, 2], [3, 4]]);
     assert!(audit([group()].into_iter()).is_ok());
     for bit in 0..64 {
         let mut changed = group();

@@ -4,6 +4,7 @@
 //! counters that stands for its first number, in a few vector instructions, and lines are spread
 //! over the real counts only when they must make room.
 
+use super::strip::Slab;
 use crate::{
     engine::dense::plan::{
         GroupId, Plan,
@@ -145,20 +146,26 @@ impl Counters {
     }
 
     #[inline(always)]
-    fn count_odd_row(&mut self, prefix: Reading, row: &RowShape, slab: &[u32], totals: Totals<'_>) {
+    fn count_odd_row(
+        &mut self,
+        prefix: Reading,
+        row: &RowShape,
+        slab: Slab<'_>,
+        totals: Totals<'_>,
+    ) {
         let Totals { gauge, reversed, .. } = totals;
         let reading = gauge.read(prefix, 2, row.third.into());
         let q = row.q.into();
-        let words = &slab[row.words.clone()];
         let mut head = 0;
         if !gauge.is_linear(reading, q) {
             for t in 0..Gauge::HEAD.min(row.positions.len() as u64) {
-                let losing = words[words.len() - 1] >> bit(reversed, t) & 1;
+                let losing = slab.word(row.words.end - 1) >> bit(reversed, t) & 1;
                 self.add(gauge.at(reading, q, t), losing << bit(reversed, 0), totals);
                 head |= 1 << bit(reversed, t);
             }
         }
-        for (&losing, t) in words.iter().rev().zip((0..).step_by(32)) {
+        for (word, t) in row.words.clone().rev().zip((0..).step_by(32)) {
+            let losing = slab.word(word);
             self.add(gauge.linear_at(reading, q, t), losing & !mem::take(&mut head), totals);
         }
     }
@@ -168,7 +175,7 @@ impl Counters {
         &mut self,
         plan: &Plan,
         id: GroupId,
-        slabs: impl Iterator<Item = &'a [u32]>,
+        slabs: impl Iterator<Item = Slab<'a>>,
         totals: Totals<'_>,
     ) {
         let first_plain = self.prepare(plan, id, totals.gauge);
@@ -179,17 +186,16 @@ impl Counters {
 
         for (&prefix, slab) in prefixes.iter().zip(slabs) {
             let first = prefix.sum as usize;
-            let words = slab[first_plain..].chunks(SEARCH_AFTER);
-            for (words, offsets) in words.zip(offsets.chunks(SEARCH_AFTER)) {
-                let plain = words.iter().zip(offsets);
+            for (nth, offsets) in offsets.chunks(SEARCH_AFTER).enumerate() {
+                let plain = (first_plain + nth * SEARCH_AFTER..).zip(offsets);
                 if has_every_line {
                     let lines = &mut self.lines[first..];
-                    for (&losing, &offset) in plain {
-                        lines[offset as usize].add(losing);
+                    for (word, &offset) in plain {
+                        lines[offset as usize].add(slab.word(word));
                     }
                 } else {
-                    for (&losing, &offset) in plain {
-                        self.add(first + offset as usize, losing, totals);
+                    for (word, &offset) in plain {
+                        self.add(first + offset as usize, slab.word(word), totals);
                     }
                 }
                 self.make_room(offsets.len(), totals);

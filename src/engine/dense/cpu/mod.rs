@@ -1,46 +1,43 @@
 //! The dense engine on CPU threads.
 
-mod aligned;
-mod batch;
-mod builder;
 pub mod cells;
 mod census;
-mod held;
+mod children;
+mod cuts;
+mod footprint;
+mod gather;
 mod lanes;
-mod lookahead;
-mod pages;
-pub mod pairing;
+mod page;
+mod pairing;
+mod pool;
+mod program;
 mod rays;
-mod reader;
 mod rows;
 mod settle;
-mod sheets;
 mod simd;
 mod store;
+mod strip;
 mod summaries;
-mod task;
 mod wavefront;
 mod worker;
 
-pub use held::footprint;
-pub use pages::spare_bytes;
+pub use footprint::footprint;
+pub use pool::spare_bytes;
 #[cfg(test)]
 pub use wavefront::greatest_height;
 
 use super::{
     labeller::{Export, Import, Labeller, Passes},
-    plan::{
-        GroupId, Plan,
-        links::{Hop, Link},
-        program::Programs,
-    },
+    plan::{GroupId, Plan, links::Hop},
 };
 use crate::{error::Result, game::fingerprint::Tally};
 use async_trait::async_trait;
 use itertools::Itertools;
-use pairing::Pairer;
+use pairing::{Pairer, Pairing};
+use program::Programs;
 use rayon::prelude::*;
-use simd::Isa;
+use rustc_hash::FxHashMap;
+use simd::{Isa, LANES};
 use std::{
     mem,
     ops::Range,
@@ -55,6 +52,8 @@ use worker::{Worker, Workshop};
 
 /// A window of fewer bytes stays in the cache, whatever the order of work.
 const CACHED: u64 = 16 << 20;
+/// Less work than this is not worth waking another thread for.
+const WORTH_THREADS: u64 = if cfg!(test) { 1 } else { 1 << 15 };
 /// With fewer slabs, the order gains nothing.
 const WORTH_PASSES: u64 = 10_000_000;
 
@@ -72,48 +71,49 @@ pub fn instructions() -> &'static str {
 }
 
 /// How many steps it would label in one pass, if more than one. Groups that later columns have yet to read are freed late,
-/// so those must be few.
+/// so those must be few. A ray is read just once, and gains nothing.
 pub fn pass_height(plan: &Plan) -> Option<usize> {
     let height = wavefront::greatest_height(plan);
-    let slabs = || plan.all_groups().map(|id| u64::from(plan.group(id).slabs)).sum::<u64>();
-    (height > 1 && wavefront::lag(plan) <= 2 && slabs() >= WORTH_PASSES).then_some(height)
+    let gains = plan.slabs >= WORTH_PASSES && plan.rays.is_none();
+    (gains && height > 1 && wavefront::lag(plan) <= 2).then_some(height)
+}
+
+/// The slabs in a block.
+fn width(plan: &Plan) -> usize {
+    if lanes::suits(plan) { LANES } else { 1 }
 }
 
 /// The most working memory that one thread needs, and that all share.
 pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
-    let largest = plan.all_groups().map(|id| plan.shape(id).words()).max().unwrap_or(0) as u64;
+    let width = width(plan);
+    let longest = plan.all_groups().map(|id| plan.slab_words(id)).max().unwrap_or(0) as u64;
     let slabs = plan.all_groups().map(|id| plan.group(id).slabs).max().unwrap_or(0);
-    let each =
-        u64::from(slabs) * pairing::SCRATCH_PER_SLAB + plan.gauges.len() as u64 * census::BYTES;
-    let planes = plan.planes.count as u64;
-    let rays = if plan.rays.is_some() { plan.rules.moves.len() as u64 } else { 0 };
-    if lanes::suits(plan) {
-        (
-            each + largest * planes * lanes::scratch_per_word(plan),
-            largest * Programs::bytes_per_word(plan),
-        )
+    let each = u64::from(slabs) * Pairing::bytes_per_slab(width)
+        + plan.gauges.len() as u64 * census::BYTES;
+    if width > 1 {
+        let (regions, program) = Programs::bytes_per_word(plan);
+        (each + longest * regions, longest * program)
     } else {
-        (each + largest * (planes + rays) * 4, 0)
+        let rays = if plan.rays.is_some() { plan.rules.moves.len() as u64 } else { 0 };
+        (each + longest * rays * 4, 0)
     }
 }
 
 impl<'a> CpuLabeller<'a> {
     /// `window` is about the most bytes of labels that it will hold.
     pub fn new(plan: &'a Plan, window: u64) -> Self {
-        Self::with(plan, window, Isa::detect(), lanes::suits(plan))
+        Self::with(plan, window, Isa::detect(), width(plan))
     }
 
-    fn with(plan: &'a Plan, window: u64, isa: Isa, has_programs: bool) -> Self {
-        let most = |_| plan.all_groups().map(|id| plan.stored(id)).max();
-        let most_stored = plan.rays.as_ref().and_then(most).unwrap_or(0);
+    fn with(plan: &'a Plan, window: u64, isa: Isa, width: usize) -> Self {
         let shop = Workshop {
             plan,
             pairer: Pairer::new(plan),
-            programs: has_programs.then(|| Programs::new(plan)),
+            programs: (width > 1).then(|| Programs::new(plan)),
             isa,
+            width,
             distant: 0,
-            every_slab: vec![u32::MAX; (most_stored as usize).div_ceil(pairing::CHUNK)],
-            store: Store::new(plan, isa, window),
+            store: Store::new(plan, window),
             counts: (0..plan.slots()).map(|_| AtomicU64::new(0)).collect(),
         };
         let uncached = if window > CACHED { u32::MAX } else { 0 };
@@ -127,8 +127,9 @@ impl<'a> CpuLabeller<'a> {
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
     #[cfg(test)]
     pub fn every_kernel(plan: &'a Plan) -> impl Iterator<Item = Self> {
-        let chosen = Isa::all().map(move |isa| Self::with(plan, 0, isa, Programs::suit(plan)));
-        chosen.chain([Self::with(plan, 0, Isa::detect(), false)])
+        let fast = Isa::all().filter(|_| plan.shapes.third <= crate::game::slabs::SHORT_ROWS);
+        let fast = fast.map(move |isa| Self::with(plan, 0, isa, LANES));
+        fast.chain([Self::with(plan, 0, Isa::detect(), 1)])
     }
 
     /// That of the calling thread.
@@ -141,69 +142,53 @@ impl<'a> CpuLabeller<'a> {
         self.workers.iter().map(|worker| worker.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Has all threads take the columns of a wavefront.
-    fn follow(
-        &mut self,
-        wavefront: &Wavefront,
-        work: impl Fn(&Workshop<'_>, &mut Worker, usize, Range<i64>) -> Result<()> + Sync,
+    /// Cuts groups of one step into strips, and shares those among the threads.
+    fn for_each_strip(
+        &self,
+        groups: &[GroupId],
+        work: impl Fn(&mut Worker, &[GroupId]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let join = |_| {
-            let worker = &mut *self.worker();
-            wavefront.join(rayon::current_thread_index().unwrap_or(0), |step, remainders| {
-                work(&self.shop, worker, step, remainders)
-            })
-        };
-        (0..wavefront.width()).into_par_iter().try_for_each(join)
+        let Workshop { plan, width, .. } = self.shop;
+        let total = cuts::work(plan, groups);
+        let strips =
+            cuts::strips(plan, groups, width, cuts::enough_work(total, self.workers.len()));
+        let together = if total < WORTH_THREADS { strips.len() } else { 1 };
+        let strips = strips.par_iter().with_min_len(together).with_max_len(together);
+        strips.try_for_each(|strip| work(&mut self.worker(), strip))
     }
 }
 
 impl Passes for CpuLabeller<'_> {
     fn label_pass(&mut self, steps: Range<usize>) -> Result<()> {
         let plan = self.shop.plan;
-        for id in steps.clone().flat_map(|step| plan.groups(step)) {
-            self.shop.store.reserve(id);
-        }
+        self.shop.store.expect(steps.clone());
 
         // What a thread has just labelled is still in its cache.
-        let is_far = |link: &Link| plan.links.hops[link.hop] != Hop { age: 1, remainder: 0 };
-        let far: u32 = plan.links.outer.iter().positions(is_far).map(|link| 1 << link).sum();
+        let is_far = |&link: &usize| plan.links.hop(link) != Hop { age: 1, remainder: 0 };
+        let far: u32 = (0..plan.links.outer.len()).filter(is_far).map(|link| 1 << link).sum();
         self.shop.distant = self.uncached & far;
 
-        let sample = plan.groups(steps.start.midpoint(steps.end - 1)).collect_vec();
-        let wavefront = Wavefront::new(plan, steps.clone(), &sample, self.workers.len());
-        // Later columns have yet to read the steps from here on.
-        let settled = steps.start.saturating_sub(wavefront::lag(plan));
-        let lifetimes = plan.links.hops.iter().map(|hop| hop.age).unique().collect_vec();
-
-        self.follow(&wavefront, |shop, worker, step, remainders| {
-            let within = |step| plan.groups_within(step, remainders.clone());
-            if step > steps.start {
-                let old = lifetimes.iter().filter_map(|&lifetime| (step - 1).checked_sub(lifetime));
-                shop.store.trim(old.filter(|&old| old < settled).flat_map(within), step - 1)?;
-            }
-            worker.label(shop, within(step))?;
-            // No step reads the labels that go with rays.
-            shop.store.trim(within(step).filter(|_| plan.rays.is_some()), step)
-        })
+        let wavefront = Wavefront::new(plan, steps, self.workers.len());
+        let join = |_| {
+            let worker = &mut *self.worker();
+            wavefront.join(|step, remainders| {
+                let groups = plan.groups_within(step, remainders).collect_vec();
+                let strips = cuts::strips(plan, &groups, self.shop.width, u64::MAX);
+                strips.iter().try_for_each(|strip| worker.label(&self.shop, strip))
+            })
+        };
+        (0..wavefront.width()).into_par_iter().try_for_each(join)
     }
 }
 
 #[async_trait(?Send)]
 impl Labeller for CpuLabeller<'_> {
     async fn label(&mut self, groups: &[GroupId]) -> Result<()> {
-        let plan = self.shop.plan;
         let Some(step) = groups.first().map(|id| id.step as usize) else { return Ok(()) };
-        for &id in groups {
-            self.shop.store.reserve(id);
-        }
-
+        self.shop.store.expect(step..step + 1);
         self.shop.distant = self.uncached;
-        let wavefront = Wavefront::new(plan, step..step + 1, groups, self.workers.len());
-        self.follow(&wavefront, |shop, worker, _, remainders| {
-            let below = |r| groups.partition_point(|&id| i64::from(plan.group(id).remainder) < r);
-            worker
-                .label(shop, groups[below(remainders.start)..below(remainders.end)].iter().copied())
-        })
+
+        self.for_each_strip(groups, |worker, strip| worker.label(&self.shop, strip))
     }
 
     async fn census(&mut self) -> Result<Vec<u64>> {
@@ -218,16 +203,22 @@ impl Labeller for CpuLabeller<'_> {
     }
 
     async fn export_into(&mut self, exports: Vec<Export<'_>>) -> Result<()> {
-        let store = &self.shop.store;
-        exports.into_par_iter().for_each(|export| store.get(export.part.group).export(export));
+        exports.into_par_iter().for_each(|export| self.shop.export(export));
         Ok(())
     }
 
     async fn import(&mut self, imports: &[Import<'_>]) -> Result<()> {
-        for import in imports {
-            self.shop.store.reserve(import.part.group);
+        let ages = |import: &Import<'_>| (import.part.group.step, import.last_age);
+        for alike in imports.chunk_by(|a, b| ages(a) == ages(b)) {
+            let step = alike[0].part.group.step as usize;
+            self.shop.store.expect(step..step + 1);
+
+            let groups = alike.iter().map(|import| import.part.group).collect_vec();
+            let by_group: FxHashMap<_, _> = groups.iter().zip(alike).collect();
+            self.for_each_strip(&groups, |worker, strip| {
+                worker.import(&self.shop, &strip.iter().map(|id| by_group[id]).collect_vec())
+            })?;
         }
-        imports.par_iter().for_each(|import| self.worker().import(&self.shop, import));
         Ok(())
     }
 

@@ -1,24 +1,60 @@
 //! Finds child slabs without searching.
 //!
-//! A link pairs the slabs of a group that hold what it takes (its *exits*) with the slabs of the
-//! child group that hold what it gives (its *entries*), and keeps their order. So a bit for each
+//! A link pairs the slabs of a strip that hold what it takes (its *exits*) with the slabs of the
+//! child groups that hold what it gives (its *entries*), and keeps their order. So a bit for each
 //! slab and link is enough: the n-th exit leads to the n-th entry.
 
 use super::{
+    cuts::Run,
     simd::{LANES, Simd, Vector, ZERO},
-    summaries::{self, Summaries},
+    summaries::{self, Summaries, Summary},
 };
-use crate::{
-    engine::dense::plan::{GroupId, Plan},
-    game::fingerprint::PrefixHash,
-};
-use std::ops::Range;
+use crate::engine::dense::plan::{Plan, links::MAX_OUTER_MOVES};
+use smallvec::{SmallVec, smallvec};
+use std::{num::Wrapping, ops::Range};
 
-/// Slabs are taken this many at a time, a bit each. It is also the most links there can be.
-pub const CHUNK: usize = 32;
+/// For each link and each block of a strip, a bit for each slab that the link leads to.
+#[derive(Clone, Default)]
+pub struct Entries {
+    blocks: usize,
+    bits: SmallVec<[u16; 16]>,
+}
 
-/// The bytes that a pairing takes for each slab: to list it, and for its factor, exits and entries.
-pub const SCRATCH_PER_SLAB: u64 = summaries::SCRATCH_PER_SLAB + 8 + 4 + 4;
+impl Entries {
+    /// Every slab, for one link.
+    pub fn all(blocks: usize, width: usize) -> Self {
+        Self { blocks, bits: smallvec![u16::MAX >> (LANES - width); blocks] }
+    }
+
+    /// By block.
+    #[inline(always)]
+    pub fn of(&self, link: usize) -> &[u16] {
+        &self.bits[link * self.blocks..][..self.blocks]
+    }
+
+    /// A change to any one bit changes it.
+    #[inline(always)]
+    pub fn sum(&self) -> Wrapping<u32> {
+        let mut sum = Wrapping(self.blocks as u32);
+        for &bits in &self.bits {
+            sum += u32::from(bits);
+        }
+        sum
+    }
+
+    #[cfg(test)]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.bits)
+    }
+}
+
+/// The slabs of a block that each link leaves.
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    pub lanes: [u16; MAX_OUTER_MOVES],
+    /// The links that leave any.
+    pub links: u32,
+}
 
 /// For sixteen ends of links, the low and the high bits of `Summary::holds` that a prefix needs.
 type Needs = [Vector; 2];
@@ -30,44 +66,25 @@ pub struct Pairer<'a> {
     needs: Vec<Needs>,
 }
 
-/// What is known of the group that is being labelled.
+/// What is known of the slabs of a strip.
 #[derive(Default)]
 pub struct Pairing {
-    /// By chunk, then by link. What follows the last link means nothing.
-    pub exits: Vec<[u32; CHUNK]>,
-    /// By link, then by chunk. The group's parents will need these.
-    pub entries: Vec<u32>,
-    /// The links that leave some slab.
-    pub links: u32,
+    listing: summaries::Scratch,
+    /// By block.
+    pub exits: Vec<Exits>,
+    pub entries: Entries,
     /// The fingerprint's factor for each slab.
     pub factors: Vec<u64>,
+    /// The words of each slab, in all planes, and zeros to the end of the last block.
+    pub lengths: Vec<u32>,
 }
 
 impl Pairing {
-    /// For a link, a bit for each of these slabs that it leaves. They are from 1 to 32.
-    #[inline(always)]
-    pub fn exits_among(&self, slabs: &Range<usize>) -> impl Fn(usize) -> u32 + use<'_> {
-        let first = &self.exits[slabs.start / CHUNK];
-        let last = &self.exits[(slabs.end - 1) / CHUNK];
-        let wanted = !without(u32::MAX, slabs.len());
-        let start = slabs.start;
-        #[inline(always)]
-        move |link| window(first[link % CHUNK], last[link % CHUNK], start) & wanted
+    /// The bytes that it takes for each slab, in blocks of this width.
+    pub fn bytes_per_slab(width: usize) -> u64 {
+        summaries::SCRATCH_PER_SLAB
+            + (size_of::<u64>() + size_of::<u32>() + 4 * MAX_OUTER_MOVES / width) as u64
     }
-
-    /// The same for the slabs that a link leads to.
-    #[inline(always)]
-    pub fn entries_among(&self, link: usize, slabs: Range<usize>) -> u32 {
-        let chunks = &self.entries[link * self.exits.len()..];
-        let both =
-            window(chunks[slabs.start / CHUNK], chunks[(slabs.end - 1) / CHUNK], slabs.start);
-        both & !without(u32::MAX, slabs.len())
-    }
-}
-
-/// The length of a group's [`Pairing::entries`].
-pub fn entry_words(plan: &Plan, id: GroupId) -> usize {
-    (plan.group(id).slabs as usize).div_ceil(CHUNK) * plan.links.outer.len()
 }
 
 impl<'a> Pairer<'a> {
@@ -85,54 +102,63 @@ impl<'a> Pairer<'a> {
         Self { plan, summaries, needs }
     }
 
+    /// Pairs these slabs of each group, in blocks of this width.
     #[inline(always)]
-    pub fn pair(
-        &self,
-        simd: impl Simd,
-        id: GroupId,
-        scratch: &mut summaries::Scratch,
-        pairing: &mut Pairing,
-    ) {
-        let group = self.plan.group(id);
-        let Pairing { exits, entries, links, factors } = pairing;
-        let chunks = (group.slabs as usize).div_ceil(CHUNK);
-        factors.resize(group.slabs as usize, 0);
-        exits.resize(chunks, [0; CHUNK]);
-        entries.resize(entry_words(self.plan, id), 0);
-        *links = 0;
+    pub fn pair(&self, simd: impl Simd, runs: &[Run], width: usize, pairing: &mut Pairing) {
+        let Pairing { listing, exits, entries, factors, lengths } = pairing;
+        let slabs = self.summaries.list(simd, self.plan, runs, listing);
+        factors.resize(slabs.len(), 0);
+        for (factor, slab) in factors.iter_mut().zip(slabs) {
+            *factor = slab.hash.factor();
+        }
 
-        let count = self.plan.links.outer.len();
-        let mut summaries = self.summaries.list(simd, group, scratch);
-        for (chunk, (factors, exits)) in factors.chunks_mut(CHUNK).zip(exits).enumerate() {
-            let mut holds = [0; CHUNK];
-            let mut hashes = [PrefixHash::default(); CHUNK];
-            for (slab, summary) in (0..factors.len()).zip(&mut summaries) {
-                holds[slab] = summary.holds;
-                hashes[slab] = summary.hash;
-            }
-            for (factor, hash) in factors.iter_mut().zip(&hashes) {
-                *factor = hash.factor();
-            }
+        let links = self.plan.links.outer.len();
+        let blocks = slabs.len().div_ceil(width);
+        lengths.clear();
+        for Run { group, slabs } in runs {
+            lengths.resize(lengths.len() + slabs.len(), self.plan.slab_words(*group) as u32);
+        }
+        lengths.resize(blocks * width, 0);
 
-            let mut ends = [ZERO; 2 * CHUNK / LANES];
-            for (slabs, needs) in ends.iter_mut().zip(&self.needs) {
-                *slabs = holders(simd, &holds[..factors.len()], needs);
+        // A link does not leave the last slabs if it takes more than their remainders, whatever their prefixes hold.
+        let mut leaving = [slabs.len(); MAX_OUTER_MOVES];
+        for (link, leaving) in leaving.iter_mut().enumerate().take(links) {
+            let least = -self.plan.links.hop(link).remainder;
+            let is_too_small = |run: &&Run| i64::from(self.plan.group(run.group).remainder) < least;
+            *leaving -= runs
+                .iter()
+                .rev()
+                .take_while(is_too_small)
+                .map(|run| run.slabs.len())
+                .sum::<usize>();
+        }
+
+        exits.clear();
+        entries.blocks = blocks;
+        entries.bits.resize(links * blocks, 0);
+        for (block, slabs) in slabs.chunks(width).enumerate() {
+            let mut ends = [ZERO; 2 * MAX_OUTER_MOVES / LANES];
+            for (ends, needs) in ends.iter_mut().zip(&self.needs) {
+                *ends = holders(simd, slabs, needs);
             }
             let ends = ends.as_flattened();
-            exits.copy_from_slice(&ends[..CHUNK]);
-            for link in 0..count {
-                entries[link * chunks + chunk] = ends[count + link];
-                *links |= u32::from(ends[link] != 0) << link;
+            let mut own = Exits::default();
+            for link in 0..links {
+                let within = leaving[link].saturating_sub(block * width).min(width);
+                own.lanes[link] = (ends[link] & ((1 << within) - 1)) as u16;
+                own.links |= u32::from(own.lanes[link] != 0) << link;
+                entries.bits[link * blocks + block] = ends[links + link] as u16;
             }
+            exits.push(own);
         }
     }
 }
 
 /// For each of sixteen needs, a bit for each slab that holds all of it.
 #[inline(always)]
-fn holders(simd: impl Simd, holds: &[u64], &[low, high]: &Needs) -> Vector {
+fn holders(simd: impl Simd, slabs: &[Summary], &[low, high]: &Needs) -> Vector {
     let mut lacking = simd.splat(u32::MAX);
-    for &holds in holds.iter().rev() {
+    for &Summary { holds, .. } in slabs.iter().rev() {
         let missing =
             simd.lanes(low) & !(holds as u32) | simd.lanes(high) & !((holds >> 32) as u32);
         lacking = lacking << 1 | missing.min(1);
@@ -140,62 +166,24 @@ fn holders(simd: impl Simd, holds: &[u64], &[low, high]: &Needs) -> Vector {
     (!lacking).words
 }
 
-/// Goes through one link's entries. There is one for each exit.
-pub struct Cursor<'a> {
-    chunks: &'a [u32],
-    /// All entries before this slab have been passed.
-    pub slab: usize,
-}
-
-impl<'a> Cursor<'a> {
-    /// `entries` has so many chunks for each link.
-    #[inline(always)]
-    pub fn new(entries: &'a [u32], chunks: usize, link: usize) -> Self {
-        Self { chunks: &entries[link * chunks..][..chunks], slab: 0 }
-    }
-
-    /// From this slab on.
-    #[inline(always)]
-    pub fn among(chunks: &'a [u32], slab: u32) -> Self {
-        Self { chunks, slab: slab as usize }
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, simd: impl Simd) {
-        simd.prefetch(self.chunks.as_ptr());
-    }
-
-    /// Moves up to the next entry. Returns a bit for that slab, and for each of the 31 after it.
-    #[inline(always)]
-    pub fn seek(&mut self) -> u32 {
-        while self.chunks[self.slab / CHUNK] >> (self.slab % CHUNK) == 0 {
-            self.slab = (self.slab / CHUNK + 1) * CHUNK;
-        }
-        let chunk = self.slab / CHUNK;
-        self.slab += (self.chunks[chunk] >> (self.slab % CHUNK)).trailing_zeros() as usize;
-        let next = *self.chunks.get(chunk + 1).unwrap_or(&0);
-        window(self.chunks[chunk], next, self.slab)
-    }
-
-    /// Passes the next entry, and returns it.
-    #[inline(always)]
-    pub fn advance(&mut self) -> usize {
-        self.seek();
-        self.slab += 1;
-        self.slab - 1
-    }
-}
-
-/// The bits of 32 slabs from this one on, out of its chunk and the next.
+/// The blocks, of this width, that have the slabs at these places.
 #[inline(always)]
-fn window(chunk: u32, next: u32, slab: usize) -> u32 {
-    ((u64::from(chunk) | u64::from(next) << CHUNK) >> (slab % CHUNK)) as u32
+pub fn blocks_at(places: &Range<usize>, width: usize) -> Range<usize> {
+    places.start >> width.ilog2()..(places.end + width - 1) >> width.ilog2()
 }
 
-/// `bits` less the lowest `count`, which may be all 32.
+/// The lanes of those blocks, less any at other places.
 #[inline(always)]
-pub fn without(bits: u32, count: usize) -> u32 {
-    bits & (u64::MAX << count) as u32
+pub fn clipped(lanes: &[u16], places: &Range<usize>, width: usize) -> impl Iterator<Item = u16> {
+    let blocks = blocks_at(places, width);
+    let head = u16::MAX << (places.start & (width - 1));
+    let tail = u16::MAX >> (LANES - width + (places.end.wrapping_neg() & (width - 1)));
+    let last = blocks.len().wrapping_sub(1);
+    let unless = |is_inner: bool, lanes: u16| if is_inner { u16::MAX } else { lanes };
+    let clip = move |(nth, &lanes): (usize, &u16)| {
+        lanes & unless(nth > 0, head) & unless(nth < last, tail)
+    };
+    lanes[blocks].iter().enumerate().map(clip)
 }
 
 /// The indices of the set bits, rising.

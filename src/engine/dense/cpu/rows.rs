@@ -1,41 +1,44 @@
 //! The plain kernel: one slab at a time, row by row. It serves games with a large c, whose slabs
-//! are few and whose rows are long, and the groups in which a game ends.
+//! are few and whose rows are long.
 //!
 //! It follows the definition closely. A row's wins are the OR of its children's rows, each shifted to
-//! lie under its parents. `settle` then adds combine 1, which runs along the row itself.
+//! lie under its parents. `settle` then adds combine 1, which runs along the row itself. In the accelerated
+//! game the children's rays stand in for their rows; see `plan/rays.rs`.
 
-use super::{pairing::CHUNK, task::Task};
+use super::worker::Task;
 use crate::{
     engine::dense::plan::{
-        GroupId, MAX_TERMS, Plan,
+        Plan,
         links::Tap,
         planes::{Planes, settle},
         shapes::RowShape,
     },
     game::fingerprint::{Tally, bit, word_factor},
 };
+use itertools::Itertools;
 
-pub fn label(plan: &Plan, task: &mut Task<'_, '_>) -> Tally {
-    let Task { id, pairing, ref mut readers, ref mut out } = *task;
+pub fn label<'a>(plan: &'a Plan, task: Task<'_, 'a>) -> Tally {
+    let Task { groups, pairing, children, out } = task;
+    let id = groups[0];
     let shape = plan.shape(id);
     let reversed = plan.rules.is_reversed();
     let planes = &plan.planes;
-    let mut tally = Tally::default();
+    let links = &plan.links;
+    let outer = links.outer.iter().enumerate();
+    let outer = outer.flat_map(|(nth, link)| link.taps.iter().map(move |&tap| (Some(nth), tap)));
+    let moves = outer.chain(links.inner.iter().map(|&tap| (None, tap))).collect_vec();
 
-    let prefixes = prefixes_with_ends(plan, id);
-    let mut slab = vec![0; plan.slab_words(id)];
+    let prefixes = plan.prefixes_with_ends(id);
+    // By move. Those of the links come first, since each has one.
+    let mut rays =
+        plan.rays.as_ref().map_or(Vec::new(), |_| vec![vec![0; shape.words()]; moves.len()]);
+    let mut written = vec![0; out.rays.len()];
     let mut wins = Vec::new();
-    for (index, factor) in pairing.factors.iter().enumerate() {
-        let has_exit = |link: usize| pairing.exits[index / CHUNK][link] >> (index % CHUNK) & 1 == 1;
-        let mut children = Vec::new();
-        for reader in readers.iter_mut().filter(|reader| has_exit(reader.link)) {
-            let child = plan.child_by(id, reader.link).expect("a reader has a group to read");
-            children.push((
-                &plan.links.outer[reader.link].taps,
-                plan.shape(child),
-                reader.advance(),
-            ));
-        }
+    let mut tally = Tally::default();
+    for (index, (exits, factor)) in pairing.exits.iter().zip(&pairing.factors).enumerate() {
+        let slab = out.labels.words_mut(index);
+        let child = |link| (exits.lanes[link] != 0).then(|| children.next_slab(plan, id, link));
+        let children = (0..links.outer.len()).map(child).collect_vec();
 
         let mut sum = 0u64;
         for row in shape.rows(reversed) {
@@ -44,29 +47,54 @@ pub fn label(plan: &Plan, task: &mut Task<'_, '_>) -> Tally {
                 // All moves but combine 1.
                 wins.clear();
                 wins.resize(row.words.len(), 0);
-                let inner = (&plan.links.inner, shape, &slab[..]);
-                for &(taps, shape, labels) in children.iter().chain([&inner]) {
-                    for &tap in taps {
-                        if let Some(child) = shape.row(i64::from(row.third) + tap.third) {
-                            read(planes, plane, tap, &child, labels, &mut wins);
+                for (nth, &(link, tap)) in moves.iter().enumerate() {
+                    let own = rays.get(nth).map_or(&*slab, Vec::as_slice);
+                    let child = link.map_or(Some((shape, own)), |link| children[link]);
+                    let read_into = |wins: &mut [u32]| {
+                        if let Some((shape, labels)) = child
+                            && let Some(child) = shape.row(i64::from(row.third) + tap.third)
+                        {
+                            read(planes, plane, tap, &child, labels, wins);
                         }
+                    };
+                    if rays.is_empty() {
+                        read_into(&mut wins);
+                        continue;
+                    }
+
+                    let mut beyond = vec![0; wins.len()];
+                    read_into(&mut beyond);
+                    for (column, word) in row.words.clone().rev().enumerate() {
+                        rays[nth][word] = beyond[column] & row.mask(column, reversed);
+                        wins[column] |= beyond[column];
                     }
                 }
 
                 // A position with no move is labelled by the rules, and not by its children.
                 if let Some(t) = end {
-                    let wins_there = planes.wins_at_the_end() >> planes.seat(plane, t) & 1;
-                    wins[t as usize / 32] |= (wins_there as u32) << bit(reversed, t);
+                    wins[t as usize / 32] |=
+                        u32::from(planes.wins_at_end(plane, t)) << bit(reversed, t);
                 }
 
                 // Combine 1, a word at a time from the end of the row that it leads to.
                 let mut labels = 0;
+                let mut has_loser = false;
                 for nth in 0..wins.len() {
                     let column = if reversed { nth } else { wins.len() - 1 - nth };
-                    let parities = planes.parities(column as u32)[plane];
-                    labels =
-                        settle(wins[column], parities, row.mask(column, reversed), labels >> 31);
-                    slab[(row.words.end - 1 - column) * planes.count + plane] = labels;
+                    let word = row.words.end - 1 - column;
+                    let mask = row.mask(column, reversed);
+                    if rays.is_empty() {
+                        let parities = planes.parities(column as u32)[plane];
+                        labels = settle(wins[column], parities, mask, labels >> 31);
+                    } else {
+                        // Its ray is the row itself, in which only the first open position loses.
+                        let open = if has_loser { 0 } else { !wins[column] & mask };
+                        labels = open & open.wrapping_neg();
+                        has_loser |= open != 0;
+                        rays.iter_mut().for_each(|ray| ray[word] |= labels);
+                    }
+
+                    slab[word * planes.count + plane] = labels;
                     if planes.are_two_players() {
                         tally.losing += u64::from(labels.count_ones());
                         let factor = word_factor(row.q, column as u32);
@@ -76,24 +104,17 @@ pub fn label(plan: &Plan, task: &mut Task<'_, '_>) -> Tally {
             }
         }
 
-        tally.states += shape.positions();
         tally.fingerprint = tally.fingerprint.wrapping_add(sum.wrapping_mul(*factor));
-        out.push(&slab);
+        for link in (0..written.len()).filter(|&link| pairing.entries.of(link)[index] != 0) {
+            out.rays[link].words_mut(written[link]).copy_from_slice(&rays[link]);
+            written[link] += 1;
+        }
     }
     tally
 }
 
-/// Those of a group that has a special end, and else none.
-pub fn prefixes_with_ends(plan: &Plan, id: GroupId) -> Vec<[u64; MAX_TERMS]> {
-    let mut prefixes = Vec::new();
-    if plan.has_special_end(id) {
-        plan.for_each_prefix(id, |prefix| prefixes.push(prefix));
-    }
-    prefixes
-}
-
 /// ORs into a plane's `wins`, column by column, the labels of the children in the row `child`.
-pub fn read(
+fn read(
     planes: &Planes,
     plane: usize,
     tap: Tap,

@@ -1,43 +1,57 @@
-//! What the fast kernel does to a sheet, which has a vector of sixteen slabs for each word: for two
-//! players, and for the planes of any contest.
+//! Runs a program on a block whose children have been gathered: for two players, for the planes of any contest, and
+//! for rays.
 
 use super::{
-    lookahead::Requests,
-    simd::{Lanes, Simd, Sums, Vector, ZERO},
+    program::{Programs, Source, Step},
+    simd::{Counts, Lanes, Simd, Sums, Vector},
 };
-use crate::engine::dense::plan::{
-    links::Tap,
-    planes::{Bits, Planes, settle},
-    program::{Source, Word},
+use crate::{
+    engine::dense::plan::{
+        Plan,
+        planes::{Bits, settle},
+    },
+    game::fingerprint::Tally,
 };
+use std::ptr;
 
-pub trait Settler: Copy {
-    fn planes(self) -> usize;
+#[derive(Clone, Copy)]
+pub struct Sweep<'a, S> {
+    pub simd: S,
+    pub is_reversed: bool,
+    /// As many as the longest slab has words.
+    pub steps: &'a [Step],
+    pub sources: &'a [Source],
+    /// The words of each slab, in all planes.
+    pub lengths: Vector,
+    /// The addresses of blocks that will soon be needed. They are only hints, and are never read through.
+    pub ahead: &'a [usize],
+}
 
-    /// Whether its bits are losing positions, with a fingerprint.
-    fn has_tally(self) -> bool;
+/// What a block adds to the tally.
+#[derive(Default)]
+pub struct Losers {
+    counts: Counts,
+    /// Each slab's fingerprint, but for the factor of its prefix.
+    sums: Sums,
+}
 
-    /// ORs in what the taps of a link read of the child's sheet. `own` starts at the slab's first word.
-    fn or_taps(
-        self,
-        simd: impl Simd,
-        taps: &[Tap],
-        sources: &[Vec<Source>],
-        child: &[Vector],
-        own: &mut [Vector],
-    );
+impl Losers {
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, Lanes { simd, words }: Lanes<S>, step: &Step) {
+        self.counts = simd.add_ones(self.counts, words);
+        self.sums = simd.add_products(self.sums, words, step.factor);
+    }
 
-    /// Turns a sheet of wins by outer moves into a sheet of labels. `lengths` has the words of each slab.
-    /// Returns each slab's fingerprint, but for the factor of its prefix.
-    fn sweep<'a>(
-        self,
-        simd: impl Simd,
-        ahead: &mut Requests<'_>,
-        words: impl Iterator<Item = (usize, &'a Word)>,
-        inner: &[Tap],
-        lengths: Vector,
-        sheet: &mut [Vector],
-    ) -> Sums;
+    /// `factors` starts with those of the block.
+    #[inline(always)]
+    pub fn tally(self, factors: &[u64]) -> Tally {
+        let mut tally = Tally { losing: self.counts.iter().sum(), ..Tally::default() };
+        for (lane, factor) in factors.iter().enumerate().take(self.sums.as_flattened().len()) {
+            let term = self.sums[lane % 2][lane / 2].wrapping_mul(*factor);
+            tally.fingerprint = tally.fingerprint.wrapping_add(term);
+        }
+        tally
+    }
 }
 
 /// The losing positions of a word, given those that no move but combine 1 can win.
@@ -50,97 +64,6 @@ fn alternate<S: Simd>(open: Lanes<S>) -> Lanes<S> {
     (((open << 1 | ODD) - open) ^ ODD) & open
 }
 
-/// [`Tap::join`], of two words of a sheet.
-#[inline(always)]
-pub fn join<S: Simd>(simd: S, shift: u32, sheet: &[Vector], left: usize, right: usize) -> Lanes<S> {
-    simd.lanes(sheet[left]) << shift | simd.lanes(sheet[right]) >> (32 - shift)
-}
-
-/// What lies past the end of a shorter slab counts as won, so that its label is zero.
-#[inline(always)]
-pub fn close_shorter(simd: impl Simd, lengths: Vector, sheet: &mut [Vector]) {
-    let shortest = lengths.into_iter().fold(u32::MAX, u32::min) as usize;
-    for (index, wins) in (shortest..lengths[0] as usize).zip(&mut sheet[1 + shortest..]) {
-        *wins = (simd.lanes(*wins) | !simd.lanes(lengths).above(index)).words;
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct TwoPlayers;
-
-impl Settler for TwoPlayers {
-    #[inline(always)]
-    fn planes(self) -> usize {
-        1
-    }
-
-    #[inline(always)]
-    fn has_tally(self) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    fn or_taps(
-        self,
-        simd: impl Simd,
-        taps: &[Tap],
-        sources: &[Vec<Source>],
-        child: &[Vector],
-        own: &mut [Vector],
-    ) {
-        let (pairs, odd) = taps.as_chunks::<2>();
-        for (taps, sources) in pairs.iter().zip(sources.as_chunks::<2>().0) {
-            let shifts = [taps[0].shift, taps[1].shift];
-            for ((wins, first), second) in own.iter_mut().zip(&sources[0]).zip(&sources[1]) {
-                let first = join(simd, shifts[0], child, first[0] as usize, first[1] as usize);
-                let second = join(simd, shifts[1], child, second[0] as usize, second[1] as usize);
-                *wins = (simd.lanes(*wins) | first | second).words;
-            }
-        }
-        for (&Tap { shift, .. }, sources) in odd.iter().zip(sources.last()) {
-            for (wins, &[left, right]) in own.iter_mut().zip(sources) {
-                let children = join(simd, shift, child, left as usize, right as usize);
-                *wins = (simd.lanes(*wins) | children).words;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sweep<'a>(
-        self,
-        simd: impl Simd,
-        ahead: &mut Requests<'_>,
-        words: impl Iterator<Item = (usize, &'a Word)>,
-        inner: &[Tap],
-        lengths: Vector,
-        sheet: &mut [Vector],
-    ) -> Sums {
-        let combine = inner[0].shift;
-        let split = inner[1].shift;
-
-        close_shorter(simd, lengths, sheet);
-        let mut losing = simd.splat(0);
-        let mut sums = Sums::default();
-        for (index, word) in words {
-            ahead.make(simd);
-
-            // Combine 2 and split 2 read the row above, which is already settled.
-            let left = word.inner[0] as usize;
-            let right = word.inner[1] as usize;
-            let wins = simd.lanes(sheet[1 + index])
-                | join(simd, combine, sheet, left, right)
-                | join(simd, split, sheet, left, right);
-            let open = !wins & word.mask;
-
-            // Combine 1 reads the bit below, which for the lowest bit is in the word before.
-            losing = alternate(open & !(losing >> 31 & word.continues));
-            sheet[1 + index] = losing.words;
-            sums = simd.add_products(sums, losing.words, word.factor);
-        }
-        sums
-    }
-}
-
 impl<S: Simd> Bits for Lanes<S> {
     #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
@@ -148,76 +71,114 @@ impl<S: Simd> Bits for Lanes<S> {
     }
 }
 
-/// Aligned links are ORed in as they lie, so until the sweep a plane's wins wait one plane on.
-impl Settler for &Planes {
+impl<S: Simd> Sweep<'_, S> {
+    /// Fills the region of labels.
     #[inline(always)]
-    fn planes(self) -> usize {
-        self.count
-    }
-
-    #[inline(always)]
-    fn has_tally(self) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn or_taps(
-        self,
-        simd: impl Simd,
-        taps: &[Tap],
-        sources: &[Vec<Source>],
-        child: &[Vector],
-        own: &mut [Vector],
-    ) {
-        for (tap, sources) in taps.iter().zip(sources) {
-            let turned = self.turned(self.turn(tap.second) + self.contest.seats as usize - 1);
-            for (own, source) in own.chunks_exact_mut(self.count).zip(sources) {
-                let left = source[0] as usize * self.count;
-                let right = source[1] as usize * self.count;
-                for (wins, &plane) in own.iter_mut().zip(turned) {
-                    let plane = usize::from(plane);
-                    let children = join(simd, tap.shift, child, left + plane, right + plane);
-                    *wins = (simd.lanes(*wins) | children).words;
-                }
-            }
+    pub fn run(self, plan: &Plan, programs: &Programs, space: &mut [Vector]) -> Losers {
+        let shifts = &programs.shifts[..];
+        let labels = programs.labels();
+        // Most games have five taps, and a loop of known length is unrolled.
+        match (plan.planes.are_two_players(), <&[u32; 5]>::try_from(shifts)) {
+            _ if plan.rays.is_some() => self.for_rays(programs, shifts, space),
+            (true, Ok(&five)) => self.for_two_players(&five, labels, space),
+            (true, Err(_)) => self.for_two_players(shifts, labels, space),
+            (false, Ok(&five)) => self.for_planes(&five, labels, space),
+            (false, Err(_)) => self.for_planes(shifts, labels, space),
         }
     }
 
+    /// The nth word in an order that has every word after its children: its index, its step and its sources.
     #[inline(always)]
-    fn sweep<'a>(
-        self,
-        simd: impl Simd,
-        ahead: &mut Requests<'_>,
-        words: impl Iterator<Item = (usize, &'a Word)>,
-        inner: &[Tap],
-        lengths: Vector,
-        sheet: &mut [Vector],
-    ) -> Sums {
-        let planes = self.count;
-        let waiting = self.turned(1);
-        let [combine, split] = [0, 1].map(|nth| self.turned(self.turn(inner[nth].second)));
-        let shifts = [inner[0].shift, inner[1].shift];
-        let labels = &mut [ZERO; u64::BITS as usize][..planes];
-        for (index, word) in words {
-            let own = (1 + index) * planes;
-            let parities = self.parities(word.column);
-            let left = word.inner[0] as usize * planes;
-            let right = word.inner[1] as usize * planes;
-            let is_within = simd.lanes(lengths).above(index * planes);
-
-            for plane in 0..planes {
-                ahead.make(simd);
-                let combine = usize::from(combine[plane]);
-                let split = usize::from(split[plane]);
-                let wins = simd.lanes(sheet[own + usize::from(waiting[plane])])
-                    | join(simd, shifts[0], sheet, left + combine, right + combine)
-                    | join(simd, shifts[1], sheet, left + split, right + split);
-
-                let carry = simd.lanes(labels[plane]) >> 31 & word.continues;
-                labels[plane] = (settle(wins, parities[plane], word.mask, carry) & is_within).words;
-            }
-            sheet[own..][..planes].copy_from_slice(labels);
+    fn word(&self, nth: usize, taps: usize) -> (usize, &Step, &[Source]) {
+        for address in self.ahead {
+            self.simd.prefetch_far(ptr::without_provenance(address + nth * size_of::<Vector>()));
         }
-        Sums::default()
+        let index = if self.is_reversed { self.steps.len() - 1 - nth } else { nth };
+        (index, &self.steps[index], &self.sources[index * taps..][..taps])
+    }
+
+    /// All bits in the lanes whose slabs have this word.
+    #[inline(always)]
+    fn has(&self, index: usize) -> Lanes<S> {
+        self.simd.lanes(self.lengths).above(index)
+    }
+
+    /// [`Tap::join`](crate::engine::dense::plan::links::Tap::join), in all lanes. With no shift, `right` is the word of zeros.
+    #[inline(always)]
+    fn join(&self, shift: u32, [left, right]: Source, space: &[Vector]) -> Lanes<S> {
+        let simd = self.simd;
+        simd.lanes(space[left as usize]) << (shift % 32)
+            | simd.lanes(space[right as usize]) >> (shift.wrapping_neg() % 32)
+    }
+
+    /// By all moves but combine 1.
+    #[inline(always)]
+    fn wins(&self, step: &Step, shifts: &[u32], sources: &[Source], space: &[Vector]) -> Lanes<S> {
+        let mut wins = self.simd.lanes(space[step.aligned as usize]);
+        for (&shift, &source) in shifts.iter().zip(sources) {
+            wins = wins | self.join(shift, source, space);
+        }
+        wins
+    }
+
+    #[inline(always)]
+    fn for_two_players(self, shifts: &[u32], labels: usize, space: &mut [Vector]) -> Losers {
+        let mut losers = Losers::default();
+        let mut losing = self.simd.splat(0);
+        for nth in 0..self.steps.len() {
+            let (index, step, sources) = self.word(nth, shifts.len());
+            let open = !self.wins(step, shifts, sources, space) & (self.has(index) & step.mask);
+
+            // Combine 1 reads the bit below, which for the lowest bit is in the word before.
+            losing = alternate(open & !(losing >> 31 & step.continues));
+            space[labels + index] = losing.words;
+            losers.add(losing, step);
+        }
+        losers
+    }
+
+    #[inline(always)]
+    fn for_planes(self, shifts: &[u32], labels: usize, space: &mut [Vector]) -> Losers {
+        for nth in 0..self.steps.len() {
+            let (index, step, sources) = self.word(nth, shifts.len());
+            let wins = self.wins(step, shifts, sources, space);
+            let carry = self.simd.lanes(space[step.before as usize]) >> 31;
+            let settled = settle(wins, step.parities, step.mask, carry);
+            space[labels + index] = (settled & self.has(index)).words;
+        }
+        Losers::default()
+    }
+
+    /// Each tap has a region for its rays. The ray of combine 1 is the row itself, in which only the first open
+    /// position loses.
+    #[inline(always)]
+    fn for_rays(self, programs: &Programs, shifts: &[u32], space: &mut [Vector]) -> Losers {
+        let simd = self.simd;
+        let zero = simd.splat(0);
+        let mut losers = Losers::default();
+        let mut has_loser = zero;
+        for nth in 0..self.steps.len() {
+            let (index, step, sources) = self.word(nth, shifts.len());
+            let mask = self.has(index) & step.mask;
+            let mut wins = simd.lanes(space[step.aligned as usize]);
+            for (tap, (&shift, &source)) in shifts.iter().zip(sources).enumerate() {
+                let beyond = self.join(shift, source, space) & mask;
+                space[programs.ray(tap) + index] = beyond.words;
+                wins = wins | beyond;
+            }
+
+            has_loser = has_loser & step.continues.wrapping_neg();
+            let open = !(wins | has_loser) & mask;
+            let losing = open & (zero - open);
+            has_loser = has_loser | (zero - open.min(1));
+
+            for tap in 0..shifts.len() {
+                let ray = &mut space[programs.ray(tap) + index];
+                *ray = (simd.lanes(*ray) | losing).words;
+            }
+            space[programs.labels() + index] = losing.words;
+            losers.add(losing, step);
+        }
+        losers
     }
 }

@@ -4,10 +4,10 @@
 //! node says at which rank each of its two parts starts, so the parts need no order. They wait in
 //! a queue, and are split without a branch.
 
-use super::simd::Simd;
+use super::{cuts::Run, simd::Simd};
 use crate::{
     engine::dense::plan::{
-        Group, MAX_TERMS, Plan,
+        MAX_TERMS, Plan,
         prefixes::{FIRST, Fork, NodeId},
     },
     game::{Pile, Rule, fingerprint::PrefixHash, slabs::MAX_PILES},
@@ -45,9 +45,11 @@ pub struct Scratch {
     branches: Vec<Branch>,
     /// The ranks of the branches to split in this round, and in the next.
     queues: [Vec<u32>; 2],
+    summaries: Vec<Summary>,
 }
 
-pub const SCRATCH_PER_SLAB: u64 = (size_of::<Branch>() + 2 * size_of::<u32>()) as u64;
+pub const SCRATCH_PER_SLAB: u64 =
+    (size_of::<Branch>() + size_of::<Summary>() + 2 * size_of::<u32>()) as u64;
 
 #[derive(Clone, Copy)]
 struct Summand {
@@ -113,16 +115,17 @@ impl<'a> Summaries<'a> {
         }
     }
 
-    /// The prefixes of a group, in order.
+    /// The prefixes of these slabs, in order. Each run ends with its group.
     #[inline(always)]
-    pub fn list(
+    pub fn list<'s>(
         &self,
         simd: impl Simd,
-        group: Group,
-        scratch: &mut Scratch,
-    ) -> impl Iterator<Item = Summary> {
-        let slabs = group.slabs as usize;
-        let Scratch { branches, queues } = scratch;
+        plan: &Plan,
+        runs: &[Run],
+        scratch: &'s mut Scratch,
+    ) -> &'s [Summary] {
+        let slabs = runs.iter().map(|run| run.slabs.end as usize).sum();
+        let Scratch { branches, queues, summaries } = scratch;
         if branches.len() < slabs {
             branches.resize(slabs, Branch::default());
             for queue in queues.iter_mut() {
@@ -130,13 +133,34 @@ impl<'a> Summaries<'a> {
             }
         }
 
-        let branches = &mut branches[..slabs];
-        branches[0] = Branch { node: group.root, ..Branch::default() };
-        self.split(simd, branches, queues.each_mut().map(Vec::as_mut_slice));
-        branches.iter().map(|branch| branch.above.plus(self.singles[branch.node as usize]))
+        let mut first = 0;
+        let mut waiting = 0;
+        for run in runs {
+            let node = plan.group(run.group).root;
+            branches[first as usize] = Branch { node, ..Branch::default() };
+            queues[0][waiting] = first;
+            waiting += usize::from(self.is_open(node));
+            first += run.slabs.end;
+        }
+        self.split(simd, branches, queues.each_mut().map(Vec::as_mut_slice), waiting);
+
+        summaries.clear();
+        let mut branches = &branches[..];
+        for Run { slabs, .. } in runs {
+            let own = branches.split_off(..slabs.end as usize).expect("they were just counted");
+            let whole = |branch: &Branch| branch.above.plus(self.singles[branch.node as usize]);
+            summaries.extend(own[slabs.start as usize..].iter().map(whole));
+        }
+        summaries
     }
 
-    /// Splits the first branch until each rank has its own, and that ends in a single prefix.
+    /// Whether a node has more than one prefix.
+    #[inline(always)]
+    fn is_open(&self, node: NodeId) -> bool {
+        node as usize >= self.singles.len()
+    }
+
+    /// Splits so many waiting branches until each rank has its own, and that ends in a single prefix.
     /// Inlined into a kernel, this would run short of registers.
     #[inline(never)]
     fn split(
@@ -144,10 +168,8 @@ impl<'a> Summaries<'a> {
         simd: impl Simd,
         branches: &mut [Branch],
         [mut now, mut next]: [&mut [u32]; 2],
+        mut waiting: usize,
     ) {
-        let is_open = |node: NodeId| node as usize >= self.singles.len();
-        now[0] = 0;
-        let mut waiting = usize::from(is_open(branches[0].node));
         while waiting > 0 {
             for &rank in &now[..mem::take(&mut waiting)] {
                 let branch = &mut branches[rank as usize];
@@ -158,10 +180,10 @@ impl<'a> Summaries<'a> {
                 branch.node = node.skip;
                 branch.copies = 0;
                 next[waiting] = rank;
-                waiting += usize::from((node.skipped > 0) & is_open(node.skip));
+                waiting += usize::from((node.skipped > 0) & self.is_open(node.skip));
                 branches[(rank + node.skipped) as usize] = holding;
                 next[waiting] = rank + node.skipped;
-                waiting += usize::from(is_open(node.take));
+                waiting += usize::from(self.is_open(node.take));
 
                 for soon in [node.skip, node.take] {
                     simd.prefetch(self.nodes.as_ptr().wrapping_add(soon as usize).cast());

@@ -17,20 +17,13 @@
 //! narrow weights the splits, which lead to one side, are short, and the combines, which lead to the
 //! other, are long. So a pass is as tall as the shortest of those.
 
-use crate::engine::dense::plan::{GroupId, Plan, links::Hop};
+use super::cuts::{ENOUGH_SLABS, enough_work, work};
+use crate::engine::dense::plan::{Plan, links::Hop};
 use itertools::Itertools;
 use std::{
     ops::Range,
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
 };
-
-/// A column is closed once it has this much work in each step. With less, too few groups would share
-/// the lanes of a vector.
-const ENOUGH_WORK: u64 = 1 << 15;
-/// A small pass is cut finer, into so many columns for each thread, but none with less work than this.
-const COLUMNS_PER_THREAD: u64 = 4;
-// The games of the unit tests are tiny, and must still have many columns.
-const LEAST_WORK: u64 = if cfg!(test) { 0 } else { 1 << 14 };
 
 /// How far a hop leads towards the columns that are taken first.
 fn lead(plan: &Plan, hop: Hop) -> i64 {
@@ -71,19 +64,22 @@ struct Board {
 }
 
 impl Wavefront {
-    /// The columns are cut to share out the work of these groups, of which one step is enough.
-    pub fn new(plan: &Plan, steps: Range<usize>, sample: &[GroupId], threads: usize) -> Self {
-        let work = |id| plan.work(id).time;
-        let total: u64 = sample.iter().map(|&id| work(id)).sum();
-        let enough = (total / (COLUMNS_PER_THREAD * threads as u64)).clamp(LEAST_WORK, ENOUGH_WORK);
+    pub fn new(plan: &Plan, steps: Range<usize>, threads: usize) -> Self {
+        // One step shows how the work lies. A column is to have a strip for each residue.
+        let sample = plan.groups(steps.start.midpoint(steps.end - 1)).collect_vec();
+        let residues = u64::from(plan.shapes.third);
+        let enough = enough_work(work(plan, &sample) / residues, threads) * residues;
 
         let mut edges = vec![i64::MIN];
-        let mut gathered = 0;
+        let mut work = 0;
+        let mut slabs = 0;
         for (&id, &next) in sample.iter().tuple_windows() {
-            gathered += work(id);
-            if gathered >= enough {
+            work += plan.work(id).time;
+            slabs += u64::from(plan.group(id).slabs);
+            if work >= enough && slabs >= ENOUGH_SLABS * residues {
                 edges.push(plan.group(next).remainder.into());
-                gathered = 0;
+                work = 0;
+                slabs = 0;
             }
         }
         edges.push(i64::MAX);
@@ -119,10 +115,9 @@ impl Wavefront {
     /// that range have finished the step before.
     pub fn join<E>(
         &self,
-        thread: usize,
         mut work: impl FnMut(usize, Range<i64>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut hand = Hand { wavefront: self, thread, column: None };
+        let mut hand = Hand { wavefront: self, column: None };
         while let Some((column, step)) = hand.next() {
             work(step, self.columns[column].clone())?;
         }
@@ -147,7 +142,6 @@ impl Wavefront {
 /// The column that one thread is working on.
 struct Hand<'a> {
     wavefront: &'a Wavefront,
-    thread: usize,
     column: Option<usize>,
 }
 
@@ -174,7 +168,9 @@ impl Hand<'_> {
         }
 
         while !board.idle.is_empty() && !board.is_abandoned {
-            if let Some(place) = self.pick(&board) {
+            if let Some(place) =
+                board.idle.iter().rposition(|&column| wavefront.is_ready(&board, column))
+            {
                 let column = board.idle.remove(place);
                 self.column = Some(column);
                 return Some((column, board.next_steps[column]));
@@ -184,17 +180,6 @@ impl Hand<'_> {
             board.waiting_threads -= 1;
         }
         None
-    }
-
-    /// A place among the idle columns.
-    fn pick(&self, board: &Board) -> Option<usize> {
-        let wavefront = self.wavefront;
-        if wavefront.steps.len() > 1 {
-            return board.idle.iter().rposition(|&column| wavefront.is_ready(board, column));
-        }
-        // Step by step, a thread keeps to about the same remainders, and finds children in its own cache.
-        let home = self.thread * wavefront.columns.len() / (wavefront.threads - 1).max(1);
-        board.idle.iter().position_min_by_key(|column| column.abs_diff(home))
     }
 }
 

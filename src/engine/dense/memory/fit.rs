@@ -82,13 +82,13 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
 }
 
 /// What labels take on the CPU, with the pages that wait in the pool and what the allocator loses.
-fn with_waste(plan: &Plan, bytes: u64) -> u64 {
-    bytes + bytes / 64 + cpu::spare_bytes(plan, bytes) + gaps(bytes)
+fn with_waste(bytes: u64) -> u64 {
+    bytes + bytes / 64 + cpu::spare_bytes(bytes) + gaps(bytes)
 }
 
-/// Small pages of many sizes leave gaps. Only a small window is mostly made of them.
+/// Pages of many sizes leave gaps, which count most in a small window.
 fn gaps(bytes: u64) -> u64 {
-    (bytes / 3).min(12 << 20)
+    (bytes / 3).min((12 << 20) + bytes / 8).min(96 << 20)
 }
 
 impl Budget {
@@ -131,7 +131,7 @@ impl Budget {
         let held = shares.iter().map(|share| share.window).sum();
         let mut fit = Fit { held, host: self.overhead(plan), ..Fit::default() };
         let Keeper::Gpu(blocks) = place else {
-            return Fit { host: fit.host + shares[0].exchange + with_waste(plan, held), ..fit };
+            return Fit { host: fit.host + shares[0].exchange + with_waste(held), ..fit };
         };
 
         for (gpu, share) in self.gpus.iter().zip_eq(shares) {
@@ -177,7 +177,7 @@ impl Budget {
     /// Says whether the CPU could hold so many bytes of labels.
     pub fn fits_on_cpu(&self, plan: &Plan) -> impl Fn(&u64) -> bool {
         let room = self.host.saturating_sub(self.overhead(plan));
-        move |&bytes| with_waste(plan, bytes) <= room
+        move |&bytes| with_waste(bytes) <= room
     }
 
     /// False if the window is plainly too large for the devices that label. Needs no plan.
@@ -229,7 +229,7 @@ impl Budget {
             _ => {
                 // Each tile has groups of other sizes than the last, which leaves the allocator more gaps.
                 let held = (room - gaps(room)) / 16 * 13;
-                Fit { held, host: with_waste(plan, held), ..Fit::default() }
+                Fit { held, host: with_waste(held), ..Fit::default() }
             }
         };
         fit.host += fixed;

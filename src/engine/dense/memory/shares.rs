@@ -4,7 +4,7 @@ use super::sizes::{Keeper, Timeline};
 use crate::engine::dense::{
     plan::Plan,
     ranks::{
-        exchange::{self, Contents, SharedPart},
+        exchange::{self, SharedPart},
         stripes::Stripes,
     },
 };
@@ -40,10 +40,6 @@ fn add_up(
 ) -> Vec<(Timeline, Share)> {
     let mut ranks: Vec<_> =
         (0..stripes.ranks()).map(|_| (Timeline::new(plan), Share::default())).collect();
-    let contents = match place {
-        Keeper::Cpu => Contents::LabelsAndEntries,
-        Keeper::Gpu(_) => Contents::Labels,
-    };
 
     for step in steps {
         for id in plan.groups(step) {
@@ -56,7 +52,7 @@ fn add_up(
         for parts in exchange::in_rounds(plan, stripes.halo(plan, step).collect()) {
             let mut buffers = FxHashMap::<usize, u64>::default();
             for SharedPart { from, to, part, last_age } in parts {
-                let bytes = 4 * contents.words(plan, part) as u64;
+                let bytes = 4 * plan.words(part);
                 ranks[from].1.sent += bytes;
                 ranks[to].0.hold(plan, place, part, 1, last_age);
                 let stored = place.bytes(plan, part);

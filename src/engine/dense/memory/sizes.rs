@@ -21,7 +21,7 @@ pub enum Keeper {
 impl Keeper {
     pub fn bytes(self, plan: &Plan, part: Part) -> u64 {
         match self {
-            Self::Cpu => cpu::footprint(plan, part).map(|(bytes, _)| bytes).sum(),
+            Self::Cpu => cpu::footprint(plan, part, true).map(|(bytes, _)| bytes).sum(),
             Self::Gpu(blocks) => blocks.bytes(plan, part),
         }
     }
@@ -67,7 +67,7 @@ impl Timeline {
         if let Keeper::Gpu(blocks) = place {
             return self.add(buffers_in_ring(plan) as u64 * blocks.bytes(plan, part), step, step);
         }
-        for (bytes, lifetime) in cpu::footprint(plan, part) {
+        for (bytes, lifetime) in cpu::footprint(plan, part, arrives > 0) {
             self.add(bytes, step + arrives, step + lifetime.min(leaves));
         }
     }

@@ -118,7 +118,7 @@ impl Links {
             outer.push(Link { takes, gives, hop, taps: vec![tap], aligned: false });
         }
 
-        // The kernels expect two inner taps, and at most one aligned link to a shorter slab.
+        // The shaders expect two inner taps, and at most one aligned link to a shorter slab.
         if let [only] = inner[..] {
             inner.push(only);
         }
@@ -142,18 +142,17 @@ impl Links {
         Self { inner, outer, aligned, hops, lifetimes }
     }
 
+    #[inline(always)]
+    pub fn hop(&self, link: usize) -> Hop {
+        self.hops[self.outer[link].hop]
+    }
+
     pub fn age(&self, link: usize) -> usize {
-        self.hops[self.outer[link].hop].age
+        self.hop(link).age
     }
 
     pub fn lifetime(&self, highest_term: usize) -> usize {
         self.lifetimes[highest_term]
-    }
-
-    /// The aligned link that leads to a shorter slab, if one does.
-    #[inline]
-    pub fn shorter(&self) -> Option<usize> {
-        self.aligned.checked_sub(1).filter(|&last| self.hops[self.outer[last].hop].remainder < 0)
     }
 
     /// The most that a move changes the remainder, and at least 1.

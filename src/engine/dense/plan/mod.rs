@@ -79,6 +79,8 @@ pub struct Plan {
     pub weights: Weights,
     pub prefixes: Arc<Prefixes>,
     pub shapes: Shapes,
+    /// In all groups.
+    pub slabs: u64,
     pub links: Links,
     /// Only the accelerated game has them.
     pub rays: Option<Rays>,
@@ -151,6 +153,7 @@ impl Plan {
             weights,
             prefixes: diagram.prefixes.clone(),
             shapes,
+            slabs: diagram.sets(n).map(|set| u64::from(set.size)).sum(),
             steps,
             rays: None,
             purpose,
@@ -207,9 +210,18 @@ impl Plan {
     }
 
     /// Whether a group has a position with no move, and that is not simply labelled as one whose
-    /// children have no bit set. Only the CPU's plain kernel knows of those.
+    /// children have no bit set. Only the CPU knows of those.
     pub fn has_special_end(&self, id: GroupId) -> bool {
         self.special_ends.contains(&id)
+    }
+
+    /// Those of a group that has a special end, and else none.
+    pub fn prefixes_with_ends(&self, id: GroupId) -> Vec<[u64; MAX_TERMS]> {
+        let mut prefixes = Vec::new();
+        if self.has_special_end(id) {
+            self.for_each_prefix(id, |prefix| prefixes.push(prefix));
+        }
+        prefixes
     }
 
     /// The group of the slab with these counts and this remainder.
@@ -263,7 +275,7 @@ impl Plan {
 
     #[inline(always)]
     pub fn child_by(&self, id: GroupId, link: usize) -> Option<GroupId> {
-        self.child(id, self.links.hops[self.links.outer[link].hop])
+        self.child(id, self.links.hop(link))
     }
 
     /// The step that labels a level, and equally the level that a step labels.

@@ -118,6 +118,11 @@ impl Planes {
         self.contest.terminal() ^ self.contest.changes
     }
 
+    /// That label's bit in a plane, at the position t of a row.
+    pub fn wins_at_end(&self, plane: usize, t: u64) -> bool {
+        self.wins_at_the_end() >> self.seat(plane, t) & 1 == 1
+    }
+
     /// The label of the position t of a row, from its word in each plane.
     pub fn label(&self, words: &[u32], t: u64) -> u64 {
         let held = |plane: usize| u64::from(words[plane] >> bit(self.reversed, t) & 1);

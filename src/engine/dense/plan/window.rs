@@ -1,7 +1,6 @@
 //! A place for records that are needed for as long as their groups are.
 
 use super::{GroupId, Plan};
-use std::ops::Range;
 
 /// A value for each group of the latest steps.
 pub struct Window<T> {
@@ -24,10 +23,6 @@ impl<T> Window<T> {
             *step = plan.groups(id.step as usize).map(|_| None).collect();
         }
         step[id.index as usize] = Some(value);
-    }
-
-    pub fn values_mut(&mut self, steps: Range<usize>) -> impl Iterator<Item = &mut T> {
-        self.steps[steps].iter_mut().flatten().flatten()
     }
 
     pub fn into_values(self) -> impl Iterator<Item = T> {

@@ -2,7 +2,6 @@
 
 use crate::{
     engine::dense::{
-        cpu::pairing::entry_words,
         labeller::{Export, Import},
         plan::{Part, Plan},
     },
@@ -45,34 +44,13 @@ pub fn in_rounds(plan: &Plan, mut parts: Vec<SharedPart>) -> Vec<Vec<SharedPart>
     rounds
 }
 
-/// What is sent of each part.
-#[derive(Clone, Copy)]
-pub enum Contents {
-    Labels,
-    /// Spares the receiver a pairing. Only a CPU has entries.
-    LabelsAndEntries,
-}
-
-impl Contents {
-    pub fn words(self, plan: &Plan, part: Part) -> usize {
-        match self {
-            Self::Labels => plan.words(part) as usize,
-            Self::LabelsAndEntries => plan.words(part) as usize + entry_words(plan, part.group),
-        }
-    }
-}
-
+#[derive(Default)]
 pub struct Exchange {
-    contents: Contents,
     outgoing: Messages,
     incoming: Messages,
 }
 
 impl Exchange {
-    pub fn new(contents: Contents) -> Self {
-        Self { contents, outgoing: Messages::default(), incoming: Messages::default() }
-    }
-
     /// Sends those parts that are from this rank, and returns those that are for it, by sender.
     /// `fill` gets the former by receiver, which is the order that [`in_rounds`] gives them.
     pub async fn round(
@@ -82,26 +60,24 @@ impl Exchange {
         parts: &[SharedPart],
         fill: impl AsyncFnOnce(Vec<Export<'_>>) -> Result<()>,
     ) -> Result<Vec<Import<'_>>> {
-        let Self { contents, outgoing, incoming } = self;
+        let Self { outgoing, incoming } = self;
         let me = peers.rank();
         let slot = |rank, shared: SharedPart| Slot {
             rank,
-            words: contents.words(plan, shared.part),
+            words: plan.words(shared.part) as usize,
             shared,
         };
         outgoing.lay_out(parts.iter().filter(|p| p.from == me).map(|&p| slot(p.to, p)));
         incoming.lay_out(parts.iter().filter(|p| p.to == me).map(|&p| slot(p.from, p)));
 
-        let exports = outgoing.parts().map(|(SharedPart { part, .. }, words)| {
-            let (labels, entries) = words.split_at_mut(plan.words(part) as usize);
-            Export { part, labels, entries }
-        });
+        let exports = outgoing.parts().map(|(shared, labels)| Export { part: shared.part, labels });
         fill(exports.collect()).await?;
         peers.exchange(outgoing.messages(), incoming.messages());
 
-        let imports = incoming.parts().map(|(SharedPart { part, last_age, .. }, words)| {
-            let (labels, entries) = words.split_at(plan.words(part) as usize);
-            Import { part, labels, entries, last_age }
+        let imports = incoming.parts().map(|(SharedPart { part, last_age, .. }, labels)| Import {
+            part,
+            labels,
+            last_age,
         });
         Ok(imports.collect())
     }

@@ -4,11 +4,12 @@
 //! sweep finds them all: through the game with the opposite moves, where a bit is the OR of its children's. An accelerated
 //! game reaches what the standard one does.
 
-use super::{DenseRun, Sink};
+use super::{DenseRun, Sink, errands::in_transfers};
 use crate::{
     engine::dense::{
         cpu::CpuLabeller,
         labeller::Labeller,
+        memory::fit::transfer_bytes,
         plan::{
             GroupId, Part, Plan, Purpose,
             positions::{self, AllLabels},
@@ -68,13 +69,15 @@ impl DenseRun<'_> {
         // Nothing else is reached on that level, or before it.
         let first = opposite(home).step as usize + 1;
         let mut cpu: Box<dyn Labeller> = Box::new(CpuLabeller::new(back, self.fit.held));
-        for part in back.window(first) {
+        let with_bits = |part: Part| {
             let words = back.words(part) as usize;
-            let bits = match part.group == opposite(home) {
-                true => reached[reached.len() - words..].to_vec(),
-                false => vec![0; words],
-            };
-            cpu.import_for_good(back, &[(part, bits)]).await?;
+            match part.group == opposite(home) {
+                true => (part, reached[reached.len() - words..].to_vec()),
+                false => (part, vec![0; words]),
+            }
+        };
+        for parts in in_transfers(back, back.window(first), transfer_bytes(self.budget)) {
+            cpu.import_for_good(back, &parts.into_iter().map(with_bits).collect_vec()).await?;
         }
 
         let work = |step| back.groups(step).map(|id| back.work(id));

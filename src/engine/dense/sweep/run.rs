@@ -16,10 +16,7 @@ use crate::{
                 tiles,
             },
             plan::{Plan, positions},
-            ranks::{
-                exchange::{Contents, Exchange},
-                stripes::Stripes,
-            },
+            ranks::stripes::Stripes,
         },
         journal::Midway,
     },
@@ -90,18 +87,11 @@ impl DenseRun<'_> {
             Ok::<_, Error>(Spilling { tiling: spill.tiling, store })
         });
 
-        let mut gpus = [is_on_gpu.into()];
-        peers.sum(&mut gpus);
         let left = (step..plan.steps()).flat_map(|step| plan.groups(step));
         monitor.begin_work(self.problem, Some(effort.work(plan, left)));
         Ok(Sweep {
             peers,
             stripes: Stripes::new(plan, peers.ranks()),
-            exchange: Exchange::new(if gpus == [0] {
-                Contents::LabelsAndEntries
-            } else {
-                Contents::Labels
-            }),
             monitor,
             effort,
             spilling: spilling.transpose()?,

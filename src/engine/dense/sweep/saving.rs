@@ -8,7 +8,7 @@ use crate::{
     engine::dense::{
         labeller::{Export, Import},
         plan::Part,
-        ranks::exchange::{Contents, Exchange, SharedPart},
+        ranks::exchange::{Exchange, SharedPart},
     },
     error::Result,
     sorting::Sorting,
@@ -21,7 +21,7 @@ impl Sweep<'_> {
     pub async fn save(&mut self, mut out: Option<&mut PayloadWriter>) -> Result<()> {
         assert!(self.pending.is_none(), "a sweep is settled before it is saved");
         let Self { plan, ref stripes, .. } = *self;
-        let mut exchange = Exchange::new(Contents::Labels);
+        let mut exchange = Exchange::default();
         let mut write = |labels: &[u32]| out.as_mut().map_or(Ok(()), |out| out.write(labels));
 
         // Ranks may differ in their budgets, yet must cut the list alike.
@@ -92,9 +92,11 @@ impl Sweep<'_> {
                 }
             }
 
-            let imports = kept
-                .iter()
-                .map(|(part, labels, last_age)| Import::without_entries(*part, labels, *last_age));
+            let imports = kept.iter().map(|(part, labels, last_age)| Import {
+                part: *part,
+                labels,
+                last_age: *last_age,
+            });
             self.labeller.import(&imports.collect_vec()).await?;
         }
         Ok(())

@@ -14,7 +14,7 @@ use crate::{
         memory::tiles::Tiling,
         plan::{GroupId, Plan},
         ranks::{
-            exchange::{self, Contents, Exchange, SharedPart},
+            exchange::{self, Exchange, SharedPart},
             stripes::Stripes,
         },
     },
@@ -81,7 +81,7 @@ impl<'a> Sweep<'a> {
             labeller,
             peers: &Alone,
             stripes: Stripes::new(plan, 1),
-            exchange: Exchange::new(Contents::Labels),
+            exchange: Exchange::default(),
             monitor: &SILENT,
             effort: Effort::Labelling,
             sink: None,
@@ -237,8 +237,9 @@ impl<'a> Sweep<'a> {
         self.suffer_mishap().await;
 
         let plan = self.plan;
+        let is_gpu = self.labeller.queue().is_some();
         let (ends, others): (Vec<_>, Vec<_>) =
-            groups.iter().partition(|&&id| plan.has_special_end(id));
+            groups.iter().partition(|&&id| is_gpu && plan.has_special_end(id));
         self.labeller.label(&others).await?;
         for id in ends {
             self.label_special_end(id).await?;
@@ -284,7 +285,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Labels a group on the CPU, from the children that the device holds, and hands it over.
+    /// Labels a group on the CPU, from the children that a GPU holds, and hands it over.
     async fn label_special_end(&mut self, id: GroupId) -> Result<()> {
         let plan = self.plan;
         let parts = errands::children(plan, id);

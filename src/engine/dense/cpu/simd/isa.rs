@@ -2,12 +2,15 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::x86::Avx512;
-use super::{Portable, Simd};
+use super::{PORTABLE, Simd};
 
 #[derive(Clone, Copy)]
 pub enum Isa {
-    /// What every processor of the target has: SSE2 or NEON.
+    /// What every processor of the target has: SSE2, NEON or WebAssembly's SIMD.
     Portable,
+    /// The shuffles of the last two, on any processor.
+    #[cfg(test)]
+    Shuffling,
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
     #[cfg(target_arch = "x86_64")]
@@ -18,7 +21,7 @@ pub enum Isa {
 pub trait Kernel {
     type Output;
 
-    fn run(self, simd: impl Simd) -> Self::Output;
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
 impl Isa {
@@ -30,7 +33,12 @@ impl Isa {
         });
         #[cfg(not(target_arch = "x86_64"))]
         let more = [];
-        [Some(Self::Portable)].into_iter().chain(more).flatten()
+        let portable = [
+            Self::Portable,
+            #[cfg(test)]
+            Self::Shuffling,
+        ];
+        portable.map(Some).into_iter().chain(more).flatten()
     }
 
     pub fn detect() -> Self {
@@ -39,18 +47,22 @@ impl Isa {
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Portable if cfg!(target_feature = "neon") => "NEON",
-            Self::Portable => "portable vectors",
+            _ if cfg!(target_feature = "neon") => "NEON",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "AVX2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(..) => "AVX-512",
+            _ => "portable vectors",
         }
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
-            Self::Portable => kernel.run(Portable),
+            Self::Portable => kernel.run(PORTABLE),
+            #[cfg(test)]
+            Self::Shuffling => {
+                kernel.run(super::portable::Portable::<[u32; 4]>(Default::default()))
+            }
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.vectorize(
                 #[inline(always)]

@@ -11,27 +11,20 @@ mod x86;
 
 pub use isa::{Isa, Kernel};
 pub use lanes::Lanes;
-pub use portable::Portable;
+pub use portable::PORTABLE;
+
+use bytemuck::Pod;
 
 /// The words in a line of the cache, and in the widest vectors.
 pub const LANES: usize = 16;
 pub type Vector = [u32; LANES];
 pub const ZERO: Vector = [0; LANES];
-/// Words are transposed in squares with this side.
-pub const HALF: usize = LANES / 2;
-pub type Half = [u32; HALF];
+const HALF: usize = LANES / 2;
 /// A wide sum for each lane: the even lanes, and then the odd ones.
 pub type Sums = [[u64; HALF]; 2];
 
 /// Counts of bits, which are yet to be added up.
 pub type Counts = [u64; HALF];
-
-/// All bits in so many lanes, and none in the others.
-#[inline(always)]
-pub fn heads(lanes: usize) -> Vector {
-    static HEADS: [Vector; 2] = [[u32::MAX; LANES], ZERO];
-    HEADS.as_flattened()[LANES - lanes..].as_chunks().0[0]
-}
 
 /// Sums wrap. A shift must be the same in all lanes, and one by 32 leaves nothing.
 #[derive(Clone, Copy)]
@@ -48,7 +41,24 @@ pub enum Op {
 
 /// One set of instructions.
 pub trait Simd: Copy {
-    fn transpose(self, rows: [&Half; HALF]) -> [Half; HALF];
+    /// So many lanes as one instruction permutes. It needs no more alignment than a word.
+    type Register: Pod;
+    /// Its lanes, and a bit for each.
+    const WIDTH: usize = size_of::<Self::Register>() / size_of::<u32>();
+    const ALL: u16 = u16::MAX >> (LANES - Self::WIDTH);
+    /// Which lanes of one register go where in another.
+    type Route: Copy;
+
+    /// The nth lane of the set `to` gets the nth of the set `from`, if there is one. Neither is empty.
+    fn route(self, from: u16, to: u16) -> Self::Route;
+
+    /// ORs into `sum` the lanes of `words` that the route leads there.
+    fn or_routed(
+        self,
+        sum: Self::Register,
+        route: Self::Route,
+        words: Self::Register,
+    ) -> Self::Register;
 
     /// Lane by lane.
     fn apply(self, op: Op, a: Vector, b: Vector) -> Vector;
@@ -65,6 +75,13 @@ pub trait Simd: Copy {
     fn prefetch_far(self, _address: *const u32) {}
 
     #[inline(always)]
+    fn prefetch_all<T>(self, items: &[T]) {
+        for offset in (0..size_of_val(items)).step_by(size_of::<Vector>()) {
+            self.prefetch(items.as_ptr().wrapping_byte_add(offset).cast());
+        }
+    }
+
+    #[inline(always)]
     fn lanes(self, words: Vector) -> Lanes<Self> {
         Lanes { simd: self, words }
     }
@@ -73,4 +90,22 @@ pub trait Simd: Copy {
     fn splat(self, word: u32) -> Lanes<Self> {
         self.lanes([word; LANES])
     }
+}
+
+/// For each set of so many lanes: its members in order, and the place of each lane among those. What is absent is
+/// below zero.
+const fn rank<const LANES: usize, const SETS: usize>() -> [[[i8; LANES]; 2]; SETS] {
+    let mut table = [[[-16; LANES]; 2]; SETS];
+    let mut entry = 0;
+    while entry < SETS * LANES {
+        let set = entry / LANES;
+        let lane = entry % LANES;
+        if set >> lane & 1 == 1 {
+            let place = (set % (1 << lane)).count_ones();
+            table[set][0][place as usize] = lane as i8;
+            table[set][1][lane] = place as i8;
+        }
+        entry += 1;
+    }
+    table
 }

@@ -1,28 +1,74 @@
 //! Vectors of four words, in what every processor of the target has: NEON, WebAssembly's SIMD or SSE2.
 
-use super::{Counts, HALF, Half, Op, Simd, Sums, Vector};
-use bytemuck::cast;
-use wide::{u32x4, u64x2};
+use super::{Counts, Op, Simd, Sums, Vector, rank};
+use bytemuck::{Pod, cast};
+use std::marker::PhantomData;
+use wide::{u8x16, u32x4, u64x2};
 
 type Quarters = [u32x4; 4];
 
+/// It moves lanes as this register allows.
 #[derive(Clone, Copy)]
-pub struct Portable;
+pub struct Portable<R>(pub PhantomData<R>);
 
-impl Simd for Portable {
+/// SSE2 has no shuffle that is chosen at run time, so it moves plain words.
+#[cfg(not(any(target_feature = "neon", target_feature = "simd128")))]
+pub const PORTABLE: Portable<u32> = Portable(PhantomData);
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+pub const PORTABLE: Portable<[u32; 4]> = Portable(PhantomData);
+
+pub trait Register: Pod {
+    fn route(from: u16, to: u16) -> Self;
+
+    fn or_routed(self, route: Self, words: Self) -> Self;
+}
+
+impl Register for u32 {
     #[inline(always)]
-    fn transpose(self, rows: [&Half; HALF]) -> [Half; HALF] {
-        let mut columns = [[u32x4::splat(0); 2]; HALF];
-        for (down, rows) in rows.as_chunks::<4>().0.iter().enumerate() {
-            let [a, b, c, d]: [[u32x4; 2]; 4] = cast([*rows[0], *rows[1], *rows[2], *rows[3]]);
-            for across in 0..2 {
-                let square = u32x4::transpose([a[across], b[across], c[across], d[across]]);
-                for (nth, words) in square.into_iter().enumerate() {
-                    columns[4 * across + nth][down] = words;
-                }
-            }
-        }
-        cast(columns)
+    fn route(_: u16, _: u16) -> Self {
+        0
+    }
+
+    #[inline(always)]
+    fn or_routed(self, _: Self, word: Self) -> Self {
+        self | word
+    }
+}
+
+/// A route says where each byte comes from. A place out of range gives zero.
+impl Register for [u32; 4] {
+    #[inline(always)]
+    fn route(from: u16, to: u16) -> Self {
+        static RANKS: [[[i8; 4]; 2]; 16] = rank();
+        let bytes = |lanes: [i8; 4]| {
+            let fours = u8x16::from_array([0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]);
+            let lanes = cast::<_, u8x16>([lanes; 4]).shuffle(fours);
+            lanes + lanes + lanes + lanes + cast::<_, u8x16>([[0u8, 1, 2, 3]; 4])
+        };
+        let members = bytes(RANKS[usize::from(from % 16)][0]);
+        let places = bytes(RANKS[usize::from(to % 16)][1]);
+        cast(!(!members).shuffle_zeroing(places))
+    }
+
+    #[inline(always)]
+    fn or_routed(self, route: Self, words: Self) -> Self {
+        let [sum, route, words]: [u8x16; 3] = cast([self, route, words]);
+        cast(sum | words.shuffle_zeroing(route))
+    }
+}
+
+impl<R: Register> Simd for Portable<R> {
+    type Register = R;
+    type Route = R;
+
+    #[inline(always)]
+    fn route(self, from: u16, to: u16) -> R {
+        R::route(from, to)
+    }
+
+    #[inline(always)]
+    fn or_routed(self, sum: R, route: R, words: R) -> R {
+        sum.or_routed(route, words)
     }
 
     #[inline(always)]

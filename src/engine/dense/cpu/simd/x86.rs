@@ -1,8 +1,11 @@
 //! AVX2 and AVX-512.
 
-use super::{Counts, HALF, Half, LANES, Op, Portable, Simd, Sums, Vector};
+use super::{Counts, HALF, LANES, Op, PORTABLE, Simd, Sums, Vector, rank};
 use bytemuck::cast;
-use std::arch::x86_64::{__m128i, __m256i, __m512i};
+use std::{
+    arch::x86_64::{__m256i, __m512i},
+    array,
+};
 
 pulp::simd_type!({
     /// AVX-512 with counts of bits and funnel shifts: Ice Lake, Zen 4 and later.
@@ -20,30 +23,30 @@ pulp::simd_type!({
 });
 
 impl Simd for pulp::x86::V3 {
-    #[inline(always)]
-    fn transpose(self, rows: [&Half; HALF]) -> [Half; HALF] {
-        let mut columns = [[0; HALF]; HALF];
-        for half in 0..2 {
-            // Pairing rows i and i + 4 while loading leaves only shuffles within 128 bits.
-            let mut pairs: [__m256i; 4] = cast([0u32; 32]);
-            for (i, pair) in pairs.iter_mut().enumerate() {
-                let low: [__m128i; 2] = cast(*rows[i]);
-                let high: [__m128i; 2] = cast(*rows[i + 4]);
-                *pair = self.avx._mm256_set_m128i(high[half], low[half]);
-            }
+    type Register = [u32; HALF];
+    /// Where each lane comes from, and all bits in those that come from anywhere.
+    type Route = [__m256i; 2];
 
-            let [a, b, c, d] = pairs;
-            let avx2 = self.avx2;
-            let ab01 = avx2._mm256_unpacklo_epi32(a, b);
-            let ab23 = avx2._mm256_unpackhi_epi32(a, b);
-            let cd01 = avx2._mm256_unpacklo_epi32(c, d);
-            let cd23 = avx2._mm256_unpackhi_epi32(c, d);
-            columns[4 * half] = cast(avx2._mm256_unpacklo_epi64(ab01, cd01));
-            columns[4 * half + 1] = cast(avx2._mm256_unpackhi_epi64(ab01, cd01));
-            columns[4 * half + 2] = cast(avx2._mm256_unpacklo_epi64(ab23, cd23));
-            columns[4 * half + 3] = cast(avx2._mm256_unpackhi_epi64(ab23, cd23));
-        }
-        columns
+    #[inline(always)]
+    fn route(self, from: u16, to: u16) -> Self::Route {
+        static RANKS: [[[i8; HALF]; 2]; 1 << HALF] = rank();
+        let avx2 = self.avx2;
+        let members =
+            avx2._mm256_cvtepi8_epi32(cast([RANKS[usize::from(from as u8)][0], [0; HALF]]));
+        let places = avx2._mm256_cvtepi8_epi32(cast([RANKS[usize::from(to as u8)][1], [0; HALF]]));
+        let within = avx2._mm256_min_epu32(places, cast([from.count_ones() - 1; HALF]));
+        [avx2._mm256_permutevar8x32_epi32(members, places), avx2._mm256_cmpeq_epi32(places, within)]
+    }
+
+    #[inline(always)]
+    fn or_routed(
+        self,
+        sum: [u32; HALF],
+        [sources, kept]: Self::Route,
+        words: [u32; HALF],
+    ) -> [u32; HALF] {
+        let moved = self.avx2._mm256_permutevar8x32_epi32(cast(words), sources);
+        cast(self.avx2._mm256_or_si256(cast(sum), self.avx2._mm256_and_si256(moved, kept)))
     }
 
     #[inline(always)]
@@ -108,9 +111,27 @@ impl Simd for pulp::x86::V3 {
 }
 
 impl Simd for (pulp::x86::V3, Avx512) {
+    type Register = Vector;
+    /// Where each lane comes from, and a bit for those that come from anywhere.
+    type Route = (__m512i, u16);
+
     #[inline(always)]
-    fn transpose(self, rows: [&Half; HALF]) -> [Half; HALF] {
-        self.0.transpose(rows)
+    fn route(self, from: u16, to: u16) -> Self::Route {
+        let avx512 = self.1.foundation;
+        // The permutation ignores the bit that marks a lane as coming from somewhere.
+        let all = cast(array::from_fn::<_, LANES, _>(|lane| (LANES + lane) as u32));
+        let members = avx512._mm512_maskz_compress_epi32(from, all);
+        let sources = avx512._mm512_maskz_expand_epi32(to, members);
+        (sources, avx512._mm512_test_epi32_mask(sources, cast([LANES as u32; LANES])))
+    }
+
+    #[inline(always)]
+    fn or_routed(self, sum: Vector, (sources, kept): Self::Route, words: Vector) -> Vector {
+        let avx512 = self.1.foundation;
+        cast(avx512._mm512_or_si512(
+            cast(sum),
+            avx512._mm512_maskz_permutexvar_epi32(kept, sources, cast(words)),
+        ))
     }
 
     #[inline(always)]
@@ -131,7 +152,7 @@ impl Simd for (pulp::x86::V3, Avx512) {
 
     #[inline(always)]
     fn add_ones(self, counts: Counts, lanes: Vector) -> Counts {
-        let ones = Portable.add_ones(Counts::default(), lanes);
+        let ones = PORTABLE.add_ones(Counts::default(), lanes);
         cast(self.1.foundation._mm512_add_epi64(cast(counts), cast(ones)))
     }
 
