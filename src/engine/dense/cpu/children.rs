@@ -72,6 +72,7 @@ impl<'a> Children<'a> {
         assert!(left.start < left.end, "each exit has its entry");
         let child = &mut self.all[left.start];
         let words = self.opened[child.strip as usize].strip.words(child.block as usize);
+        assert!(!words.is_empty(), "only what is held is read");
         (child, words)
     }
 

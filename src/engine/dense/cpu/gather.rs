@@ -1,12 +1,11 @@
 //! Brings children into their parents' lanes.
 //!
 //! An instruction permutes the lanes of one *register*, which is as wide as a block or a part of it. The exits in one
-//! register have their entries in one or two others, or seldom more. Each such share is a *piece*.
+//! register have their entries in one or two others, or seldom more. Each such share is a *piece*, and has a letter here:
 //!
 //! ```text
-//! exits     ■ ■ · ■ │ ■ · ■ ■ │ ■ ■ ■ ·
-//! pieces    a a   b   c   c d   d d d
-//! entries   · a · a │ b c · c │ d d d d
+//! exits     a a · b │ c · c d │ e e e ·
+//! entries   · a · a │ b c · c │ d e e e
 //! ```
 
 use super::{
@@ -20,6 +19,8 @@ use std::{mem, ops::Range};
 
 /// A block's length is a multiple of so many words. They add up in registers, over all pieces.
 pub const CHUNK: usize = 4;
+/// The most blocks that memory is asked for at once.
+const FRESH: usize = 32;
 
 /// Leads some lanes of a block into a register.
 #[derive(Clone, Copy)]
@@ -88,8 +89,8 @@ pub struct Gatherer<'a, S: Simd> {
     /// By register, and then by gathering, between two of `edges`.
     pieces: SmallVec<[Read<'a, S>; 64]>,
     edges: SmallVec<[usize; 64]>,
-    /// The addresses of so many distant blocks that it is the first to read. Any more are left out.
-    fresh: [usize; 32],
+    /// The addresses of so many distant blocks that it is the first to read.
+    fresh: [usize; FRESH],
     count: usize,
 }
 
@@ -121,10 +122,9 @@ impl<'a, S: Simd> Gatherer<'a, S> {
                 while waiting != 0 {
                     for link in ones(waiting) {
                         let (child, words) = children.next(link);
-                        self.fresh[count % 32] = words.as_ptr().addr();
-                        count += usize::from(
-                            !mem::replace(&mut child.is_begun, true) & (distant >> link & 1 == 1),
-                        );
+                        let is_fresh = !mem::replace(&mut child.is_begun, true);
+                        self.fresh[count % FRESH] = words.as_ptr().addr();
+                        count += usize::from(is_fresh & (distant >> link & 1 == 1));
 
                         let piece = Piece::take(simd, &mut child.entries, &mut wanted[link]);
                         self.pieces.push((piece, words.as_chunks().0));
@@ -134,7 +134,7 @@ impl<'a, S: Simd> Gatherer<'a, S> {
                 self.edges.push(self.pieces.len());
             }
         }
-        self.count = count.min(31);
+        self.count = count.min(FRESH - 1);
     }
 
     /// The addresses of the distant blocks that this block is the first to read, and of one more.
@@ -170,9 +170,9 @@ impl<'a, S: Simd> Gatherer<'a, S> {
     ) {
         for (chunk, out) in out.as_chunks_mut::<WORDS>().0.iter_mut().enumerate() {
             let start = first + chunk * WORDS;
-            for register in 0..LANES / S::WIDTH {
+            for (register, &pieces) in pieces[..LANES / S::WIDTH].iter().enumerate() {
                 let mut sums = [S::Register::zeroed(); WORDS];
-                for &(piece, words) in pieces[register] {
+                for &(piece, words) in pieces {
                     let Some(words) = words.get(start..start + WORDS) else { continue };
                     for i in 0..WORDS {
                         sums[i] = piece.or(self.simd, sums[i], &words[i]);

@@ -132,6 +132,11 @@ impl<'a> CpuLabeller<'a> {
         fast.chain([Self::with(plan, 0, Isa::detect(), 1)])
     }
 
+    #[cfg(test)]
+    pub fn bytes_held(&mut self) -> usize {
+        self.shop.store.bytes()
+    }
+
     /// That of the calling thread.
     fn worker(&self) -> MutexGuard<'_, Worker> {
         let thread = rayon::current_thread_index().unwrap_or(0);

@@ -220,7 +220,7 @@ impl<'a> Store<'a> {
     }
 
     /// Frees what is older than any way that has yet to read the strip. If a thread is reading it, that is left for
-    /// later, so that no thread ever waits.
+    /// later, so that no thread waits for another to finish a strip.
     #[inline(always)]
     fn trim(&self, held: &Held) -> Result<()> {
         let strip = held.strip.try_write().ok().filter(|strip| strip.step < self.horizon);
@@ -262,6 +262,11 @@ impl<'a> Store<'a> {
         let per_thread = self.per_thread;
         let all = self.all_strips().collect_vec().into_par_iter().with_min_len(per_thread);
         require_intact(all.all(|strip| strip.is_intact()))
+    }
+
+    #[cfg(test)]
+    pub fn bytes(&mut self) -> usize {
+        self.all_strips().flat_map(Strip::stretches).map(|bytes| bytes.len()).sum()
     }
 
     #[cfg(test)]

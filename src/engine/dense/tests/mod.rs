@@ -3,6 +3,7 @@
 mod cards;
 mod example;
 mod flips;
+mod pages;
 mod purposes;
 mod ranks;
 mod rays;
