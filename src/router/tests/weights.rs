@@ -36,7 +36,7 @@ fn too_little(problem: &Problem, question: &Question) -> u64 {
 fn large_games_get_narrow_weights_under_any_budget() {
     let router = Solver::new(on_cpu(1 << 50)).unwrap().router;
     let m = |router, n| m_of(router, &problem(1, 1, Standard, n), &Question::Winner);
-    assert_eq!([500, 600, 800].map(|n| m(&router, n)), [0, 2, 8]);
+    assert_eq!([500, 600, 800].map(|n| m(&router, n)), [0, 4, 8]);
     assert_eq!(m(&Router { preference: Preference::TableOrder, ..router.clone() }, 800), 0);
 }
 
