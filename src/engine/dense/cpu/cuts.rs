@@ -4,7 +4,6 @@
 //! residue can share vectors too, and lie in *strips*: by falling remainder, the longest slabs first. A link keeps
 //! that order, since it changes all remainders alike.
 
-use super::gather::CHUNK;
 use crate::engine::dense::plan::{GroupId, Plan};
 use std::{iter, ops::Range};
 
@@ -98,6 +97,9 @@ pub struct BlockSize {
     pub words: usize,
     pub lifetime: usize,
 }
+
+/// A block's length is a multiple of so many words, which are gathered together.
+pub const CHUNK: usize = 4;
 
 /// The words of a block whose first slab has so many.
 pub fn block_words(length: usize, width: usize) -> usize {

@@ -1,6 +1,9 @@
 //! About how much memory a group takes, without knowing where its strips will be cut.
 
-use super::cuts::{ENOUGH_SLABS, PAGE, WORK, block_words};
+use super::{
+    cuts::{ENOUGH_SLABS, PAGE, WORK, block_words},
+    lanes,
+};
 use crate::engine::dense::plan::{Part, Plan};
 use std::{iter, mem};
 
@@ -11,7 +14,7 @@ const PER_RUN: u64 = 128;
 /// So many bytes, each until such an age. A part that `is_alone` shares its strip with no other group.
 pub fn footprint(plan: &Plan, part: Part, is_alone: bool) -> impl Iterator<Item = (u64, usize)> {
     let Part { group, first } = part;
-    let width = super::width(plan);
+    let width = lanes::width(plan);
     let records = PER_BLOCK + size_of::<u16>() * plan.links.outer.len();
     let per_slab = (4 * block_words(plan.slab_words(group), width) + records).div_ceil(width);
 

@@ -10,6 +10,7 @@
 
 use super::{
     children::Children,
+    cuts::CHUNK,
     pairing::{Exits, ones},
     simd::{LANES, Simd, Vector},
 };
@@ -17,8 +18,6 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use smallvec::SmallVec;
 use std::{mem, ops::Range};
 
-/// A block's length is a multiple of so many words. They add up in registers, over all pieces.
-pub const CHUNK: usize = 4;
 /// The most blocks that memory is asked for at once.
 const FRESH: usize = 32;
 

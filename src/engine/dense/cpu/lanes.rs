@@ -18,13 +18,14 @@
 //! The last two go word by word, alike in all lanes, as a program says.
 
 use super::{
-    gather::{CHUNK, Gatherer},
+    cuts::CHUNK,
+    gather::Gatherer,
     pairing::Exits,
     program::{Program, Programs},
     rays::Rays,
     settle::Sweep,
     simd::{LANES, Simd, Vector, ZERO},
-    worker::{Task, Workshop},
+    task::Task,
 };
 use crate::{
     engine::dense::plan::{GroupId, Plan, shapes::Shapes},
@@ -40,36 +41,37 @@ const LONG_ROW: u64 = 24;
 /// With fewer slabs in a strip, on average, too many lanes would be empty to gain on that.
 const FEW_SLABS: u64 = 4;
 
-/// Whether this kernel is the one to take.
+/// The slabs in a block: a vector of them if this kernel is the one to take, and else one.
 #[inline]
-pub fn suits(plan: &Plan) -> bool {
+pub fn width(plan: &Plan) -> usize {
     let Shapes { second, third, .. } = plan.shapes;
     // A row of the longest slab has half the words of its last, on average.
     let has_long_rows = plan.rules.n / u64::from(second) / 64 >= LONG_ROW;
     let has_few_slabs = plan.slabs < FEW_SLABS * u64::from(third) * plan.steps() as u64;
-    third <= SHORT_ROWS && !(has_long_rows && has_few_slabs)
+    if third > SHORT_ROWS || has_long_rows && has_few_slabs { 1 } else { LANES }
 }
 
 /// Keeps vectors from straddling cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Line(Vector);
+pub struct CacheLine(Vector);
 
-/// Labels a strip. `space` has the programs' regions.
+/// Labels a strip. `space` has the programs' regions. Memory is asked ahead for the children by the `distant` links.
 #[inline(always)]
 pub fn label<S: Simd>(
     simd: S,
-    &Workshop { plan, distant, .. }: &Workshop<'_>,
+    plan: &Plan,
     programs: &Programs,
+    distant: u32,
     Task { groups, pairing, children, out }: Task<'_, '_>,
-    space: &mut Vec<Line>,
+    space: &mut Vec<CacheLine>,
 ) -> Tally {
     let links = &plan.links;
     let program = programs.get(plan.group(groups[0]).remainder);
     let rays = |_| Rays { simd, links, programs, pairing, written: [0; _] };
     let mut rays = plan.rays.as_ref().map(rays);
     let mut ends = special_ends(plan, groups, program).into_iter().peekable();
-    space.resize(programs.space(), Line(ZERO));
+    space.resize(programs.space(), CacheLine(ZERO));
     let space: &mut [Vector] = cast_slice_mut(space);
 
     // A link is gathered by itself if it is shifted, or has rays.
@@ -101,9 +103,10 @@ pub fn label<S: Simd>(
         let ahead = next.fresh_and(labels);
 
         space[programs.labels()..][length..reach].fill(ZERO);
-        let Program { steps, sources } = program;
+        let Program { recipes, sources } = program;
         let is_reversed = plan.rules.is_reversed();
-        let sweep = Sweep { simd, is_reversed, steps: &steps[..length], sources, lengths, ahead };
+        let sweep =
+            Sweep { simd, is_reversed, recipes: &recipes[..length], sources, lengths, ahead };
         tally = tally + sweep.run(plan, programs, space).tally(&pairing.factors[block * LANES..]);
 
         labels.copy_from_slice(space[programs.labels()..][..whole].as_flattened());
@@ -133,7 +136,7 @@ fn special_ends(plan: &Plan, groups: &[GroupId], program: &Program) -> Vec<End> 
                 let Some(t) = plan.end_of_row(&prefix, &row) else { continue };
                 let word = row.words.end - 1 - t as usize / 32;
                 for plane in (0..planes.count).filter(|&plane| planes.wins_at_end(plane, t)) {
-                    let wins = program.steps[word * planes.count + plane].aligned as usize;
+                    let wins = program.recipes[word * planes.count + plane].aligned as usize;
                     ends.push(End { place, wins, bit: 1 << bit(plan.rules.is_reversed(), t) });
                 }
             }

@@ -18,6 +18,7 @@ mod simd;
 mod store;
 mod strip;
 mod summaries;
+mod task;
 mod wavefront;
 mod worker;
 
@@ -37,7 +38,7 @@ use pairing::{Pairer, Pairing};
 use program::Programs;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use simd::{Isa, LANES};
+use simd::Isa;
 use std::{
     mem,
     ops::Range,
@@ -78,14 +79,9 @@ pub fn pass_height(plan: &Plan) -> Option<usize> {
     (gains && height > 1 && wavefront::lag(plan) <= 2).then_some(height)
 }
 
-/// The slabs in a block.
-fn width(plan: &Plan) -> usize {
-    if lanes::suits(plan) { LANES } else { 1 }
-}
-
 /// The most working memory that one thread needs, and that all share.
 pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
-    let width = width(plan);
+    let width = lanes::width(plan);
     let longest = plan.all_groups().map(|id| plan.slab_words(id)).max().unwrap_or(0) as u64;
     let slabs = plan.all_groups().map(|id| plan.group(id).slabs).max().unwrap_or(0);
     let each = u64::from(slabs) * Pairing::bytes_per_slab(width)
@@ -102,7 +98,7 @@ pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
 impl<'a> CpuLabeller<'a> {
     /// `window` is about the most bytes of labels that it will hold.
     pub fn new(plan: &'a Plan, window: u64) -> Self {
-        Self::with(plan, window, Isa::detect(), width(plan))
+        Self::with(plan, window, Isa::detect(), lanes::width(plan))
     }
 
     fn with(plan: &'a Plan, window: u64, isa: Isa, width: usize) -> Self {
@@ -128,7 +124,7 @@ impl<'a> CpuLabeller<'a> {
     #[cfg(test)]
     pub fn every_kernel(plan: &'a Plan) -> impl Iterator<Item = Self> {
         let fast = Isa::all().filter(|_| plan.shapes.third <= crate::game::slabs::SHORT_ROWS);
-        let fast = fast.map(move |isa| Self::with(plan, 0, isa, LANES));
+        let fast = fast.map(move |isa| Self::with(plan, 0, isa, simd::LANES));
         fast.chain([Self::with(plan, 0, Isa::detect(), 1)])
     }
 

@@ -7,7 +7,7 @@
 //! 0 │ wins by aligned links │ labels │ the children by each shifted link … │ the rays of each tap, if any …
 //! ```
 
-use super::{gather::CHUNK, simd::Vector};
+use super::{cuts::CHUNK, simd::Vector};
 use crate::engine::dense::plan::{
     Plan,
     links::Tap,
@@ -19,7 +19,7 @@ use itertools::Itertools;
 pub type Source = [u32; 2];
 
 /// For one word in one plane.
-pub struct Step {
+pub struct Recipe {
     /// As in [`Word`].
     pub mask: u32,
     pub continues: u32,
@@ -29,22 +29,22 @@ pub struct Step {
     /// Where its wins by aligned links lie, and the labels that combine 1 carries in.
     pub aligned: u32,
     pub before: u32,
-    /// How much of a region this step and all earlier ones read.
+    /// How much of a region this recipe and all earlier ones read.
     reach: u32,
 }
 
 /// For the slabs with one remainder modulo S3.
 #[derive(Default)]
 pub struct Program {
-    pub steps: Vec<Step>,
-    /// By step, and then by tap.
+    pub recipes: Vec<Recipe>,
+    /// By recipe, and then by tap.
     pub sources: Vec<Source>,
 }
 
 impl Program {
     /// How much of a region a slab of so many words reads.
     pub fn reach(&self, length: usize) -> usize {
-        self.steps[length - 1].reach as usize
+        self.recipes[length - 1].reach as usize
     }
 }
 
@@ -81,10 +81,10 @@ impl Programs {
     /// For each word of the longest slab: the bytes of one thread's regions, and those of the programs.
     pub fn bytes_per_word(plan: &Plan) -> (u64, u64) {
         let Self { shifts, children, rays, .. } = Self::outline(plan, 0);
-        let step = size_of::<Step>() + shifts.len() * size_of::<Source>();
+        let recipe = size_of::<Recipe>() + shifts.len() * size_of::<Source>();
         (
             ((2 + children + rays) * size_of::<Vector>()) as u64,
-            u64::from(plan.shapes.third) * step as u64,
+            u64::from(plan.shapes.third) * recipe as u64,
         )
     }
 
@@ -159,7 +159,7 @@ impl Programs {
                     reach = words.iter().flatten().fold(reach, |reach, word| reach.max(word + 1));
                     program.sources.push(words.map(|word| place(region, word, turned(tap.second))));
                 }
-                program.steps.push(Step {
+                program.recipes.push(Recipe {
                     mask,
                     continues,
                     factor,

@@ -1,7 +1,8 @@
 //! What the fast kernel adds for the accelerated game, after its sweep; see `plan/rays.rs`.
 
 use super::{
-    gather::{CHUNK, Gatherer, Piece},
+    cuts::CHUNK,
+    gather::{Gatherer, Piece},
     pairing::Pairing,
     program::Programs,
     simd::{LANES, Simd, Vector, ZERO},

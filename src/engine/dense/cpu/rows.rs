@@ -5,7 +5,7 @@
 //! lie under its parents. `settle` then adds combine 1, which runs along the row itself. In the accelerated
 //! game the children's rays stand in for their rows; see `plan/rays.rs`.
 
-use super::worker::Task;
+use super::task::Task;
 use crate::{
     engine::dense::plan::{
         Plan,

@@ -2,7 +2,7 @@
 //! for rays.
 
 use super::{
-    program::{Programs, Source, Step},
+    program::{Programs, Recipe, Source},
     simd::{Counts, Lanes, Simd, Sums, Vector},
 };
 use crate::{
@@ -19,7 +19,7 @@ pub struct Sweep<'a, S> {
     pub simd: S,
     pub is_reversed: bool,
     /// As many as the longest slab has words.
-    pub steps: &'a [Step],
+    pub recipes: &'a [Recipe],
     pub sources: &'a [Source],
     /// The words of each slab, in all planes.
     pub lengths: Vector,
@@ -37,9 +37,9 @@ pub struct Losers {
 
 impl Losers {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, Lanes { simd, words }: Lanes<S>, step: &Step) {
+    fn add<S: Simd>(&mut self, Lanes { simd, words }: Lanes<S>, recipe: &Recipe) {
         self.counts = simd.add_ones(self.counts, words);
-        self.sums = simd.add_products(self.sums, words, step.factor);
+        self.sums = simd.add_products(self.sums, words, recipe.factor);
     }
 
     /// `factors` starts with those of the block.
@@ -87,14 +87,14 @@ impl<S: Simd> Sweep<'_, S> {
         }
     }
 
-    /// The nth word in an order that has every word after its children: its index, its step and its sources.
+    /// The nth word in an order that has every word after its children: its index, its recipe and its sources.
     #[inline(always)]
-    fn word(&self, nth: usize, taps: usize) -> (usize, &Step, &[Source]) {
+    fn word(&self, nth: usize, taps: usize) -> (usize, &Recipe, &[Source]) {
         for address in self.ahead {
             self.simd.prefetch_far(ptr::without_provenance(address + nth * size_of::<Vector>()));
         }
-        let index = if self.is_reversed { self.steps.len() - 1 - nth } else { nth };
-        (index, &self.steps[index], &self.sources[index * taps..][..taps])
+        let index = if self.is_reversed { self.recipes.len() - 1 - nth } else { nth };
+        (index, &self.recipes[index], &self.sources[index * taps..][..taps])
     }
 
     /// All bits in the lanes whose slabs have this word.
@@ -113,8 +113,14 @@ impl<S: Simd> Sweep<'_, S> {
 
     /// By all moves but combine 1.
     #[inline(always)]
-    fn wins(&self, step: &Step, shifts: &[u32], sources: &[Source], space: &[Vector]) -> Lanes<S> {
-        let mut wins = self.simd.lanes(space[step.aligned as usize]);
+    fn wins(
+        &self,
+        recipe: &Recipe,
+        shifts: &[u32],
+        sources: &[Source],
+        space: &[Vector],
+    ) -> Lanes<S> {
+        let mut wins = self.simd.lanes(space[recipe.aligned as usize]);
         for (&shift, &source) in shifts.iter().zip(sources) {
             wins = wins | self.join(shift, source, space);
         }
@@ -125,25 +131,25 @@ impl<S: Simd> Sweep<'_, S> {
     fn for_two_players(self, shifts: &[u32], labels: usize, space: &mut [Vector]) -> Losers {
         let mut losers = Losers::default();
         let mut losing = self.simd.splat(0);
-        for nth in 0..self.steps.len() {
-            let (index, step, sources) = self.word(nth, shifts.len());
-            let open = !self.wins(step, shifts, sources, space) & (self.has(index) & step.mask);
+        for nth in 0..self.recipes.len() {
+            let (index, recipe, sources) = self.word(nth, shifts.len());
+            let open = !self.wins(recipe, shifts, sources, space) & (self.has(index) & recipe.mask);
 
             // Combine 1 reads the bit below, which for the lowest bit is in the word before.
-            losing = alternate(open & !(losing >> 31 & step.continues));
+            losing = alternate(open & !(losing >> 31 & recipe.continues));
             space[labels + index] = losing.words;
-            losers.add(losing, step);
+            losers.add(losing, recipe);
         }
         losers
     }
 
     #[inline(always)]
     fn for_planes(self, shifts: &[u32], labels: usize, space: &mut [Vector]) -> Losers {
-        for nth in 0..self.steps.len() {
-            let (index, step, sources) = self.word(nth, shifts.len());
-            let wins = self.wins(step, shifts, sources, space);
-            let carry = self.simd.lanes(space[step.before as usize]) >> 31;
-            let settled = settle(wins, step.parities, step.mask, carry);
+        for nth in 0..self.recipes.len() {
+            let (index, recipe, sources) = self.word(nth, shifts.len());
+            let wins = self.wins(recipe, shifts, sources, space);
+            let carry = self.simd.lanes(space[recipe.before as usize]) >> 31;
+            let settled = settle(wins, recipe.parities, recipe.mask, carry);
             space[labels + index] = (settled & self.has(index)).words;
         }
         Losers::default()
@@ -157,17 +163,17 @@ impl<S: Simd> Sweep<'_, S> {
         let zero = simd.splat(0);
         let mut losers = Losers::default();
         let mut has_loser = zero;
-        for nth in 0..self.steps.len() {
-            let (index, step, sources) = self.word(nth, shifts.len());
-            let mask = self.has(index) & step.mask;
-            let mut wins = simd.lanes(space[step.aligned as usize]);
+        for nth in 0..self.recipes.len() {
+            let (index, recipe, sources) = self.word(nth, shifts.len());
+            let mask = self.has(index) & recipe.mask;
+            let mut wins = simd.lanes(space[recipe.aligned as usize]);
             for (tap, (&shift, &source)) in shifts.iter().zip(sources).enumerate() {
                 let beyond = self.join(shift, source, space) & mask;
                 space[programs.ray(tap) + index] = beyond.words;
                 wins = wins | beyond;
             }
 
-            has_loser = has_loser & step.continues.wrapping_neg();
+            has_loser = has_loser & recipe.continues.wrapping_neg();
             let open = !(wins | has_loser) & mask;
             let losing = open & (zero - open);
             has_loser = has_loser | (zero - open.min(1));
@@ -177,7 +183,7 @@ impl<S: Simd> Sweep<'_, S> {
                 *ray = (simd.lanes(*ray) | losing).words;
             }
             space[programs.labels() + index] = losing.words;
-            losers.add(losing, step);
+            losers.add(losing, recipe);
         }
         losers
     }

@@ -23,7 +23,7 @@ use std::{iter, mem, num::Wrapping, ops::Range};
 /// Where a block's words start and end in its page.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Block {
+struct Extent {
     page: usize,
     words: [usize; 2],
 }
@@ -47,7 +47,7 @@ pub struct Strip {
     pub members: SmallVec<[Member; 4]>,
     /// Which slabs each link leads to.
     entries: Entries,
-    blocks: SmallVec<[Block; 8]>,
+    blocks: SmallVec<[Extent; 8]>,
     pages: SmallVec<[Page; 2]>,
     /// What [`Strip::sum`] was at first.
     seal: Wrapping<u32>,
@@ -80,7 +80,7 @@ impl Strip {
         for sizes in cuts::pages(&sizes) {
             let mut used = 0;
             for size in sizes {
-                blocks.push(Block { page: pages.len(), words: [used, used + size.words] });
+                blocks.push(Extent { page: pages.len(), words: [used, used + size.words] });
                 used += size.words;
             }
             let lifetime = sizes.iter().map(|size| size.lifetime).fold(0, usize::max);
@@ -98,13 +98,13 @@ impl Strip {
     /// Those of a block, or none if it has been freed.
     #[inline(always)]
     pub fn words(&self, block: usize) -> &[u32] {
-        let Block { page, words: [start, end] } = self.blocks[block];
+        let Extent { page, words: [start, end] } = self.blocks[block];
         self.pages[page].words().get(start..end).unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn words_mut(&mut self, block: usize) -> &mut [u32] {
-        let Block { page, words: [start, end] } = self.blocks[block];
+        let Extent { page, words: [start, end] } = self.blocks[block];
         &mut self.pages[page].words_mut()[start..end]
     }
 

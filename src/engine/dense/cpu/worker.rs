@@ -4,13 +4,14 @@ use super::{
     census::{Counters, Totals},
     children::{Child, Children},
     cuts::{Band, Run},
-    lanes::{self, Line},
+    lanes::{self, CacheLine},
     pairing::{Pairer, Pairing},
     program::Programs,
     rows,
     simd::{Isa, Kernel, PORTABLE, Simd},
     store::Store,
     strip::{Outline, Strip},
+    task::{Output, Task},
 };
 use crate::{
     engine::dense::{
@@ -45,24 +46,10 @@ pub struct Workshop<'a> {
 pub struct Worker {
     pairing: Pairing,
     children: Vec<Child>,
-    space: Vec<Line>,
+    space: Vec<CacheLine>,
     /// For each gauge.
     counters: [Counters; 2],
     pub tally: Tally,
-}
-
-/// What a kernel needs to label a strip.
-pub struct Task<'a, 'b> {
-    pub groups: &'a [GroupId],
-    pub pairing: &'a Pairing,
-    pub children: &'a mut Children<'b>,
-    pub out: &'a mut Output,
-}
-
-pub struct Output {
-    pub labels: Strip,
-    /// By link.
-    pub rays: Vec<Strip>,
 }
 
 impl Workshop<'_> {
@@ -168,7 +155,7 @@ impl Kernel for Labelling<'_> {
         let mut children = Children::new(plan, &opened, children);
         let task = Task { groups, pairing, children: &mut children, out: &mut out };
         let labelled = match &shop.programs {
-            Some(programs) => lanes::label(simd, shop, programs, task, space),
+            Some(programs) => lanes::label(simd, plan, programs, shop.distant, task, space),
             None => rows::label(plan, task),
         };
         children.finish();
