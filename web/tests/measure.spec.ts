@@ -2,11 +2,13 @@ import { expect } from "@playwright/test";
 import { button, download, test, type } from "./visitor";
 
 test("the report is the program's profile, with its self-test", async ({ page }) => {
+  // A software adapter can take minutes on a busy machine.
+  test.slow();
   await page.goto("#/measure");
   await type(page, "Seconds", "3000");
   await type(page, "GPU memory", "1M");
   await button(page, "Test and measure it").click();
-  await expect(page.getByText("positions a second")).toHaveCount(2);
+  await expect(page.getByText("positions a second")).toHaveCount(2, { timeout: 480_000 });
 
   const profile = JSON.parse(await download(page, "Save the report"));
   expect(profile).toMatchObject({
