@@ -3,7 +3,7 @@
 
 use super::{
     cuts::Band,
-    pairing::{Entries, Pairer, Pairing, ones},
+    pairing::{Entries, Pairer, Pairing},
     simd::{LANES, PORTABLE},
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 };
 use bytemuck::Pod;
 use rayon::prelude::*;
-use std::{num::Wrapping, ops::Range, vec};
+use std::{num::Wrapping, ops::Range};
 
 /// Rows and slabs cost as they do for labels, so the short ones at the end of the game take longest for their size.
 fn work(plan: &Plan, id: GroupId) -> Work {
@@ -126,8 +126,9 @@ impl<C> Exit<'_, C> {
 struct ChildGroup<'a, C> {
     link: usize,
     shape: Shape<'a>,
-    /// The slabs that the link has yet to reach.
-    entries: vec::IntoIter<usize>,
+    entries: &'a [u16],
+    /// The first slab that the link may yet reach.
+    next: usize,
     cells: &'a [C],
 }
 
@@ -135,7 +136,9 @@ impl<'a, C> ChildGroup<'a, C> {
     #[inline]
     fn add_next_slab(&mut self, plan: &Plan, exits: &mut Vec<Exit<'a, C>>) {
         let size = self.shape.positions() as usize;
-        let slab = self.entries.next().expect("each exit has its entry");
+        let is_entry = |slab: &usize| self.entries[slab / LANES] >> (slab % LANES) & 1 == 1;
+        let slab = (self.next..).find(is_entry).expect("each exit has its entry");
+        self.next = slab + 1;
         let cells = Some(&self.cells[slab * size..][..size]);
         let aligned = self.link < plan.links.aligned;
         for &tap in &plan.links.outer[self.link].taps {
@@ -160,11 +163,13 @@ fn fill_group<F: Fold>(
         let child = plan.child_by(id, link)?;
         let Filled { entries, cells, .. } =
             window.get(child).expect("children are held before their parents");
-        let of_block =
-            |(nth, &lanes): (usize, &u16)| ones(lanes.into()).map(move |lane| nth * LANES + lane);
-        let entries =
-            Vec::from_iter(entries.of(link).iter().enumerate().flat_map(of_block)).into_iter();
-        Some(ChildGroup { link, shape: plan.shape(child), entries, cells })
+        Some(ChildGroup {
+            link,
+            shape: plan.shape(child),
+            entries: entries.of(link),
+            next: 0,
+            cells,
+        })
     };
     let leaves = |&link: &usize| pairing.exits.iter().any(|exits| exits.links >> link & 1 == 1);
     let links = (0..plan.links.outer.len()).filter(leaves);

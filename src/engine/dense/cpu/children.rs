@@ -1,79 +1,59 @@
-//! The blocks that each link leads to from a strip, in the order in which it reaches them.
+//! The slabs that each link leads to from a strip, in the order in which it reaches them.
 
 use super::{
     pairing::{blocks_at, clipped},
+    simd::{LANES, list_lanes},
     store::Opened,
 };
 use crate::engine::dense::plan::{GroupId, Plan, links::MAX_OUTER_MOVES, shapes::Shape};
 use smallvec::SmallVec;
-use std::ops::Range;
-
-/// A block that has entries of some link.
-#[derive(Clone, Copy, Default)]
-pub struct Child {
-    /// Among the opened strips, and then in that one.
-    strip: u32,
-    block: u32,
-    /// Those that are yet to be read.
-    pub entries: u16,
-    /// Whether any has been.
-    pub is_begun: bool,
-}
 
 pub struct Children<'a> {
-    opened: &'a [Opened<'a>],
-    /// Link after link.
-    all: &'a mut [Child],
-    /// By link, from the one being read on.
-    left: [Range<usize>; MAX_OUTER_MOVES],
+    /// The words of each block that has entries, after an empty one.
+    pub blocks: Vec<&'a [u32]>,
+    /// Link after link, each entry's *place*: sixteen times its block's index, plus its lane. A zero comes before them
+    /// all, and a vector to spare after.
+    pub places: &'a [u32],
+    /// By link, where its next entry is listed, and where its last ends.
+    pub next: [usize; MAX_OUTER_MOVES],
+    ends: [usize; MAX_OUTER_MOVES],
 }
 
 impl<'a> Children<'a> {
-    /// Tells each of the opened strips how much will be read of it. `all` is working memory, which only grows.
+    /// Tells each of the opened strips how much will be read of it. `places` is working memory, which only grows.
     #[inline(always)]
-    pub fn new(plan: &Plan, opened: &'a [Opened<'a>], all: &'a mut Vec<Child>) -> Self {
-        let places: SmallVec<[_; 64]> =
+    pub fn new(plan: &Plan, opened: &'a [Opened<'a>], places: &'a mut Vec<u32>) -> Self {
+        let spans: SmallVec<[_; 64]> =
             opened.iter().map(|opened| opened.strip.places(opened.remainders)).collect();
-        let mut left = [const { 0..0 }; _];
-        let mut kept = 0;
-        for (link, left) in left.iter_mut().enumerate().take(plan.links.outer.len()) {
-            let first = kept;
-            for (nth, (Opened { strip, links, read, .. }, places)) in
-                opened.iter().zip(&places).enumerate()
-            {
+        let most = |(Opened { strip, links, .. }, span): (&Opened<'_>, _)| {
+            blocks_at(span, strip.width).len() * links.count_ones() as usize
+        };
+        let mut blocks = Vec::with_capacity(1 + opened.iter().zip(&spans).map(most).sum::<usize>());
+        blocks.push(&[][..]);
+        let [mut next, mut ends] = [[0; _]; 2];
+        let mut listed = 1;
+        for link in 0..plan.links.outer.len() {
+            next[link] = listed;
+            for (Opened { strip, links, read, .. }, span) in opened.iter().zip(&spans) {
                 if links >> link & 1 == 0 {
                     continue;
                 }
-                let blocks = blocks_at(places, strip.width);
-                all.resize(all.len().max(kept + blocks.len()), Child::default());
-
-                let all = &mut all[..];
-                let mut count = 0;
-                for (block, entries) in
-                    blocks.zip(clipped(strip.entries(link), places, strip.width))
-                {
-                    all[kept] =
-                        Child { strip: nth as u32, block: block as u32, entries, is_begun: false };
-                    kept += usize::from(entries != 0);
-                    count += entries.count_ones();
+                places.resize(places.len().max(listed + span.len() + LANES), 0);
+                let before = listed;
+                let entries = clipped(strip.entries(link), span, strip.width);
+                for (block, entries) in blocks_at(span, strip.width).zip(entries) {
+                    if entries != 0 {
+                        let words = strip.words(block);
+                        assert!(!words.is_empty(), "only what is held is read");
+                        listed += list_lanes(entries, blocks.len(), &mut places[listed..]);
+                        blocks.push(words);
+                    }
                 }
-                read.set(read.get() + count);
+                read.set(read.get() + (listed - before) as u32);
             }
-            *left = first..kept;
+            ends[link] = listed;
         }
-        Self { opened, all, left }
-    }
-
-    /// The first block that has entries of this link left, and its words.
-    #[inline(always)]
-    pub fn next(&mut self, link: usize) -> (&mut Child, &'a [u32]) {
-        let left = &mut self.left[link % MAX_OUTER_MOVES];
-        left.start += usize::from(self.all[left.start].entries == 0);
-        assert!(left.start < left.end, "each exit has its entry");
-        let child = &mut self.all[left.start];
-        let words = self.opened[child.strip as usize].strip.words(child.block as usize);
-        assert!(!words.is_empty(), "only what is held is read");
-        (child, words)
+        Self { blocks, places, next, ends }
     }
 
     /// Where blocks are one slab wide: the shape and the words of the next child by this link from a group.
@@ -83,13 +63,12 @@ impl<'a> Children<'a> {
         id: GroupId,
         link: usize,
     ) -> (Shape<'a>, &'a [u32]) {
-        let (child, words) = self.next(link);
-        child.entries = 0;
+        let words = self.blocks[self.places[self.next[link]] as usize / LANES];
+        self.next[link] += 1;
         (plan.shape(plan.child_by(id, link).expect("each exit has its entry")), words)
     }
 
     pub fn finish(self) {
-        let mut left = self.left.into_iter().flat_map(|left| &self.all[left]);
-        assert!(left.all(|child| child.entries == 0), "each entry has its exit");
+        assert_eq!(self.next, self.ends, "exits and entries pair off");
     }
 }

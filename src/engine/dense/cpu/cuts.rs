@@ -135,7 +135,7 @@ pub fn blocks(plan: &Plan, band: Band, runs: &[Run], width: usize) -> Vec<BlockS
 }
 
 /// A page ends where the lifetime changes, once it has so many words, and in any case before it has more than these.
-pub const PAGE: Range<usize> = if cfg!(test) { 1 << 7..1 << 9 } else { 1 << 12..1 << 14 };
+pub const PAGE: Range<usize> = if cfg!(test) { 1 << 7..1 << 9 } else { 1 << 14..1 << 16 };
 
 /// Cuts blocks into pages.
 pub fn pages(blocks: &[BlockSize]) -> impl Iterator<Item = &[BlockSize]> {

@@ -15,68 +15,44 @@ use super::{
     simd::{LANES, Simd, Vector},
 };
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
-use smallvec::SmallVec;
-use std::{mem, ops::Range};
+use std::ops::Range;
 
 /// The most blocks that memory is asked for at once.
 const FRESH: usize = 32;
 
 /// Leads some lanes of a block into a register.
 #[derive(Clone, Copy)]
-pub struct Piece<S: Simd> {
-    /// The first lane of the register that is loaded, which may lie anywhere in the block.
-    start: usize,
+pub struct Piece<'a, S: Simd> {
     route: S::Route,
+    /// The block, from the first lane of the register that is loaded. That may lie anywhere in a word.
+    words: &'a [u32],
 }
 
-impl<S: Simd> Piece<S> {
-    /// Pairs as many as it can of the first lanes of a block's set `from` and of a register's set `to`, and takes them
-    /// out of both.
+impl<'a, S: Simd> Piece<'a, S> {
+    /// Pairs the first of these places, which is in this block, with the first lane of a register's set `to`, and so on
+    /// as far as one load reaches. Takes those lanes out of the set, and counts them.
     #[inline(always)]
-    pub fn take(simd: S, from: &mut u16, to: &mut u16) -> Self {
-        let start = (from.trailing_zeros() as usize).min(LANES - S::WIDTH);
-        let near = *from >> start & S::ALL;
-        let route = simd.route(near, *to);
-
-        let count = near.count_ones().min(to.count_ones());
-        *from ^= lowest::<S>(near, count) << start;
-        *to ^= lowest::<S>(*to, count);
-        Self { start, route }
+    pub fn take(simd: S, block: &'a [u32], places: &[u32], to: &mut u16) -> (Self, usize) {
+        let lane = places[0] as usize % LANES;
+        let start = lane.min(LANES - S::WIDTH);
+        let first = places[0] - (lane - start) as u32;
+        let (route, taken) = simd.route(cast_slice(&places[..S::WIDTH])[0], first, *to);
+        *to ^= taken;
+        (Self { route, words: &block[start..] }, taken.count_ones() as usize)
     }
 
-    /// ORs its lanes of a word into `sum`.
+    /// ORs its lanes of so many words, from `first` on, into as many of `sums`. Says whether the block has those words.
     #[inline(always)]
-    pub fn or(self, simd: S, sum: S::Register, words: &Vector) -> S::Register {
-        let register = cast_slice(&words[self.start.min(LANES - S::WIDTH)..][..S::WIDTH])[0];
-        simd.or_routed(sum, self.route, register)
-    }
-}
-
-/// The lowest so many of a register's set of lanes.
-#[inline(always)]
-fn lowest<S: Simd>(lanes: u16, count: u32) -> u16 {
-    /// By set and by count.
-    static LOWEST: [[u8; 16]; 256] = {
-        let mut table = [[0; 16]; 256];
-        let mut entry = 0;
-        while entry < 256 * 16 {
-            let (set, count) = (entry / 16, entry % 16);
-            if count > 0 {
-                let rest = set as u8 ^ table[set][count - 1];
-                table[set][count] = table[set][count - 1] | rest & rest.wrapping_neg();
-            }
-            entry += 1;
+    pub fn or<const WORDS: usize>(&self, simd: S, first: usize, sums: &mut [S::Register]) -> bool {
+        let range = first * LANES..(first + WORDS - 1) * LANES + S::WIDTH;
+        let Some(words) = self.words.get(range) else { return false };
+        for nth in 0..WORDS {
+            let register = cast_slice(&words[nth * LANES..][..S::WIDTH])[0];
+            sums[nth] = simd.or_routed(sums[nth], self.route, register);
         }
-        table
-    };
-    let of_byte = |byte: u8, count: u32| LOWEST[usize::from(byte)][count.min(8) as usize];
-    let [low, high] = lanes.to_le_bytes();
-    let high = if S::WIDTH > 8 { of_byte(high, count.saturating_sub(low.count_ones())) } else { 0 };
-    u16::from_le_bytes([of_byte(low, count), high])
+        true
+    }
 }
-
-/// A piece, with the words that it reads.
-type Read<'a, S> = (Piece<S>, &'a [Vector]);
 
 /// The pieces of one block.
 pub struct Gatherer<'a, S: Simd> {
@@ -86,8 +62,8 @@ pub struct Gatherer<'a, S: Simd> {
     /// The links whose children are too far off in memory to wait for.
     distant: u32,
     /// By register, and then by gathering, between two of `edges`.
-    pieces: SmallVec<[Read<'a, S>; 64]>,
-    edges: SmallVec<[usize; 64]>,
+    pieces: Vec<Piece<'a, S>>,
+    edges: Vec<usize>,
     /// The addresses of so many distant blocks that it is the first to read.
     fresh: [usize; FRESH],
     count: usize,
@@ -96,7 +72,8 @@ pub struct Gatherer<'a, S: Simd> {
 impl<'a, S: Simd> Gatherer<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, gatherings: &'a [u32], distant: u32) -> Self {
-        let (pieces, edges) = Default::default();
+        let pieces = Vec::with_capacity(64);
+        let edges = vec![0; 1 + LANES / S::WIDTH * gatherings.len()];
         Self { simd, gatherings, distant, pieces, edges, fresh: [0; _], count: 0 }
     }
 
@@ -105,32 +82,28 @@ impl<'a, S: Simd> Gatherer<'a, S> {
     pub fn turn_to<'b: 'a>(&mut self, exits: &Exits, children: &mut Children<'b>) {
         let Self { simd, gatherings, distant, .. } = *self;
         self.pieces.clear();
-        self.edges.clear();
-        self.edges.push(0);
+        let Children { blocks, places, next, .. } = children;
+        let mut edges = self.edges[1..].iter_mut();
         let mut count = 0;
         for first in (0..LANES).step_by(S::WIDTH) {
-            for &links in gatherings {
-                let mut wanted = exits.lanes;
-                let mut waiting = 0;
+            for (&links, edge) in gatherings.iter().zip(&mut edges) {
                 for link in ones(links & exits.links) {
-                    wanted[link] = wanted[link] >> first & S::ALL;
-                    waiting |= u32::from(wanted[link] != 0) << link;
-                }
-
-                // In rounds, the links do not wait for each other, and no branch asks how many pieces each has.
-                while waiting != 0 {
-                    for link in ones(waiting) {
-                        let (child, words) = children.next(link);
-                        let is_fresh = !mem::replace(&mut child.is_begun, true);
-                        self.fresh[count % FRESH] = words.as_ptr().addr();
+                    let mut wanted = exits.lanes[link] >> first & S::ALL;
+                    let mut listed = next[link];
+                    while wanted != 0 {
+                        let block = blocks[places[listed] as usize / LANES];
+                        let is_fresh = (places[listed] ^ places[listed - 1]) >= LANES as u32;
+                        self.fresh[count % FRESH] = block.as_ptr().addr();
                         count += usize::from(is_fresh & (distant >> link & 1 == 1));
 
-                        let piece = Piece::take(simd, &mut child.entries, &mut wanted[link]);
-                        self.pieces.push((piece, words.as_chunks().0));
-                        waiting ^= u32::from(wanted[link] == 0) << link;
+                        let (piece, taken) =
+                            Piece::take(simd, block, &places[listed..], &mut wanted);
+                        self.pieces.push(piece);
+                        listed += taken;
                     }
+                    next[link] = listed;
                 }
-                self.edges.push(self.pieces.len());
+                *edge = self.pieces.len();
             }
         }
         self.count = count.min(FRESH - 1);
@@ -143,38 +116,37 @@ impl<'a, S: Simd> Gatherer<'a, S> {
         &self.fresh[..=self.count]
     }
 
-    /// Sets each word of `out`, which has whole chunks, to the OR of that word of these gatherings' children.
+    /// Sets each word of `out`, which has whole chunks, to the OR of that word of these gatherings' children, and of
+    /// `onto` unless that is empty.
     #[inline(always)]
-    pub fn gather(&self, gatherings: Range<usize>, out: &mut [Vector]) {
-        let mut pieces = [&[][..]; LANES];
-        let mut shortest = out.len();
-        for (register, pieces) in pieces.iter_mut().enumerate().take(LANES / S::WIDTH) {
-            let edges = &self.edges[register * self.gatherings.len()..];
-            *pieces = &self.pieces[edges[gatherings.start]..edges[gatherings.end]];
-            shortest = pieces.iter().map(|(_, words)| words.len()).fold(shortest, usize::min);
-        }
-
-        let common = shortest - shortest % (2 * CHUNK);
-        self.or_chunks::<{ 2 * CHUNK }>(&pieces, 0, &mut out[..common]);
-        self.or_chunks::<CHUNK>(&pieces, common, &mut out[common..]);
+    pub fn gather(&self, gatherings: Range<usize>, onto: &[Vector], out: &mut [Vector]) {
+        let common = out.len() - out.len() % (2 * CHUNK);
+        self.or_chunks::<{ 2 * CHUNK }>(&gatherings, onto, 0, &mut out[..common]);
+        self.or_chunks::<CHUNK>(&gatherings, onto, common, &mut out[common..]);
     }
 
     /// From the word `first` on.
     #[inline(always)]
     fn or_chunks<const WORDS: usize>(
         &self,
-        pieces: &[&[Read<'_, S>]; LANES],
+        gatherings: &Range<usize>,
+        onto: &[Vector],
         first: usize,
         out: &mut [Vector],
     ) {
         for (chunk, out) in out.as_chunks_mut::<WORDS>().0.iter_mut().enumerate() {
             let start = first + chunk * WORDS;
-            for (register, &pieces) in pieces[..LANES / S::WIDTH].iter().enumerate() {
+            for register in 0..LANES / S::WIDTH {
+                let edges = &self.edges[register * self.gatherings.len()..];
                 let mut sums = [S::Register::zeroed(); WORDS];
-                for &(piece, words) in pieces {
-                    let Some(words) = words.get(start..start + WORDS) else { continue };
+                if let Some(onto) = onto.get(start..start + WORDS) {
                     for i in 0..WORDS {
-                        sums[i] = piece.or(self.simd, sums[i], &words[i]);
+                        sums[i] = cast_slice(&onto[i])[register];
+                    }
+                }
+                for piece in &self.pieces[edges[gatherings.start]..edges[gatherings.end]] {
+                    if !piece.or::<WORDS>(self.simd, start, &mut sums) && WORDS > CHUNK {
+                        piece.or::<CHUNK>(self.simd, start, &mut sums);
                     }
                 }
                 for i in 0..WORDS {

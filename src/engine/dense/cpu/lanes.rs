@@ -74,14 +74,10 @@ pub fn label<S: Simd>(
     space.resize(programs.space(), CacheLine(ZERO));
     let space: &mut [Vector] = cast_slice_mut(space);
 
-    // A link is gathered by itself if it is shifted, or has rays.
-    let together = if rays.is_some() { 0 } else { links.aligned };
-    let mut gatherings = Vec::from_iter((together > 0).then(|| u32::MAX >> (32 - together)));
-    gatherings.extend((together..links.outer.len()).map(|link| 1 << link));
+    let gatherings = &programs.gatherings;
     let aligned = gatherings.len() - (links.outer.len() - links.aligned);
-
-    let mut own = &mut Gatherer::new(simd, &gatherings, distant);
-    let mut next = &mut Gatherer::new(simd, &gatherings, distant);
+    let mut own = &mut Gatherer::new(simd, gatherings, distant);
+    let mut next = &mut Gatherer::new(simd, gatherings, distant);
     own.turn_to(&pairing.exits[0], children);
     let mut tally = Tally::default();
     for (block, &lengths) in pairing.lengths.as_chunks::<LANES>().0.iter().enumerate() {
@@ -89,9 +85,9 @@ pub fn label<S: Simd>(
         let whole = length.next_multiple_of(CHUNK);
         let reach = program.reach(length).next_multiple_of(CHUNK);
 
-        own.gather(0..aligned, &mut space[Programs::ALIGNED..][..whole]);
+        own.gather(0..aligned, &[], &mut space[Programs::ALIGNED..][..whole]);
         for (nth, shifted) in (aligned..gatherings.len()).enumerate() {
-            own.gather(shifted..shifted + 1, &mut space[programs.child(nth)..][..reach]);
+            own.gather(shifted..shifted + 1, &[], &mut space[programs.child(nth)..][..reach]);
         }
         while let Some(end) = ends.next_if(|end| end.place / LANES == block) {
             space[end.wins][end.place % LANES] |= end.bit;

@@ -23,7 +23,6 @@ mod wavefront;
 mod worker;
 
 pub use footprint::footprint;
-pub use pool::spare_bytes;
 #[cfg(test)]
 pub use wavefront::greatest_height;
 
@@ -84,7 +83,9 @@ pub fn scratch_bytes(plan: &Plan) -> (u64, u64) {
     let width = lanes::width(plan);
     let longest = plan.all_groups().map(|id| plan.slab_words(id)).max().unwrap_or(0) as u64;
     let slabs = plan.all_groups().map(|id| plan.group(id).slabs).max().unwrap_or(0);
-    let each = u64::from(slabs) * Pairing::bytes_per_slab(width)
+    // A link lists each child, and up to two blocks of children for each of parents.
+    let children = plan.links.outer.len() * (size_of::<u32>() + 2 * size_of::<&[u32]>() / width);
+    let each = u64::from(slabs) * (Pairing::bytes_per_slab(width) + children as u64)
         + plan.gauges.len() as u64 * census::BYTES;
     if width > 1 {
         let (regions, program) = Programs::bytes_per_word(plan);
@@ -107,17 +108,13 @@ impl<'a> CpuLabeller<'a> {
             pairer: Pairer::new(plan),
             programs: (width > 1).then(|| Programs::new(plan)),
             isa,
-            width,
             distant: 0,
             store: Store::new(plan, window),
             counts: (0..plan.slots()).map(|_| AtomicU64::new(0)).collect(),
         };
         let uncached = if window > CACHED { u32::MAX } else { 0 };
-        Self {
-            shop,
-            uncached,
-            workers: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
-        }
+        let workers = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self { shop, uncached, workers }
     }
 
     /// Every kernel that can run here, whether or not it is the one that would be chosen.
@@ -149,7 +146,7 @@ impl<'a> CpuLabeller<'a> {
         groups: &[GroupId],
         work: impl Fn(&mut Worker, &[GroupId]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let Workshop { plan, width, .. } = self.shop;
+        let (plan, width) = (self.shop.plan, self.shop.width());
         let total = cuts::work(plan, groups);
         let strips =
             cuts::strips(plan, groups, width, cuts::enough_work(total, self.workers.len()));
@@ -174,7 +171,7 @@ impl Passes for CpuLabeller<'_> {
             let worker = &mut *self.worker();
             wavefront.join(|step, remainders| {
                 let groups = plan.groups_within(step, remainders).collect_vec();
-                let strips = cuts::strips(plan, &groups, self.shop.width, u64::MAX);
+                let strips = cuts::strips(plan, &groups, self.shop.width(), u64::MAX);
                 strips.iter().try_for_each(|strip| worker.label(&self.shop, strip))
             })
         };

@@ -1,8 +1,9 @@
 //! Memory for blocks that expire together. It is summed when it has been written, and again when it is freed, so that
 //! a flipped bit is noticed.
 
-use super::{pool::Pool, simd::LANES};
-use std::{num::Wrapping, ops::Range};
+use super::pool::{Memory, Pool};
+use bytemuck::{cast_slice, try_cast_slice, try_cast_slice_mut};
+use std::num::Wrapping;
 
 /// A change to any one word changes it.
 #[inline(always)]
@@ -17,8 +18,7 @@ pub fn checksum(words: &[u32]) -> Wrapping<u32> {
 /// The default is one that has been freed, and has no words.
 #[derive(Default)]
 pub struct Page {
-    memory: Box<[u32]>,
-    used: Range<usize>,
+    memory: Memory,
     /// The last step that may read it.
     expires: usize,
     /// What [`Page::sum`] was when it had been written.
@@ -26,35 +26,31 @@ pub struct Page {
 }
 
 impl Page {
-    /// Its words are yet to be written.
+    /// It has so many words, or a few more. They are yet to be written.
     pub fn new(pool: &Pool, words: usize, expires: usize) -> Self {
-        let memory = pool.take(words + LANES);
-        // No vector may straddle two lines of the cache.
-        let start = memory.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LANES;
-        Self { memory, used: start..start + words, expires, seal: Wrapping(0) }
+        Self { memory: pool.take(words), expires, seal: Wrapping(0) }
     }
 
     #[inline(always)]
     pub fn words(&self) -> &[u32] {
-        &self.memory[self.used.clone()]
+        // No bytes have no alignment either.
+        try_cast_slice(&self.memory.bytes).unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn words_mut(&mut self) -> &mut [u32] {
-        &mut self.memory[self.used.clone()]
+        try_cast_slice_mut(&mut self.memory.bytes).unwrap_or_default()
     }
 
     /// `None` once it has been freed.
     #[inline(always)]
     pub fn expires(&self) -> Option<usize> {
-        (!self.memory.is_empty()).then_some(self.expires)
+        (!self.memory.bytes.is_empty()).then_some(self.expires)
     }
 
     #[inline(always)]
     fn sum(&self) -> Wrapping<u32> {
-        let used = self.memory.get(self.used.clone()).unwrap_or_default();
-        let own = [self.used.start, self.used.end, self.expires];
-        checksum(used) + checksum(bytemuck::cast_slice(&own))
+        checksum(self.words()) + checksum(cast_slice(&[self.words().len(), self.expires]))
     }
 
     #[inline(always)]

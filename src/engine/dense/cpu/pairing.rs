@@ -125,12 +125,8 @@ impl<'a> Pairer<'a> {
         for (link, leaving) in leaving.iter_mut().enumerate().take(links) {
             let least = -self.plan.links.hop(link).remainder;
             let is_too_small = |run: &&Run| i64::from(self.plan.group(run.group).remainder) < least;
-            *leaving -= runs
-                .iter()
-                .rev()
-                .take_while(is_too_small)
-                .map(|run| run.slabs.len())
-                .sum::<usize>();
+            let too_small = runs.iter().rev().take_while(is_too_small);
+            *leaving -= too_small.map(|run| run.slabs.len()).sum::<usize>();
         }
 
         exits.clear();

@@ -52,8 +52,10 @@ pub struct Programs {
     by_residue: Vec<Program>,
     /// Of each tap: those of the shifted links, and then the inner ones.
     pub shifts: Vec<u32>,
+    /// The sets of links that are gathered together. A link is gathered by itself if it is shifted, or has rays.
+    pub gatherings: Vec<u32>,
     /// The length of a region.
-    room: usize,
+    pub room: usize,
     /// How many regions the shifted links have, and the rays.
     children: usize,
     rays: usize,
@@ -68,9 +70,13 @@ impl Programs {
         let shifted = links.outer[links.aligned..].iter().flat_map(|link| &link.taps);
         let shifts = shifted.chain(&links.inner).map(|tap| tap.shift).collect_vec();
         let rays = if plan.rays.is_some() { shifts.len() } else { 0 };
+        let together = if plan.rays.is_some() { 0 } else { links.aligned };
+        let mut gatherings = Vec::from_iter((together > 0).then(|| u32::MAX >> (32 - together)));
+        gatherings.extend((together..links.outer.len()).map(|link| 1 << link));
         Self {
             by_residue: Vec::new(),
             shifts,
+            gatherings,
             // An odd number of chunks spreads the regions over the sets of the cache.
             room: (longest.div_ceil(CHUNK) | 1) * CHUNK,
             children: links.outer.len() - links.aligned,

@@ -5,11 +5,11 @@ use super::{
     gather::{Gatherer, Piece},
     pairing::Pairing,
     program::Programs,
-    simd::{LANES, Simd, Vector, ZERO},
+    simd::{LANES, Simd, Vector, ZERO, list_lanes},
     strip::Strip,
 };
 use crate::engine::dense::plan::links::{Links, MAX_OUTER_MOVES};
-use bytemuck::cast_slice_mut;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 /// Those of one strip.
 pub struct Rays<'a, S> {
@@ -32,24 +32,22 @@ impl<S: Simd> Rays<'_, S> {
         out: &mut [Strip],
     ) {
         let Self { simd, links, programs, pairing, .. } = *self;
-        let lengths: Vector = pairing.lengths.as_chunks().0[block];
-        let length = lengths[0] as usize;
+        let length = pairing.lengths[block * LANES] as usize;
+        let whole = length.next_multiple_of(CHUNK);
         for (link, (written, out)) in self.written.iter_mut().zip(out).enumerate() {
             let entries = pairing.entries.of(link)[block];
             if entries != 0 && link < links.aligned {
-                // The aligned wins have served, and their region is still in the cache.
+                // The aligned wins have served, and their region is still in the cache. What a longer child adds past a
+                // slab's end is never read, since the parents by this link are shorter still.
                 let (before, labels) = space.split_at_mut(programs.labels());
-                let rays = &mut before[Programs::ALIGNED..][..length.next_multiple_of(CHUNK)];
-                from.gather(link..link + 1, rays);
-                for (index, (ray, labels)) in rays.iter_mut().zip(&labels[..length]).enumerate() {
-                    let beyond = simd.lanes(*ray) & simd.lanes(lengths).above(index);
-                    *ray = (beyond | simd.lanes(*labels)).words;
-                }
-                append(simd, &rays[..length], entries, out, written);
+                let rays = &mut before[Programs::ALIGNED..][..whole];
+                from.gather(link..link + 1, labels, rays);
+                append(simd, rays, entries, out, written);
             } else if entries != 0 {
                 // The sweep has made those of the shifted links, which have one tap each.
-                let rays = &space[programs.ray(link - links.aligned)..];
-                append(simd, &rays[..length], entries, out, written);
+                let rays = &mut space[programs.ray(link - links.aligned)..][..whole];
+                rays[length..].fill(ZERO);
+                append(simd, rays, entries, out, written);
             }
         }
     }
@@ -57,20 +55,32 @@ impl<S: Simd> Rays<'_, S> {
 
 /// Only a link's entries have its rays, so these lanes of a block move up to the so many that `out` has already.
 #[inline(always)]
-fn append<S: Simd>(simd: S, rays: &[Vector], mut lanes: u16, out: &mut Strip, written: &mut usize) {
-    while lanes != 0 {
+fn append<S: Simd>(simd: S, rays: &[Vector], lanes: u16, out: &mut Strip, written: &mut usize) {
+    let mut places = [0; 2 * LANES];
+    let count = list_lanes(lanes, 0, &mut places);
+    let mut done = 0;
+    while done < count {
         let next = *written % LANES;
+        let ahead = out.after(*written / LANES);
         let words: &mut [Vector] = out.words_mut(*written / LANES).as_chunks_mut().0;
-        if next == 0 {
-            words.fill(ZERO);
-        }
 
-        let before = lanes;
-        let piece = Piece::take(simd, &mut lanes, &mut (S::ALL << (next % S::WIDTH) & S::ALL));
-        *written += (before ^ lanes).count_ones() as usize;
-        for (words, ray) in words.iter_mut().zip(rays) {
-            let sum: &mut S::Register = &mut cast_slice_mut(words)[next / S::WIDTH];
-            *sum = piece.or(simd, *sum, ray);
+        let mut to = u16::MAX >> (LANES - (count - done)) << (next % S::WIDTH) & S::ALL;
+        let (piece, taken) = Piece::take(simd, rays.as_flattened(), &places[done..], &mut to);
+        done += taken;
+        *written += taken;
+        for (chunk, words) in words.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
+            if next == 0 {
+                *words = [ZERO; CHUNK];
+            }
+            let mut sums = [S::Register::zeroed(); CHUNK];
+            for i in 0..CHUNK {
+                sums[i] = cast_slice(&words[i])[next / S::WIDTH];
+            }
+            piece.or::<CHUNK>(simd, chunk * CHUNK, &mut sums);
+            for i in 0..CHUNK {
+                simd.prefetch_far(ahead.wrapping_add((chunk * CHUNK + i) * LANES));
+                cast_slice_mut(&mut words[i])[next / S::WIDTH] = sums[i];
+            }
         }
     }
 }

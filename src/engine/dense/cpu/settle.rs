@@ -75,15 +75,19 @@ impl<S: Simd> Sweep<'_, S> {
     /// Fills the region of labels.
     #[inline(always)]
     pub fn run(self, plan: &Plan, programs: &Programs, space: &mut [Vector]) -> Losers {
-        let shifts = &programs.shifts[..];
-        let labels = programs.labels();
         // Most games have five taps, and a loop of known length is unrolled.
-        match (plan.planes.are_two_players(), <&[u32; 5]>::try_from(shifts)) {
-            _ if plan.rays.is_some() => self.for_rays(programs, shifts, space),
-            (true, Ok(&five)) => self.for_two_players(&five, labels, space),
-            (true, Err(_)) => self.for_two_players(shifts, labels, space),
-            (false, Ok(&five)) => self.for_planes(&five, labels, space),
-            (false, Err(_)) => self.for_planes(shifts, labels, space),
+        match <[u32; 5]>::try_from(&programs.shifts[..]) {
+            Ok(five) => self.with(&five, plan, programs, space),
+            Err(_) => self.with(&programs.shifts, plan, programs, space),
+        }
+    }
+
+    #[inline(always)]
+    fn with(self, shifts: &[u32], plan: &Plan, all: &Programs, space: &mut [Vector]) -> Losers {
+        match (&plan.rays, plan.planes.are_two_players()) {
+            (Some(_), _) => self.for_rays(all, shifts, space),
+            (None, true) => self.for_two_players(shifts, all.labels(), space),
+            (None, false) => self.for_planes(shifts, all.labels(), space),
         }
     }
 
@@ -163,13 +167,14 @@ impl<S: Simd> Sweep<'_, S> {
         let zero = simd.splat(0);
         let mut losers = Losers::default();
         let mut has_loser = zero;
+        let (labels, rays, room) = (programs.labels(), programs.ray(0), programs.room);
         for nth in 0..self.recipes.len() {
             let (index, recipe, sources) = self.word(nth, shifts.len());
             let mask = self.has(index) & recipe.mask;
             let mut wins = simd.lanes(space[recipe.aligned as usize]);
             for (tap, (&shift, &source)) in shifts.iter().zip(sources).enumerate() {
                 let beyond = self.join(shift, source, space) & mask;
-                space[programs.ray(tap) + index] = beyond.words;
+                space[rays + tap * room + index] = beyond.words;
                 wins = wins | beyond;
             }
 
@@ -179,10 +184,10 @@ impl<S: Simd> Sweep<'_, S> {
             has_loser = has_loser | (zero - open.min(1));
 
             for tap in 0..shifts.len() {
-                let ray = &mut space[programs.ray(tap) + index];
+                let ray = &mut space[rays + tap * room + index];
                 *ray = (simd.lanes(*ray) | losing).words;
             }
-            space[programs.labels() + index] = losing.words;
+            space[labels + index] = losing.words;
             losers.add(losing, recipe);
         }
         losers

@@ -30,7 +30,7 @@ use std::{
 };
 
 /// In a smaller window, checking a few strips is not worth waking another thread for.
-const WORTH_THREADS: u64 = 2 << 20;
+const SMALL_WINDOW: u64 = 2 << 20;
 
 /// A band, a residue and a remainder. It orders the groups of a step as strips do.
 type Address = (Band, u32, Reverse<u32>);
@@ -107,7 +107,7 @@ impl<'a> Store<'a> {
             steps: 0..0,
             next_step: 0,
             horizon: 0,
-            per_thread: if window_bytes < WORTH_THREADS { 1 << 10 } else { 1 },
+            per_thread: if window_bytes < SMALL_WINDOW { 1 << 10 } else { 1 },
         }
     }
 

@@ -49,6 +49,8 @@ pub struct Strip {
     entries: Entries,
     blocks: SmallVec<[Extent; 8]>,
     pages: SmallVec<[Page; 2]>,
+    /// How many of those have been written.
+    sealed: usize,
     /// What [`Strip::sum`] was at first.
     seal: Wrapping<u32>,
 }
@@ -64,7 +66,7 @@ pub struct Outline<'a> {
 }
 
 impl Strip {
-    /// Its blocks are yet to be written. `entries` are those of the labels.
+    /// Its blocks are yet to be written. `entries` count only in a game without rays.
     pub fn new(plan: &Plan, pool: &Pool, outline: Outline<'_>, entries: &Entries) -> Self {
         let Outline { band, runs, width, last_age } = outline;
         let step = runs.first().map_or(0, |run| run.group.step as usize);
@@ -87,12 +89,12 @@ impl Strip {
             pages.push(Page::new(pool, used, step + lifetime.min(last_age)));
         }
 
-        let entries = match band {
-            Band::Labels => entries.clone(),
-            Band::Rays(_) => Entries::all(blocks.len(), width),
+        let entries = match plan.rays {
+            None => entries.clone(),
+            Some(_) => Entries::all(blocks.len(), width),
         };
         let members = runs.iter().map(member).collect();
-        Self { step, band, width, members, entries, blocks, pages, seal: Wrapping(0) }
+        Self { step, band, width, members, entries, blocks, pages, sealed: 0, seal: Wrapping(0) }
     }
 
     /// Those of a block, or none if it has been freed.
@@ -102,13 +104,22 @@ impl Strip {
         self.pages[page].words().get(start..end).unwrap_or_default()
     }
 
+    /// Blocks are written in order. Earlier pages are sealed now, while they are in the cache.
     #[inline(always)]
     pub fn words_mut(&mut self, block: usize) -> &mut [u32] {
         let Extent { page, words: [start, end] } = self.blocks[block];
+        self.seal_pages(page);
         &mut self.pages[page].words_mut()[start..end]
     }
 
+    /// Where the block after this one starts, or the last.
+    #[inline(always)]
+    pub fn after(&self, block: usize) -> *const u32 {
+        self.words((block + 1).min(self.blocks.len() - 1)).as_ptr()
+    }
+
     /// Fills a block from slabs that lie word after word.
+    #[inline(always)]
     pub fn interleave(&mut self, block: usize, slabs: &[&[u32]]) {
         if self.width == 1 {
             return self.words_mut(block).copy_from_slice(slabs[0]);
@@ -172,7 +183,12 @@ impl Strip {
     #[inline(always)]
     pub fn seal(&mut self) {
         self.seal = self.sum();
-        for page in &mut self.pages {
+        self.seal_pages(self.pages.len());
+    }
+
+    #[inline(always)]
+    fn seal_pages(&mut self, end: usize) {
+        for page in &mut self.pages[mem::replace(&mut self.sealed, end)..end] {
             page.seal();
         }
     }

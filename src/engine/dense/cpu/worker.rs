@@ -2,13 +2,13 @@
 
 use super::{
     census::{Counters, Totals},
-    children::{Child, Children},
+    children::Children,
     cuts::{Band, Run},
     lanes::{self, CacheLine},
     pairing::{Pairer, Pairing},
     program::Programs,
     rows,
-    simd::{Isa, Kernel, PORTABLE, Simd},
+    simd::{Isa, Kernel, LANES, Simd},
     store::Store,
     strip::{Outline, Strip},
     task::{Output, Task},
@@ -31,8 +31,6 @@ pub struct Workshop<'a> {
     /// Only the fast kernel has them.
     pub programs: Option<Programs>,
     pub isa: Isa,
-    /// The slabs in a block.
-    pub width: usize,
     pub store: Store<'a>,
     /// The links whose children are too far off in memory to wait for.
     pub distant: u32,
@@ -45,7 +43,7 @@ pub struct Workshop<'a> {
 #[repr(align(128))]
 pub struct Worker {
     pairing: Pairing,
-    children: Vec<Child>,
+    places: Vec<u32>,
     space: Vec<CacheLine>,
     /// For each gauge.
     counters: [Counters; 2],
@@ -53,6 +51,11 @@ pub struct Worker {
 }
 
 impl Workshop<'_> {
+    /// The slabs in a block.
+    pub fn width(&self) -> usize {
+        if self.programs.is_some() { LANES } else { 1 }
+    }
+
     fn totals(&self) -> impl Iterator<Item = Totals<'_>> {
         let reversed = self.plan.rules.is_reversed();
         let counts = &self.counts[..];
@@ -61,7 +64,7 @@ impl Workshop<'_> {
 
     /// For one band of these runs. `pairing` is that of their labels.
     fn strip(&self, band: Band, runs: &[Run], pairing: &Pairing, last_age: usize) -> Strip {
-        let outline = Outline { band, runs, width: self.width, last_age };
+        let outline = Outline { band, runs, width: self.width(), last_age };
         Strip::new(self.plan, &self.store.pool, outline, &pairing.entries)
     }
 
@@ -85,11 +88,35 @@ impl Workshop<'_> {
 
 impl Worker {
     pub fn label(&mut self, shop: &Workshop<'_>, groups: &[GroupId]) -> Result<()> {
-        shop.isa.run(Labelling { shop, worker: self, groups })
+        shop.isa.run(Job { shop, worker: self, strip: groups })
     }
 
     /// Stores a strip that was labelled elsewhere.
     pub fn import(&mut self, shop: &Workshop<'_>, imports: &[&Import<'_>]) -> Result<()> {
+        shop.isa.run(Job { shop, worker: self, strip: imports })
+    }
+
+    /// Adds what it has counted to the workshop's counts.
+    pub fn flush(&mut self, shop: &Workshop<'_>) {
+        for (totals, counters) in shop.totals().zip(&mut self.counters) {
+            counters.flush(totals);
+        }
+    }
+}
+
+/// A worker with the groups to label, or the labels to import.
+struct Job<'a, T> {
+    shop: &'a Workshop<'a>,
+    worker: &'a mut Worker,
+    strip: &'a [T],
+}
+
+impl Kernel for Job<'_, &Import<'_>> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Result<()> {
+        let Self { shop, worker: Worker { pairing, .. }, strip: imports } = self;
         let plan = shop.plan;
         for band in Band::all(plan) {
             let mut runs = Vec::new();
@@ -105,40 +132,27 @@ impl Worker {
                 }
             }
 
-            if band == Band::Labels {
-                shop.pairer.pair(PORTABLE, &runs, shop.width, &mut self.pairing);
+            if plan.rays.is_none() {
+                shop.pairer.pair(simd, &runs, shop.width(), pairing);
             }
-            let mut strip = shop.strip(band, &runs, &self.pairing, imports[0].last_age);
-            for (block, slabs) in slabs.chunks(shop.width).enumerate() {
+            let mut strip = shop.strip(band, &runs, pairing, imports[0].last_age);
+            for (block, slabs) in slabs.chunks(shop.width()).enumerate() {
                 strip.interleave(block, slabs);
             }
             shop.store.put(strip)?;
         }
         Ok(())
     }
-
-    /// Adds what it has counted to the workshop's counts.
-    pub fn flush(&mut self, shop: &Workshop<'_>) {
-        for (totals, counters) in shop.totals().zip(&mut self.counters) {
-            counters.flush(totals);
-        }
-    }
 }
 
-struct Labelling<'a> {
-    shop: &'a Workshop<'a>,
-    worker: &'a mut Worker,
-    groups: &'a [GroupId],
-}
-
-impl Kernel for Labelling<'_> {
+impl Kernel for Job<'_, GroupId> {
     type Output = Result<()>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<()> {
-        let Self { shop, worker, groups } = self;
+        let Self { shop, worker, strip: groups } = self;
         let Workshop { plan, store, .. } = shop;
-        let Worker { pairing, children, space, counters, tally } = worker;
+        let Worker { pairing, places, space, counters, tally } = worker;
         let runs = |band: Band| {
             let all = groups.iter().map(|&id| band.run(plan, id, 0));
             all.filter(|run| !run.slabs.is_empty()).collect_vec()
@@ -146,13 +160,13 @@ impl Kernel for Labelling<'_> {
 
         let found = store.find_children(groups);
         let opened = store.open(simd, &found);
-        shop.pairer.pair(simd, &runs(Band::Labels), shop.width, pairing);
+        shop.pairer.pair(simd, &runs(Band::Labels), shop.width(), pairing);
         let mut bands =
             Band::all(plan).map(|band| shop.strip(band, &runs(band), pairing, usize::MAX));
         let labels = bands.next().expect("the labels come first");
         let mut out = Output { labels, rays: bands.collect() };
 
-        let mut children = Children::new(plan, &opened, children);
+        let mut children = Children::new(plan, &opened, places);
         let task = Task { groups, pairing, children: &mut children, out: &mut out };
         let labelled = match &shop.programs {
             Some(programs) => lanes::label(simd, plan, programs, shop.distant, task, space),

@@ -83,7 +83,7 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
 
 /// What labels take on the CPU, with the pages that wait in the pool and what the allocator loses.
 fn with_waste(bytes: u64) -> u64 {
-    bytes + bytes / 64 + cpu::spare_bytes(bytes) + gaps(bytes)
+    bytes + bytes / 64 + gaps(bytes)
 }
 
 /// Pages of many sizes leave gaps, which count most in a small window.

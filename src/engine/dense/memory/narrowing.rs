@@ -13,7 +13,7 @@ const CHOICES: [u32; 7] = [0, 2, 4, 8, 16, 32, 64];
 
 /// From so many slabs on, a game can afford this m. In Fibonacci these are n = 790, 950 and 1440.
 const AFFORDED: [(f64, u32); 3] = [(8e7, 8), (3e8, 16), (7e9, 32)];
-/// One CPU process gains sooner, by its passes: from n = 590.
+/// One CPU process gains sooner, by its passes: from n = 590. The accelerated game has no passes.
 const QUICKER_ON_A_CPU: (f64, u32) = (1e7, 4);
 
 /// In the games tried, a trimmed window shrinks by no more than this power of what its breadth predicts.
@@ -28,7 +28,7 @@ fn slabs(rules: &Rules) -> f64 {
 
 /// That of a job on CPUs with memory to spare. A GPU waits at every step, and takes the least that fits.
 pub fn usual(rules: &Rules, budget: &Budget) -> u32 {
-    let has_passes = budget.gpus.is_empty() && budget.ranks == 1;
+    let has_passes = budget.gpus.is_empty() && budget.ranks == 1 && rules.repeat_limit() == 1;
     let thresholds = has_passes.then_some(&QUICKER_ON_A_CPU).into_iter().chain(&AFFORDED);
     let slabs = slabs(rules);
     thresholds.filter(|&&(least, _)| slabs >= least).map(|&(_, m)| m).max().unwrap_or(0)

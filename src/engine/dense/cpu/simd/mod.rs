@@ -49,8 +49,9 @@ pub trait Simd: Copy {
     /// Which lanes of one register go where in another.
     type Route: Copy;
 
-    /// The nth lane of the set `to` gets the nth of the set `from`, if there is one. Neither is empty.
-    fn route(self, from: u16, to: u16) -> Self::Route;
+    /// For a register whose lanes have the places from `first` on. The nth lane of the set `to` gets the nth of `places`,
+    /// if that is among them. Also returns the lanes that get any.
+    fn route(self, places: Self::Register, first: u32, to: u16) -> (Self::Route, u16);
 
     /// ORs into `sum` the lanes of `words` that the route leads there.
     fn or_routed(
@@ -92,20 +93,34 @@ pub trait Simd: Copy {
     }
 }
 
-/// For each set of so many lanes: its members in order, and the place of each lane among those. What is absent is
-/// below zero.
-const fn rank<const LANES: usize, const SETS: usize>() -> [[[i8; LANES]; 2]; SETS] {
-    let mut table = [[[-16; LANES]; 2]; SETS];
+/// For each set of eight lanes: its members in order, and the rank of each lane among those. What is absent is below zero.
+static RANKS: [[[i8; HALF]; 2]; 1 << HALF] = {
+    let mut table = [[[-16; HALF]; 2]; 1 << HALF];
     let mut entry = 0;
-    while entry < SETS * LANES {
-        let set = entry / LANES;
-        let lane = entry % LANES;
+    while entry < HALF << HALF {
+        let set = entry / HALF;
+        let lane = entry % HALF;
         if set >> lane & 1 == 1 {
-            let place = (set % (1 << lane)).count_ones();
-            table[set][0][place as usize] = lane as i8;
-            table[set][1][lane] = place as i8;
+            let rank = (set % (1 << lane)).count_ones();
+            table[set][0][rank as usize] = lane as i8;
+            table[set][1][lane] = rank as i8;
         }
         entry += 1;
     }
     table
+};
+
+/// Lists the places of these lanes of the nth block, and counts them. It may write as far as a whole vector.
+#[inline(always)]
+pub fn list_lanes(lanes: u16, nth: usize, out: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (half, lanes) in lanes.to_le_bytes().into_iter().enumerate() {
+        let first = (nth * LANES + half * HALF) as u32;
+        let members = &RANKS[usize::from(lanes)][0];
+        for (place, &lane) in out[count..][..HALF].iter_mut().zip(members) {
+            *place = first + u32::from(lane as u8);
+        }
+        count += lanes.count_ones() as usize;
+    }
+    count
 }

@@ -1,6 +1,6 @@
 //! Vectors of four words, in what every processor of the target has: NEON, WebAssembly's SIMD or SSE2.
 
-use super::{Counts, Op, Simd, Sums, Vector, rank};
+use super::{Counts, Op, RANKS, Simd, Sums, Vector};
 use bytemuck::{Pod, cast};
 use std::marker::PhantomData;
 use wide::{u8x16, u32x4, u64x2};
@@ -18,15 +18,15 @@ pub const PORTABLE: Portable<u32> = Portable(PhantomData);
 pub const PORTABLE: Portable<[u32; 4]> = Portable(PhantomData);
 
 pub trait Register: Pod {
-    fn route(from: u16, to: u16) -> Self;
+    fn route(self, first: u32, to: u16) -> (Self, u16);
 
     fn or_routed(self, route: Self, words: Self) -> Self;
 }
 
 impl Register for u32 {
     #[inline(always)]
-    fn route(_: u16, _: u16) -> Self {
-        0
+    fn route(self, _: u32, to: u16) -> (Self, u16) {
+        (0, to)
     }
 
     #[inline(always)]
@@ -38,16 +38,17 @@ impl Register for u32 {
 /// A route says where each byte comes from. A place out of range gives zero.
 impl Register for [u32; 4] {
     #[inline(always)]
-    fn route(from: u16, to: u16) -> Self {
-        static RANKS: [[[i8; 4]; 2]; 16] = rank();
-        let bytes = |lanes: [i8; 4]| {
-            let fours = u8x16::from_array([0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]);
-            let lanes = cast::<_, u8x16>([lanes; 4]).shuffle(fours);
-            lanes + lanes + lanes + lanes + cast::<_, u8x16>([[0u8, 1, 2, 3]; 4])
+    fn route(self, first: u32, to: u16) -> (Self, u16) {
+        // The bytes of these lanes. Any lane past the last becomes the fifth, whose bytes are out of range.
+        let bytes = |lanes: u32x4| {
+            lanes.min(u32x4::splat(4)) * u32x4::splat(0x0404_0404) + u32x4::splat(0x0302_0100)
         };
-        let members = bytes(RANKS[usize::from(from % 16)][0]);
-        let places = bytes(RANKS[usize::from(to % 16)][1]);
-        cast(!(!members).shuffle_zeroing(places))
+        let [a, b, c, d, ..] = RANKS[usize::from(to as u8)][1];
+        let ranks = bytes(u32x4::from([a as u32, b as u32, c as u32, d as u32]));
+        let members: u8x16 = cast(bytes(u32x4::from(self) - u32x4::splat(first)));
+        let route: u32x4 = cast(!(!members).shuffle_zeroing(cast(ranks)));
+        let kept = (route & u32x4::splat(0x10)).simd_eq(u32x4::ZERO);
+        (cast(route), kept.to_bitmask() as u16)
     }
 
     #[inline(always)]
@@ -62,8 +63,8 @@ impl<R: Register> Simd for Portable<R> {
     type Route = R;
 
     #[inline(always)]
-    fn route(self, from: u16, to: u16) -> R {
-        R::route(from, to)
+    fn route(self, places: R, first: u32, to: u16) -> (R, u16) {
+        places.route(first, to)
     }
 
     #[inline(always)]

@@ -1,11 +1,8 @@
 //! AVX2 and AVX-512.
 
-use super::{Counts, HALF, LANES, Op, PORTABLE, Simd, Sums, Vector, rank};
+use super::{Counts, HALF, LANES, Op, PORTABLE, RANKS, Simd, Sums, Vector};
 use bytemuck::cast;
-use std::{
-    arch::x86_64::{__m256i, __m512i},
-    array,
-};
+use std::arch::x86_64::{__m256i, __m512i};
 
 pulp::simd_type!({
     /// AVX-512 with counts of bits and funnel shifts: Ice Lake, Zen 4 and later.
@@ -22,31 +19,28 @@ pulp::simd_type!({
     }
 });
 
+type Half = [u32; HALF];
+
 impl Simd for pulp::x86::V3 {
-    type Register = [u32; HALF];
+    type Register = Half;
     /// Where each lane comes from, and all bits in those that come from anywhere.
-    type Route = [__m256i; 2];
+    type Route = [Half; 2];
 
     #[inline(always)]
-    fn route(self, from: u16, to: u16) -> Self::Route {
-        static RANKS: [[[i8; HALF]; 2]; 1 << HALF] = rank();
+    fn route(self, places: Half, first: u32, to: u16) -> (Self::Route, u16) {
         let avx2 = self.avx2;
-        let members =
-            avx2._mm256_cvtepi8_epi32(cast([RANKS[usize::from(from as u8)][0], [0; HALF]]));
-        let places = avx2._mm256_cvtepi8_epi32(cast([RANKS[usize::from(to as u8)][1], [0; HALF]]));
-        let within = avx2._mm256_min_epu32(places, cast([from.count_ones() - 1; HALF]));
-        [avx2._mm256_permutevar8x32_epi32(members, places), avx2._mm256_cmpeq_epi32(places, within)]
+        let ranks = avx2._mm256_cvtepi8_epi32(cast([RANKS[usize::from(to as u8)][1], [0; HALF]]));
+        let lanes = avx2._mm256_sub_epi32(cast(places), cast([first; HALF]));
+        let sources = avx2._mm256_permutevar8x32_epi32(lanes, ranks);
+        let beyond = avx2._mm256_srli_epi32::<3>(avx2._mm256_or_si256(sources, ranks));
+        let kept = avx2._mm256_cmpeq_epi32(beyond, cast([0; HALF]));
+        (cast([sources, kept]), self.avx._mm256_movemask_ps(cast(kept)) as u16)
     }
 
     #[inline(always)]
-    fn or_routed(
-        self,
-        sum: [u32; HALF],
-        [sources, kept]: Self::Route,
-        words: [u32; HALF],
-    ) -> [u32; HALF] {
-        let moved = self.avx2._mm256_permutevar8x32_epi32(cast(words), sources);
-        cast(self.avx2._mm256_or_si256(cast(sum), self.avx2._mm256_and_si256(moved, kept)))
+    fn or_routed(self, sum: Half, [sources, kept]: Self::Route, words: Half) -> Half {
+        let moved = self.avx2._mm256_permutevar8x32_epi32(cast(words), cast(sources));
+        cast(self.avx2._mm256_or_si256(cast(sum), self.avx2._mm256_and_si256(moved, cast(kept))))
     }
 
     #[inline(always)]
@@ -113,25 +107,22 @@ impl Simd for pulp::x86::V3 {
 impl Simd for (pulp::x86::V3, Avx512) {
     type Register = Vector;
     /// Where each lane comes from, and a bit for those that come from anywhere.
-    type Route = (__m512i, u16);
+    type Route = (Vector, u16);
 
     #[inline(always)]
-    fn route(self, from: u16, to: u16) -> Self::Route {
+    fn route(self, places: Vector, first: u32, to: u16) -> (Self::Route, u16) {
         let avx512 = self.1.foundation;
-        // The permutation ignores the bit that marks a lane as coming from somewhere.
-        let all = cast(array::from_fn::<_, LANES, _>(|lane| (LANES + lane) as u32));
-        let members = avx512._mm512_maskz_compress_epi32(from, all);
-        let sources = avx512._mm512_maskz_expand_epi32(to, members);
-        (sources, avx512._mm512_test_epi32_mask(sources, cast([LANES as u32; LANES])))
+        let lanes = avx512._mm512_sub_epi32(cast(places), cast([first; LANES]));
+        let sources = avx512._mm512_maskz_expand_epi32(to, lanes);
+        let kept = to & avx512._mm512_cmplt_epu32_mask(sources, cast([LANES as u32; LANES]));
+        ((cast(sources), kept), kept)
     }
 
     #[inline(always)]
     fn or_routed(self, sum: Vector, (sources, kept): Self::Route, words: Vector) -> Vector {
         let avx512 = self.1.foundation;
-        cast(avx512._mm512_or_si512(
-            cast(sum),
-            avx512._mm512_maskz_permutexvar_epi32(kept, sources, cast(words)),
-        ))
+        let moved = avx512._mm512_maskz_permutexvar_epi32(kept, cast(sources), cast(words));
+        cast(avx512._mm512_or_si512(cast(sum), moved))
     }
 
     #[inline(always)]
