@@ -111,7 +111,7 @@ struct Exit<'a, C> {
 
 impl<C> Exit<'_, C> {
     /// The values of t in `row` that allow the move, and where their children start.
-    #[inline]
+    #[inline(always)]
     fn span(&self, row: &RowShape) -> Option<(Range<usize>, usize)> {
         let child = self.shape.row(i64::from(row.third) + self.tap.third)?.positions;
         let start = (-self.tap.second).max(0);

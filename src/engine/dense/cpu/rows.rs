@@ -7,16 +7,13 @@
 
 use super::task::Task;
 use crate::{
-    engine::dense::plan::{
-        Plan,
-        links::Tap,
-        planes::{Planes, settle},
-        shapes::RowShape,
-    },
+    engine::dense::plan::{Plan, links::Tap, planes::settle},
     game::fingerprint::{Tally, bit, word_factor},
 };
 use itertools::Itertools;
+use std::ops::Range;
 
+#[inline(always)]
 pub fn label<'a>(plan: &'a Plan, task: Task<'_, 'a>) -> Tally {
     let Task { groups, pairing, children, out } = task;
     let id = groups[0];
@@ -26,14 +23,16 @@ pub fn label<'a>(plan: &'a Plan, task: Task<'_, 'a>) -> Tally {
     let links = &plan.links;
     let outer = links.outer.iter().enumerate();
     let outer = outer.flat_map(|(nth, link)| link.taps.iter().map(move |&tap| (Some(nth), tap)));
-    let moves = outer.chain(links.inner.iter().map(|&tap| (None, tap))).collect_vec();
+    let moves = outer.chain(links.inner.iter().map(|&tap| (None, tap)));
+    let moves = moves.map(|(link, tap)| (link, tap, planes.turned(planes.turn(tap.second))));
+    let moves = moves.collect_vec();
 
     let prefixes = plan.prefixes_with_ends(id);
     // By move. Those of the links come first, since each has one.
     let mut rays =
         plan.rays.as_ref().map_or(Vec::new(), |_| vec![vec![0; shape.words()]; moves.len()]);
     let mut written = vec![0; out.rays.len()];
-    let mut wins = Vec::new();
+    let (mut wins, mut beyond) = (Vec::new(), Vec::new());
     let mut tally = Tally::default();
     for (index, (exits, factor)) in pairing.exits.iter().zip(&pairing.factors).enumerate() {
         let slab = out.labels.words_mut(index);
@@ -47,26 +46,31 @@ pub fn label<'a>(plan: &'a Plan, task: Task<'_, 'a>) -> Tally {
                 // All moves but combine 1.
                 wins.clear();
                 wins.resize(row.words.len(), 0);
-                for (nth, &(link, tap)) in moves.iter().enumerate() {
+                for (nth, &(link, tap, turned)) in moves.iter().enumerate() {
                     let own = rays.get(nth).map_or(&*slab, Vec::as_slice);
                     let child = link.map_or(Some((shape, own)), |link| children[link]);
-                    let read_into = |wins: &mut [u32]| {
-                        if let Some((shape, labels)) = child
-                            && let Some(child) = shape.row(i64::from(row.third) + tap.third)
-                        {
-                            read(planes, plane, tap, &child, labels, wins);
+                    beyond.resize(if rays.is_empty() { 0 } else { wins.len() }, 0);
+                    if let Some((shape, labels)) = child
+                        && let Some(child) = shape.row(i64::from(row.third) + tap.third)
+                    {
+                        let out = if rays.is_empty() { &mut wins } else { &mut beyond };
+                        let Range { start, end } = child.words;
+                        match planes.count {
+                            1 => or_columns(tap, labels[start..end].iter().rev().copied(), out),
+                            count => or_plane(
+                                tap,
+                                &labels[start * count..end * count],
+                                count,
+                                turned[plane],
+                                out,
+                            ),
                         }
-                    };
-                    if rays.is_empty() {
-                        read_into(&mut wins);
-                        continue;
                     }
-
-                    let mut beyond = vec![0; wins.len()];
-                    read_into(&mut beyond);
-                    for (column, word) in row.words.clone().rev().enumerate() {
-                        rays[nth][word] = beyond[column] & row.mask(column, reversed);
-                        wins[column] |= beyond[column];
+                    for (column, (word, beyond)) in
+                        row.words.clone().rev().zip(beyond.drain(..)).enumerate()
+                    {
+                        rays[nth][word] = beyond & row.mask(column, reversed);
+                        wins[column] |= beyond;
                     }
                 }
 
@@ -95,11 +99,14 @@ pub fn label<'a>(plan: &'a Plan, task: Task<'_, 'a>) -> Tally {
                     }
 
                     slab[word * planes.count + plane] = labels;
-                    if planes.are_two_players() {
-                        tally.losing += u64::from(labels.count_ones());
-                        let factor = word_factor(row.q, column as u32);
-                        sum = sum.wrapping_add(u64::from(labels) * u64::from(factor));
-                    }
+                }
+            }
+
+            if planes.are_two_players() {
+                for (column, &labels) in slab[row.words].iter().rev().enumerate() {
+                    tally.losing += u64::from(labels.count_ones());
+                    let factor = word_factor(row.q, column as u32);
+                    sum = sum.wrapping_add(u64::from(labels) * u64::from(factor));
                 }
             }
         }
@@ -113,27 +120,7 @@ pub fn label<'a>(plan: &'a Plan, task: Task<'_, 'a>) -> Tally {
     tally
 }
 
-/// ORs into a plane's `wins`, column by column, the labels of the children in the row `child`.
-fn read(
-    planes: &Planes,
-    plane: usize,
-    tap: Tap,
-    child: &RowShape,
-    labels: &[u32],
-    wins: &mut [u32],
-) {
-    let plane = usize::from(planes.turned(planes.turn(tap.second))[plane]);
-    let row = &labels[child.words.start * planes.count..child.words.end * planes.count];
-
-    // Columns are stored falling. With one plane they lie side by side, and are read in vectors.
-    if planes.count == 1 {
-        or_columns(tap, row.iter().rev().copied(), wins);
-    } else {
-        or_columns(tap, row.rchunks_exact(planes.count).map(|word| word[plane]), wins);
-    }
-}
-
-/// A column of `wins` takes bits from two of the child's, where those exist.
+/// ORs a child's row into `wins`, by rising columns. A column takes bits from two of the child's, where those exist.
 #[inline(always)]
 fn or_columns(tap: Tap, child: impl Iterator<Item = u32> + Clone, wins: &mut [u32]) {
     let mut or_side = |offset: i64, shifted: fn(Tap, u32) -> u32| {
@@ -145,4 +132,10 @@ fn or_columns(tap: Tap, child: impl Iterator<Item = u32> + Clone, wins: &mut [u3
     };
     or_side(tap.left, |tap, word| tap.join(word, 0));
     or_side(tap.right, |tap, word| tap.join(0, word));
+}
+
+/// The same for one of so many planes. Inlined, it would get the gathers of AVX-512, which are slower than plain loads.
+#[inline(never)]
+fn or_plane(tap: Tap, row: &[u32], planes: usize, plane: u8, wins: &mut [u32]) {
+    or_columns(tap, row.rchunks_exact(planes).map(|word| word[usize::from(plane)]), wins);
 }
