@@ -24,7 +24,7 @@ mod worker;
 
 pub use footprint::footprint;
 #[cfg(test)]
-pub use wavefront::greatest_height;
+pub use {pool::Pool, wavefront::greatest_height};
 
 use super::{
     labeller::{Export, Import, Labeller, Passes},

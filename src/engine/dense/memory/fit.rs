@@ -81,7 +81,7 @@ pub fn transfer_bytes(budget: &Budget) -> u64 {
     (budget.gpus.iter().map(|gpu| gpu.bytes).fold(budget.host, u64::min) / 64).min(64 << 20)
 }
 
-/// What labels take on the CPU, with the pages that wait in the pool and what the allocator loses.
+/// What labels take on the CPU, with the gaps between their pages.
 fn with_waste(bytes: u64) -> u64 {
     bytes + bytes / 64 + gaps(bytes)
 }
@@ -227,7 +227,7 @@ impl Budget {
         let mut fit = match (&self.gpus[..], place) {
             ([gpu], Keeper::Gpu(blocks)) => largest_tiles(plan, gpu, blocks, room)?,
             _ => {
-                // Each tile has groups of other sizes than the last, which leaves the allocator more gaps.
+                // Each tile has groups of other sizes than the last, which leaves more gaps.
                 let held = (room - gaps(room)) / 16 * 13;
                 Fit { held, host: with_waste(held), ..Fit::default() }
             }

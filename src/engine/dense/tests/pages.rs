@@ -1,9 +1,9 @@
-//! When the CPU lets go of labels.
+//! When the CPU lets go of labels, and what becomes of their memory.
 
 use crate::{
     Variant::{Accelerated, Reversed, Standard},
     engine::dense::{
-        cpu::{self, CpuLabeller},
+        cpu::{self, CpuLabeller, Pool},
         labeller::{Labeller, Passes},
         plan::{Plan, Purpose},
     },
@@ -59,4 +59,24 @@ fn pages_go_with_their_last_read_and_do_not_wait_for_the_end_of_a_pass() {
             }
         });
     }
+}
+
+#[test]
+fn gaps_that_touch_become_one_and_any_thread_fills_them() {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let pool = threads.install(|| Pool::new(0));
+    let [first, second, third, _kept] = [160, 320, 480, 16].map(|words| pool.take(words));
+    let start = first.bytes.as_ptr().addr();
+    assert_eq!(start % 64, 0);
+
+    for memory in [first, third, second] {
+        pool.give_back(memory);
+    }
+    let whole = pool.take(960);
+    assert_eq!(whole.bytes.as_ptr().addr(), start);
+    pool.give_back(whole);
+
+    let taken = threads.broadcast(|_| pool.take(320));
+    let starts = taken.iter().map(|memory| memory.bytes.as_ptr().addr() - start);
+    assert_eq!(starts.sorted().collect_vec(), [0, 1280, 2560]);
 }
